@@ -1,0 +1,6 @@
+set(core_sources buffer.c clock.c error.c file.c log.c memory.c paths.c)
+warpjudge_library(base SOURCES ${core_sources} json.c json_lines.c text.c
+                  LIBRARIES PkgConfig::CJSON ${UNISTRING_LIBRARY} Threads::Threads m)
+
+# The part that needs only libc, for helpers that run under a memory limit.
+warpjudge_library(base_unsanitized UNSANITIZED SOURCES ${core_sources})

@@ -1,0 +1,45 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *checked(void *memory)
+{
+    if (!memory) {
+        fputs("warpjudge: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *memory_new(size_t count, size_t item_bytes)
+{
+    return checked(calloc(count ? count : 1, item_bytes));
+}
+
+void *memory_resize(void *memory, size_t count, size_t item_bytes)
+{
+    return checked(reallocarray(memory, count ? count : 1, item_bytes));
+}
+
+char *string_copy(const char *text)
+{
+    return checked(strdup(text));
+}
+
+char *string_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text);
+}
+
+void memory_free_at(void *pointer_to_pointer)
+{
+    free(*(void **)pointer_to_pointer);
+}

@@ -1,0 +1,32 @@
+#include "base/text.h"
+
+#include <string.h>
+#include <unistr.h>
+
+#include "base/buffer.h"
+
+bool text_is_utf8(const char *data, size_t bytes)
+{
+    return u8_check((const uint8_t *)data, bytes) == NULL;
+}
+
+char *text_from_bytes(const char *data, size_t bytes)
+{
+    struct buffer text = {0};
+    for (size_t at = 0; at < bytes;) {
+        ucs4_t letter = 0;
+        size_t length = (size_t)u8_mbtouc(&letter, (const uint8_t *)data + at, bytes - at);
+        if (letter == 0 || letter == 0xFFFD) {
+            buffer_puts(&text, "\uFFFD");
+        } else {
+            buffer_append(&text, data + at, length);
+        }
+        at += length;
+    }
+    return buffer_take(&text);
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}

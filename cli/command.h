@@ -1,0 +1,61 @@
+// A subcommand of warpjudge. Help and option parsing both come from its row.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+enum exit_status {
+    EXIT_OK = 0,
+    EXIT_REJECTED = 1, // the command worked, and the answer is no
+    EXIT_TROUBLE = 2,  // it could not do what was asked
+};
+
+#define COMMAND_MAX_OPTIONS 12
+
+struct command_option {
+    const char *name;  // without the dashes
+    const char *value; // how help shows its value, such as "DIR"; NULL for a switch
+    const char *help;
+};
+
+#define OPTION_DEVICE                                                                              \
+    {                                                                                              \
+        "device", "auto|cuda|emulator", "auto takes the emulator only where there is no GPU"       \
+    }
+#define OPTION_PROBLEMS                                                                            \
+    {                                                                                              \
+        "problems", "DIR", "a folder of your own problems, besides the bundled ones"               \
+    }
+#define OPTION_JSON                                                                                \
+    {                                                                                              \
+        "json", NULL, "print JSON"                                                                 \
+    }
+
+struct invocation {
+    const struct command *command;
+    const char *values[COMMAND_MAX_OPTIONS]; // by option; "" for a switch that is on
+    char **operands;
+    int operand_count;
+};
+
+struct command {
+    const char *name;     // one word, or two: "problem list"
+    const char *operands; // how help shows them
+    const char *summary;
+    int least_operands;
+    int most_operands; // -1 for any number
+    struct command_option options[COMMAND_MAX_OPTIONS];
+    // A command that returns EXIT_TROUBLE leaves the reason in `err`, which main prints.
+    enum exit_status (*run)(const struct invocation *invocation, struct error *err);
+};
+
+// The option's value, or `otherwise`. The command must declare the option.
+const char *invocation_value(const struct invocation *invocation, const char *name,
+                             const char *otherwise);
+bool invocation_has(const struct invocation *invocation, const char *name);
+
+// Reads `argv`, whose first item is the command's last word. Sets *help where it asks for help.
+MUST_USE bool invocation_parse(const struct command *command, int argc, char **argv,
+                               struct invocation *invocation, bool *help, struct error *err);
+void command_print_help(const struct command *command);

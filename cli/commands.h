@@ -1,0 +1,21 @@
+// Every subcommand, in the order that help lists them. Each is defined in a file of its own.
+#pragma once
+
+#include "cli/command.h"
+
+// clang-format off
+#define COMMANDS(X) \
+    /* the site */ \
+    \
+    /* judging on this machine */ \
+    \
+    /* problems */ \
+    \
+    /* a site elsewhere */
+// clang-format on
+
+#define DECLARE_COMMAND(name) extern const struct command name;
+COMMANDS(DECLARE_COMMAND)
+
+// Ends with NULL.
+extern const struct command *const commands[];

@@ -1,0 +1,70 @@
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+#define LIST_COMMAND(name) &(name),
+const struct command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
+
+static void print_commands(FILE *stream)
+{
+    fputs("warpjudge: a judge for CUDA kernels\n\nusage: warpjudge COMMAND [--help]\n\n", stream);
+    for (const struct command *const *command = commands; *command; command++) {
+        fprintf(stream, "  %-16s %s\n", (*command)->name, (*command)->summary);
+    }
+}
+
+// How many words of the command line the name takes, or 0 if it is not the one there.
+static int words_matched(const char *name, int argc, char **argv)
+{
+    size_t first = strcspn(name, " ");
+    if (strlen(argv[1]) != first || strncmp(argv[1], name, first) != 0) {
+        return 0;
+    }
+    if (!name[first]) {
+        return 1;
+    }
+    return argc > 2 && strcmp(argv[2], name + first + 1) == 0 ? 2 : 0;
+}
+
+static enum exit_status run(const struct command *command, int argc, char **argv)
+{
+    struct error err = {0};
+    struct invocation invocation;
+    bool help = false;
+    enum exit_status status = EXIT_TROUBLE;
+    if (invocation_parse(command, argc, argv, &invocation, &help, &err)) {
+        if (help) {
+            command_print_help(command);
+            return EXIT_OK;
+        }
+        status = command->run(&invocation, &err);
+    }
+    if (status == EXIT_TROUBLE && err.message[0]) {
+        fprintf(stderr, "warpjudge: %s\n", err.message);
+    }
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN);
+    if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "help") == 0) {
+        print_commands(argc < 2 ? stderr : stdout);
+        return argc < 2 ? EXIT_TROUBLE : EXIT_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("warpjudge " WARPJUDGE_VERSION);
+        return EXIT_OK;
+    }
+    for (const struct command *const *command = commands; *command; command++) {
+        int words = words_matched((*command)->name, argc, argv);
+        if (words) {
+            return run(*command, argc - words, argv + words);
+        }
+    }
+    fprintf(stderr, "warpjudge: \"%s\" is not a whole command\n\n", argv[1]);
+    print_commands(stderr);
+    return EXIT_TROUBLE;
+}

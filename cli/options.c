@@ -1,0 +1,77 @@
+#include "cli/command.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+static int option_count(const struct command *command)
+{
+    int count = 0;
+    while (count < COMMAND_MAX_OPTIONS && command->options[count].name) {
+        count++;
+    }
+    return count;
+}
+
+const char *invocation_value(const struct invocation *invocation, const char *name,
+                             const char *otherwise)
+{
+    int index = 0;
+    int count = option_count(invocation->command);
+    while (index < count && strcmp(invocation->command->options[index].name, name) != 0) {
+        index++;
+    }
+    BUG_UNLESS(index < count);
+    return invocation->values[index] ? invocation->values[index] : otherwise;
+}
+
+bool invocation_has(const struct invocation *invocation, const char *name)
+{
+    return invocation_value(invocation, name, NULL) != NULL;
+}
+
+bool invocation_parse(const struct command *command, int argc, char **argv,
+                      struct invocation *invocation, bool *help, struct error *err)
+{
+    struct option known[COMMAND_MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; i < option_count(command); i++) {
+        const struct command_option *option = &command->options[i];
+        known[i + 1] =
+            (struct option){option->name, option->value ? required_argument : no_argument, NULL, i};
+    }
+
+    *invocation = (struct invocation){.command = command};
+    optind = 0;
+    for (int found; (found = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (found == 'h') {
+            *help = true;
+            return true;
+        }
+        if (found == '?' || found == ':') {
+            return error_set(err, ERROR_INVALID, "%s %s; see warpjudge %s --help", argv[optind - 1],
+                             found == ':' ? "needs a value" : "is not an option", command->name);
+        }
+        invocation->values[found] = optarg ? optarg : "";
+    }
+
+    invocation->operands = argv + optind;
+    invocation->operand_count = argc - optind;
+    if (invocation->operand_count < command->least_operands ||
+        (command->most_operands >= 0 && invocation->operand_count > command->most_operands)) {
+        return error_set(err, ERROR_INVALID, "usage: warpjudge %s [options] %s", command->name,
+                         command->operands ? command->operands : "");
+    }
+    return true;
+}
+
+void command_print_help(const struct command *command)
+{
+    printf("usage: warpjudge %s [options] %s\n\n%s\n\n", command->name,
+           command->operands ? command->operands : "", command->summary);
+    for (int i = 0; i < option_count(command); i++) {
+        const struct command_option *option = &command->options[i];
+        char form[64];
+        snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");
+        printf("  %-30s %s\n", form, option->help);
+    }
+}

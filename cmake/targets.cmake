@@ -1,0 +1,43 @@
+# The kinds of target that the project has. Each takes SOURCES and LIBRARIES.
+
+function(warpjudge_configure target)
+  cmake_parse_arguments(ARG "UNSANITIZED" "" "SOURCES;LIBRARIES" ${ARGN})
+  target_sources(${target} PRIVATE ${ARG_SOURCES})
+  target_link_libraries(${target} PUBLIC ${ARG_LIBRARIES})
+  if(WARPJUDGE_SANITIZE AND NOT ARG_UNSANITIZED)
+    set(flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_options(${target} PRIVATE ${flags})
+    target_link_options(${target} PRIVATE ${flags})
+  endif()
+endfunction()
+
+function(warpjudge_library target)
+  add_library(${target} STATIC)
+  warpjudge_configure(${target} ${ARGN})
+endfunction()
+
+# A program that warpjudge starts and people do not. One that runs under a memory limit is
+# UNSANITIZED, since AddressSanitizer's shadow memory exceeds any such limit; it links only
+# UNSANITIZED libraries.
+function(warpjudge_helper target)
+  add_executable(${target})
+  warpjudge_configure(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPJUDGE_LIBEXEC})
+  install(TARGETS ${target} DESTINATION libexec/warpjudge)
+endfunction()
+
+# A cmocka program in build/tests, one folder below the root as build/bin is, so that it finds the
+# helpers and shared files as warpjudge does.
+function(warpjudge_test name)
+  add_executable(test_${name})
+  warpjudge_configure(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# Makes a source folder appear as share/warpjudge/NAME, in the build tree and when installed.
+function(warpjudge_share folder name)
+  file(CREATE_LINK ${folder} ${WARPJUDGE_SHARE}/${name} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION share/warpjudge/${name})
+endfunction()

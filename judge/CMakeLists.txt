@@ -1,0 +1,2 @@
+add_subdirectory(compiler)
+add_subdirectory(emulator)

@@ -1,0 +1,1 @@
+warpjudge_library(protocol SOURCES verdict.c LIBRARIES base)

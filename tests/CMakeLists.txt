@@ -1,0 +1,8 @@
+add_subdirectory(base)
+add_subdirectory(package)
+add_subdirectory(sandbox)
+add_subdirectory(compiler)
+add_subdirectory(emulator)
+add_subdirectory(judge)
+add_subdirectory(db)
+add_subdirectory(server)
