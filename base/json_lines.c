@@ -1,5 +1,6 @@
 #include "base/json_lines.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
