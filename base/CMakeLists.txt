@@ -1,4 +1,4 @@
-set(core_sources buffer.c clock.c error.c file.c log.c memory.c paths.c)
+set(core_sources buffer.c clock.c error.c file.c log.c memory.c paths.c words.c)
 warpjudge_library(base SOURCES ${core_sources} json.c json_lines.c text.c
                   LIBRARIES PkgConfig::CJSON ${UNISTRING_LIBRARY} Threads::Threads m)
 

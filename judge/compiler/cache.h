@@ -1,0 +1,12 @@
+// Finished compilations of our own files, in path_of_cache. It only saves time: an entry that is
+// missing, damaged or cannot be written is no error.
+#pragma once
+
+#include "judge/compiler/compiler.h"
+
+// The entry's path, which the caller frees. `inputs` holds all that the request gives the box; the
+// tools' own identities are added here.
+MUST_USE char *cache_path(const struct toolchain *toolchain, const struct buffer *inputs);
+
+MUST_USE bool cache_load(const char *path, struct compilation *compilation);
+void cache_store(const char *path, const struct compilation *compilation);

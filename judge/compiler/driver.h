@@ -1,0 +1,20 @@
+// The terms between compiler_run and its helper in the box: `compile cubin|ptx NVCC [OPTION...]`.
+#pragma once
+
+#define DRIVER_HELPER "compile"
+
+// In the box's working folder.
+#define DRIVER_STEM "warpjudge-source"
+#define DRIVER_SOURCE DRIVER_STEM ".cu"
+#define DRIVER_LIBRARY DRIVER_STEM ".so"
+
+enum {
+    DRIVER_LIBRARY_FD = 3,
+    DRIVER_DEVICE_CODE_FD,
+};
+
+enum driver_exit {
+    DRIVER_DONE,
+    DRIVER_REJECTED, // a tool failed, and has said why
+    DRIVER_BROKEN,   // our fault, or the toolkit's
+};

@@ -1,0 +1,182 @@
+// A box is a chain of processes:
+//
+//   caller ── bwrap ──┬── box-init ── the program ── what it forks
+//                     └ new namespaces from here on
+//
+// The caller holds a control socket to init, a pipe with all output, and a timer. The box ends in
+// one way, whatever the reason: init exits, and the kernel kills the rest of its namespace. Init
+// does so when the program ends or the control socket closes, as it does when the caller dies.
+#include "sandbox/sandbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <sys/timerfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "sandbox/launch.h"
+
+// The most that a pipe can be made to hold.
+#define PIPE_MAX_BYTES MIB
+// How long bubblewrap may take to leave by itself, before it is killed.
+#define LEAVE_MS 5000
+
+struct sandbox {
+    pid_t pid;
+    int events_fd;
+    int control_fd;
+    int output_fd;
+    int timer_fd;
+    int64_t deadline_ms; // 0 for none
+    struct buffer output;
+    struct sandbox_state state;
+};
+
+static void wake_after_ns(const struct sandbox *box, int64_t ns)
+{
+    struct itimerspec when = {.it_value = {ns / 1000000000, ns % 1000000000}};
+    BUG_UNLESS(timerfd_settime(box->timer_fd, 0, &when, NULL) == 0);
+}
+
+static bool watch(const struct sandbox *box, int fd)
+{
+    struct epoll_event event = {.events = EPOLLIN};
+    return epoll_ctl(box->events_fd, EPOLL_CTL_ADD, fd, &event) == 0;
+}
+
+bool sandbox_start(const struct sandbox_spec *spec, struct sandbox **box, struct error *err)
+{
+    int control[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    bool connected = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
+                     pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0;
+    AUTO_CLOSE int inner_control = control[1];
+    AUTO_CLOSE int inner_output = output[1];
+    AUTO_SANDBOX struct sandbox *made = memory_new(1, sizeof *made);
+    *made = (struct sandbox){
+        .events_fd = epoll_create1(EPOLL_CLOEXEC),
+        .control_fd = control[0],
+        .output_fd = output[0],
+        .timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
+        .output = {.limit_bytes = spec->limits.output_bytes},
+    };
+    if (!connected || made->events_fd < 0 || made->timer_fd < 0 || !watch(made, made->control_fd) ||
+        !watch(made, made->output_fd) || !watch(made, made->timer_fd)) {
+        return error_errno(err, "cannot make the descriptors for a box");
+    }
+    if (!launch_box(spec, inner_control, inner_output, &made->pid, err)) {
+        return false;
+    }
+    launch_send_orders(spec, made->pid, made->control_fd);
+    if (spec->limits.wall_ms) {
+        made->deadline_ms = clock_monotonic_ms() + spec->limits.wall_ms;
+        wake_after_ns(made, spec->limits.wall_ms * 1000000);
+    }
+    *box = TAKE(made);
+    return true;
+}
+
+int sandbox_fd(const struct sandbox *box)
+{
+    return box->events_fd;
+}
+
+// Takes all that the pipe held on entry, but returns even if the program writes without end.
+static void collect_output(struct sandbox *box)
+{
+    char chunk[64 * KIB];
+    for (size_t total = 0; total < PIPE_MAX_BYTES && !box->output.overflowed;) {
+        ssize_t bytes = read(box->output_fd, chunk, sizeof chunk);
+        if (bytes <= 0) {
+            return;
+        }
+        buffer_append(&box->output, chunk, (size_t)bytes);
+        total += (size_t)bytes;
+    }
+}
+
+static struct sandbox_state receive_report(const struct sandbox *box)
+{
+    struct sandbox_state report;
+    ssize_t bytes = recv(box->control_fd, &report, sizeof report, MSG_DONTWAIT);
+    if (bytes == sizeof report) {
+        return report;
+    }
+    return (struct sandbox_state){bytes < 0 && errno == EAGAIN ? SANDBOX_RUNNING : SANDBOX_BROKEN,
+                                  0};
+}
+
+struct sandbox_state sandbox_service(struct sandbox *box)
+{
+    if (box->state.ending != SANDBOX_RUNNING) {
+        return box->state;
+    }
+    // The report comes first: all output was written before it.
+    box->state = receive_report(box);
+    collect_output(box);
+    if (box->state.ending == SANDBOX_BROKEN) {
+        buffer_puts(&box->output, box->output.bytes ? "" : "the box was killed from outside\n");
+    } else if (box->output.overflowed) {
+        box->state = (struct sandbox_state){SANDBOX_OUTPUT_LIMIT, 0};
+    } else if (box->state.ending == SANDBOX_RUNNING && box->deadline_ms &&
+               clock_monotonic_ms() >= box->deadline_ms) {
+        box->state.ending = SANDBOX_WALL_LIMIT;
+    }
+    if (box->state.ending != SANDBOX_RUNNING) {
+        shutdown(box->control_fd, SHUT_WR);
+        wake_after_ns(box, 1);
+    }
+    return box->state;
+}
+
+struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd)
+{
+    struct pollfd fds[] = {{box->events_fd, POLLIN, 0}, {cancel_fd, POLLIN, 0}};
+    while (sandbox_service(box).ending == SANDBOX_RUNNING && !fds[1].revents) {
+        BUG_UNLESS(TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1)) > 0);
+    }
+    return box->state;
+}
+
+void sandbox_take_output(struct sandbox *box, struct buffer *into)
+{
+    buffer_append(into, buffer_text(&box->output), box->output.bytes);
+    buffer_free(&box->output);
+}
+
+// bubblewrap outlives all in the box only if it leaves by itself, so that is tried first. The
+// control socket hangs up when it does.
+static void stop(const struct sandbox *box)
+{
+    shutdown(box->control_fd, SHUT_WR);
+    struct pollfd hangup = {box->control_fd, 0, 0};
+    if (TEMP_FAILURE_RETRY(poll(&hangup, 1, LEAVE_MS)) <= 0) {
+        kill(-box->pid, SIGKILL);
+    }
+    TEMP_FAILURE_RETRY(waitpid(box->pid, NULL, 0));
+}
+
+void sandbox_free(struct sandbox **box)
+{
+    struct sandbox *freed = TAKE(*box);
+    if (!freed) {
+        return;
+    }
+    if (freed->pid > 0) {
+        stop(freed);
+    }
+    fd_close(&freed->events_fd);
+    fd_close(&freed->control_fd);
+    fd_close(&freed->output_fd);
+    fd_close(&freed->timer_fd);
+    buffer_free(&freed->output);
+    free(freed);
+}
