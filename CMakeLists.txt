@@ -26,3 +26,5 @@ add_subdirectory(cli)
 add_subdirectory(web)
 
 add_subdirectory(tests)
+
+include(cmake/package.cmake)

@@ -10,7 +10,12 @@ pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # Only the toolkit's headers are used at build time: the driver is loaded when a judge starts.
-find_program(WARPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda REQUIRED)
+# A toolkit that the scripts installed appears as ROOT/toolkit, where warpjudge looks for one.
+if(EXISTS ${PROJECT_SOURCE_DIR}/.toolkit/bin/nvcc)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.toolkit ${PROJECT_BINARY_DIR}/toolkit SYMBOLIC)
+endif()
+find_program(WARPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME ${PROJECT_BINARY_DIR}/toolkit
+             PATH_SUFFIXES bin PATHS /usr/local/cuda REQUIRED)
 get_filename_component(nvcc_folder ${WARPJUDGE_NVCC} REALPATH)
 get_filename_component(nvcc_folder ${nvcc_folder} DIRECTORY)
 find_path(CUDA_INCLUDE_FOLDER driver_types.h REQUIRED

@@ -18,6 +18,10 @@ if(WARPJUDGE_WERROR)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+# For the libraries that the tarball carries. Unlike a RUNPATH, an RPATH also finds what they need.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+add_link_options(LINKER:--disable-new-dtags)
+
 set(WARPJUDGE_LIBEXEC ${PROJECT_BINARY_DIR}/libexec/warpjudge)
 set(WARPJUDGE_SHARE ${PROJECT_BINARY_DIR}/share/warpjudge)
 file(MAKE_DIRECTORY ${WARPJUDGE_LIBEXEC} ${WARPJUDGE_SHARE})

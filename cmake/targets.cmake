@@ -22,15 +22,21 @@ endfunction()
 function(warpjudge_helper target)
   add_executable(${target})
   warpjudge_configure(${target} ${ARGN})
-  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPJUDGE_LIBEXEC})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPJUDGE_LIBEXEC}
+                                             INSTALL_RPATH $ORIGIN/../../lib)
   install(TARGETS ${target} DESTINATION libexec/warpjudge)
 endfunction()
 
 # A cmocka program in build/tests, one folder below the root as build/bin is, so that it finds the
-# helpers and shared files as warpjudge does.
+# helpers and shared files as warpjudge does. An INSTALLED one also goes to ROOT/tests, where
+# warpjudge-selftest runs it without the source tree.
 function(warpjudge_test name)
+  cmake_parse_arguments(TEST "INSTALLED" "" "" ${ARGN})
   add_executable(test_${name})
-  warpjudge_configure(test_${name} ${ARGN})
+  warpjudge_configure(test_${name} ${TEST_UNPARSED_ARGUMENTS})
+  if(TEST_INSTALLED)
+    install(TARGETS test_${name} DESTINATION tests)
+  endif()
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,4 +1,4 @@
-warpjudge_library(sandbox SOURCES sandbox.c launch.c tree.c LIBRARIES base)
+warpjudge_library(sandbox SOURCES sandbox.c launch.c overrun.c tree.c LIBRARIES base)
 warpjudge_library(sandbox_confine UNSANITIZED SOURCES confine.c filter.c
                   LIBRARIES base_unsanitized PkgConfig::SECCOMP)
 

@@ -45,10 +45,18 @@ static void add_environment(struct words *command, const char *const *environmen
     }
 }
 
-static void make_command(const struct sandbox_spec *spec, struct words *command)
+// `environment` is for bubblewrap alone.
+static void make_command(const struct sandbox_spec *spec, struct words *command,
+                         struct words *environment)
 {
     AUTO_FREE char *carried = path_of_helper("bwrap");
-    words_add(command, access(carried, X_OK) == 0 ? carried : "bwrap");
+    bool is_carried = access(carried, X_OK) == 0;
+    if (is_carried) {
+        AUTO_FREE char *libraries = path_in_root("lib");
+        words_printf(environment, "LD_LIBRARY_PATH=%s", libraries);
+    }
+    words_add(environment, "LC_ALL=C");
+    words_add(command, is_carried ? carried : "bwrap", "--clearenv");
     words_add(command, "--die-with-parent", "--as-pid-1", "--unshare-pid", "--unshare-net",
               "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--hostname", "box",
               "--cap-drop", "ALL");
@@ -103,7 +111,8 @@ static bool hand_over_file(struct handover *handover, const struct sandbox_file 
                    : error_errno(err, "cannot read the contents of %s for a box", file->path);
 }
 
-static bool spawn(char **command, const struct handover *handover, pid_t *pid, struct error *err)
+static bool spawn(char **command, char **environment, const struct handover *handover, pid_t *pid,
+                  struct error *err)
 {
     posix_spawn_file_actions_t actions;
     BUG_UNLESS(posix_spawn_file_actions_init(&actions) == 0);
@@ -123,7 +132,7 @@ static bool spawn(char **command, const struct handover *handover, pid_t *pid, s
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
-    int failure = posix_spawnp(pid, command[0], &actions, &attributes, command, (char *[]){NULL});
+    int failure = posix_spawnp(pid, command[0], &actions, &attributes, command, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
@@ -145,8 +154,9 @@ bool launch_box(const struct sandbox_spec *spec, int control_fd, int output_fd, 
         ready = hand_over_file(&handover, &spec->files[i], err);
     }
     AUTO_WORDS struct words command = {0};
-    make_command(spec, &command);
-    return ready && spawn(command.items, &handover, pid, err);
+    AUTO_WORDS struct words environment = {0};
+    make_command(spec, &command, &environment);
+    return ready && spawn(command.items, environment.items, &handover, pid, err);
 }
 
 void launch_send_orders(const struct sandbox_spec *spec, pid_t pid, int fd)

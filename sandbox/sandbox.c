@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
@@ -23,11 +24,13 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "sandbox/launch.h"
+#include "sandbox/overrun.h"
 
 // The most that a pipe can be made to hold.
 #define PIPE_MAX_BYTES MIB
 // How long bubblewrap may take to leave by itself, before it is killed.
 #define LEAVE_MS 5000
+#define MEMORY_CHECK_MS 100
 
 struct sandbox {
     pid_t pid;
@@ -35,15 +38,24 @@ struct sandbox {
     int control_fd;
     int output_fd;
     int timer_fd;
-    int64_t deadline_ms; // 0 for none
+    int64_t deadline_ms;     // INT64_MAX for none
+    int64_t memory_check_ms; // likewise
+    size_t memory_bytes;
     struct buffer output;
     struct sandbox_state state;
 };
 
-static void wake_after_ns(const struct sandbox *box, int64_t ns)
+// The timer stays readable from then on, until it is set again.
+static void wake_at(const struct sandbox *box, int64_t ms)
 {
-    struct itimerspec when = {.it_value = {ns / 1000000000, ns % 1000000000}};
-    BUG_UNLESS(timerfd_settime(box->timer_fd, 0, &when, NULL) == 0);
+    struct itimerspec when = {.it_value = {ms / 1000, ms % 1000 * 1000000}};
+    BUG_UNLESS(timerfd_settime(box->timer_fd, TFD_TIMER_ABSTIME, &when, NULL) == 0);
+}
+
+static void schedule(struct sandbox *box, int64_t now_ms)
+{
+    box->memory_check_ms = box->memory_bytes ? now_ms + MEMORY_CHECK_MS : INT64_MAX;
+    wake_at(box, MIN(box->deadline_ms, box->memory_check_ms));
 }
 
 static bool watch(const struct sandbox *box, int fd)
@@ -66,6 +78,7 @@ bool sandbox_start(const struct sandbox_spec *spec, struct sandbox **box, struct
         .control_fd = control[0],
         .output_fd = output[0],
         .timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
+        .memory_bytes = spec->limits.memory_bytes,
         .output = {.limit_bytes = spec->limits.output_bytes},
     };
     if (!connected || made->events_fd < 0 || made->timer_fd < 0 || !watch(made, made->control_fd) ||
@@ -76,10 +89,9 @@ bool sandbox_start(const struct sandbox_spec *spec, struct sandbox **box, struct
         return false;
     }
     launch_send_orders(spec, made->pid, made->control_fd);
-    if (spec->limits.wall_ms) {
-        made->deadline_ms = clock_monotonic_ms() + spec->limits.wall_ms;
-        wake_after_ns(made, spec->limits.wall_ms * 1000000);
-    }
+    int64_t now_ms = clock_monotonic_ms();
+    made->deadline_ms = spec->limits.wall_ms ? now_ms + spec->limits.wall_ms : INT64_MAX;
+    schedule(made, now_ms);
     *box = TAKE(made);
     return true;
 }
@@ -122,17 +134,20 @@ struct sandbox_state sandbox_service(struct sandbox *box)
     // The report comes first: all output was written before it.
     box->state = receive_report(box);
     collect_output(box);
+    int64_t now_ms = clock_monotonic_ms();
     if (box->state.ending == SANDBOX_BROKEN) {
         buffer_puts(&box->output, box->output.bytes ? "" : "the box was killed from outside\n");
     } else if (box->output.overflowed) {
         box->state = (struct sandbox_state){SANDBOX_OUTPUT_LIMIT, 0};
-    } else if (box->state.ending == SANDBOX_RUNNING && box->deadline_ms &&
-               clock_monotonic_ms() >= box->deadline_ms) {
+    } else if (box->state.ending == SANDBOX_RUNNING && now_ms >= box->deadline_ms) {
         box->state.ending = SANDBOX_WALL_LIMIT;
     }
     if (box->state.ending != SANDBOX_RUNNING) {
         shutdown(box->control_fd, SHUT_WR);
-        wake_after_ns(box, 1);
+        wake_at(box, now_ms);
+    } else if (now_ms >= box->memory_check_ms) {
+        overrun_kill(box->pid, box->memory_bytes);
+        schedule(box, now_ms);
     }
     return box->state;
 }

@@ -18,11 +18,11 @@ enum sandbox_policy {
     // sandbox_confine_call. No devices, no /proc, nothing writable.
     SANDBOX_RUNNER,
     // May start threads and pass descriptors over the sockets that it was given. With `gpu`, also
-    // has what the NVIDIA driver needs. Nothing writable, and cannot start programs.
+    // has what the NVIDIA driver needs. Has a /proc, nothing writable, and cannot start programs.
     SANDBOX_EXECUTOR,
 };
 
-// Zero is no limit.
+// Zero is no limit. A process that gets around `memory_bytes` is killed with SIGKILL.
 struct sandbox_limits {
     int64_t wall_ms;
     size_t memory_bytes;        // private writable memory of each process; past it, ENOMEM

@@ -1,0 +1,29 @@
+# The target `product`, which is all but the tests, and the relocatable tarball.
+
+function(add_folder_to_product folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+    if(NOT excluded)
+      add_dependencies(product ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  list(REMOVE_ITEM children ${PROJECT_SOURCE_DIR}/tests)
+  foreach(child IN LISTS children)
+    add_folder_to_product(${child})
+  endforeach()
+endfunction()
+
+add_custom_target(product)
+add_folder_to_product(${PROJECT_SOURCE_DIR})
+
+install(PROGRAMS scripts/warpjudge-selftest DESTINATION bin)
+install(FILES LICENSE DESTINATION share/doc/warpjudge)
+install(DIRECTORY docs/ DESTINATION share/doc/warpjudge)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME warpjudge-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/carry.cmake)
+include(CPack)

@@ -1,0 +1,8 @@
+// The second line behind RLIMIT_DATA, which counts only what is writable now: a process could fill
+// memory, make it read-only, and ask for more.
+#pragma once
+
+#include <sys/types.h>
+
+// Kills each process from `ancestor` down that holds well over `memory_bytes` of private memory.
+void overrun_kill(pid_t ancestor, size_t memory_bytes);

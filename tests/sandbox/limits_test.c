@@ -1,0 +1,94 @@
+// Each limit, from both sides of it.
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tests/sandbox/probing.h"
+
+static void wall_time_is_limited(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.wall_ms = 50};
+    assert_int_equal(probe_run(IN_RUNNER, &spec, "hoard", "0", NULL).ending, SANDBOX_WALL_LIMIT);
+}
+
+static void output_is_limited(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.output_bytes = 200000};
+    AUTO_BUFFER struct buffer output = {0};
+    assert_int_equal(probe_run(IN_CALL, &spec, "print", "200000", &output).ending, SANDBOX_EXITED);
+    assert_int_equal(output.bytes, 200000);
+    assert_int_equal(probe_run(IN_CALL, &spec, "print", "200001", NULL).ending,
+                     SANDBOX_OUTPUT_LIMIT);
+    buffer_free(&output);
+    assert_int_equal(probe_run(IN_CALL, &spec, "print", "-1", &output).ending,
+                     SANDBOX_OUTPUT_LIMIT);
+    assert_int_equal(output.bytes, 200000);
+}
+
+static void memory_is_limited(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits = {.memory_bytes = 64 * MIB, .address_space_bytes = GIB}};
+    assert_int_equal(probe(IN_CALL, &spec, "allocate", "48"), 0);
+    assert_int_equal(probe(IN_CALL, &spec, "allocate", "65"), ENOMEM);
+    assert_int_equal(probe(IN_CALL, &spec, "reserve", "900"), 0);
+    assert_int_equal(probe(IN_CALL, &spec, "reserve", "1025"), ENOMEM);
+}
+
+static void memory_that_the_limit_would_miss_is_refused(NO_STATE)
+{
+    const char *ways[] = {"shared", "stack", "memfd", "sysv", "remap"};
+    for (size_t i = 0; i < ARRAY_COUNT(ways); i++) {
+        for (enum place place = 0; place <= IN_CALL; place++) {
+            assert_int_equal(probe(place, NULL, "uncounted", ways[i]), EPERM);
+        }
+    }
+    assert_int_equal(probe(IN_EXECUTOR, NULL, "uncounted", "memfd"), 0);
+}
+
+static void memory_hidden_from_the_limit_is_fatal(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.memory_bytes = 16 * MIB};
+    assert_int_equal(probe(IN_CALL, &spec, "hoard", "160"), 128 + SIGKILL);
+}
+
+static void file_size_is_limited(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.file_bytes = 64 * KIB};
+    assert_int_equal(probe(IN_COMPILER, &spec, "fill", "64"), 0);
+    assert_int_equal(probe(IN_COMPILER, &spec, "fill", "65"), EFBIG);
+}
+
+static void processes_are_limited_for_each_box_alone(NO_STATE)
+{
+    int ends[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), 0);
+    AUTO_CLOSE int ours = ends[0];
+    struct sandbox_spec other = {.fds = &ends[1], .fd_count = 1};
+    AUTO_SANDBOX struct sandbox *neighbour = probe_start(IN_RUNNER, &other, "stay", "!");
+    close(ends[1]);
+    char running;
+    assert_int_equal(read(ours, &running, 1), 1);
+
+    struct sandbox_spec spec = {.limits.processes = 5};
+    assert_int_equal(probe(IN_RUNNER, &spec, "fork", "4"), 0);
+    assert_int_equal(probe(IN_RUNNER, &spec, "fork", "5"), EAGAIN);
+    assert_int_equal(probe(IN_CALL, &spec, "threads", "3"), 0);
+    assert_int_equal(probe(IN_CALL, &spec, "threads", "4"), EAGAIN);
+    assert_int_equal(sandbox_service(neighbour).ending, SANDBOX_RUNNING);
+}
+
+int run_limits_tests(void)
+{
+    const struct CMUnitTest limits[] = {
+        cmocka_unit_test(wall_time_is_limited),
+        cmocka_unit_test(output_is_limited),
+        cmocka_unit_test(memory_is_limited),
+        cmocka_unit_test(memory_that_the_limit_would_miss_is_refused),
+        cmocka_unit_test(memory_hidden_from_the_limit_is_fatal),
+        cmocka_unit_test(file_size_is_limited),
+        cmocka_unit_test(processes_are_limited_for_each_box_alone),
+    };
+    return cmocka_run_group_tests(limits, NULL, NULL);
+}
