@@ -5,6 +5,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Under root, boxes run as other users, who must be able to read what is built.
+callers_umask=$(umask)
 umask 022
 
 # Each row is a Debian package and a command that succeeds where it is not needed.
