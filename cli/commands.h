@@ -10,6 +10,7 @@
     /* judging on this machine */ \
     \
     /* problems */ \
+    X(command_problem_list) \
     \
     /* a site elsewhere */
 // clang-format on

@@ -10,12 +10,17 @@
 
 #define PROBLEM_MAX_ARGUMENTS 20
 #define PROBLEM_MAX_DIMENSIONS 5
+// For the arrays of one case, with the referee's copies and expected values.
+#define PROBLEM_MAX_DEVICE_BYTES 8e9
 
 struct element_info {
     const char *name;   // in problem.json and in C++: "float", "half", "int8_t", "unsigned int"
     const char *header; // that declares it, or NULL
     size_t bytes;
     bool integer;
+    double least; // finite value
+    double most;
+    double underflow; // what flushing or rounding a tiny value may cost, with a margin
 };
 
 const struct element_info *element_describe(enum element_type type);
@@ -34,6 +39,9 @@ struct argument {
     enum argument_role role;
     bool zeroed;                  // an output that arrives zeroed, not poisoned
     struct argument_rules *rules; // its formulas
+    bool writable;                // an input that solve takes without const, and may overwrite
+    const char *partly_read;      // why some of an input may not affect the answer, or NULL
+    const char *guessable;        // why a constant or stale output may be right, or NULL
 };
 
 bool argument_is_array(const struct argument *argument);
@@ -54,6 +62,9 @@ struct problem_case {
     const double *inputs[PROBLEM_MAX_ARGUMENTS];
     const double *outputs[PROBLEM_MAX_ARGUMENTS];
     double cost; // operations plus a charge for each element: what the emulator's budget counts
+    // For an example, by argument: stands in for `inputs` where those are too many to keep.
+    // instance_example_input reads either.
+    const struct formula *const *input_formulas;
 };
 
 // A file solutions/NAME.VERDICT.cu.
@@ -80,6 +91,9 @@ struct problem {
     bool reviews;          // reference.cu has review(), which admits other valid answers
     struct problem_details *details;
 };
+
+// A slug is a package's folder name. Fails with ERROR_INVALID, giving the rule.
+MUST_USE bool problem_check_slug(const char *slug, struct error *err);
 
 // Fails with ERROR_INVALID, naming the file and the field.
 MUST_USE bool problem_load(const char *folder, struct problem **problem, struct error *err);
