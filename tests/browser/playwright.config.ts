@@ -1,0 +1,30 @@
+import { defineConfig } from "@playwright/test";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+function findChromium(): string {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const found = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
+  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return found;
+}
+
+export default defineConfig({
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: true,
+  reporter: "list",
+  outputDir: "test-results",
+  use: {
+    viewport: { width: 1366, height: 768 },
+    screenshot: "only-on-failure",
+    actionTimeout: 30_000,
+    launchOptions: {
+      executablePath: process.env.CHROMIUM ?? findChromium(),
+      args: ["--disable-gpu", "--disable-quic"],
+    },
+  },
+});

@@ -1,0 +1,164 @@
+// Every call to the server.
+import { Store } from "../lib/store";
+import type * as T from "./types";
+
+const ROOT = "/api/v1";
+const TIMEOUT_MS = 30_000;
+export const PAGE_ROWS = 50;
+
+export class ApiError extends Error {
+  /** A status of 0 means that no answer came. */
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Whether the same request may well succeed in a moment. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+}
+
+/** Who is signed in, and the state of the site. Null until the server has first answered. */
+export const session = new Store<T.Session | null>(null);
+
+/** Encodes whatever is put into it, so that a name cannot change the route or the query. */
+function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return ROOT + String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+function query(members: Record<string, string | number | undefined>): string {
+  const given = Object.entries(members).filter(([, value]) => value);
+  return `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString()}`;
+}
+
+async function refusal(response: Response): Promise<ApiError> {
+  const { status } = response;
+  // Another tab may have signed in or out.
+  if (status === 401 || status === 403) await refreshSession().catch(() => undefined);
+  const problem = (await response.json().catch(() => ({}))) as { detail?: string };
+  const detail = problem.detail ?? `The server answered with status ${status}.`;
+  return new ApiError(detail.charAt(0).toUpperCase() + detail.slice(1), status);
+}
+
+async function call<Answer = undefined>(
+  method: string,
+  target: string,
+  body?: object,
+  extraHeaders?: Record<string, string>,
+): Promise<Answer> {
+  const headers = new Headers(extraHeaders);
+  if (body) headers.set("Content-Type", "application/json");
+  if (method !== "GET" && session.value?.csrf) headers.set("X-CSRF-Token", session.value.csrf);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  try {
+    const response = await fetch(target, { method, headers, signal, body: JSON.stringify(body) });
+    if (!response.ok) throw await refusal(response);
+    return (response.status === 204 ? undefined : await response.json()) as Answer;
+  } catch (thrown) {
+    if (thrown instanceof ApiError) throw thrown;
+    throw new ApiError("The server cannot be reached. Check your connection.", 0);
+  }
+}
+
+const get = <Answer>(target: string) => call<Answer>("GET", target);
+
+export async function refreshSession(): Promise<T.Session> {
+  // Not through call(), whose refusals come back here.
+  const response = await fetch(url`/session`);
+  if (!response.ok) throw new ApiError("The server is not ready.", response.status);
+  const answer = (await response.json()) as T.Session;
+  session.set(answer);
+  return answer;
+}
+
+export interface Listeners {
+  status: (live: T.Live) => void;
+  output: (piece: { offset: number; text: string }) => void;
+  done: (submission: T.Submission) => void;
+  /** The stream broke, and is closed. */
+  lost: () => void;
+}
+
+/** Returns a function that closes the stream. */
+function listen(id: number, { lost, ...listeners }: Listeners): () => void {
+  const stream = new EventSource(url`/submissions/${id}/events`);
+  for (const [name, listener] of Object.entries(listeners)) {
+    stream.addEventListener(name, ({ data }: MessageEvent<string>) => {
+      if (name === "done") stream.close();
+      listener(JSON.parse(data) as never);
+    });
+  }
+  stream.addEventListener("error", () => {
+    stream.close();
+    lost();
+  });
+  return () => stream.close();
+}
+
+const page = (offset: number) => ({ offset, limit: PAGE_ROWS });
+
+export const api = {
+  signUp: (name: string, password: string, invite?: string) =>
+    call<T.User>("POST", url`/users`, { name, password, invite }),
+  signIn: async (name: string, password: string) =>
+    session.set(await call<T.Session>("POST", url`/session`, { name, password })),
+  signOut: () => call("DELETE", url`/session`).then(refreshSession),
+  resetPassword: (code: string, password: string) =>
+    call<T.User>("POST", url`/password-resets`, { code, password }),
+
+  changePassword: (password: string, new_password: string) =>
+    call("PUT", url`/account/password`, { password, new_password }),
+  deleteAccount: (password: string) =>
+    call("DELETE", url`/account`, { password }).then(refreshSession),
+  exportAddress: url`/account/export`,
+  tokens: () => get<{ tokens: T.Token[] }>(url`/tokens`),
+  createToken: (label: string) => call<{ token: string }>("POST", url`/tokens`, { label }),
+  revokeToken: (id: number) => call("DELETE", url`/tokens/${id}`),
+
+  problems: () => get<{ problems: T.ProblemSummary[] }>(url`/problems`),
+  problem: (slug: string) => get<T.Problem>(url`/problems/${slug}`),
+  leaderboard: (slug: string, board: string, offset: number) =>
+    get<T.Leaderboard>(url`/problems/${slug}/leaderboard` + query({ board, ...page(offset) })),
+  statistics: (slug: string, board: number) =>
+    get<T.Statistics>(url`/problems/${slug}/statistics?board=${board}`),
+  solutions: (slug: string, offset: number) =>
+    get<{ unlocked: boolean; solutions: T.SubmissionSummary[] }>(
+      url`/problems/${slug}/solutions` + query(page(offset)),
+    ),
+
+  /** The same key and request never make a second submission. */
+  submit: (request: T.JobRequest, key: string) =>
+    call<{ id: number }>("POST", url`/submissions`, request, { "Idempotency-Key": key }),
+  submission: (id: number | string) => get<T.Submission>(url`/submissions/${id}`),
+  history: (filter: { problem?: string; kind?: string; user?: string; before?: number }) =>
+    get<T.History>(url`/submissions` + query({ ...filter, limit: PAGE_ROWS })),
+  listen,
+  cancel: (id: number) => call("POST", url`/submissions/${id}/cancel`),
+  publish: (id: number, note: string) => call("PUT", url`/submissions/${id}/publication`, { note }),
+  withdraw: (id: number) => call("DELETE", url`/submissions/${id}/publication`),
+
+  createShare: (share: T.Share) => call<{ code: string }>("POST", url`/shares`, share),
+  share: (code: string) => get<T.Share & { user: string }>(url`/shares/${code}`),
+  tracks: () => get<{ tracks: T.Track[] }>(url`/tracks`),
+  track: (slug: string) => get<T.Track>(url`/tracks/${slug}`),
+  profile: (name: string) => get<T.Profile>(url`/users/${name}`),
+  ranking: (offset: number) => get<T.Ranked<T.Standings>>(url`/ranking` + query(page(offset))),
+
+  accounts: (search: string, offset: number) =>
+    get<{ total: number; users: T.Account[] }>(
+      url`/admin/users` + query({ search, ...page(offset) }),
+    ),
+  changeAccount: (name: string, change: { role?: T.Role; disabled?: boolean }) =>
+    call("PATCH", url`/admin/users/${name}`, change),
+  createResetLink: (name: string) => call<T.Link>("POST", url`/admin/users/${name}/reset-link`),
+  createInvitation: () => call<T.Link>("POST", url`/admin/invitations`),
+  changeSettings: (settings: T.Settings) =>
+    call("PUT", url`/admin/settings`, settings).then(refreshSession),
+  queue: (offset: number) => get<T.Queue>(url`/admin/queue` + query(page(offset))),
+  disqualify: (id: number, reason: string) =>
+    call("PUT", url`/admin/submissions/${id}/disqualification`, { reason }),
+  reinstate: (id: number) => call("DELETE", url`/admin/submissions/${id}/disqualification`),
+};

@@ -1,0 +1,81 @@
+// What a judge answers. docs/protocol.md describes each member.
+
+export type Verdict =
+  | "accepted"
+  | "wrong_answer"
+  | "compile_error"
+  | "runtime_error"
+  | "time_limit"
+  | "memory_limit"
+  | "output_limit"
+  | "cancelled"
+  | "unsupported"
+  | "judge_error";
+
+export type Stage = "compiling" | "checking" | "timing" | "running";
+export type Backend = "cuda" | "emulator";
+
+export interface Timing {
+  case: string;
+  median_us: number;
+  p10_us: number;
+  p90_us: number;
+  rounds: number;
+  gb_per_s?: number;
+  tflop_per_s?: number;
+  floor_us?: number;
+}
+
+export interface WrongMap {
+  rows: number;
+  columns: number;
+  cells: number[] | number[][];
+}
+
+export interface Failure {
+  case?: string;
+  line?: number;
+  argument?: string;
+  shape?: number[];
+  index?: number[];
+  expected?: string;
+  got?: string;
+  allowed?: string;
+  wrong?: number;
+  elements?: number;
+  map?: WrongMap;
+}
+
+export interface Diagnostic {
+  line: number;
+  column: number;
+  severity: "error" | "warning";
+  message: string;
+  fix?: string;
+}
+
+export interface Result {
+  verdict: Verdict;
+  message?: string;
+  backend?: Backend;
+  device?: string;
+  toolchain?: string;
+  ranked?: boolean;
+  time_us?: number;
+  timings?: Timing[];
+  gpu?: {
+    sm_clock_mhz?: number;
+    memory_clock_mhz?: number;
+    temperature_c?: number;
+    throttled?: boolean;
+    peak_gb_per_s?: number;
+  };
+  cases?: { passed: number; total: number; left_out?: string[] };
+  tolerance_used?: number;
+  failure?: Failure;
+  diagnostics?: Diagnostic[];
+  compiler_output?: string;
+  stdout?: string;
+  exit_code?: number;
+  notes?: string[];
+}

@@ -1,0 +1,243 @@
+// The API's objects. docs/openapi.json describes each member.
+import type { Backend, Result, Stage, Verdict } from "./result";
+
+export type Role = "member" | "admin";
+export type Kind = "submit" | "run" | "play";
+
+export interface User {
+  name: string;
+  role: Role;
+  created_ms: number;
+}
+
+export interface Account extends User {
+  disabled: boolean;
+  submissions: number;
+}
+
+export interface Judge {
+  state: "starting" | "idle" | "busy" | "down";
+  backend?: Backend;
+  device?: string;
+  toolchain?: string;
+  notice?: string;
+  message?: string;
+  submission?: number;
+  restarts?: number;
+}
+
+export interface Settings {
+  sign_up: "open" | "invite";
+}
+
+export interface Session {
+  user?: User;
+  csrf?: string;
+  site: Settings & {
+    version: string;
+    needs_admin: boolean;
+    max_source_bytes: number;
+    judges: Judge[];
+  };
+}
+
+export interface Token {
+  id: number;
+  label: string;
+  created_ms: number;
+  used_ms?: number;
+}
+
+export interface Link {
+  path: string;
+  expires_ms: number;
+}
+
+export interface ProblemSummary {
+  slug: string;
+  title: string;
+  difficulty: string;
+  tags: string[];
+  solvers: number;
+  progress?: { state: "new" | "attempted" | "solved"; attempts: number; best_us?: number };
+}
+
+export interface ExampleArray {
+  name: string;
+  shape: number[];
+  values: number[];
+}
+
+export interface Example {
+  scalars: Record<string, number>;
+  inputs: ExampleArray[];
+  outputs: ExampleArray[];
+}
+
+export interface Argument {
+  name: string;
+  type: string;
+  role: string;
+  shape?: (string | number)[];
+  zeroed?: boolean;
+  about?: string;
+}
+
+export interface Problem extends ProblemSummary {
+  statement: string;
+  signature: string;
+  starter: string;
+  hints: string[];
+  constraints: string[];
+  accuracy: string[];
+  ranked: string[];
+  sizes: { name: string; min: number; max: number; ranked: number | number[] }[];
+  arguments: Argument[];
+  examples: Example[];
+}
+
+export interface Board {
+  id: number;
+  device: string;
+  label: string;
+  timed: boolean;
+  current: boolean;
+}
+
+export interface Entry {
+  rank: number;
+  user: string;
+  submission: number;
+  time_us?: number;
+  created_ms: number;
+  published: boolean;
+}
+
+export interface Ranked<Row> {
+  total: number;
+  entries: Row[];
+  me?: Row;
+}
+
+export interface Leaderboard extends Ranked<Entry> {
+  board?: Board;
+  boards: Board[];
+}
+
+export interface Statistics {
+  times_us: number[];
+  records: { user: string; submission: number; time_us: number; created_ms: number }[];
+}
+
+export interface Standing {
+  board: Board;
+  rank: number;
+  people: number;
+  personal_best: boolean;
+  previous_best_us?: number;
+  best_us?: number;
+  leader: string;
+  leader_us?: number;
+}
+
+export interface Live {
+  status: "queued" | "running" | "done";
+  queue_position?: number;
+  stage?: Stage;
+  done?: number;
+  total?: number;
+}
+
+export interface SubmissionSummary {
+  id: number;
+  user: string;
+  kind: Kind;
+  problem?: string;
+  status: Live["status"];
+  created_ms: number;
+  verdict?: Verdict;
+  device?: string;
+  time_us?: number;
+  ranked: boolean;
+  published: boolean;
+  disqualified: boolean;
+  note?: string;
+}
+
+export interface Options {
+  sizes?: Record<string, number>;
+  arguments?: string[];
+  fast_math?: boolean;
+  debug?: boolean;
+}
+
+export interface JobRequest extends Options {
+  kind: Kind;
+  source: string;
+  problem?: string;
+}
+
+export interface Submission extends SubmissionSummary, Live {
+  source?: string;
+  options?: Options;
+  output?: string;
+  result?: Result;
+  standing?: Standing;
+  disqualified_reason?: string;
+}
+
+export interface History {
+  submissions: SubmissionSummary[];
+  next_before?: number;
+}
+
+export interface Share {
+  source: string;
+  options?: Options;
+}
+
+export interface Standings {
+  rank: number;
+  user: string;
+  points: number;
+  solved: number;
+  records: number;
+}
+
+export interface Profile {
+  user: User;
+  standings?: Standings;
+  solved: {
+    problem: string;
+    title: string;
+    board: Board;
+    rank: number;
+    people: number;
+    submission: number;
+    time_us?: number;
+    created_ms: number;
+  }[];
+  activity: { day: string; submissions: number }[];
+}
+
+export interface TrackStep {
+  title: string;
+  text?: string;
+  problem: string;
+  problem_title: string;
+  source?: string;
+  solved: boolean;
+}
+
+export interface Track {
+  slug: string;
+  title: string;
+  summary: string;
+  steps: TrackStep[];
+}
+
+export interface Queue {
+  judges: Judge[];
+  total: number;
+  submissions: SubmissionSummary[];
+}

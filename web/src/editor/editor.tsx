@@ -1,0 +1,162 @@
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { Annotation, Compartment, EditorState, Prec } from "@codemirror/state";
+import {
+  EditorView,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+} from "@codemirror/view";
+import type { Ref } from "preact";
+import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
+import type { Diagnostic, Result } from "../api/result";
+import { sourceView } from "./setup";
+
+export interface EditorHandle {
+  goToLine: (line: number) => void;
+}
+
+interface Props {
+  label: string;
+  value: string;
+  /** Without it, the text is read-only. */
+  onChange?: (value: string) => void;
+  diagnostics?: Diagnostic[];
+  vim?: boolean;
+  handle?: Ref<EditorHandle>;
+}
+
+const vimSlot = new Compartment();
+const assistSlot = new Compartment();
+const fromOutside = Annotation.define<boolean>();
+
+// An optional part that cannot be fetched, while offline say, must not stop the typing.
+const carryOn = () => undefined;
+
+function loadAssist(_event: Event, view: EditorView): void {
+  if (assistSlot.get(view.state) !== NOTHING) return;
+  import("./assist").then(
+    ({ assist }) => view.dispatch({ effects: assistSlot.reconfigure(assist) }),
+    carryOn,
+  );
+}
+
+const NOTHING: [] = [];
+
+const editing = [
+  Prec.highest(vimSlot.of(NOTHING)),
+  assistSlot.of(NOTHING),
+  EditorView.domEventObservers({ focus: loadAssist }),
+  EditorState.allowMultipleSelections.of(true),
+  history(),
+  drawSelection(),
+  indentUnit.of("    "),
+  indentOnInput(),
+  bracketMatching(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+];
+
+// Replaces only what differs, so that the cursor keeps its place when another tab types.
+function replaceText(view: EditorView, value: string): void {
+  const before = view.state.doc.toString();
+  const after = view.state.toText(value).toString();
+  if (before === after) return;
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  view.dispatch({
+    changes: {
+      from: head,
+      to: before.length - tail,
+      insert: after.slice(head, after.length - tail),
+    },
+    annotations: [fromOutside.of(true), isolateHistory.of("full")],
+  });
+}
+
+function goToLine(view: EditorView, line: number): void {
+  const { from } = view.state.doc.line(Math.min(Math.max(line, 1), view.state.doc.lines));
+  view.dispatch({
+    selection: { anchor: from },
+    effects: EditorView.scrollIntoView(from, { y: "center" }),
+  });
+  view.focus();
+}
+
+export function Editor({ label, value, onChange, diagnostics, vim = false, handle }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>();
+  const latest = useRef({ value, onChange });
+  latest.current = { value, onChange };
+  const readOnly = !onChange;
+
+  useLayoutEffect(() => {
+    const report = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) {
+        latest.current.onChange?.(state.doc.toString());
+      }
+    });
+    const created = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: latest.current.value,
+      extensions: [
+        sourceView(label, readOnly),
+        readOnly ? highlightActiveLine() : [editing, report],
+      ],
+    });
+    view.current = created;
+    return () => created.destroy();
+  }, [label, readOnly]);
+
+  useLayoutEffect(() => {
+    if (view.current) replaceText(view.current, value);
+  }, [value]);
+
+  useEffect(() => {
+    const choose = (keys: Parameters<Compartment["reconfigure"]>[0]) =>
+      view.current?.dispatch({ effects: vimSlot.reconfigure(keys) });
+    if (!vim) return;
+    let wanted = true;
+    import("@replit/codemirror-vim").then(
+      (m) => wanted && choose(m.vim({ status: true })),
+      carryOn,
+    );
+    return () => {
+      wanted = false;
+      choose(NOTHING);
+    };
+  }, [vim]);
+
+  useEffect(() => {
+    if (!diagnostics?.length) return;
+    const show = (marks: Diagnostic[]) =>
+      void import("./marks").then((m) => view.current && m.showMarks(view.current, marks), carryOn);
+    show(diagnostics);
+    return () => show([]);
+  }, [diagnostics]);
+
+  useImperativeHandle(handle ?? null, () => ({
+    goToLine: (line) => view.current && goToLine(view.current, line),
+  }));
+
+  return <div ref={parent} class={readOnly ? "editor read-only" : "editor"} />;
+}
+
+/** What a result says about particular lines: the compiler's messages, and where a run failed. */
+export function marksOf(result?: Result): Diagnostic[] {
+  if (result?.diagnostics?.some(({ severity }) => severity === "error")) return result.diagnostics;
+  const { diagnostics = [], failure, message = "" } = result ?? {};
+  if (!failure?.line) return diagnostics;
+  return [...diagnostics, { line: failure.line, column: 0, severity: "error", message }];
+}

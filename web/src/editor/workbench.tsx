@@ -1,0 +1,132 @@
+// An editor with its toolbar, and the pane for its results. A problem and the playground share it.
+import type { ComponentChildren } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { ConfirmButton } from "../components/form";
+import { Icon, type IconName } from "../components/icon";
+import { Status } from "../components/labels";
+import { Split } from "../components/split";
+import { ErrorNotice } from "../components/states";
+import { useAction } from "../lib/async";
+import type { Job } from "../lib/job";
+import { useSession } from "../lib/session";
+import { storageWorks } from "../lib/storage";
+import { useStore } from "../lib/store";
+import { JobPane } from "../result/pane";
+import { Editor, marksOf, type EditorHandle } from "./editor";
+import { download, readSource } from "./files";
+import { KeysDialog, useShortcuts, useVim } from "./shortcuts";
+
+interface Props {
+  fileName: string;
+  source: string;
+  starter: string;
+  onChange: (source: string) => void;
+  job: Job;
+  onRun: () => void;
+  onSubmit?: () => void;
+  actions: ComponentChildren;
+  direction: "row" | "column";
+  /** Fills the result's pane until there is a job. */
+  children: ComponentChildren;
+}
+
+function Tool(props: { icon: IconName; label: string; onClick: () => void }) {
+  return (
+    <button class={`quiet tool-${props.icon}`} onClick={props.onClick}>
+      <Icon name={props.icon} label={props.label} />
+    </button>
+  );
+}
+
+function Toolbar(props: Props & { onFile: (file?: File) => void }) {
+  const { fileName, source, starter, onChange } = props;
+  const picker = useRef<HTMLInputElement>(null);
+  const [showKeys, setShowKeys] = useState(false);
+  const saves = useStore(storageWorks);
+  return (
+    <div class="toolbar">
+      <span class="file grow">
+        <span class="mono">{fileName}</span>
+        {saves && source !== starter && <span class="muted">Draft saved</span>}
+      </span>
+      {!saves && (
+        <Status icon="warning" tone="warn">
+          This browser is not saving drafts
+        </Status>
+      )}
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          props.onFile(currentTarget.files?.[0]);
+          currentTarget.value = "";
+        }}
+      />
+      <span class="tools">
+        <Tool icon="upload" label="Open a file" onClick={() => picker.current?.click()} />
+        <Tool icon="download" label="Download" onClick={() => download(fileName, source)} />
+        <ConfirmButton
+          icon="reset"
+          action="Start again"
+          title="Start again?"
+          onSubmit={() => Promise.resolve(starter).then(onChange)}
+        >
+          <p>Your draft will be replaced. Undo in the editor brings it back.</p>
+        </ConfirmButton>
+        <Tool icon="keyboard" label="Keys" onClick={() => setShowKeys(true)} />
+      </span>
+      {props.actions}
+      {showKeys && <KeysDialog submits={!!props.onSubmit} onClose={() => setShowKeys(false)} />}
+    </div>
+  );
+}
+
+export function Workbench(props: Props) {
+  const { source, onChange, job, direction } = props;
+  const { site } = useSession();
+  const editor = useRef<EditorHandle>(null);
+  const [vim] = useVim();
+  const opening = useAction();
+  useShortcuts(props);
+
+  const submission = job.followed.data;
+  // Marks fit only the text that was judged. Once they are placed, the editor moves them with edits.
+  const marks = useMemo(
+    () => (submission?.source === source ? marksOf(submission.result) : []),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- an edit must not place them again
+    [submission],
+  );
+
+  function open(file?: File) {
+    if (file) opening.run(async () => onChange(await readSource(file, site.max_source_bytes)));
+  }
+
+  function onDrop(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    open(event.dataTransfer.files[0]);
+  }
+
+  const row = direction === "row";
+  return (
+    <Split name={row ? "program" : "editor"} direction={direction} initialPercent={row ? 60 : 56}>
+      <section class="bench" aria-label="Editor" onDragOver={onDrop} onDropCapture={onDrop}>
+        <Toolbar {...props} onFile={open} />
+        <ErrorNotice error={opening.error} />
+        <Editor
+          label="Source"
+          value={source}
+          onChange={onChange}
+          diagnostics={marks}
+          vim={vim}
+          handle={editor}
+        />
+      </section>
+      <JobPane job={job} onLine={(line) => editor.current?.goToLine(line)}>
+        {props.children}
+      </JobPane>
+    </Split>
+  );
+}

@@ -1,0 +1,58 @@
+import { render } from "preact";
+import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { refreshSession, session } from "./api";
+import { Header } from "./components/header";
+import { Failed, Loaded } from "./components/states";
+import { asError, useInterval, useResource } from "./lib/async";
+import { address } from "./lib/router";
+import { useSession } from "./lib/session";
+import { useStore } from "./lib/store";
+import { CurrentPage } from "./routes";
+import "./styles/index.css";
+
+// If it fails the last session stands, and whatever the person does next says why.
+const refreshQuietly = () => void refreshSession().catch(() => undefined);
+
+function Guarded({ path }: { path: string }) {
+  const [thrown] = useErrorBoundary(reportError) as [unknown, unknown];
+  if (thrown) return <Failed error={asError(thrown)} retry={() => location.reload()} />;
+  return <CurrentPage path={path} />;
+}
+
+function Site() {
+  const { user, site } = useSession();
+  const { pathname } = useStore(address);
+  const main = useRef<HTMLElement>(null);
+  const shownPath = useRef(pathname);
+  const judgeIsUp = site.judges.some(({ state }) => state === "idle" || state === "busy");
+  useInterval(refreshQuietly, judgeIsUp ? 120_000 : 3000);
+
+  // As after a real navigation, the keyboard and a screen reader start again at the new page.
+  useEffect(() => {
+    if (shownPath.current !== pathname && !main.current?.contains(document.activeElement)) {
+      main.current?.focus({ preventScroll: true });
+    }
+    shownPath.current = pathname;
+  }, [pathname]);
+
+  return (
+    <>
+      <a class="button skip" href="#main">
+        Skip to content
+      </a>
+      <Header />
+      <main id="main" ref={main} tabIndex={-1}>
+        <Guarded key={`${user?.name ?? ""} ${pathname}`} path={pathname} />
+      </main>
+    </>
+  );
+}
+
+function App() {
+  const first = useResource(refreshSession);
+  return useStore(session) ? <Site /> : <Loaded from={first}>{() => null}</Loaded>;
+}
+
+// Another tab may have signed in or out meanwhile.
+document.addEventListener("visibilitychange", () => document.hidden || refreshQuietly());
+render(<App />, document.getElementById("app") ?? document.body);

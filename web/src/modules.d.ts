@@ -1,0 +1,4 @@
+declare module "*.cu" {
+  const source: string;
+  export default source;
+}

@@ -1,0 +1,130 @@
+import type { Argument, Example, ExampleArray, Problem } from "../../api/types";
+import { Difficulty, ProgressMark } from "../../components/labels";
+import { Table } from "../../components/table";
+import { Snippet } from "../../editor/snippet";
+import { caseLabel } from "../../lib/format";
+import { Markdown } from "../../markdown";
+
+function describeRole({ role, zeroed }: Argument): string {
+  return role.replace(/[_-]/, " ") + (zeroed ? ", zeroed" : "");
+}
+
+// The last dimension runs across, and a wider gap parts one matrix from the next.
+function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
+  const columns = shape.at(-1) || 1;
+  const matrixSize = columns * (shape.at(-2) ?? 1);
+  const startsMatrix = (index: number) => index >= matrixSize && index % matrixSize < columns;
+  return (
+    <span class={shape.length > 1 ? "values matrix" : "values"} style={{ "--columns": columns }}>
+      {values.map((value, index) => (
+        <span key={index} class={startsMatrix(index) ? "next" : undefined}>
+          {Number.isInteger(value) ? value : Number(value.toPrecision(6))}{" "}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function ExampleView({ example: { scalars, inputs, outputs } }: { example: Example }) {
+  const arrays = (list: ExampleArray[]) =>
+    list.map((array) => (
+      <div key={array.name}>
+        {array.name} = <ArrayValues array={array} />
+      </div>
+    ));
+  return (
+    <dl class="example" tabIndex={0}>
+      <dt>Given</dt>
+      <dd>
+        {arrays(inputs)}
+        {Object.entries(scalars).map(([name, value]) => (
+          <div key={name}>
+            {name} = {value}
+          </div>
+        ))}
+      </dd>
+      <dt>Answer</dt>
+      <dd>{arrays(outputs)}</dd>
+    </dl>
+  );
+}
+
+function Rules({ title, rules }: { title: string; rules: string[] }) {
+  return rules.length === 0 ? null : (
+    <section>
+      <h2>{title}</h2>
+      <ul>
+        {rules.map((rule) => (
+          <li key={rule}>{caseLabel(rule)}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Signature({ problem }: { problem: Problem }) {
+  return (
+    <section>
+      <h2>Signature</h2>
+      <Snippet code={problem.signature} />
+      <Table
+        label="Arguments"
+        rows={problem.arguments}
+        columns={[
+          {
+            title: "Argument",
+            class: "mono",
+            cell: ({ name, shape }) => name + (shape?.length ? `[${shape.join(", ")}]` : ""),
+          },
+          { title: "Role", class: "muted", cell: describeRole },
+          { title: "Meaning", cell: ({ about = "" }) => <Markdown inline text={about} /> },
+        ]}
+      />
+    </section>
+  );
+}
+
+export function Statement({ problem }: { problem: Problem }) {
+  return (
+    <article class="statement">
+      <header>
+        <p class="title" aria-hidden="true">
+          {problem.title}
+        </p>
+        <div class="row">
+          <Difficulty level={problem.difficulty} />
+          <span>
+            {problem.tags.map((tag) => (
+              <a key={tag} class="tag" href={`/?tag=${encodeURIComponent(tag)}`}>
+                {tag}
+              </a>
+            ))}
+          </span>
+          <ProgressMark of={problem} />
+        </div>
+      </header>
+      <Markdown text={problem.statement} />
+      <Signature problem={problem} />
+      <section>
+        <h2>{problem.examples.length > 1 ? "Examples" : "Example"}</h2>
+        {problem.examples.map((example, index) => (
+          <ExampleView key={index} example={example} />
+        ))}
+      </section>
+      <Rules title="Limits" rules={problem.constraints} />
+      <Rules title="Accuracy" rules={problem.accuracy} />
+      <Rules title="Ranked at" rules={problem.ranked} />
+      {problem.hints.length > 0 && (
+        <section>
+          <h2>Hints</h2>
+          {problem.hints.map((hint, index) => (
+            <details key={hint}>
+              <summary>Hint {index + 1}</summary>
+              <Markdown text={hint} />
+            </details>
+          ))}
+        </section>
+      )}
+    </article>
+  );
+}

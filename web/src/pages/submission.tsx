@@ -1,0 +1,140 @@
+import { useMemo, useRef } from "preact/hooks";
+import { api } from "../api";
+import type { Submission } from "../api/types";
+import { ConfirmButton, Field } from "../components/form";
+import { KINDS, Person, When } from "../components/labels";
+import { Page } from "../components/page";
+import { Empty, Failed, Loading } from "../components/states";
+import { Editor, marksOf, type EditorHandle } from "../editor/editor";
+import { useResource } from "../lib/async";
+import { useSubmission, type Followed } from "../lib/job";
+import { paths } from "../lib/router";
+import { useUser } from "../lib/session";
+import { ResultView } from "../result/view";
+
+interface Props {
+  submission: Submission;
+  onChanged: () => void;
+}
+
+function Publication({ submission: { id, published }, onChanged }: Props) {
+  return published ? (
+    <ConfirmButton
+      action="Withdraw"
+      title="Withdraw this solution?"
+      onSubmit={() => api.withdraw(id).then(onChanged)}
+    >
+      <p>Its source becomes private again. It stays on the board.</p>
+    </ConfirmButton>
+  ) : (
+    <ConfirmButton
+      action="Publish"
+      title="Publish this solution"
+      onSubmit={(field) => api.publish(id, field("note")).then(onChanged)}
+    >
+      <p>Everybody who has solved the problem will be able to read it.</p>
+      <label class="field">
+        A note on how it works, if you like
+        <textarea name="note" rows={4} />
+      </label>
+    </ConfirmButton>
+  );
+}
+
+function Moderation({ submission: { id, disqualified }, onChanged }: Props) {
+  return disqualified ? (
+    <ConfirmButton
+      action="Reinstate"
+      title="Put this back on the board?"
+      onSubmit={() => api.reinstate(id).then(onChanged)}
+    />
+  ) : (
+    <ConfirmButton
+      danger
+      action="Disqualify"
+      title="Take this off the board"
+      onSubmit={(field) => api.disqualify(id, field("reason")).then(onChanged)}
+    >
+      <Field label="Reason" name="reason" hint="The author will see it." />
+    </ConfirmButton>
+  );
+}
+
+function DiffLink({ id, problem }: { id: number; problem: string }) {
+  const previous = useResource(api.history, { problem, before: id }).data?.submissions[0];
+  return previous ? (
+    <a class="button" href={paths.diff(previous.id, id)}>
+      Compare with #{previous.id}
+    </a>
+  ) : null;
+}
+
+function Actions(props: Props) {
+  const { id, problem, source, user: author, ranked, published, disqualified } = props.submission;
+  const user = useUser();
+  const own = user?.name === author;
+  const editor = problem
+    ? `${paths.problem(problem)}?tab=code&from=${id}`
+    : `/playground?from=${id}`;
+  return (
+    <>
+      {own && problem && <DiffLink id={id} problem={problem} />}
+      {own && (published || (ranked && !disqualified)) && <Publication {...props} />}
+      {user?.role === "admin" && (ranked || disqualified) && <Moderation {...props} />}
+      {source !== undefined && (
+        <a class="button" href={editor}>
+          Open in the editor
+        </a>
+      )}
+    </>
+  );
+}
+
+function Details({ submission, followed }: { submission: Submission; followed: Followed }) {
+  const { id, kind, problem, user, created_ms, source, note, result } = submission;
+  const editor = useRef<EditorHandle>(null);
+  const marks = useMemo(() => marksOf(result), [result]);
+  const lead = (
+    <>
+      {problem && (
+        <>
+          <a href={paths.problem(problem)}>{problem}</a> ·{" "}
+        </>
+      )}
+      <Person name={user} /> · <When ms={created_ms} />
+      {submission.published && " · published"}
+    </>
+  );
+  return (
+    <Page
+      title={`${KINDS[kind]} #${id}`}
+      lead={lead}
+      actions={<Actions submission={submission} onChanged={followed.reload} />}
+    >
+      <section class="card" aria-label="Result">
+        <ResultView followed={followed} onLine={(line) => editor.current?.goToLine(line)} />
+      </section>
+      {note && <blockquote class="lines">{note}</blockquote>}
+      {source === undefined ? (
+        <Empty
+          icon="lock"
+          title={
+            submission.published ? "Solve this problem to read the source" : "The source is private"
+          }
+        />
+      ) : (
+        <Editor label="Source" value={source} diagnostics={marks} handle={editor} />
+      )}
+    </Page>
+  );
+}
+
+export function SubmissionPage({ id }: { id: string }) {
+  const followed = useSubmission(Number(id) || -1);
+  if (followed.data) return <Details submission={followed.data} followed={followed} />;
+  return (
+    <Page title={`Submission #${id}`}>
+      {followed.error ? <Failed error={followed.error} retry={followed.reload} /> : <Loading />}
+    </Page>
+  );
+}

@@ -1,0 +1,55 @@
+import { useCallback } from "preact/hooks";
+import uPlot from "uplot";
+import { api } from "../api";
+import type { Statistics } from "../api/types";
+import { Loaded } from "../components/states";
+import { useResource } from "../lib/async";
+import { duration, plural } from "../lib/format";
+import { Plot, axis, colour, tickDuration, type Drawing } from "./plot";
+
+// The last record holds until now.
+function staircase(records: Statistics["records"]): Drawing {
+  const seconds = records.map(({ created_ms }) => created_ms / 1000);
+  const times = records.map(({ time_us }) => time_us);
+  const now = Math.max(Date.now() / 1000, ...seconds.map((second) => second + 60));
+  const stroke = colour("accent");
+  return {
+    data: [
+      [...seconds, now],
+      [...times, Math.min(...times)],
+    ],
+    options: {
+      padding: [10, 20, 0, 0],
+      scales: { y: { range: [0, 1.1 * Math.max(...times)] } },
+      axes: [
+        axis({ size: 38, space: 80 }),
+        axis({ size: 58, values: (_, ticks) => ticks.map(tickDuration) }),
+      ],
+      series: [
+        {},
+        {
+          paths: uPlot.paths.stepped?.({ align: 1 }),
+          stroke,
+          width: 2,
+          points: { show: true, size: 6, fill: stroke, filter: [...records.keys()] },
+        },
+      ],
+    },
+  };
+}
+
+export function RecordPlot({ slug, board }: { slug: string; board: number }) {
+  const statistics = useResource(api.statistics, slug, board);
+  const records = statistics.data?.records;
+  const draw = useCallback(() => staircase(records ?? []), [records]);
+  return (
+    <Loaded from={statistics}>
+      {({ records: all }) => {
+        const last = all.at(-1);
+        if (!last) return null;
+        const caption = `${duration(last.time_us)} by ${last.user}, after ${plural(all.length - 1, "improvement")}.`;
+        return <Plot title="The record over time" caption={caption} draw={draw} />;
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Icon } from "../components/icon";
+import { Notice } from "../components/states";
+import type { Job } from "../lib/job";
+import { narrowScreen } from "../lib/media";
+import { paths } from "../lib/router";
+import type { OnLine } from "./failure";
+import { ResultView } from "./view";
+
+/** The result beside an editor. Its children stand in until there is a job. */
+export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentChildren }) {
+  const { id, followed, sending, sendError } = props.job;
+  const pane = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (sending && narrowScreen.value) pane.current?.scrollIntoView({ block: "center" });
+  }, [sending]);
+
+  function content() {
+    if (
+      sending ||
+      (id && !sendError && !followed.data && !followed.error && !followed.disconnected)
+    ) {
+      return (
+        <h2 class="verdict" role="status">
+          <i class="spinner" />
+          {sending ? "Sending" : "Loading"}
+        </h2>
+      );
+    }
+    if (sendError) return <Notice tone="bad">{sendError.message}</Notice>;
+    if (!id) return props.children;
+    const link = (
+      <a class="button quiet" href={paths.submission(id)}>
+        Full result
+        <Icon name="right" />
+      </a>
+    );
+    return <ResultView followed={followed} onLine={props.onLine} aside={link} />;
+  }
+
+  return (
+    <section ref={pane} class="result-pane" aria-label="Result" tabIndex={0}>
+      {content()}
+    </section>
+  );
+}

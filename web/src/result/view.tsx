@@ -1,0 +1,118 @@
+// A submission, from the queue to its result: the verdict first, then what to do, then the evidence.
+import type { ComponentChildren } from "preact";
+import type { Result } from "../api/result";
+import type { Submission } from "../api/types";
+import { Device, VerdictLabel } from "../components/labels";
+import { Loaded, Notice } from "../components/states";
+import { caseLabel, count, percent, plural } from "../lib/format";
+import type { Followed } from "../lib/job";
+import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
+import { Output, Progress } from "./progress";
+import { Speed } from "./speed";
+
+interface Props {
+  onLine: OnLine;
+  /** Stands at the end of the verdict's row. */
+  aside?: ComponentChildren;
+}
+
+function facts({ cases, tolerance_used, exit_code, gpu, toolchain }: Result): string[] {
+  return [
+    cases && `${count(cases.passed)} of ${plural(cases.total, "case")} passed`,
+    tolerance_used && `${percent(tolerance_used)} of the allowed error used`,
+    exit_code !== undefined && `exit code ${exit_code}`,
+    gpu?.sm_clock_mhz && `SM ${count(gpu.sm_clock_mhz)} MHz`,
+    gpu?.memory_clock_mhz && `memory ${count(gpu.memory_clock_mhz)} MHz`,
+    gpu?.temperature_c && `${gpu.temperature_c} °C`,
+    toolchain,
+  ].filter((fact) => typeof fact === "string");
+}
+
+function Remarks({ submission, result }: { submission: Submission; result: Result }) {
+  const { kind, standing, disqualified, disqualified_reason } = submission;
+  const emulatedPass = result.backend === "emulator" && result.verdict === "accepted";
+  const leftOut = result.cases?.left_out ?? [];
+  return (
+    <>
+      {disqualified && (
+        <Notice tone="warn">An admin took this off the boards. {disqualified_reason}</Notice>
+      )}
+      {emulatedPass && kind === "submit" && (
+        <Notice>
+          Checked on the emulator, which measures no time.
+          {standing && ` Solved by ${plural(standing.people, "person", "people")} on its board.`}
+          {leftOut.length > 0 && ` Too large for it: ${leftOut.map(caseLabel).join("; ")}.`}
+        </Notice>
+      )}
+      {emulatedPass && kind === "play" && (
+        <Notice>Emulated. Any times that this program prints say nothing about a GPU.</Notice>
+      )}
+      {result.gpu?.throttled && (
+        <Notice tone="warn">The GPU was throttled while this was timed.</Notice>
+      )}
+      {result.notes?.map((note) => (
+        <Notice key={note}>{note}</Notice>
+      ))}
+    </>
+  );
+}
+
+function Finished(props: Props & { submission: Submission; result: Result }) {
+  const { submission, result, onLine } = props;
+  const { message, failure, diagnostics = [], stdout, compiler_output } = result;
+  return (
+    <div class="stack">
+      <div class="row">
+        <h2 class="verdict">
+          <VerdictLabel of={submission} />
+        </h2>
+        <Device name={result.device} />
+        {submission.kind === "run" && <span class="tag">not ranked</span>}
+        <span class="grow" />
+        {props.aside}
+      </div>
+      {message && (
+        <p class="message lines">
+          {message} {failure?.line ? <LineLink line={failure.line} onLine={onLine} /> : null}
+        </p>
+      )}
+      {failure && <WrongAnswer failure={failure} />}
+      <Speed submission={submission} result={result} />
+      {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
+      {stdout && <Output label="Output" text={stdout} />}
+      <Remarks submission={submission} result={result} />
+      {compiler_output && (
+        <details open={result.verdict === "compile_error" && diagnostics.length === 0}>
+          <summary>Compiler output</summary>
+          <Output label="Compiler output" text={compiler_output} />
+        </details>
+      )}
+      <p class="muted small">{facts(result).join(" · ")}</p>
+    </div>
+  );
+}
+
+export function ResultView({ followed, ...props }: Props & { followed: Followed }) {
+  const done = followed.data?.status === "done" ? followed.data : undefined;
+  return (
+    <>
+      <span class="hidden" role="status">
+        {done && <VerdictLabel of={done} />}
+      </span>
+      {followed.disconnected && (
+        <Notice tone="warn">
+          The server cannot be reached. Your submission is safe; still trying.
+        </Notice>
+      )}
+      <Loaded from={followed}>
+        {(submission) =>
+          submission.result ? (
+            <Finished {...props} submission={submission} result={submission.result} />
+          ) : (
+            <Progress submission={submission} />
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ComponentType } from "preact";
+import { lazy } from "./components/lazy";
+import { Page } from "./components/page";
+import { Empty } from "./components/states";
+import { matchPath } from "./lib/router";
+import { ProblemsPage } from "./pages/problems";
+
+// Each page takes its pattern's parameters as properties.
+const ROUTES: Record<string, ComponentType<never>> = {
+  "": ProblemsPage,
+  "/problems": ProblemsPage,
+  "/problems/:slug": lazy(async () => (await import("./pages/problem")).ProblemPage),
+  "/sign-in": lazy(async () => (await import("./pages/entry")).SignInPage),
+  "/sign-up": lazy(async () => (await import("./pages/entry")).SignUpPage),
+  "/reset": lazy(async () => (await import("./pages/entry")).ResetPage),
+  "/submissions": lazy(async () => (await import("./pages/submissions")).SubmissionsPage),
+  "/submissions/:id": lazy(async () => (await import("./pages/submission")).SubmissionPage),
+  "/submissions/:id/diff/:from": lazy(async () => (await import("./pages/diff")).DiffPage),
+};
+
+export function CurrentPage({ path }: { path: string }) {
+  for (const [pattern, page] of Object.entries(ROUTES)) {
+    const parameters = matchPath(pattern, path);
+    const Matched = page as ComponentType;
+    if (parameters) return <Matched {...parameters} />;
+  }
+  return (
+    <Page title="Not found">
+      <Empty icon="search" title="There is no page at this address">
+        <a class="button" href="/">
+          See the problems
+        </a>
+      </Empty>
+    </Page>
+  );
+}
