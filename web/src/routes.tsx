@@ -16,6 +16,13 @@ const ROUTES: Record<string, ComponentType<never>> = {
   "/submissions": lazy(async () => (await import("./pages/submissions")).SubmissionsPage),
   "/submissions/:id": lazy(async () => (await import("./pages/submission")).SubmissionPage),
   "/submissions/:id/diff/:from": lazy(async () => (await import("./pages/diff")).DiffPage),
+  "/playground": lazy(async () => (await import("./pages/playground")).PlaygroundPage),
+  "/tracks": lazy(async () => (await import("./pages/tracks")).TracksPage),
+  "/tracks/:slug": lazy(async () => (await import("./pages/track")).TrackPage),
+  "/ranking": lazy(async () => (await import("./pages/ranking")).RankingPage),
+  "/users/:name": lazy(async () => (await import("./pages/profile")).ProfilePage),
+  "/account": lazy(async () => (await import("./pages/account")).AccountPage),
+  "/admin": lazy(async () => (await import("./pages/admin")).AdminPage),
 };
 
 export function CurrentPage({ path }: { path: string }) {

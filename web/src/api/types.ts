@@ -65,7 +65,8 @@ export interface ProblemSummary {
 export interface ExampleArray {
   name: string;
   shape: number[];
-  values: number[];
+  /** What JSON has no number for comes as a word, such as "inf". */
+  values: (number | string)[];
 }
 
 export interface Example {
@@ -91,7 +92,7 @@ export interface Problem extends ProblemSummary {
   constraints: string[];
   accuracy: string[];
   ranked: string[];
-  sizes: { name: string; min: number; max: number; ranked: number | number[] }[];
+  sizes: { name: string; min: number; max: number; ranked: number }[];
   arguments: Argument[];
   examples: Example[];
 }

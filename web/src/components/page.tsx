@@ -67,3 +67,20 @@ export function Pager({ offset, shown, total, onChange }: PagerProps) {
     </nav>
   );
 }
+
+/** A titled card on a page of settings. */
+export function Section(props: {
+  title: string;
+  lead: ComponentChildren;
+  children: ComponentChildren;
+}) {
+  return (
+    <section class="card section" aria-label={props.title}>
+      <div>
+        <h2>{props.title}</h2>
+        <p class="muted">{props.lead}</p>
+      </div>
+      <div class="stack">{props.children}</div>
+    </section>
+  );
+}

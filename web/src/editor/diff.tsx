@@ -7,19 +7,27 @@ import { sourceView } from "./setup";
 
 const collapseUnchanged = { margin: 4, minSize: 12 };
 
-/** Side by side, or one above the other on a narrow screen. */
-export function Diff({ before, after }: { before: string; after: string }) {
+/** Side by side, unless `unified` or a narrow screen asks for one column. */
+export function Diff({
+  before,
+  after,
+  unified,
+}: {
+  before: string;
+  after: string;
+  unified?: boolean;
+}) {
   const box = useRef<HTMLDivElement>(null);
-  const narrow = useStore(narrowScreen);
+  const oneColumn = useStore(narrowScreen) || unified;
   useEffect(() => {
     const parent = box.current ?? undefined;
     const a = { doc: before, extensions: sourceView("Earlier source", true) };
     const b = { doc: after, extensions: sourceView("Later source", true) };
-    const unified = unifiedMergeView({ original: before, mergeControls: false, collapseUnchanged });
-    const view = narrow
-      ? new EditorView({ parent, doc: after, extensions: [b.extensions, unified] })
+    const changes = unifiedMergeView({ original: before, mergeControls: false, collapseUnchanged });
+    const view = oneColumn
+      ? new EditorView({ parent, doc: after, extensions: [b.extensions, changes] })
       : new MergeView({ parent, a, b, collapseUnchanged });
     return () => view.destroy();
-  }, [before, after, narrow]);
-  return <div ref={box} class="editor read-only diff" />;
+  }, [before, after, oneColumn]);
+  return <div ref={box} class="editor read-only" />;
 }

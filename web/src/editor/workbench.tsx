@@ -25,6 +25,8 @@ interface Props {
   onRun: () => void;
   onSubmit?: () => void;
   actions: ComponentChildren;
+  /** A second row of the toolbar. */
+  settings?: ComponentChildren;
   direction: "row" | "column";
   /** Fills the result's pane until there is a job. */
   children: ComponentChildren;
@@ -114,6 +116,7 @@ export function Workbench(props: Props) {
     <Split name={row ? "program" : "editor"} direction={direction} initialPercent={row ? 60 : 56}>
       <section class="bench" aria-label="Editor" onDragOver={onDrop} onDropCapture={onDrop}>
         <Toolbar {...props} onFile={open} />
+        {props.settings}
         <ErrorNotice error={opening.error} />
         <Editor
           label="Source"

@@ -11,6 +11,7 @@ interface Props {
   onClose: () => void;
 }
 
+// One size may limit another, so the server checks the limits, and names the one that is broken.
 export function SizesDialog({ problem, last, onRun, onClose }: Props) {
   function run(field: Fields) {
     const given = problem.sizes.filter(({ name }) => field(name) !== "");
@@ -33,10 +34,8 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
               name={name}
               type="number"
               required={false}
-              min={min}
-              max={max}
               defaultValue={last?.[name]?.toString()}
-              placeholder={[ranked].flat()[0]?.toString()}
+              placeholder={String(ranked)}
               hint={`${count(min)} to ${count(max)}`}
             />
           ))}

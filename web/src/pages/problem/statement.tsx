@@ -9,6 +9,12 @@ function describeRole({ role, zeroed }: Argument): string {
   return role.replace(/[_-]/, " ") + (zeroed ? ", zeroed" : "");
 }
 
+function rounded(value: number | string): number | string {
+  return typeof value === "number" && !Number.isInteger(value)
+    ? Number(value.toPrecision(6))
+    : value;
+}
+
 // The last dimension runs across, and a wider gap parts one matrix from the next.
 function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
   const columns = shape.at(-1) || 1;
@@ -18,7 +24,7 @@ function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
     <span class={shape.length > 1 ? "values matrix" : "values"} style={{ "--columns": columns }}>
       {values.map((value, index) => (
         <span key={index} class={startsMatrix(index) ? "next" : undefined}>
-          {Number.isInteger(value) ? value : Number(value.toPrecision(6))}{" "}
+          {rounded(value)}{" "}
         </span>
       ))}
     </span>
@@ -39,7 +45,7 @@ function ExampleView({ example: { scalars, inputs, outputs } }: { example: Examp
         {arrays(inputs)}
         {Object.entries(scalars).map(([name, value]) => (
           <div key={name}>
-            {name} = {value}
+            {name} = {rounded(value)}
           </div>
         ))}
       </dd>

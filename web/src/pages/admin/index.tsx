@@ -1,0 +1,59 @@
+import { api } from "../../api";
+import type { Settings } from "../../api/types";
+import { Select } from "../../components/form";
+import { MembersOnly, Page, Section } from "../../components/page";
+import { Empty, ErrorNotice } from "../../components/states";
+import { Tabs, chooseTab } from "../../components/tabs";
+import { useAction } from "../../lib/async";
+import { useQuery } from "../../lib/router";
+import { useSession } from "../../lib/session";
+import { LinkButton } from "./link";
+import { People } from "./people";
+import { Queue } from "./queue";
+
+function SignUp() {
+  const { site } = useSession();
+  const { error, run } = useAction();
+  return (
+    <Section title="Sign-up" lead="An invitation admits one person, whichever is chosen.">
+      <div class="row">
+        <Select
+          label="Who may sign up"
+          value={site.sign_up}
+          options={[
+            ["open", "Open to anybody"],
+            ["invite", "By invitation only"],
+          ]}
+          onChange={(to) => run(() => api.changeSettings({ sign_up: to as Settings["sign_up"] }))}
+        />
+        <LinkButton action="Invite somebody" title="Invitation" create={api.createInvitation} />
+      </div>
+      <ErrorNotice error={error} />
+    </Section>
+  );
+}
+
+const TABS = { people: "People", queue: "Judges and queue", settings: "Settings" };
+const PANELS = { people: <People />, queue: <Queue />, settings: <SignUp /> };
+
+export function AdminPage() {
+  const { user, site } = useSession();
+  const [wanted, setTab] = useQuery("tab");
+  const tab = chooseTab(TABS, wanted);
+  return (
+    <Page
+      title="Admin"
+      lead={`warpjudge ${site.version}. To disqualify an entry, open it from its board.`}
+    >
+      <MembersOnly to="manage this site">
+        {user?.role === "admin" ? (
+          <Tabs label="Admin" tabs={TABS} selected={tab} onSelect={setTab}>
+            {PANELS[tab]}
+          </Tabs>
+        ) : (
+          <Empty icon="lock" title="Only admins can see this page" />
+        )}
+      </MembersOnly>
+    </Page>
+  );
+}
