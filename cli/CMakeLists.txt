@@ -1,6 +1,6 @@
 add_executable(warpjudge)
 warpjudge_configure(warpjudge SOURCES main.c options.c LIBRARIES base)
-target_sources(warpjudge PRIVATE problem_list.c)
+target_sources(warpjudge PRIVATE problem_list.c problem_new.c problem_show.c)
 target_link_libraries(warpjudge PUBLIC packages)
 set_target_properties(warpjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS warpjudge DESTINATION bin)

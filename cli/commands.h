@@ -11,6 +11,8 @@
     \
     /* problems */ \
     X(command_problem_list) \
+    X(command_problem_show) \
+    X(command_problem_new) \
     \
     /* a site elsewhere */
 // clang-format on

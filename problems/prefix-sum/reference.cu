@@ -1,0 +1,6 @@
+#include "reference.cuh"
+
+void reference(const float *input, Real *output, int N)
+{
+    scan(output, N, elements(input));
+}
