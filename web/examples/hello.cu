@@ -4,7 +4,7 @@
 __global__ void hello()
 {
     int id = blockIdx.x * blockDim.x + threadIdx.x;
-    printf("Hello from thread %d of block %d: number %d in the grid\n", threadIdx.x, blockIdx.x, id);
+    printf("Hello from thread %d, in block %d\n", id, blockIdx.x);
 }
 
 int main()

@@ -1,7 +1,7 @@
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { useAction } from "../lib/async";
-import { Icon, type IconName } from "./icon";
+import { Icon } from "./icon";
 import { ErrorNotice } from "./states";
 
 /** Gives the text of the form's field of that name. */
@@ -23,6 +23,7 @@ export function Form({ action, danger, onSubmit, onCancel, children }: FormProps
       class="form"
       onSubmit={(event) => {
         event.preventDefault();
+        if (busy) return;
         const form = event.currentTarget;
         const data = new FormData(form);
         run(async () => {
@@ -34,7 +35,7 @@ export function Form({ action, danger, onSubmit, onCancel, children }: FormProps
       {children}
       <ErrorNotice error={error} />
       <div class="row">
-        <button class={danger ? "danger" : "primary"} disabled={busy}>
+        <button class={danger ? "danger" : "primary"} aria-disabled={busy}>
           {action}
         </button>
         {onCancel && (
@@ -112,14 +113,12 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
 }
 
 /** A button whose action is confirmed, and perhaps given details, in a dialog. */
-export function ConfirmButton(props: FormProps & { title: string; icon?: IconName }) {
+export function ConfirmButton(props: FormProps & { title: string }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
     <>
-      <button class={props.icon && "quiet"} onClick={() => setOpen(true)}>
-        {props.icon ? <Icon name={props.icon} label={props.action} /> : props.action}
-      </button>
+      <button onClick={() => setOpen(true)}>{props.action}</button>
       {open && (
         <Dialog title={props.title} onClose={close}>
           <Form

@@ -1,12 +1,12 @@
 // An editor with its toolbar, and the pane for its results. A problem and the playground share it.
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { ConfirmButton } from "../components/form";
 import { Icon, type IconName } from "../components/icon";
 import { Status } from "../components/labels";
 import { Split } from "../components/split";
-import { ErrorNotice } from "../components/states";
+import { ErrorNotice, Notice } from "../components/states";
 import { useAction } from "../lib/async";
+import type { Draft } from "../lib/draft";
 import type { Job } from "../lib/job";
 import { useSession } from "../lib/session";
 import { storageWorks } from "../lib/storage";
@@ -18,15 +18,13 @@ import { KeysDialog, useShortcuts, useVim } from "./shortcuts";
 
 interface Props {
   fileName: string;
-  source: string;
-  starter: string;
-  onChange: (source: string) => void;
+  draft: Draft;
   job: Job;
   onRun: () => void;
   onSubmit?: () => void;
   actions: ComponentChildren;
-  /** A second row of the toolbar. */
-  settings?: ComponentChildren;
+  /** Stands between the toolbar and the editor. */
+  banner?: ComponentChildren;
   direction: "row" | "column";
   /** Fills the result's pane until there is a job. */
   children: ComponentChildren;
@@ -41,7 +39,7 @@ function Tool(props: { icon: IconName; label: string; onClick: () => void }) {
 }
 
 function Toolbar(props: Props & { onFile: (file?: File) => void }) {
-  const { fileName, source, starter, onChange } = props;
+  const { fileName, draft } = props;
   const picker = useRef<HTMLInputElement>(null);
   const [showKeys, setShowKeys] = useState(false);
   const saves = useStore(storageWorks);
@@ -49,7 +47,7 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
     <div class="toolbar">
       <span class="file grow">
         <span class="mono">{fileName}</span>
-        {saves && source !== starter && <span class="muted">Draft saved</span>}
+        {saves && draft.text !== draft.starter && <span class="muted">Draft saved</span>}
       </span>
       {!saves && (
         <Status icon="warning" tone="warn">
@@ -67,15 +65,8 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
       />
       <span class="tools">
         <Tool icon="upload" label="Open a file" onClick={() => picker.current?.click()} />
-        <Tool icon="download" label="Download" onClick={() => download(fileName, source)} />
-        <ConfirmButton
-          icon="reset"
-          action="Start again"
-          title="Start again?"
-          onSubmit={() => Promise.resolve(starter).then(onChange)}
-        >
-          <p>Your draft will be replaced. Undo in the editor brings it back.</p>
-        </ConfirmButton>
+        <Tool icon="download" label="Download" onClick={() => download(fileName, draft.text)} />
+        <Tool icon="reset" label="Start again" onClick={() => draft.replace(draft.starter)} />
         <Tool icon="keyboard" label="Keys" onClick={() => setShowKeys(true)} />
       </span>
       {props.actions}
@@ -84,8 +75,25 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
   );
 }
 
+function Replaced({ draft: { text, replaced, replace, forgetReplaced } }: { draft: Draft }) {
+  if (replaced === null || replaced === text) return null;
+  return (
+    <Notice>
+      <div class="row">
+        <span class="grow">This replaced your draft.</span>
+        <button class="link" onClick={() => replace(replaced)}>
+          Bring it back
+        </button>
+        <button class="link" onClick={forgetReplaced}>
+          Discard it
+        </button>
+      </div>
+    </Notice>
+  );
+}
+
 export function Workbench(props: Props) {
-  const { source, onChange, job, direction } = props;
+  const { draft, job, direction } = props;
   const { site } = useSession();
   const editor = useRef<EditorHandle>(null);
   const [vim] = useVim();
@@ -95,13 +103,13 @@ export function Workbench(props: Props) {
   const submission = job.followed.data;
   // Marks fit only the text that was judged. Once they are placed, the editor moves them with edits.
   const marks = useMemo(
-    () => (submission?.source === source ? marksOf(submission.result) : []),
+    () => (submission?.source === draft.text ? marksOf(submission.result) : []),
     // eslint-disable-next-line react-hooks/exhaustive-deps -- an edit must not place them again
     [submission],
   );
 
   function open(file?: File) {
-    if (file) opening.run(async () => onChange(await readSource(file, site.max_source_bytes)));
+    if (file) opening.run(async () => draft.replace(await readSource(file, site.max_source_bytes)));
   }
 
   function onDrop(event: DragEvent) {
@@ -116,12 +124,13 @@ export function Workbench(props: Props) {
     <Split name={row ? "program" : "editor"} direction={direction} initialPercent={row ? 60 : 56}>
       <section class="bench" aria-label="Editor" onDragOver={onDrop} onDropCapture={onDrop}>
         <Toolbar {...props} onFile={open} />
-        {props.settings}
+        {props.banner}
         <ErrorNotice error={opening.error} />
+        <Replaced draft={draft} />
         <Editor
           label="Source"
-          value={source}
-          onChange={onChange}
+          value={draft.text}
+          onChange={draft.edit}
           diagnostics={marks}
           vim={vim}
           handle={editor}

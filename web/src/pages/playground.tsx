@@ -43,8 +43,8 @@ function joinArguments(words: string[] = []): string {
 }
 
 function useSwitch(name: string, initial = false): [boolean, (on: boolean) => void] {
-  const [text, setText] = useDraft(name, String(initial));
-  return [text === "true", (on) => setText(String(on))];
+  const { text, edit } = useDraft(name, String(initial));
+  return [text === "true", (on) => edit(String(on))];
 }
 
 function ShareDialog({ share, onClose }: { share: Share; onClose: () => void }) {
@@ -65,8 +65,9 @@ function ShareDialog({ share, onClose }: { share: Share; onClose: () => void }) 
 function Program({ origin }: { origin: Origin }) {
   const user = useUser();
   const job = useJob();
-  const [source, setSource] = useDraft(`play/${origin.name}`, origin.source);
-  const [line, setLine] = useDraft(
+  const draft = useDraft(`play/${origin.name}`, origin.source);
+  const source = draft.text;
+  const { text: line, edit: setLine } = useDraft(
     `arguments/${origin.name}`,
     joinArguments(origin.options?.arguments),
   );
@@ -86,7 +87,7 @@ function Program({ origin }: { origin: Origin }) {
         onChange={(name) => navigate(`/playground?example=${name}`)}
       />
       <input
-        class="grow mono"
+        class="mono"
         aria-label="Arguments"
         placeholder="Arguments"
         value={line}
@@ -102,7 +103,7 @@ function Program({ origin }: { origin: Origin }) {
         <Icon name="link" />
         Share
       </button>
-      <button class="primary" disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={run}>
+      <button class="primary" aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={run}>
         <Icon name="play" />
         Run
       </button>
@@ -113,13 +114,11 @@ function Program({ origin }: { origin: Origin }) {
   return (
     <Workbench
       fileName={`${isExample ? origin.name : "main"}.cu`}
-      source={source}
-      starter={origin.source}
-      onChange={setSource}
+      draft={draft}
       job={job}
       onRun={run}
       actions={actions}
-      settings={settings}
+      banner={settings}
       direction="row"
     >
       <Empty icon="play" title="Output will appear here">

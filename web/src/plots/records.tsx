@@ -7,11 +7,19 @@ import { useResource } from "../lib/async";
 import { duration, plural } from "../lib/format";
 import { Plot, axis, colour, tickDuration, type Drawing } from "./plot";
 
+function dateTicks(_plot: uPlot, seconds: number[], _axis: number, _space: number, step: number) {
+  const format: Intl.DateTimeFormatOptions =
+    step < 86_400
+      ? { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" }
+      : { month: "short", day: "numeric" };
+  return seconds.map((second) => new Date(second * 1000).toLocaleString("en", format));
+}
+
 // The last record holds until now.
 function staircase(records: Statistics["records"]): Drawing {
   const seconds = records.map(({ created_ms }) => created_ms / 1000);
   const times = records.map(({ time_us }) => time_us);
-  const now = Math.max(Date.now() / 1000, ...seconds.map((second) => second + 60));
+  const now = Math.max(Date.now() / 1000, ...seconds.map((second) => second + 600));
   const stroke = colour("accent");
   return {
     data: [
@@ -22,7 +30,7 @@ function staircase(records: Statistics["records"]): Drawing {
       padding: [10, 20, 0, 0],
       scales: { y: { range: [0, 1.1 * Math.max(...times)] } },
       axes: [
-        axis({ size: 38, space: 80 }),
+        axis({ size: 24, space: 80, values: dateTicks }),
         axis({ size: 58, values: (_, ticks) => ticks.map(tickDuration) }),
       ],
       series: [

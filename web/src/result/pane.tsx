@@ -22,10 +22,10 @@ export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentCh
       (id && !sendError && !followed.data && !followed.error && !followed.disconnected)
     ) {
       return (
-        <h2 class="verdict" role="status">
+        <p class="verdict" role="status">
           <i class="spinner" />
           {sending ? "Sending" : "Loading"}
-        </h2>
+        </p>
       );
     }
     if (sendError) return <Notice tone="bad">{sendError.message}</Notice>;

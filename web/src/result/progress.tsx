@@ -56,10 +56,10 @@ export function Progress({ submission }: { submission: Submission }) {
   return (
     <div class="stack">
       <div class="row spread">
-        <h2 class="verdict" role="status">
+        <p class="verdict" role="status">
           <i class="spinner" />
           {describe(submission)}
-        </h2>
+        </p>
         <button disabled={cancelling.busy} onClick={() => cancelling.run(() => api.cancel(id))}>
           Cancel
         </button>

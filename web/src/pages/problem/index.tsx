@@ -5,7 +5,7 @@ import { Icon } from "../../components/icon";
 import { lazy } from "../../components/lazy";
 import { MembersOnly } from "../../components/page";
 import { Split } from "../../components/split";
-import { Empty, Loaded } from "../../components/states";
+import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { Workbench } from "../../editor/workbench";
 import { useResource } from "../../lib/async";
@@ -27,16 +27,17 @@ const TABS = { statement: "Statement", board: "Board", history: "History", solut
 const PHONE_TABS = Object.assign({ statement: "", code: "Code" }, TABS);
 
 /** Puts the source named by ?from=SUBMISSION or ?track=SLUG&step=N into the editor, once. */
-function useOpenedSource(setSource: (text: string) => void): void {
+function useOpenedSource(setSource: (text: string) => void): Error | undefined {
   const [from, setFrom] = useQuery("from");
   const [track, setTrack] = useQuery("track");
   const [step, setStep] = useQuery("step");
-  const { data } = useResource(loadSource, from, track, Number(step));
+  const { data, error } = useResource(loadSource, from, track, Number(step));
   useEffect(() => {
     if (data === undefined) return;
     setSource(data);
     for (const clear of [setFrom, setTrack, setStep]) clear("");
   });
+  return error;
 }
 
 async function loadSource(from: string, track: string, step: number): Promise<string | undefined> {
@@ -45,10 +46,11 @@ async function loadSource(from: string, track: string, step: number): Promise<st
 }
 
 function Solver({ problem, job }: { problem: Problem; job: Job }) {
-  const [source, setSource] = useDraft(problem.slug, problem.starter);
+  const draft = useDraft(problem.slug, problem.starter);
+  const source = draft.text;
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
-  useOpenedSource(setSource);
+  const openError = useOpenedSource(draft.replace);
 
   const submit = () => job.start({ kind: "submit", problem: problem.slug, source });
   const run = (at?: Sizes) => job.start({ kind: "run", problem: problem.slug, source, sizes: at });
@@ -56,17 +58,17 @@ function Solver({ problem, job }: { problem: Problem; job: Job }) {
   const actions = (
     <>
       <span class="joined">
-        <button disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
+        <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
           <Icon name="play" />
           Run
         </button>
-        <button disabled={job.busy} onClick={() => setChoosing(true)}>
+        <button aria-disabled={job.busy} onClick={() => setChoosing(!job.busy)}>
           <Icon name="down" label="Run at your own sizes" />
         </button>
       </span>
       <button
         class="primary"
-        disabled={job.busy}
+        aria-disabled={job.busy}
         title={`${MODIFIER}+Shift+Enter`}
         onClick={submit}
       >
@@ -90,13 +92,12 @@ function Solver({ problem, job }: { problem: Problem; job: Job }) {
   return (
     <Workbench
       fileName={`${problem.slug}.cu`}
-      source={source}
-      starter={problem.starter}
-      onChange={setSource}
+      draft={draft}
       job={job}
       onRun={() => run()}
       onSubmit={submit}
       actions={actions}
+      banner={<ErrorNotice error={openError} />}
       direction="column"
     >
       <Empty icon="play" title="Your result will appear here">

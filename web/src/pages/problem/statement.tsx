@@ -1,7 +1,7 @@
 import type { Argument, Example, ExampleArray, Problem } from "../../api/types";
 import { Difficulty, ProgressMark } from "../../components/labels";
 import { Table } from "../../components/table";
-import { Snippet } from "../../editor/snippet";
+import { Signature } from "../../editor/signature";
 import { caseLabel } from "../../lib/format";
 import { Markdown } from "../../markdown";
 
@@ -68,11 +68,11 @@ function Rules({ title, rules }: { title: string; rules: string[] }) {
   );
 }
 
-function Signature({ problem }: { problem: Problem }) {
+function Arguments({ problem }: { problem: Problem }) {
   return (
     <section>
       <h2>Signature</h2>
-      <Snippet code={problem.signature} />
+      <Signature code={problem.signature} />
       <Table
         label="Arguments"
         rows={problem.arguments}
@@ -110,9 +110,10 @@ export function Statement({ problem }: { problem: Problem }) {
         </div>
       </header>
       <Markdown text={problem.statement} />
-      <Signature problem={problem} />
+      <Arguments problem={problem} />
       <section>
         <h2>{problem.examples.length > 1 ? "Examples" : "Example"}</h2>
+        {problem.examples.length === 0 && <p class="muted">Too large to show. Run checks it.</p>}
         {problem.examples.map((example, index) => (
           <ExampleView key={index} example={example} />
         ))}

@@ -3,8 +3,7 @@ import type { ComponentChild } from "preact";
 import { cuda } from "./language";
 import { highlighting } from "./setup";
 
-/** A few highlighted lines, without an editor around them. */
-export function Snippet({ code }: { code: string }) {
+function highlighted(code: string): ComponentChild[] {
   const parts: ComponentChild[] = [];
   highlightCode(
     code,
@@ -13,5 +12,16 @@ export function Snippet({ code }: { code: string }) {
     (text, classes) => parts.push(<span class={classes}>{text}</span>),
     () => parts.push("\n"),
   );
-  return <pre class="wrap">{parts}</pre>;
+  return parts;
+}
+
+/** A highlighted declaration, which wraps only between its parameters. */
+export function Signature({ code }: { code: string }) {
+  return (
+    <pre class="wrap signature">
+      {code.split(/(?<=\(|, )/).map((piece) => (
+        <span key={piece}>{highlighted(piece)}</span>
+      ))}
+    </pre>
+  );
 }
