@@ -1,103 +1,28 @@
 #include "judge/compiler/compiler.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/words.h"
 #include "judge/compiler/cache.h"
 #include "judge/compiler/driver.h"
-#include "judge/compiler/source.h"
-#include "sandbox/sandbox.h"
+#include "judge/compiler/job.h"
 
 #define MESSAGE_BYTES (16 * KIB)
 #define RESULT_BYTES (64 * MIB)
-#define EXPORTS_FILE "warpjudge-exports"
 
-static const struct sandbox_limits limits = {
-    .wall_ms = COMPILE_WALL_MS,
-    .memory_bytes = COMPILE_MEMORY_BYTES,
-    .file_bytes = 256 * MIB,
-    .output_bytes = 4 * MIB,
-    .processes = 64,
+// One request, which may take several builds.
+struct run {
+    const struct toolchain *toolchain;
+    const struct compile_request *request;
+    int cancel_fd;
+    int64_t deadline_ms;
+    size_t memory_bytes;
 };
-
-// All that goes into the box.
-struct job {
-    struct words arguments;
-    struct words paths;
-    struct sandbox_file *files;
-    struct buffer description; // of the arguments and files, without ambiguity
-};
-
-static void job_free(struct job *job)
-{
-    for (size_t i = 0; i < job->paths.count; i++) {
-        close(job->files[i].fd);
-    }
-    free(job->files);
-    words_free(&job->arguments);
-    words_free(&job->paths);
-    buffer_free(&job->description);
-}
-
-static bool add_file(struct job *job, const char *name, const char *text, size_t bytes,
-                     struct error *err)
-{
-    int fd;
-    if (!memfd_from("source", text, bytes, &fd, err)) {
-        return false;
-    }
-    size_t index = job->paths.count;
-    words_printf(&job->paths, "/tmp/%s", name);
-    job->files = memory_resize(job->files, index + 1, sizeof *job->files);
-    job->files[index] = (struct sandbox_file){job->paths.items[index], fd};
-    buffer_printf(&job->description, "%s %zu\n", name, bytes);
-    buffer_append(&job->description, text, bytes);
-    return true;
-}
-
-static bool add_files(struct job *job, const struct compile_request *request, struct error *err)
-{
-    bool has_solve_h = false;
-    for (size_t i = 0; i < request->header_count; i++) {
-        const struct compile_header *header = &request->headers[i];
-        has_solve_h |= strcmp(header->name, "solve.h") == 0;
-        if (!add_file(job, header->name, header->text, strlen(header->text), err)) {
-            return false;
-        }
-    }
-    static const char exports[] = "{ global: " COMPILER_ENTRY_SYMBOL "; local: *; };\n";
-    AUTO_BUFFER struct buffer unit = {0};
-    source_assemble(request, &unit);
-    return (has_solve_h || add_file(job, "solve.h", "", 0, err)) &&
-           add_file(job, EXPORTS_FILE, exports, strlen(exports), err) &&
-           add_file(job, DRIVER_SOURCE, unit.data, unit.bytes, err);
-}
-
-static void add_arguments(struct job *job, const struct toolchain *toolchain,
-                          const struct compile_request *request)
-{
-    struct words *words = &job->arguments;
-    words_add(words, request->device_code == DEVICE_CODE_PTX ? "ptx" : "cubin", toolchain->nvcc,
-              "--keep", "-O3", "-shared", "-cudart", "none", "-cudadevrt", "none", "-I.",
-              "--expt-relaxed-constexpr", "--extended-lambda", "-Wno-deprecated-gpu-targets",
-              request->debug ? "-G" : "-lineinfo");
-    words_add(words, "-Xcompiler", "-fPIC,-ffunction-sections,-fdata-sections", "-Xlinker",
-              ("--gc-sections,--version-script=" EXPORTS_FILE));
-    words_printf(words, "-gencode=arch=compute_%s,code=sm_%s", request->architecture,
-                 request->architecture);
-    if (request->fast_math) {
-        words_add(words, "--use_fast_math");
-    }
-    words_add(words, DRIVER_SOURCE, "-o", DRIVER_LIBRARY);
-    for (size_t i = 0; i < words->count; i++) {
-        buffer_append(&job->description, words->items[i], strlen(words->items[i]) + 1);
-    }
-}
 
 // Never the whole toolkit: its folder may be /usr, or a conda environment with anything in it.
 static void list_toolkit_folders(const struct toolchain *toolchain, struct words *folders)
@@ -115,20 +40,34 @@ static void list_toolkit_folders(const struct toolchain *toolchain, struct words
 static bool ran_out_of_room(const char *output)
 {
     static const char *const signs[] = {
-        "out of memory",          "memory exhausted",         "bad_alloc",
+        "out of memory",          "memory exhausted",         "std::bad_alloc",
         "Memory allocation fail", "File size limit exceeded", "No space left",
         "File too large",
     };
     AUTO_FREE char *lines = string_copy(output);
     char *rest = lines;
     for (const char *line; (line = strsep(&rest, "\n"));) {
-        for (size_t i = 0; *line != ' ' && i < ARRAY_COUNT(signs); i++) {
+        bool about_source = *line == ' ' || strstr(line, "): error") || strstr(line, "): warning");
+        for (size_t i = 0; !about_source && i < ARRAY_COUNT(signs); i++) {
             if (strcasestr(line, signs[i])) {
                 return true;
             }
         }
     }
     return false;
+}
+
+// The tools' summaries name the file that they were given, not the one in its #line.
+static void take_messages(struct sandbox *box, const char *file_name, struct buffer *into)
+{
+    AUTO_BUFFER struct buffer output = {0};
+    sandbox_take_output(box, &output);
+    const char *rest = buffer_text(&output);
+    for (const char *name; (name = strstr(rest, DRIVER_SOURCE));
+         rest = name + strlen(DRIVER_SOURCE)) {
+        buffer_printf(into, "%.*s%s", (int)(name - rest), rest, file_name);
+    }
+    buffer_puts(into, rest);
 }
 
 // Where warnings would push the first error past the cut, they are dropped instead.
@@ -177,8 +116,8 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
     }
     if (exited && state.code == DRIVER_REJECTED) {
         compilation->outcome = ran_out_of_room(output) ? COMPILE_MEMORY_LIMIT : COMPILE_REJECTED;
-    } else if (state.ending == SANDBOX_OUTPUT_LIMIT) {
-        compilation->outcome = COMPILE_REJECTED;
+    } else if (exited && state.code == DRIVER_OUT_OF_ROOM) {
+        compilation->outcome = COMPILE_MEMORY_LIMIT;
     } else if (state.ending == SANDBOX_WALL_LIMIT) {
         compilation->outcome = COMPILE_TIME_LIMIT;
     } else if (state.ending == SANDBOX_RUNNING) {
@@ -189,8 +128,8 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
     return true;
 }
 
-static bool compile_boxed(const struct toolchain *toolchain, const struct job *job, int cancel_fd,
-                          struct compilation *compilation, struct error *err)
+static bool build(const struct run *run, const struct job *job, struct buffer *output,
+                  struct compilation *compilation, struct error *err)
 {
     AUTO_CLOSE int library = memfd_create("library", MFD_CLOEXEC);
     AUTO_CLOSE int device_code = memfd_create("device code", MFD_CLOEXEC);
@@ -198,7 +137,7 @@ static bool compile_boxed(const struct toolchain *toolchain, const struct job *j
         return error_errno(err, "cannot make files for the compiler's results");
     }
     AUTO_WORDS struct words folders = {0};
-    list_toolkit_folders(toolchain, &folders);
+    list_toolkit_folders(run->toolchain, &folders);
     const int fds[] = {library, device_code};
     struct sandbox_spec spec = {
         .policy = SANDBOX_COMPILER,
@@ -210,33 +149,66 @@ static bool compile_boxed(const struct toolchain *toolchain, const struct job *j
         .file_count = job->paths.count,
         .fds = fds,
         .fd_count = ARRAY_COUNT(fds),
-        .limits = limits,
+        .limits = {.wall_ms = MAX(run->deadline_ms - clock_monotonic_ms(), 1),
+                   .memory_bytes = run->memory_bytes,
+                   .file_bytes = 256 * MIB,
+                   .output_bytes = 16 * MIB,
+                   .processes = 64},
     };
     AUTO_SANDBOX struct sandbox *box = NULL;
     if (!sandbox_start(&spec, &box, err)) {
         return false;
     }
-    struct sandbox_state state = sandbox_wait(box, cancel_fd);
-    AUTO_BUFFER struct buffer output = {0};
-    sandbox_take_output(box, &output);
-    keep_messages(&output, &compilation->output);
-    return conclude(state, buffer_text(&output), fds, compilation, err);
+    struct sandbox_state state = sandbox_wait(box, run->cancel_fd);
+    take_messages(box, run->request->file_name, output);
+    keep_messages(output, &compilation->output);
+    return conclude(state, buffer_text(output), fds, compilation, err);
+}
+
+// Builds again, with more features, for as long as a failure may be for lack of one.
+static bool build_as_needed(const struct run *run, unsigned features, struct job *job,
+                            struct compilation *compilation, struct error *err)
+{
+    for (;;) {
+        AUTO_BUFFER struct buffer output = {0};
+        if (!build(run, job, &output, compilation, err)) {
+            return false;
+        }
+        unsigned missed = job_features_missed(buffer_text(&output)) & ~features;
+        if (compilation->outcome != COMPILE_REJECTED || !missed) {
+            return true;
+        }
+        features |= missed;
+        compilation_free(compilation);
+        job_free(job);
+        if (!job_make(run->toolchain, run->request, features, job, err)) {
+            return false;
+        }
+    }
 }
 
 bool compiler_run(const struct toolchain *toolchain, const struct compile_request *request,
                   int cancel_fd, struct compilation *compilation, struct error *err)
 {
     *compilation = (struct compilation){0};
+    struct run run = {
+        .toolchain = toolchain,
+        .request = request,
+        .cancel_fd = cancel_fd,
+        .deadline_ms =
+            clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : COMPILE_WALL_MS),
+        .memory_bytes = request->memory_bytes ? request->memory_bytes : COMPILE_MEMORY_BYTES,
+    };
+    unsigned features = job_features_expected(request);
     CLEANUP(job_free) struct job job = {0};
-    add_arguments(&job, toolchain, request);
-    if (!add_files(&job, request, err)) {
+    if (!job_make(toolchain, request, features, &job, err)) {
         return false;
     }
     AUTO_FREE char *kept = request->keep ? cache_path(toolchain, &job.description) : NULL;
     if (kept && cache_load(kept, compilation)) {
         return true;
     }
-    if (!compile_boxed(toolchain, &job, cancel_fd, compilation, err)) {
+    if (!build_as_needed(&run, features, &job, compilation, err)) {
         compilation_free(compilation);
         return false;
     }

@@ -42,8 +42,10 @@ struct compile_request {
     const char *architecture; // such as "90a" or "86"
     enum device_code_kind device_code;
     bool fast_math;
-    bool debug; // -G
-    bool keep;  // one of our own files: look for it in path_of_cache, and store it there
+    bool debug;          // -G
+    bool keep;           // one of our own files: look for it in path_of_cache, and store it there
+    int64_t wall_ms;     // 0 for COMPILE_WALL_MS
+    size_t memory_bytes; // of each tool; 0 for COMPILE_MEMORY_BYTES
 };
 
 enum compile_outcome {
@@ -60,7 +62,8 @@ enum compile_outcome {
 struct compilation {
     enum compile_outcome outcome;
     // A shared object that exports only the entry, with unreachable code removed. Runtime calls and
-    // undefined functions are left as imports, to be bound when it is loaded.
+    // undefined functions are left as imports, to be bound when it is loaded. The fat binary
+    // that it registers is empty.
     struct buffer library;
     struct buffer device_code; // from the same run, with line information; never empty when done
     struct buffer output;      // the compiler's messages, cut at 16 KiB
@@ -73,5 +76,6 @@ MUST_USE bool compiler_run(const struct toolchain *toolchain, const struct compi
 void compilation_free(struct compilation *compilation);
 
 // The messages in `output` that concern `file_name`, as a result's `diagnostics` array
-// (docs/protocol.md), which the caller owns. `file_name` may be COMPILER_ENTRY_FILE.
+// (docs/protocol.md), which the caller owns. `file_name` may be COMPILER_ENTRY_FILE. Errors come
+// first. What ptxas says about no line in particular has line 0.
 MUST_USE cJSON *compiler_diagnostics(const char *output, const char *file_name);

@@ -1,3 +1,10 @@
+// Reads the tools' messages:
+//
+//   solution.cu(12): warning #177-D: text      the EDG front end; indented lines may follow
+//   solution.cu:12:5: fatal error: text        gcc; the assembler gives no column
+//   ptxas error   : text                       about no line in particular
+//
+// An error inside a header counts at the line of the file that led there.
 #include "judge/compiler/compiler.h"
 
 #include <ctype.h>
@@ -6,32 +13,20 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/words.h"
+#include "judge/compiler/fixes.h"
 
 #define MAX_DIAGNOSTICS 50
 
-// What older tutorials teach, and what to write today. The first match in a message counts.
-static const struct {
-    const char *mention;
-    const char *fix;
-} fixes[] = {
-    {"\"__shfl_down\"", "Use __shfl_down_sync(0xffffffff, value, delta). The mask names the lanes "
-                        "that take part."},
-    {"\"__shfl_up\"", "Use __shfl_up_sync(0xffffffff, value, delta). The mask names the lanes that "
-                      "take part."},
-    {"\"__shfl_xor\"", "Use __shfl_xor_sync(0xffffffff, value, lane_mask). The first mask names "
-                       "the lanes that take part."},
-    {"\"__shfl\"", "Use __shfl_sync(0xffffffff, value, lane). The mask names the lanes that take "
-                   "part."},
-};
-
 struct diagnostic {
+    size_t file_bytes; // of the name that starts its line; 0 for ptxas
     long line;
     long column;
-    const char *severity;
+    const char *severity; // NULL for a note
     const char *message;
 };
 
-// Reads "(12): " as the EDG front end writes it, or ":12:5: " and ":12: " as gcc does.
+// Returns what follows the position, or NULL if `text` does not start with one.
 static const char *parse_position(const char *text, struct diagnostic *diagnostic)
 {
     if ((*text != '(' && *text != ':') || !isdigit((unsigned char)text[1])) {
@@ -39,6 +34,7 @@ static const char *parse_position(const char *text, struct diagnostic *diagnosti
     }
     char *end;
     diagnostic->line = strtol(text + 1, &end, 10);
+    diagnostic->column = 0;
     if (*text == '(') {
         return text_starts_with(end, "): ") ? end + 3 : NULL;
     }
@@ -48,44 +44,133 @@ static const char *parse_position(const char *text, struct diagnostic *diagnosti
     return text_starts_with(end, ": ") ? end + 2 : NULL;
 }
 
-static bool parse_line(const char *line, const char *file_name, struct diagnostic *diagnostic)
+// Whether the line opens a message.
+static bool parse_line(const char *line, struct diagnostic *diagnostic)
 {
-    const char *rest = text_starts_with(line, file_name)
-                           ? parse_position(line + strlen(file_name), diagnostic)
-                           : NULL;
+    *diagnostic = (struct diagnostic){0};
+    const char *rest = NULL;
+    if (text_starts_with(line, "ptxas ") && !strstr(line, "assembly aborted")) {
+        rest = line;
+    }
+    for (const char *c = line; !rest && *c && *line != ' '; c++) {
+        rest = parse_position(c, diagnostic);
+        diagnostic->file_bytes = c - line;
+    }
     const char *colon = rest ? strstr(rest, ": ") : NULL;
     if (!colon) {
         return false;
     }
+    AUTO_FREE char *kind = string_format("%.*s", (int)(colon - rest), rest);
     diagnostic->message = colon + 2;
-    diagnostic->severity = memmem(rest, colon - rest, "error", 5) ? "error"
-                           : text_starts_with(rest, "warning")    ? "warning"
-                                                                  : NULL;
-    return diagnostic->severity;
+    if (strcasestr(kind, "error") || strstr(kind, "fatal")) {
+        diagnostic->severity = "error";
+    } else if (strcasestr(kind, "warning")) {
+        diagnostic->severity = "warning";
+    }
+    return true;
+}
+
+static bool is_caret(const char *line)
+{
+    return line && line[strspn(line, " \t")] == '^';
+}
+
+// The front end goes on with lines such as "argument types are: ...", up to the quoted source.
+static void append_details(char *const *lines, struct buffer *message)
+{
+    for (; *lines && text_starts_with(*lines, "            ") && !is_caret(lines[1]); lines++) {
+        buffer_printf(message, "\n%s", *lines + strspn(*lines, " "));
+    }
+}
+
+// The front end names the line after the message: "instantiation of ... at line 7 of solution.cu".
+static long instantiating_line(char *const *lines, const char *file_name)
+{
+    struct diagnostic next;
+    for (; *lines && !(parse_line(*lines, &next) && next.severity); lines++) {
+        const char *at = strstr(*lines, " at line ");
+        char *rest;
+        long line = at ? strtol(at + strlen(" at line "), &rest, 10) : 0;
+        if (line && text_starts_with(rest, " of ") && strcmp(rest + 4, file_name) == 0) {
+            return line;
+        }
+    }
+    return 0;
+}
+
+// gcc names it before: "In file included from solution.cu:7:".
+static long including_line(const char *line, const char *file_name)
+{
+    AUTO_FREE char *mark = string_format(" from %s:", file_name);
+    const char *found = line ? strstr(line, mark) : NULL;
+    return found ? strtol(found + strlen(mark), NULL, 10) : 0;
+}
+
+// Moves the diagnostic of `lines[index]` into the file. False if it has nothing to do with it.
+static bool place_in_file(char *const *lines, size_t index, const char *file_name,
+                          struct diagnostic *diagnostic)
+{
+    if (diagnostic->file_bytes == 0) {
+        return strcmp(file_name, COMPILER_ENTRY_FILE) != 0;
+    }
+    if (diagnostic->file_bytes == strlen(file_name) && text_starts_with(lines[index], file_name)) {
+        return true;
+    }
+    diagnostic->column = 0;
+    diagnostic->line = including_line(index ? lines[index - 1] : NULL, file_name);
+    if (!diagnostic->line) {
+        diagnostic->line = instantiating_line(lines + index + 1, file_name);
+    }
+    return diagnostic->line && strcmp(diagnostic->severity, "error") == 0;
+}
+
+// Host and device passes often say the same thing.
+static void add_once(cJSON *list, const struct diagnostic *diagnostic, const char *message)
+{
+    AUTO_JSON cJSON *item = cJSON_CreateObject();
+    cJSON_AddNumberToObject(item, "line", (double)diagnostic->line);
+    cJSON_AddNumberToObject(item, "column", (double)diagnostic->column);
+    json_add_text(item, "severity", diagnostic->severity);
+    json_add_text(item, "message", message);
+    const char *fix = fix_for_message(diagnostic->message);
+    if (fix) {
+        json_add_text(item, "fix", fix);
+    }
+    const cJSON *earlier;
+    cJSON_ArrayForEach (earlier, list) {
+        if (cJSON_Compare(earlier, item, true)) {
+            return;
+        }
+    }
+    cJSON_AddItemToArray(list, TAKE(item));
+}
+
+static void add_with_severity(cJSON *list, const struct words *lines, const char *file_name,
+                              const char *severity)
+{
+    for (size_t i = 0; i < lines->count && cJSON_GetArraySize(list) < MAX_DIAGNOSTICS; i++) {
+        struct diagnostic diagnostic;
+        if (parse_line(lines->items[i], &diagnostic) && diagnostic.severity &&
+            strcmp(diagnostic.severity, severity) == 0 &&
+            place_in_file(lines->items, i, file_name, &diagnostic)) {
+            AUTO_BUFFER struct buffer message = {0};
+            buffer_puts(&message, diagnostic.message);
+            append_details(lines->items + i + 1, &message);
+            add_once(list, &diagnostic, buffer_text(&message));
+        }
+    }
 }
 
 cJSON *compiler_diagnostics(const char *output, const char *file_name)
 {
-    cJSON *list = cJSON_CreateArray();
-    AUTO_FREE char *lines = string_copy(output);
-    char *rest = lines;
-    for (const char *line;
-         (line = strsep(&rest, "\n")) && cJSON_GetArraySize(list) < MAX_DIAGNOSTICS;) {
-        struct diagnostic diagnostic = {0};
-        if (parse_line(line, file_name, &diagnostic)) {
-            cJSON *item = cJSON_CreateObject();
-            cJSON_AddNumberToObject(item, "line", (double)diagnostic.line);
-            cJSON_AddNumberToObject(item, "column", (double)diagnostic.column);
-            json_add_text(item, "severity", diagnostic.severity);
-            json_add_text(item, "message", diagnostic.message);
-            for (size_t i = 0; i < ARRAY_COUNT(fixes); i++) {
-                if (strstr(diagnostic.message, fixes[i].mention)) {
-                    json_add_text(item, "fix", fixes[i].fix);
-                    break;
-                }
-            }
-            cJSON_AddItemToArray(list, item);
-        }
+    AUTO_WORDS struct words lines = {0};
+    AUTO_FREE char *copy = string_copy(output);
+    char *rest = copy;
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        words_add(&lines, line);
     }
+    cJSON *list = cJSON_CreateArray();
+    add_with_severity(list, &lines, file_name, "error");
+    add_with_severity(list, &lines, file_name, "warning");
     return list;
 }

@@ -1,47 +1,170 @@
-// Runs in the compiler's box: builds the source, and sends the results out by descriptor.
+// Runs in the compiler's box: performs nvcc's steps, side by side where they allow it, and sends
+// the results out by descriptor. Messages come in nvcc's order and end with the first step in that
+// order to fail, so they do not depend on which step was quicker.
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "judge/compiler/driver.h"
+#include "judge/compiler/plan.h"
+#include "judge/compiler/ptx_lines.h"
 
-static bool send_file(const char *path, int to, struct error *err)
+#define STEP_MESSAGE_BYTES (256 * KIB)
+
+struct task {
+    pid_t pid; // 0 until started
+    int log_fd;
+    bool ended;
+    int status;
+};
+
+static bool task_start(struct task *task, char *const *command, struct error *err)
 {
-    AUTO_CLOSE int from = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t sent = from < 0 ? -1 : 1;
-    while (sent > 0) {
-        sent = sendfile(to, from, NULL, GIB);
+    task->log_fd = open(".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (task->log_fd < 0) {
+        return error_errno(err, "cannot make a file for messages");
     }
-    return sent == 0 || error_errno(err, "cannot send %s", path);
+    posix_spawn_file_actions_t actions;
+    BUG_UNLESS(posix_spawn_file_actions_init(&actions) == 0 &&
+               posix_spawn_file_actions_adddup2(&actions, task->log_fd, STDOUT_FILENO) == 0 &&
+               posix_spawn_file_actions_adddup2(&actions, task->log_fd, STDERR_FILENO) == 0 &&
+               posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0);
+    int failure = posix_spawn(&task->pid, command[0], &actions, NULL, command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = failure;
+    return !failure || error_errno(err, "cannot start %s", command[0]);
+}
+
+static char *task_messages(const struct task *task)
+{
+    char *text = memory_new(STEP_MESSAGE_BYTES + 1, 1);
+    BUG_UNLESS(pread(task->log_fd, text, STEP_MESSAGE_BYTES, 0) >= 0);
+    return text;
+}
+
+// The caller frees `listing`, after the plan's last use.
+static bool ask_for_plan(char **nvcc_command, char **listing, struct plan *plan, struct error *err)
+{
+    AUTO_WORDS struct words command = {0};
+    words_add_list(&command, (const char *const *)nvcc_command);
+    words_add(&command, "--dryrun", "--keep");
+    struct task task = {0};
+    if (!task_start(&task, command.items, err)) {
+        return false;
+    }
+    BUG_UNLESS(waitpid(task.pid, &task.status, 0) == task.pid);
+    *listing = task_messages(&task);
+    return task.status == 0 ? plan_make(*listing, plan, err)
+                            : error_set(err, ERROR_SYSTEM, "%s", *listing);
+}
+
+static void print_messages(const struct task *task)
+{
+    AUTO_FREE char *messages = task_messages(task);
+    AUTO_BUFFER struct buffer ptx = {0};
+    AUTO_BUFFER struct buffer relocated = {0};
+    struct error ignored;
+    if (strstr(messages, "ptxas ") && file_read(DRIVER_STEM ".ptx", &ptx, &ignored)) {
+        ptx_lines_relocate_messages(messages, buffer_text(&ptx), &relocated);
+    }
+    fputs(relocated.bytes ? relocated.data : messages, stdout);
+}
+
+static enum driver_exit exit_for_failure(int status)
+{
+    // A shell reports a command that it cannot run as 126 or 127, and a signal as 128 and up.
+    int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (code == 128 + SIGKILL || code == 128 + SIGXFSZ) {
+        return DRIVER_OUT_OF_ROOM;
+    }
+    if (code == 128 + SIGSEGV || code == 128 + SIGABRT) {
+        puts("error: the compiler crashed on this file");
+    }
+    return code == 126 || code == 127 ? DRIVER_BROKEN : DRIVER_REJECTED;
+}
+
+static bool start_ready_steps(const struct plan *plan, struct task *tasks, struct error *err)
+{
+    unsigned succeeded = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        char *command[] = {"/bin/sh", "-c", plan->steps[i].command, NULL};
+        if (tasks[i].ended && tasks[i].status != 0) {
+            break;
+        }
+        if (tasks[i].ended) {
+            succeeded |= 1U << i;
+        } else if (!tasks[i].pid && !(plan->steps[i].after & ~succeeded) &&
+                   !task_start(&tasks[i], command, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void await_one_step(const struct plan *plan, struct task *tasks)
+{
+    int status;
+    pid_t pid = wait(&status);
+    BUG_UNLESS(pid > 0);
+    for (size_t i = 0; i < plan->count; i++) {
+        if (tasks[i].pid == pid && !tasks[i].ended) {
+            tasks[i].ended = true;
+            tasks[i].status = status;
+        }
+    }
+}
+
+// Steps that still run after a failure end with the box.
+static bool perform(const struct plan *plan, enum driver_exit *exit, struct error *err)
+{
+    struct task tasks[PLAN_MAX_STEPS] = {0};
+    for (size_t i = 0; i < plan->count && *exit == DRIVER_DONE; i++) {
+        while (!tasks[i].ended) {
+            if (!start_ready_steps(plan, tasks, err)) {
+                return false;
+            }
+            await_one_step(plan, tasks);
+        }
+        print_messages(&tasks[i]);
+        *exit = tasks[i].status == 0 ? DRIVER_DONE : exit_for_failure(tasks[i].status);
+    }
+    return true;
+}
+
+static bool send_file(const char *path, int fd, struct error *err)
+{
+    AUTO_BUFFER struct buffer contents = {0};
+    AUTO_BUFFER struct buffer renamed = {0};
+    if (!file_read(path, &contents, err)) {
+        return false;
+    }
+    if (strcmp(path, DRIVER_STEM ".ptx") == 0) {
+        ptx_lines_rename_files(buffer_text(&contents), &renamed);
+    }
+    const struct buffer *sent = renamed.bytes ? &renamed : &contents;
+    return fd_write_all(fd, sent->data, sent->bytes, err);
 }
 
 int main(int argc, char **argv)
 {
     BUG_UNLESS(argc > 2);
-    fcntl(DRIVER_LIBRARY_FD, F_SETFD, FD_CLOEXEC);
-    fcntl(DRIVER_DEVICE_CODE_FD, F_SETFD, FD_CLOEXEC);
-    pid_t pid;
-    int status;
-    if ((errno = posix_spawn(&pid, argv[2], NULL, NULL, argv + 2, environ)) ||
-        waitpid(pid, &status, 0) < 0) {
-        perror(argv[2]);
-        return DRIVER_BROKEN;
-    }
-    if (status != 0) {
-        return DRIVER_REJECTED;
-    }
-    struct error err;
     AUTO_FREE char *device_code = string_format(DRIVER_STEM ".%s", argv[1]);
-    if (!send_file(DRIVER_LIBRARY, DRIVER_LIBRARY_FD, &err) ||
-        !send_file(device_code, DRIVER_DEVICE_CODE_FD, &err)) {
-        fprintf(stderr, "%s\n", err.message);
+    AUTO_FREE char *listing = NULL;
+    struct plan plan;
+    enum driver_exit exit = DRIVER_DONE;
+    struct error err;
+    if (!ask_for_plan(argv + 2, &listing, &plan, &err) || !perform(&plan, &exit, &err) ||
+        (exit == DRIVER_DONE && !(send_file(DRIVER_LIBRARY, DRIVER_LIBRARY_FD, &err) &&
+                                  send_file(device_code, DRIVER_DEVICE_CODE_FD, &err)))) {
+        puts(err.message);
         return DRIVER_BROKEN;
     }
-    return DRIVER_DONE;
+    return exit;
 }

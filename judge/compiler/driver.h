@@ -3,7 +3,8 @@
 
 #define DRIVER_HELPER "compile"
 
-// In the box's working folder.
+// The box's working folder, and what is in it.
+#define DRIVER_FOLDER "/tmp/"
 #define DRIVER_STEM "warpjudge-source"
 #define DRIVER_SOURCE DRIVER_STEM ".cu"
 #define DRIVER_LIBRARY DRIVER_STEM ".so"
@@ -15,6 +16,7 @@ enum {
 
 enum driver_exit {
     DRIVER_DONE,
-    DRIVER_REJECTED, // a tool failed, and has said why
-    DRIVER_BROKEN,   // our fault, or the toolkit's
+    DRIVER_REJECTED,    // a tool failed, and has said why
+    DRIVER_OUT_OF_ROOM, // a tool was killed for its memory or the size of a file
+    DRIVER_BROKEN,      // our fault, or the toolkit's
 };
