@@ -3,6 +3,7 @@
 // the regions that it is given. One thread at a time may call these functions.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/error.h"
