@@ -6,6 +6,7 @@
 // clang-format off
 #define COMMANDS(X) \
     /* the site */ \
+    X(command_serve) \
     \
     /* judging on this machine */ \
     \

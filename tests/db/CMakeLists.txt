@@ -1,0 +1,1 @@
+warpjudge_test(db SOURCES db.c LIBRARIES db site_harness)

@@ -1,0 +1,36 @@
+// The site's one connection to its database. One thread uses it.
+//
+// Every function in db/ that changes something has it on disk before it returns, unless the caller
+// holds a transaction. Those that serve a page yield JSON in the shape that docs/openapi.json
+// gives: they add members to an object `into`, or yield an object that the caller owns.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/json.h"
+
+struct db;
+
+// Makes the folder where missing, locks it, and brings the schema up to date. Fails with
+// ERROR_CONFLICT if another process has the folder, and with ERROR_UNSUPPORTED, changing nothing,
+// if a newer warpjudge wrote the database.
+MUST_USE bool db_open(const char *folder, struct db **db, struct error *err);
+void db_close(struct db **db);
+#define AUTO_DB CLEANUP(db_close)
+
+// Transactions nest. One that is not committed is rolled back at the end of its scope.
+struct txn {
+    struct db *db;
+    bool outermost;
+};
+
+MUST_USE bool txn_begin(struct db *db, struct txn *txn, struct error *err);
+MUST_USE bool txn_commit(struct txn *txn, struct error *err);
+void txn_rollback(struct txn *txn);
+#define AUTO_ROLLBACK CLEANUP(txn_rollback)
+
+// A part of a long list.
+struct page {
+    int64_t limit;
+    int64_t offset;
+};

@@ -1,0 +1,42 @@
+#include "db/settings.h"
+
+#include "db/query.h"
+
+bool settings_get_invite_only(struct db *db, bool *invite_only, struct error *err)
+{
+    int64_t found = 0;
+    bool ok = query_integer(db, SQL("SELECT value = 'invite' FROM settings WHERE name = 'sign_up'"),
+                            &found, err);
+    *invite_only = found;
+    return ok;
+}
+
+bool settings_set_invite_only(struct db *db, bool invite_only, struct error *err)
+{
+    return query_run(
+        db,
+        SQL("REPLACE INTO settings VALUES ('sign_up', ?)", TEXT(invite_only ? "invite" : "open")),
+        err);
+}
+
+bool settings_set_device(struct db *db, const char *device, const char *toolchain,
+                         struct error *err)
+{
+    return query_run(db,
+                     SQL("REPLACE INTO settings VALUES ('device', ?), ('toolchain', ?)",
+                         TEXT(device), TEXT(toolchain)),
+                     err);
+}
+
+bool settings_clear_problems(struct db *db, struct error *err)
+{
+    return query_run(db, SQL("DELETE FROM problems"), err);
+}
+
+bool settings_add_problem(struct db *db, const char *slug, const char *version, const char *title,
+                          struct error *err)
+{
+    return query_run(
+        db, SQL("INSERT INTO problems VALUES (?, ?, ?)", TEXT(slug), TEXT(version), TEXT(title)),
+        err);
+}

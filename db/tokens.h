@@ -1,0 +1,25 @@
+// API tokens and cookie sessions. Only their hashes come here.
+#pragma once
+
+#include "db/db.h"
+
+enum token_kind {
+    TOKEN_API,
+    TOKEN_SESSION,
+};
+
+struct token {
+    int64_t id; // 0 for none
+    int64_t user_id;
+    enum token_kind kind;
+    int64_t expires_ms; // 0 for never
+};
+
+// Sets token->id, and clears away the person's expired sessions.
+MUST_USE bool token_insert(struct db *db, struct token *token, const char *hash, const char *label,
+                           int64_t now_ms, struct error *err);
+// Yields an id of 0 where no such token is in force. Notes the use, once an hour at most.
+MUST_USE bool token_use(struct db *db, enum token_kind kind, const char *hash, int64_t now_ms,
+                        struct token *token, struct error *err);
+// Fails with ERROR_NOT_FOUND unless the token is that person's.
+MUST_USE bool token_delete(struct db *db, int64_t user_id, int64_t id, struct error *err);

@@ -1,0 +1,35 @@
+// People.
+#pragma once
+
+#include "db/db.h"
+
+#define USER_NAME_MAX_BYTES 32
+#define PASSWORD_HASH_BYTES 128
+
+enum role {
+    ROLE_MEMBER,
+    ROLE_ADMIN,
+    ROLE_COUNT,
+};
+
+const char *role_name(enum role role);
+MUST_USE bool role_parse(const char *name, enum role *role);
+
+// An id of 0 means nobody.
+struct user {
+    int64_t id;
+    char name[USER_NAME_MAX_BYTES + 1];
+    char password_hash[PASSWORD_HASH_BYTES];
+    enum role role;
+    bool disabled;
+    int64_t created_ms;
+};
+
+// Sets user->id. The name must be free.
+MUST_USE bool user_insert(struct db *db, struct user *user, struct error *err);
+// These yield nobody where there is no such person. Names match in any case.
+MUST_USE bool user_by_name(struct db *db, const char *name, struct user *user, struct error *err);
+MUST_USE bool user_by_id(struct db *db, int64_t id, struct user *user, struct error *err);
+MUST_USE bool users_have_admin(struct db *db, bool *have, struct error *err);
+// A User.
+MUST_USE cJSON *user_json(const struct user *user);

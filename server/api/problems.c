@@ -1,0 +1,45 @@
+// Problems and their boards.
+#include "db/boards.h"
+#include "server/handlers.h"
+
+bool problems_get(struct request *request, struct error *err)
+{
+    const struct catalogue *catalogue = &request->site->catalogue;
+    cJSON *list = cJSON_AddArrayToObject(request->reply, "problems");
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const struct problem *problem = catalogue->problems[i];
+        cJSON *summary = problem_summary_json(problem);
+        cJSON_AddItemToArray(list, summary);
+        if (!problem_progress(request->db, problem->slug, request->caller.id, summary, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool problem_get(struct request *request, struct error *err)
+{
+    const struct problem *problem = NULL;
+    if (!request_problem(request, request->parameter, &problem, err)) {
+        return false;
+    }
+    request_reply(request, problem_detail_json(problem));
+    return problem_progress(request->db, problem->slug, request->caller.id, request->reply, err);
+}
+
+static bool choose_board(struct request *request, int64_t *board_id, struct error *err)
+{
+    const struct problem *problem = NULL;
+    return request_problem(request, request->parameter, &problem, err) &&
+           request_integer(request, "board", 1, INT32_MAX, board_id, err) &&
+           board_choose(request->db, problem->slug, board_id, request->reply, err);
+}
+
+bool leaderboard_get(struct request *request, struct error *err)
+{
+    int64_t board_id = 0;
+    struct page page;
+    return choose_board(request, &board_id, err) && request_page(request, &page, err) &&
+           boards_list(request->db, request->parameter, request->reply, err) &&
+           board_entries(request->db, board_id, request->caller.id, page, request->reply, err);
+}

@@ -1,0 +1,172 @@
+// Signing up, in and out.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "db/links.h"
+#include "db/settings.h"
+#include "server/handlers.h"
+#include "server/passwords.h"
+#include "server/secret.h"
+
+#define SESSION_LIFE_MS (30 * DAY_MS)
+#define LABEL_MAX_BYTES 64
+#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+static const struct rate new_tokens = {"new tokens and sessions", 200, HOUR_MS};
+
+// `cookie` is NULL unless that is how the caller is known.
+static bool describe_session(struct request *request, const char *cookie, struct error *err)
+{
+    bool invite_only = false;
+    bool have_admin = false;
+    if (!settings_get_invite_only(request->db, &invite_only, err) ||
+        !users_have_admin(request->db, &have_admin, err)) {
+        return false;
+    }
+    if (request->caller.id) {
+        cJSON_AddItemToObject(request->reply, "user", user_json(&request->caller));
+    }
+    if (cookie) {
+        cJSON_AddStringToObject(request->reply, "csrf", secret_csrf(cookie).text);
+    }
+    cJSON *site = cJSON_AddObjectToObject(request->reply, "site");
+    cJSON_AddStringToObject(site, "version", WARPJUDGE_VERSION);
+    cJSON_AddStringToObject(site, "sign_up", invite_only ? "invite" : "open");
+    cJSON_AddBoolToObject(site, "needs_admin", !have_admin);
+    cJSON_AddNumberToObject(site, "max_source_bytes", SOURCE_MAX_BYTES);
+    dispatch_describe(&request->site->dispatch, request->caller.role == ROLE_ADMIN, site);
+    return true;
+}
+
+bool session_get(struct request *request, struct error *err)
+{
+    bool by_cookie = request->token.kind == TOKEN_SESSION;
+    return describe_session(request,
+                            by_cookie ? http_cookie(request->exchange, SESSION_COOKIE) : NULL, err);
+}
+
+// Makes the person whose name and password are in the body the caller.
+static bool sign_in(struct request *request, struct error *err)
+{
+    const char *name = NULL;
+    return json_get_string(request->body, "name", &name, err) &&
+           user_by_name(request->db, name, &request->caller, err) &&
+           password_check(request, &request->caller, NULL, ERROR_UNAUTHENTICATED, err) &&
+           (!request->caller.disabled ||
+            error_set(err, ERROR_FORBIDDEN, "an admin has disabled this account"));
+}
+
+static bool issue(struct request *request, struct token *token, const char *text, const char *label,
+                  struct error *err)
+{
+    token->user_id = request->caller.id;
+    return request_spend(request, &new_tokens, request->caller.name, err) &&
+           token_insert(request->db, token, secret_hash(text).text, label, request->now_ms, err);
+}
+
+static void set_cookie(struct request *request, const char *value, long long life_ms)
+{
+    const char *scheme = http_header(request->exchange, "X-Forwarded-Proto");
+    AUTO_FREE char *cookie =
+        string_format(SESSION_COOKIE "=%s; Path=/; Max-Age=%lld; HttpOnly; SameSite=Lax%s", value,
+                      life_ms / 1000, scheme && strcmp(scheme, "https") == 0 ? "; Secure" : "");
+    http_set_header(request->exchange, "Set-Cookie", cookie);
+}
+
+bool session_create(struct request *request, struct error *err)
+{
+    // Another site's form cannot send this type, so it cannot sign a browser in as somebody else.
+    if (!http_has_type(request->exchange, "application/json")) {
+        return error_set(err, ERROR_INVALID, "the Content-Type must be application/json");
+    }
+    struct secret cookie = secret_new();
+    struct token token = {.kind = TOKEN_SESSION, .expires_ms = request->now_ms + SESSION_LIFE_MS};
+    if (!sign_in(request, err) || !issue(request, &token, cookie.text, "", err)) {
+        return false;
+    }
+    set_cookie(request, cookie.text, SESSION_LIFE_MS);
+    return describe_session(request, cookie.text, err);
+}
+
+bool session_delete(struct request *request, struct error *err)
+{
+    if (!token_delete(request->db, request->caller.id, request->token.id, err)) {
+        return false;
+    }
+    set_cookie(request, "", 0);
+    return true;
+}
+
+// A token cannot make another, or revoking a stolen one would not be enough.
+bool token_create(struct request *request, struct error *err)
+{
+    bool by_cookie = request->token.kind == TOKEN_SESSION && !json_member(request->body, "name");
+    const char *label = "";
+    AUTO_FREE char *text = string_format("wj_%s", secret_new().text);
+    struct token token = {.kind = TOKEN_API};
+    if (!request_text(request, "label", LABEL_MAX_BYTES, &label, err) ||
+        (!by_cookie && !sign_in(request, err)) || !issue(request, &token, text, label, err)) {
+        return false;
+    }
+    cJSON_AddStringToObject(request->reply, "token", text);
+    cJSON_AddNumberToObject(request->reply, "id", (double)token.id);
+    cJSON_AddStringToObject(request->reply, "label", label);
+    cJSON_AddNumberToObject(request->reply, "created_ms", (double)request->now_ms);
+    return true;
+}
+
+// Names stand in addresses and on boards, where look-alike letters would let one pass for another.
+static bool choose_name(struct request *request, struct user *user, struct error *err)
+{
+    const char *name = NULL;
+    if (!json_get_string(request->body, "name", &name, err)) {
+        return false;
+    }
+    size_t length = strspn(name, LETTERS_AND_DIGITS "._-");
+    if (name[length] || length < 2 || length > USER_NAME_MAX_BYTES ||
+        !strchr(LETTERS_AND_DIGITS, name[0])) {
+        return error_set(err, ERROR_INVALID,
+                         "a name has 2 to %d ASCII letters, digits, dots, dashes and underscores, "
+                         "and starts with a letter or digit",
+                         USER_NAME_MAX_BYTES);
+    }
+    snprintf(user->name, sizeof user->name, "%s", name);
+    struct user holder;
+    return user_by_name(request->db, name, &holder, err) &&
+           (!holder.id || error_set(err, ERROR_CONFLICT, "the name %s is taken", name));
+}
+
+static bool choose_role(struct request *request, const char *invite, struct user *user,
+                        struct error *err)
+{
+    if (!*invite) {
+        bool invite_only = false;
+        return settings_get_invite_only(request->db, &invite_only, err) &&
+               (!invite_only ||
+                error_set(err, ERROR_FORBIDDEN, "signing up here takes an admin's invitation"));
+    }
+    struct link link;
+    if (!link_find(request->db, secret_hash(invite).text, request->now_ms, &link, err)) {
+        return false;
+    }
+    user->role = link.purpose == LINK_SETUP ? ROLE_ADMIN : ROLE_MEMBER;
+    return link.purpose == LINK_SETUP || link.purpose == LINK_INVITE ||
+           error_set(err, ERROR_FORBIDDEN, "the invitation is unknown, used or expired");
+}
+
+bool user_create(struct request *request, struct error *err)
+{
+    struct user user = {.created_ms = request->now_ms};
+    const char *password = NULL;
+    const char *invite = "";
+    AUTO_ROLLBACK struct txn txn = {0};
+    bool ok = request_text(request, "invite", KIB, &invite, err) &&
+              choose_role(request, invite, &user, err) && choose_name(request, &user, err) &&
+              json_get_string(request->body, "password", &password, err) &&
+              password_set(request, &user, password, err) && txn_begin(request->db, &txn, err) &&
+              user_insert(request->db, &user, err) &&
+              link_delete(request->db, secret_hash(invite).text, err) && txn_commit(&txn, err);
+    request_reply(request, user_json(&user));
+    return ok;
+}

@@ -1,0 +1,141 @@
+#include "server/api/submit.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "server/handlers.h"
+#include "server/secret.h"
+
+#define KEY_MAX_BYTES 128
+#define PLAY_MAX_ARGUMENTS 32
+#define PLAY_ARGUMENT_MAX_BYTES 256
+
+static const struct rate submission_rate = {"submissions", 600, MINUTE_MS};
+
+bool submit_read_source(const struct request *request, const char **source, struct error *err)
+{
+    if (!json_get_string(request->body, "source", source, err)) {
+        return false;
+    }
+    size_t bytes = strlen(*source);
+    if (bytes > SOURCE_MAX_BYTES) {
+        return error_set(err, ERROR_TOO_LARGE,
+                         "the source is too large: %zu bytes as UTF-8, and the limit is %llu KiB",
+                         bytes, SOURCE_MAX_BYTES / KIB);
+    }
+    return bytes || error_set(err, ERROR_INVALID, "the source is empty");
+}
+
+static bool arguments_fit(const cJSON *arguments)
+{
+    bool fit = cJSON_IsArray(arguments) && cJSON_GetArraySize(arguments) <= PLAY_MAX_ARGUMENTS;
+    const cJSON *argument = NULL;
+    cJSON_ArrayForEach (argument, arguments) {
+        fit &= cJSON_IsString(argument) && strlen(argument->valuestring) <= PLAY_ARGUMENT_MAX_BYTES;
+    }
+    return fit;
+}
+
+bool submit_read_play_options(const cJSON *given, cJSON *options, struct error *err)
+{
+    const cJSON *arguments = json_member(given, "arguments");
+    if (arguments && !arguments_fit(arguments)) {
+        return error_set(err, ERROR_INVALID,
+                         "\"arguments\" must be at most %d strings of up to %d bytes",
+                         PLAY_MAX_ARGUMENTS, PLAY_ARGUMENT_MAX_BYTES);
+    }
+    cJSON_AddItemToObject(options, "arguments", cJSON_Duplicate(arguments, true));
+    const char *const switches[] = {"fast_math", "debug"};
+    for (size_t i = 0; i < ARRAY_COUNT(switches); i++) {
+        const cJSON *value = json_member(given, switches[i]);
+        if (value && !cJSON_IsBool(value)) {
+            return error_set(err, ERROR_INVALID, "\"%s\" must be true or false", switches[i]);
+        }
+        cJSON_AddItemToObject(options, switches[i], cJSON_Duplicate(value, false));
+    }
+    return true;
+}
+
+static bool read_job(const struct request *request, struct new_submission *submission,
+                     cJSON *options, struct error *err)
+{
+    if (!request_text(request, "kind", KIB, &submission->kind, err)) {
+        return false;
+    }
+    if (strcmp(submission->kind, "play") == 0) {
+        return submit_read_play_options(request->body, options, err);
+    }
+    bool run = strcmp(submission->kind, "run") == 0;
+    if (!run && strcmp(submission->kind, "submit") != 0) {
+        return error_set(err, ERROR_INVALID, "\"kind\" must be submit, run or play");
+    }
+    const struct problem *problem = NULL;
+    if (!json_get_string(request->body, "problem", &submission->problem, err) ||
+        !request_problem(request, submission->problem, &problem, err)) {
+        return false;
+    }
+    const cJSON *sizes = json_member(request->body, "sizes");
+    if (sizes && !run) {
+        return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kind run");
+    }
+    struct problem_case chosen;
+    cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
+    return !sizes || problem_case_from_json(problem, sizes, &chosen, err);
+}
+
+static struct secret fingerprint(const struct new_submission *submission)
+{
+    AUTO_FREE char *whole = string_format("%s\n%s\n%s\n%s", submission->kind,
+                                          submission->problem ? submission->problem : "",
+                                          submission->options, submission->source);
+    return secret_hash(whole);
+}
+
+static bool enqueue(struct request *request, struct new_submission submission, int64_t *id,
+                    struct error *err)
+{
+    const char *key = http_header(request->exchange, "Idempotency-Key");
+    struct secret hash = fingerprint(&submission);
+    if (key && *key) {
+        if (strlen(key) > KEY_MAX_BYTES) {
+            return error_set(err, ERROR_INVALID, "the Idempotency-Key is longer than %d bytes",
+                             KEY_MAX_BYTES);
+        }
+        submission.idempotency_key = key;
+        submission.request_hash = hash.text;
+    }
+    if (!queue_find_repeat(request->db, &submission, id, err)) {
+        return false;
+    }
+    if (*id) {
+        return true;
+    }
+    if (!request_spend(request, &submission_rate, request->caller.name, err) ||
+        !queue_add(request->db, &submission, id, err)) {
+        return false;
+    }
+    dispatch_queue_changed(&request->site->dispatch);
+    return true;
+}
+
+bool submission_create(struct request *request, struct error *err)
+{
+    struct new_submission submission = {
+        .user_id = request->caller.id, .kind = "submit", .created_ms = request->now_ms};
+    AUTO_JSON cJSON *options = cJSON_CreateObject();
+    if (!read_job(request, &submission, options, err) ||
+        !submit_read_source(request, &submission.source, err)) {
+        return false;
+    }
+    AUTO_FREE char *options_text = json_print(options);
+    submission.options = options_text;
+    int64_t id = 0;
+    if (!enqueue(request, submission, &id, err)) {
+        return false;
+    }
+    AUTO_FREE char *location = string_format(API "/submissions/%" PRId64, id);
+    http_set_header(request->exchange, "Location", location);
+    cJSON_AddNumberToObject(request->reply, "id", (double)id);
+    return true;
+}

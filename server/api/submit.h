@@ -1,0 +1,9 @@
+// Reading a program from a request's body.
+#pragma once
+
+#include "server/request.h"
+
+MUST_USE bool submit_read_source(const struct request *request, const char **source,
+                                 struct error *err);
+// Checks the members of a `play` job that `given` has, and copies them into `options`.
+MUST_USE bool submit_read_play_options(const cJSON *given, cJSON *options, struct error *err);

@@ -1,0 +1,415 @@
+#include "server/http.h"
+
+#include <microhttpd.h>
+#include <netdb.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/queue.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+
+// A client that is refused while it still sends may see only a reset connection. So a refused body
+// is read to its end, up to this size.
+#define DRAIN_MAX_BYTES (32 * MIB)
+#define FORM_MAX_FIELDS 16
+
+struct exchange {
+    struct http_exchange public;
+    struct http *http;
+    struct MHD_Connection *connection;
+    LIST_ENTRY(exchange) neighbours;
+    size_t allowed_bytes;
+    size_t received_bytes;
+    cJSON *headers;
+    struct buffer outgoing;
+    size_t sent_bytes; // of a stream's `outgoing`
+    bool paused;
+    bool responded;
+    bool ended;
+};
+
+struct http {
+    struct MHD_Daemon *daemon;
+    struct http_handler handler;
+    LIST_HEAD(, exchange) exchanges;
+    size_t held_bytes;
+    uint64_t response_counts[6];
+    bool resumed; // the library has work that its descriptor does not show
+    bool stopping;
+};
+
+static struct exchange *whole(const struct http_exchange *exchange)
+{
+    return (struct exchange *)exchange;
+}
+
+static void hold(struct http *http, struct buffer *buffer, const char *data, size_t bytes)
+{
+    buffer_append(buffer, data, bytes);
+    http->held_bytes += bytes;
+}
+
+static void let_go(struct http *http, struct buffer *buffer)
+{
+    http->held_bytes -= buffer->bytes;
+    buffer_free(buffer);
+}
+
+static struct exchange *exchange_begin(struct http *http, struct MHD_Connection *connection,
+                                       const char *method, const char *path)
+{
+    struct exchange *exchange = memory_new(1, sizeof *exchange);
+    *exchange = (struct exchange){.public = {.method = method, .path = path},
+                                  .http = http,
+                                  .connection = connection,
+                                  .headers = cJSON_CreateObject()};
+    LIST_INSERT_HEAD(&http->exchanges, exchange, neighbours);
+    exchange->allowed_bytes = http->handler.body_limit(http->handler.context, &exchange->public);
+    return exchange;
+}
+
+static void on_completed(void *context, struct MHD_Connection *connection, void **state,
+                         enum MHD_RequestTerminationCode code)
+{
+    (void)connection;
+    (void)code;
+    AUTO_FREE struct exchange *exchange = TAKE(*state);
+    if (!exchange) {
+        return;
+    }
+    if (exchange->public.attachment) {
+        exchange->public.release(exchange->public.attachment);
+    }
+    LIST_REMOVE(exchange, neighbours);
+    let_go(context, &exchange->public.body);
+    let_go(context, &exchange->outgoing);
+    cJSON_Delete(exchange->headers);
+}
+
+// Whether to answer without reading the body that the headers announce.
+static bool refuse_unread(struct exchange *exchange)
+{
+    const char *length = http_header(&exchange->public, "Content-Length");
+    size_t bytes = length ? strtoull(length, NULL, 10) : 0;
+    exchange->public.too_large = bytes > exchange->allowed_bytes;
+    return exchange->public.too_large &&
+           (bytes > DRAIN_MAX_BYTES || http_header(&exchange->public, "Expect"));
+}
+
+static bool receive(struct exchange *exchange, const char *data, size_t bytes)
+{
+    struct http_exchange *public = &exchange->public;
+    exchange->received_bytes += bytes;
+    public->too_large |= exchange->received_bytes > exchange->allowed_bytes;
+    public->overloaded |= exchange->http->held_bytes > HTTP_MAX_HELD_BYTES;
+    if (public->too_large || public->overloaded) {
+        let_go(exchange->http, &public->body);
+    } else {
+        hold(exchange->http, &public->body, data, bytes);
+    }
+    return exchange->received_bytes <= DRAIN_MAX_BYTES;
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *data, size_t *bytes, void **state)
+{
+    (void)version;
+    struct http *http = context;
+    struct exchange *exchange = *state;
+    if (http->stopping) {
+        return MHD_NO;
+    }
+    if (!exchange) {
+        *state = exchange = exchange_begin(http, connection, method, path);
+        if (!refuse_unread(exchange)) {
+            return MHD_YES;
+        }
+    } else if (*bytes) {
+        bool welcome = receive(exchange, data, *bytes);
+        *bytes = 0;
+        return welcome ? MHD_YES : MHD_NO;
+    }
+    exchange->public.overloaded |= http->held_bytes > HTTP_MAX_HELD_BYTES;
+    http->handler.answer(http->handler.context, &exchange->public);
+    return exchange->responded || exchange->paused ? MHD_YES : MHD_NO;
+}
+
+bool http_start(int *listener, const struct http_handler *handler, struct http **http,
+                struct error *err)
+{
+    AUTO_FREE struct http *started = memory_new(1, sizeof *started);
+    started->handler = *handler;
+    // clang-format off
+    started->daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, started,
+        MHD_OPTION_LISTEN_SOCKET, fd_take(listener),
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)HTTP_MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)HTTP_IDLE_LIMIT_S,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, started,
+        MHD_OPTION_END);
+    // clang-format on
+    if (!started->daemon) {
+        return error_errno(err, "cannot start libmicrohttpd");
+    }
+    *http = TAKE(started);
+    return true;
+}
+
+void http_stop(struct http **http)
+{
+    if (!*http) {
+        return;
+    }
+    (*http)->stopping = true;
+    for (struct exchange *exchange = LIST_FIRST(&(*http)->exchanges); exchange;
+         exchange = LIST_NEXT(exchange, neighbours)) {
+        http_stream_end(&exchange->public);
+    }
+    http_turn(*http);
+    MHD_stop_daemon((*http)->daemon);
+    free(TAKE(*http));
+}
+
+int http_fd(const struct http *http)
+{
+    return MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+}
+
+int64_t http_deadline_ms(const struct http *http)
+{
+    MHD_UNSIGNED_LONG_LONG wait_ms = 0;
+    if (!http->resumed && MHD_get_timeout(http->daemon, &wait_ms) == MHD_NO) {
+        return INT64_MAX;
+    }
+    return clock_monotonic_ms() + (int64_t)wait_ms;
+}
+
+void http_turn(struct http *http)
+{
+    http->resumed = false;
+    MHD_run(http->daemon);
+}
+
+uint64_t http_response_count(const struct http *http, unsigned hundreds)
+{
+    return http->response_counts[hundreds];
+}
+
+const char *http_header(const struct http_exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(whole(exchange)->connection, MHD_HEADER_KIND, name);
+}
+
+const char *http_cookie(const struct http_exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(whole(exchange)->connection, MHD_COOKIE_KIND, name);
+}
+
+const char *http_query(const struct http_exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(whole(exchange)->connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+bool http_has_type(const struct http_exchange *exchange, const char *media_type)
+{
+    const char *type = http_header(exchange, "Content-Type");
+    size_t length = strlen(media_type);
+    return type && strcspn(type, "; ") == length && strncasecmp(type, media_type, length) == 0;
+}
+
+char *http_client_address(const struct http_exchange *exchange)
+{
+    const struct sockaddr *address =
+        MHD_get_connection_info(whole(exchange)->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    socklen_t bytes =
+        address->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+    char host[NI_MAXHOST] = "";
+    getnameinfo(address, bytes, host, sizeof host, NULL, 0, NI_NUMERICHOST);
+    return string_copy(host);
+}
+
+struct form_reader {
+    cJSON *form;
+    char *name; // of the field that is being read
+    struct buffer value;
+    struct error *err;
+    bool refused;
+};
+
+static void finish_field(struct form_reader *reader)
+{
+    AUTO_FREE char *name = TAKE(reader->name);
+    if (name) {
+        json_add_bytes(reader->form, name, buffer_text(&reader->value), reader->value.bytes);
+    }
+    buffer_free(&reader->value);
+}
+
+static bool read_piece(struct form_reader *reader, const char *name, const char *data, bool first,
+                       size_t bytes)
+{
+    if (!reader->name || strcmp(reader->name, name) != 0 || (first && reader->value.bytes)) {
+        finish_field(reader);
+        if (json_member(reader->form, name)) {
+            return error_set(reader->err, ERROR_INVALID, "the form has \"%s\" twice", name);
+        }
+        if (cJSON_GetArraySize(reader->form) >= FORM_MAX_FIELDS) {
+            return error_set(reader->err, ERROR_INVALID, "the form has more than %d fields",
+                             FORM_MAX_FIELDS);
+        }
+        reader->name = string_copy(name);
+    }
+    buffer_append(&reader->value, data, bytes);
+    return !bytes || !memchr(data, '\0', bytes) ||
+           error_set(reader->err, ERROR_INVALID,
+                     "\"%s\" has a NUL byte, as UTF-16 and binary files do: save it as UTF-8",
+                     name);
+}
+
+static enum MHD_Result on_form_piece(void *context, enum MHD_ValueKind kind, const char *name,
+                                     const char *file_name, const char *type, const char *encoding,
+                                     const char *data, uint64_t offset, size_t bytes)
+{
+    (void)kind;
+    (void)file_name;
+    (void)type;
+    (void)encoding;
+    struct form_reader *reader = context;
+    reader->refused = !read_piece(reader, name ? name : "", data, offset == 0, bytes);
+    return reader->refused ? MHD_NO : MHD_YES;
+}
+
+bool http_parse_form(const struct http_exchange *exchange, cJSON **form, struct error *err)
+{
+    AUTO_JSON cJSON *fields = cJSON_CreateObject();
+    struct form_reader reader = {.form = fields, .err = err};
+    struct MHD_PostProcessor *processor =
+        MHD_create_post_processor(whole(exchange)->connection, 64 * KIB, on_form_piece, &reader);
+    if (!processor) {
+        return error_set(err, ERROR_INVALID, "the form's Content-Type lacks a boundary");
+    }
+    bool read = MHD_post_process(processor, buffer_text(&exchange->body), exchange->body.bytes);
+    bool complete = MHD_destroy_post_processor(processor);
+    finish_field(&reader);
+    if (reader.refused) {
+        return false;
+    }
+    if (!read || !complete || !fields->child) {
+        return error_set(err, ERROR_INVALID, "the multipart form is malformed or cut short");
+    }
+    *form = TAKE(fields);
+    return true;
+}
+
+void http_set_header(struct http_exchange *exchange, const char *name, const char *value)
+{
+    cJSON_DeleteItemFromObject(whole(exchange)->headers, name);
+    cJSON_AddStringToObject(whole(exchange)->headers, name, value);
+}
+
+void http_default_header(struct http_exchange *exchange, const char *name, const char *value)
+{
+    if (!json_member(whole(exchange)->headers, name)) {
+        http_set_header(exchange, name, value);
+    }
+}
+
+static void respond(struct exchange *exchange, unsigned status, const char *type,
+                    struct MHD_Response *response)
+{
+    BUG_UNLESS(response);
+    if (type) {
+        http_set_header(&exchange->public, "Content-Type", type);
+    }
+    const cJSON *header = NULL;
+    cJSON_ArrayForEach (header, exchange->headers) {
+        MHD_add_response_header(response, header->string, header->valuestring);
+    }
+    exchange->responded = MHD_queue_response(exchange->connection, status, response) == MHD_YES;
+    exchange->http->response_counts[status / 100]++;
+    MHD_destroy_response(response);
+}
+
+void http_respond(struct http_exchange *exchange, unsigned status, const char *type,
+                  const char *content)
+{
+    struct buffer *outgoing = &whole(exchange)->outgoing;
+    hold(whole(exchange)->http, outgoing, content, strlen(content));
+    respond(
+        whole(exchange), status, type,
+        MHD_create_response_from_buffer(outgoing->bytes, outgoing->data, MHD_RESPMEM_PERSISTENT));
+}
+
+void http_respond_file(struct http_exchange *exchange, const char *type, int fd, size_t bytes)
+{
+    respond(whole(exchange), MHD_HTTP_OK, type, MHD_create_response_from_fd(bytes, fd));
+}
+
+bool http_has_responded(const struct http_exchange *exchange)
+{
+    return whole(exchange)->responded;
+}
+
+void http_pause(struct http_exchange *exchange)
+{
+    whole(exchange)->paused = true;
+    MHD_suspend_connection(whole(exchange)->connection);
+}
+
+void http_resume(struct http_exchange *exchange)
+{
+    if (whole(exchange)->paused) {
+        whole(exchange)->paused = false;
+        whole(exchange)->http->resumed = true;
+        MHD_resume_connection(whole(exchange)->connection);
+    }
+}
+
+static ssize_t on_stream_read(void *context, uint64_t position, char *into, size_t room)
+{
+    (void)position;
+    struct exchange *exchange = context;
+    size_t left = exchange->outgoing.bytes - exchange->sent_bytes;
+    if (left) {
+        size_t bytes = left < room ? left : room;
+        memcpy(into, exchange->outgoing.data + exchange->sent_bytes, bytes);
+        exchange->sent_bytes += bytes;
+        return (ssize_t)bytes;
+    }
+    let_go(exchange->http, &exchange->outgoing);
+    exchange->sent_bytes = 0;
+    if (exchange->ended) {
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    }
+    http_pause(&exchange->public);
+    return 0;
+}
+
+void http_stream_begin(struct http_exchange *exchange, const char *type)
+{
+    respond(whole(exchange), MHD_HTTP_OK, type,
+            MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, KIB, on_stream_read,
+                                              whole(exchange), NULL));
+}
+
+// Where there is no room the stream ends early, and its client connects again.
+void http_stream_send(struct http_exchange *exchange, const char *text)
+{
+    struct exchange *stream = whole(exchange);
+    stream->ended |= stream->http->held_bytes > HTTP_MAX_HELD_BYTES;
+    if (!stream->ended) {
+        hold(stream->http, &stream->outgoing, text, strlen(text));
+    }
+    http_resume(exchange);
+}
+
+void http_stream_end(struct http_exchange *exchange)
+{
+    whole(exchange)->ended = true;
+    http_resume(exchange);
+}

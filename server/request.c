@@ -1,0 +1,84 @@
+#include "server/request.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+#define PAGE_USUAL_ROWS 50
+#define PAGE_MAX_ROWS 200
+
+void request_reply(struct request *request, cJSON *reply)
+{
+    cJSON_Delete(request->reply);
+    request->reply = reply;
+}
+
+static bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *value)
+{
+    size_t digits = strspn(text, "0123456789");
+    *value = strtoll(text, NULL, 10);
+    return digits && digits <= 18 && !text[digits] && *value >= least && *value <= most;
+}
+
+bool request_id(const struct request *request, int64_t *id, struct error *err)
+{
+    return parse_whole(request->parameter, 1, INT64_MAX, id) ||
+           error_set(err, ERROR_NOT_FOUND, "\"%s\" is not an id", request->parameter);
+}
+
+bool request_integer(const struct request *request, const char *name, int64_t least, int64_t most,
+                     int64_t *value, struct error *err)
+{
+    const char *text = http_query(request->exchange, name);
+    return !text || !*text || parse_whole(text, least, most, value) ||
+           error_set(err, ERROR_INVALID,
+                     "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, name, least,
+                     most);
+}
+
+bool request_page(const struct request *request, struct page *page, struct error *err)
+{
+    *page = (struct page){.limit = PAGE_USUAL_ROWS};
+    return request_integer(request, "limit", 1, PAGE_MAX_ROWS, &page->limit, err) &&
+           request_integer(request, "offset", 0, INT32_MAX, &page->offset, err);
+}
+
+bool request_text(const struct request *request, const char *key, size_t most_bytes,
+                  const char **value, struct error *err)
+{
+    if (!json_member(request->body, key)) {
+        return true;
+    }
+    return json_get_string(request->body, key, value, err) &&
+           (strlen(*value) <= most_bytes ||
+            error_set(err, ERROR_INVALID, "\"%s\" is longer than %zu bytes", key, most_bytes));
+}
+
+bool request_flag(const struct request *request, const char *key, bool *value, struct error *err)
+{
+    const cJSON *member = json_member(request->body, key);
+    *value = json_bool_or(request->body, key, *value);
+    return !member || cJSON_IsBool(member) ||
+           error_set(err, ERROR_INVALID, "\"%s\" must be true or false", key);
+}
+
+bool request_problem(const struct request *request, const char *slug,
+                     const struct problem **problem, struct error *err)
+{
+    *problem = catalogue_find(&request->site->catalogue, slug);
+    return *problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
+}
+
+bool request_spend(struct request *request, const struct rate *rate, const char *key,
+                   struct error *err)
+{
+    int64_t wait_ms = limiter_spend(request->site->limiter, rate, key, request->now_ms);
+    if (!wait_ms) {
+        return true;
+    }
+    AUTO_FREE char *seconds = string_format("%" PRId64, (wait_ms + 999) / 1000);
+    http_set_header(request->exchange, "Retry-After", seconds);
+    return error_set(err, ERROR_TOO_MANY, "too many %s: try again in %s s", rate->what, seconds);
+}

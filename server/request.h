@@ -1,0 +1,54 @@
+// A request that has been routed and allowed, as its handler sees it.
+#pragma once
+
+#include "db/tokens.h"
+#include "db/users.h"
+#include "server/http.h"
+#include "server/limiter.h"
+#include "server/site.h"
+
+#define API "/api/v1"
+#define SESSION_COOKIE "warpjudge_session"
+// The pages that take the code of a link. It follows a # so that no log or Referer carries it.
+#define INVITE_PATH "/sign-up#invite="
+#define RESET_PATH "/reset#code="
+
+struct request {
+    struct site *site;
+    struct db *db;
+    struct http_exchange *exchange;
+    int64_t now_ms;
+    struct user caller; // nobody, for a visitor
+    struct token token; // that named the caller
+    char *parameter;    // the part of the path that stands for the route's {name}
+    cJSON *body;        // an object; empty where none was sent
+    cJSON *reply;       // an object, sent with the route's status if the handler succeeds
+    bool paused;
+};
+
+// A handler fills request->reply, or responds by itself. Its error becomes the response.
+typedef bool route_handler(struct request *request, struct error *err);
+
+// Makes `reply` the reply, and takes it.
+void request_reply(struct request *request, cJSON *reply);
+
+// The parameter as an id. Fails with ERROR_NOT_FOUND.
+MUST_USE bool request_id(const struct request *request, int64_t *id, struct error *err);
+// A whole number from the query string. Leaves *value alone where there is none.
+MUST_USE bool request_integer(const struct request *request, const char *name, int64_t least,
+                              int64_t most, int64_t *value, struct error *err);
+// From `limit` and `offset`.
+MUST_USE bool request_page(const struct request *request, struct page *page, struct error *err);
+// A string from the body. Leaves *value alone where there is none.
+MUST_USE bool request_text(const struct request *request, const char *key, size_t most_bytes,
+                           const char **value, struct error *err);
+// The same, for true or false.
+MUST_USE bool request_flag(const struct request *request, const char *key, bool *value,
+                           struct error *err);
+// Fails with ERROR_NOT_FOUND.
+MUST_USE bool request_problem(const struct request *request, const char *slug,
+                              const struct problem **problem, struct error *err);
+
+// Fails with ERROR_TOO_MANY, and sets Retry-After, once `key` has used up the rate.
+MUST_USE bool request_spend(struct request *request, const struct rate *rate, const char *key,
+                            struct error *err);

@@ -1,0 +1,79 @@
+#include "server/result.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+cJSON *result_new(enum verdict verdict, const char *message)
+{
+    cJSON *result = cJSON_CreateObject();
+    cJSON_AddStringToObject(result, "verdict", verdict_name(verdict));
+    json_add_text(result, "message", message);
+    return result;
+}
+
+static bool read_board(const cJSON *result, struct board_key *board, struct error *err)
+{
+    return json_get_string(result, "problem", &board->problem, err) &&
+           json_get_string(result, "problem_version", &board->problem_version, err) &&
+           json_get_string(result, "backend", &board->backend, err) &&
+           json_get_string(result, "device", &board->device, err) &&
+           json_get_string(result, "toolchain", &board->toolchain, err);
+}
+
+static bool check_rankable(const cJSON *result, const cJSON *job, struct error *err)
+{
+    struct board_key board;
+    if (!read_board(result, &board, err)) {
+        return false;
+    }
+    if (strcmp(board.problem, json_string_or(job, "problem", "")) != 0) {
+        return error_set(err, ERROR_INVALID, "it is for another problem, %s", board.problem);
+    }
+    double time_us = json_number_or(result, "time_us", 0);
+    return strcmp(board.backend, "emulator") == 0 || (time_us > 0 && isfinite(time_us)) ||
+           error_set(err, ERROR_INVALID, "it is ranked, but has no time");
+}
+
+bool result_admit(cJSON *result, const cJSON *job, struct error *err)
+{
+    enum verdict verdict = VERDICT_JUDGE_ERROR;
+    if (!verdict_parse(json_string_or(result, "verdict", ""), &verdict)) {
+        return error_set(err, ERROR_INVALID, "it has no known verdict");
+    }
+    if (strcmp(json_string_or(result, "backend", ""), "emulator") == 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "time_us");
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "timings");
+    }
+    if (!json_bool_or(result, "ranked", false)) {
+        return true;
+    }
+    if (verdict != VERDICT_ACCEPTED || strcmp(json_string_or(job, "kind", ""), "submit") != 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "ranked");
+        return true;
+    }
+    return check_rankable(result, job, err);
+}
+
+enum verdict result_verdict(const cJSON *result)
+{
+    enum verdict verdict = VERDICT_JUDGE_ERROR;
+    BUG_UNLESS(verdict_parse(json_string_or(result, "verdict", ""), &verdict));
+    return verdict;
+}
+
+bool result_record(struct db *db, const struct lease *lease, const cJSON *result, int64_t now_ms,
+                   struct error *err)
+{
+    AUTO_FREE char *text = json_print(result);
+    bool ranked = json_bool_or(result, "ranked", false);
+    struct board_key board;
+    struct outcome outcome = {.verdict = result_verdict(result),
+                              .result = text,
+                              .device = json_string_or(result, "device", NULL),
+                              .time_us = json_number_or(result, "time_us", 0),
+                              .board = ranked ? &board : NULL,
+                              .finished_ms = now_ms};
+    return (!ranked || read_board(result, &board, err)) && queue_finish(db, lease, &outcome, err);
+}

@@ -1,0 +1,24 @@
+// Every route: who may call it, and how much they may send.
+#pragma once
+
+#include "server/request.h"
+
+enum access {
+    ACCESS_ANYONE,
+    ACCESS_MEMBER,
+    ACCESS_ADMIN,
+};
+
+struct route {
+    const char *method;
+    const char *path; // one segment may be a {name}
+    enum access access;
+    route_handler *handle;
+    unsigned status;       // on success
+    size_t max_body_bytes; // 0 where it takes no body
+};
+
+// Ends with a row of zeros.
+extern const struct route routes[];
+// For any GET outside /api that the table lacks.
+extern const struct route page_route;

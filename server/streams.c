@@ -1,0 +1,138 @@
+#include "server/streams.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "server/submission_view.h"
+
+#define HEARTBEAT_MS 15000
+
+struct stream {
+    struct site *site;
+    LIST_ENTRY(stream) neighbours;
+    struct http_exchange *exchange;
+    int64_t id;
+    bool ended;
+    // What the client has been told.
+    struct live live;
+    int64_t attempt;
+    size_t output_bytes;
+};
+
+static void send_event(struct stream *stream, const char *name, const cJSON *data)
+{
+    AUTO_FREE char *text = json_print(data);
+    AUTO_FREE char *event = string_format("event: %s\ndata: %s\n\n", name, text);
+    http_stream_send(stream->exchange, event);
+}
+
+static void send_status(struct stream *stream, const char *status, const struct live *live)
+{
+    AUTO_JSON cJSON *data = cJSON_CreateObject();
+    cJSON_AddStringToObject(data, "status", status);
+    live_describe(live, data);
+    send_event(stream, "status", data);
+    stream->live = *live;
+}
+
+static void send_output(struct stream *stream, const struct running_job *job)
+{
+    if (stream->attempt != job->lease.attempt) {
+        stream->attempt = job->lease.attempt;
+        stream->output_bytes = 0;
+    }
+    size_t offset = stream->output_bytes;
+    if (offset < job->output.bytes) {
+        AUTO_JSON cJSON *data = cJSON_CreateObject();
+        cJSON_AddNumberToObject(data, "offset", (double)offset);
+        json_add_bytes(data, "text", job->output.data + offset, job->output.bytes - offset);
+        send_event(stream, "output", data);
+        stream->output_bytes = job->output.bytes;
+    }
+}
+
+// Where the submission cannot be read, the client learns why when it connects again.
+static void finish(struct stream *stream)
+{
+    AUTO_JSON cJSON *submission = cJSON_CreateObject();
+    struct error err = {0};
+    if (submission_view(stream->site, stream->id, SIGHT_ALL, submission, &err) &&
+        json_member(submission, "verdict")) {
+        send_status(stream, "done", &(struct live){0});
+        send_event(stream, "done", submission);
+    }
+    http_stream_end(stream->exchange);
+    stream->ended = true;
+}
+
+static bool live_equals(const struct live *a, const struct live *b)
+{
+    return a->queue_position == b->queue_position && a->done == b->done && a->total == b->total &&
+           strcmp(a->stage, b->stage) == 0;
+}
+
+static void update(struct stream *stream)
+{
+    const struct dispatch *dispatch = &stream->site->dispatch;
+    struct live live;
+    if (!dispatch_live(dispatch, stream->id, &live)) {
+        finish(stream);
+        return;
+    }
+    if (!live_equals(&live, &stream->live)) {
+        send_status(stream, live.queue_position ? "queued" : "running", &live);
+    }
+    if (!live.queue_position) {
+        send_output(stream, &dispatch->job);
+    }
+}
+
+static void release(void *attachment)
+{
+    AUTO_FREE struct stream *stream = attachment;
+    LIST_REMOVE(stream, neighbours);
+    stream->site->stream_count--;
+}
+
+bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id, struct error *err)
+{
+    if (site->stream_count >= STREAMS_MAX) {
+        return error_set(err, ERROR_TOO_MANY, "%d event streams are open: poll the submission",
+                         STREAMS_MAX);
+    }
+    struct stream *stream = memory_new(1, sizeof *stream);
+    *stream =
+        (struct stream){.site = site, .exchange = exchange, .id = id, .live.queue_position = -1};
+    LIST_INSERT_HEAD(&site->streams, stream, neighbours);
+    site->stream_count++;
+    exchange->attachment = stream;
+    exchange->release = release;
+    http_set_header(exchange, "X-Accel-Buffering", "no");
+    http_stream_begin(exchange, "text/event-stream");
+    update(stream);
+    return true;
+}
+
+void streams_update(struct site *site)
+{
+    for (struct stream *stream = LIST_FIRST(&site->streams); stream;
+         stream = LIST_NEXT(stream, neighbours)) {
+        if (!stream->ended) {
+            update(stream);
+        }
+    }
+}
+
+void streams_beat(struct site *site)
+{
+    int64_t now_ms = clock_monotonic_ms();
+    if (now_ms < site->heartbeat_ms) {
+        return;
+    }
+    site->heartbeat_ms = now_ms + HEARTBEAT_MS;
+    for (struct stream *stream = LIST_FIRST(&site->streams); stream;
+         stream = LIST_NEXT(stream, neighbours)) {
+        http_stream_send(stream->exchange, ":\n\n");
+    }
+}

@@ -1,0 +1,16 @@
+// Server-sent events about submissions. A stream remembers what it has said, and says what differs.
+#pragma once
+
+#include "server/http.h"
+#include "server/site.h"
+
+// Leaves connections for everything else.
+#define STREAMS_MAX (HTTP_MAX_CONNECTIONS * 3 / 4)
+
+// Responds with the events of a submission, of which the client may see all. Fails with
+// ERROR_TOO_MANY.
+MUST_USE bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id,
+                          struct error *err);
+void streams_update(struct site *site);
+// Where it is due, sends a comment: that keeps proxies from hanging up, and finds who has gone.
+void streams_beat(struct site *site);

@@ -1,0 +1,101 @@
+#include "server/submission_view.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Whatever is not named here is private, so that a new member starts so. Each list ends with NULL.
+static const char *const public_members[] = {
+    "id",           "user",    "kind",     "problem", "status", "created_ms",
+    "finished_ms",  "verdict", "device",   "time_us", "ranked", "published",
+    "disqualified", "result",  "standing", NULL};
+static const char *const published_members[] = {"source", "note", NULL};
+static const char *const public_results[] = {
+    "verdict", "backend", "device",  "toolchain", "problem", "problem_version",
+    "ranked",  "time_us", "timings", "gpu",       NULL};
+
+enum sight submission_sight(const struct submission_facts *facts, const struct user *reader)
+{
+    if (!facts->author_id) {
+        return SIGHT_NONE;
+    }
+    if (facts->author_id == reader->id || reader->role == ROLE_ADMIN) {
+        return SIGHT_ALL;
+    }
+    if (!facts->ranked) {
+        return SIGHT_NONE;
+    }
+    return facts->published && facts->reader_solved ? SIGHT_SOURCE : SIGHT_PUBLIC;
+}
+
+static bool report_missing(int64_t id, struct error *err)
+{
+    return error_set(err, ERROR_NOT_FOUND, "submission %" PRId64 " does not exist, or is not yours",
+                     id);
+}
+
+bool submission_find(struct db *db, int64_t id, const struct user *reader, enum sight least,
+                     enum sight *sight, struct error *err)
+{
+    struct submission_facts facts;
+    if (!submission_facts(db, id, reader->id, &facts, err)) {
+        return false;
+    }
+    *sight = submission_sight(&facts, reader);
+    return *sight >= least || report_missing(id, err);
+}
+
+static bool is_listed(const char *const *names, const char *name)
+{
+    while (names && *names && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return names && *names;
+}
+
+static void keep_only(cJSON *object, const char *const *names, const char *const *more_names)
+{
+    for (cJSON *member = object ? object->child : NULL, *next = NULL; member; member = next) {
+        next = member->next;
+        if (!is_listed(names, member->string) && !is_listed(more_names, member->string)) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
+        }
+    }
+}
+
+void live_describe(const struct live *live, cJSON *into)
+{
+    if (live->queue_position) {
+        cJSON_AddNumberToObject(into, "queue_position", (double)live->queue_position);
+    }
+    if (live->stage[0]) {
+        json_add_text(into, "stage", live->stage);
+        cJSON_AddNumberToObject(into, "done", (double)live->done);
+        cJSON_AddNumberToObject(into, "total", (double)live->total);
+    }
+}
+
+bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *into,
+                     struct error *err)
+{
+    if (!submission_read(site->db, id, into, err)) {
+        return false;
+    }
+    if (!json_member(into, "id")) {
+        return report_missing(id, err);
+    }
+    cJSON *result = json_member(into, "result");
+    cJSON_AddItemToObject(into, "message", cJSON_Duplicate(json_member(result, "message"), false));
+    struct live live;
+    if (dispatch_live(&site->dispatch, id, &live)) {
+        live_describe(&live, into);
+    }
+    const struct running_job *job = &site->dispatch.job;
+    if (id == job->lease.submission_id && job->output.bytes) {
+        json_add_bytes(into, "output", job->output.data, job->output.bytes);
+    }
+    if (sight != SIGHT_ALL) {
+        keep_only(into, public_members, sight == SIGHT_SOURCE ? published_members : NULL);
+        keep_only(result, public_results, NULL);
+    }
+    return true;
+}

@@ -1,0 +1,107 @@
+#include "server/worker.h"
+
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+
+// In a group of its own, the worker is spared the Ctrl-C that is meant for the server, which would
+// look like a fault of its job.
+static int spawn(const char *const *command, int fd, pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fd, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+    int failure =
+        posix_spawn(pid, command[0], &actions, &attributes, (char *const *)command, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+bool worker_start(struct worker *worker, const char *const *command, struct error *err)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return error_errno(err, "cannot make a socket for the worker");
+    }
+    AUTO_CLOSE int ours = ends[0];
+    AUTO_CLOSE int theirs = ends[1];
+    pid_t pid = 0;
+    int failure = spawn(command, theirs, &pid);
+    if (failure) {
+        return error_set(err, ERROR_SYSTEM, "cannot run %s: %s", command[0], strerror(failure));
+    }
+    *worker = (struct worker){.pid = pid, .fd = fd_take(&ours)};
+    return true;
+}
+
+static void await_hangup(int fd, int grace_ms)
+{
+    int64_t deadline_ms = clock_monotonic_ms() + grace_ms;
+    struct pollfd watched = {.fd = fd, .events = POLLIN};
+    char ignored[4096];
+    for (int64_t left_ms = grace_ms; left_ms > 0; left_ms = deadline_ms - clock_monotonic_ms()) {
+        if (poll(&watched, 1, (int)left_ms) > 0 && read(fd, ignored, sizeof ignored) <= 0) {
+            return;
+        }
+    }
+}
+
+int worker_stop(struct worker *worker, int grace_ms)
+{
+    int status = 0;
+    if (worker->pid) {
+        shutdown(worker->fd, SHUT_WR);
+        await_hangup(worker->fd, grace_ms);
+        kill(-worker->pid, SIGKILL);
+        waitpid(worker->pid, &status, 0);
+        fd_close(&worker->fd);
+        buffer_free(&worker->incoming);
+        buffer_free(&worker->outgoing);
+        worker->pid = 0;
+    }
+    return status;
+}
+
+// A failure here shows as the end of the stream, after whatever the worker said last.
+static void flush(struct worker *worker)
+{
+    ssize_t sent = send(worker->fd, worker->outgoing.data, worker->outgoing.bytes,
+                        MSG_DONTWAIT | MSG_NOSIGNAL);
+    buffer_consume(&worker->outgoing, sent > 0 ? (size_t)sent : 0);
+}
+
+void worker_send(struct worker *worker, const cJSON *message)
+{
+    AUTO_FREE char *text = json_print(message);
+    buffer_printf(&worker->outgoing, "%s\n", text);
+    flush(worker);
+}
+
+struct pollfd worker_watch(const struct worker *worker)
+{
+    return (struct pollfd){.fd = worker->pid ? worker->fd : -1,
+                           .events = POLLIN | (worker->outgoing.bytes ? POLLOUT : 0)};
+}
+
+bool worker_transfer(struct worker *worker, short events, struct error *err)
+{
+    if (events & POLLOUT) {
+        flush(worker);
+    }
+    return !(events & ~POLLOUT) || json_line_fill(worker->fd, &worker->incoming, err);
+}

@@ -1,0 +1,118 @@
+#include "tests/server/harness.h"
+
+#define BOARD "/problems/vector-add/leaderboard"
+#define EMULATED "'backend':'emulator','device':'emulator'"
+
+static void board_has_each_persons_best(NO_STATE)
+{
+    assert_at(get(NULL, BOARD), "entries", "[]");
+    const char *ada = sign_up("ada");
+    const char *bob = sign_up("bob");
+    const char *cy = sign_up("cy");
+    solve(ada, "'time_us':30");
+    solve(bob, "'time_us':20.5");
+    solve(ada, "'time_us':12");
+    solve(ada, "'time_us':40");
+    solve(cy, "'time_us':20.5");
+    solve(cy, "'time_us':1,'verdict':'wrong_answer'");
+    solve(cy, "'time_us':1,'ranked':false");
+    struct reply board = get(cy, BOARD);
+    assert_string_equal(each(board, "entries", "user"), "ada bob cy");
+    assert_string_equal(each(board, "entries", "time_us"), "12 20.5 20.5");
+    assert_at(board, "me.rank", "3");
+    assert_at(board, "board.label", "Test GPU, nvcc 1");
+    struct reply page = get(NULL, BOARD "?limit=1&offset=1");
+    assert_string_equal(each(page, "entries", "rank"), "2");
+    assert_at(page, "total", "3");
+    assert_refused(call(NULL, "GET", BOARD "?limit=0", NULL), 400, "\"limit\"");
+}
+
+static void boards_never_mix_devices_toolchains_or_versions(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    solve(ada, "'time_us':50");
+    solve(ada, "'time_us':1,'problem_version':'old'");
+    solve(ada, "'time_us':2,'device':'Other GPU'");
+    solve(ada, "'time_us':3,'toolchain':'nvcc 2'");
+    struct reply shown = get(NULL, BOARD);
+    assert_string_equal(each(shown, "entries", "time_us"), "50");
+    assert_string_equal(each(shown, "boards", "current"), "true true true false");
+    const char *times[] = {"50", "3", "2", "1"};
+    for (int i = 0; i < 4; i++) {
+        const char *path = text(BOARD "?board=%s", at(shown, text("boards.%d.id", i)));
+        assert_string_equal(each(get(NULL, path), "entries", "time_us"), times[i]);
+    }
+    assert_refused(call(NULL, "GET", BOARD "?board=5", NULL), 404, "no such");
+}
+
+static void emulator_has_its_own_board_without_times(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    const char *first = solve(ada, EMULATED ",'time_us':9");
+    solve(sign_up("bob"), EMULATED ",'time_us':1");
+    solve(ada, EMULATED);
+    struct reply board = get(NULL, BOARD);
+    assert_contains(at(board, "board.label"), "Emulator");
+    assert_at(board, "board.timed", "false");
+    assert_string_equal(each(board, "entries", "user"), "ada bob");
+    assert_null(strstr(board.body, "time_us"));
+    assert_at(get(ada, first), "time_us", "absent");
+    assert_at(get(ada, first), "result.time_us", "absent");
+}
+
+static void only_author_and_admins_see_private_parts(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    const char *entry = solve(ada, "'compiler_output':'private','new_member':'private'");
+    const char *wrong = solve(ada, "'verdict':'wrong_answer'");
+    const char *insiders[] = {ada, sign_up_admin()};
+    const char *outsiders[] = {sign_up("bob"), NULL};
+    for (size_t i = 0; i < 2; i++) {
+        assert_contains(at(get(insiders[i], entry), "source"), "compiler_output");
+        assert_at(get(insiders[i], wrong), "message", "private message");
+        struct reply seen = get(outsiders[i], entry);
+        assert_at(seen, "result.time_us", "10");
+        assert_null(strstr(seen.body, "private"));
+        expect(404, outsiders[i], "GET", wrong, NULL);
+    }
+}
+
+static void progress_leaves_out_our_faults_and_runs(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    await(ada, submit(ada, "{'faults':3}"));
+    await(ada, submit_with(ada, "'problem':'vector-add','kind':'run'", "code"));
+    assert_at(get(ada, "/problems/vector-add"), "progress", "{\"state\":\"new\",\"attempts\":0}");
+    solve(ada, "'verdict':'time_limit'");
+    assert_at(get(ada, "/problems/vector-add"), "progress.state", "attempted");
+    solve(ada, "");
+    assert_contains(
+        get(ada, "/problems").body,
+        "\"solvers\":1,\"progress\":{\"state\":\"solved\",\"attempts\":2,\"best_us\":10}");
+    assert_at(get(NULL, "/problems/vector-add"), "progress", "absent");
+}
+
+static void every_problem_has_its_page(NO_STATE)
+{
+    struct reply list = get(NULL, "/problems");
+    int count = cJSON_GetArraySize(json_member(list.json, "problems"));
+    assert_true(count > 0);
+    for (int i = 0; i < count; i++) {
+        const char *path = text("/problems/%s", at(list, text("problems.%d.slug", i)));
+        assert_contains(at(get(NULL, path), "starter"), "solve(");
+    }
+    assert_refused(call(NULL, "GET", "/problems/nope", NULL), 404, "no problem \"nope\"");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SITE_TEST(board_has_each_persons_best),
+        SITE_TEST(boards_never_mix_devices_toolchains_or_versions),
+        SITE_TEST(emulator_has_its_own_board_without_times),
+        SITE_TEST(only_author_and_admins_see_private_parts),
+        SITE_TEST(progress_leaves_out_our_faults_and_runs),
+        SITE_TEST(every_problem_has_its_page),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,96 @@
+// Runs a site in a process and folder of its own, and calls it over HTTP. Whatever these functions
+// return lives until the test ends. In JSON that a test writes, ' stands for ".
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/json.h"
+#include "tests/test.h"
+
+struct test_site {
+    const char *folder;
+    pid_t pid;
+    int input;
+    int gate;
+    const char *said; // on standard output, as it started
+    const char *url;  // NULL if it did not start
+    const char *setup_code;
+};
+
+extern struct test_site site;
+
+int site_setup(void **state);    // makes the folder, and starts the scripted site
+int folder_setup(void **state);  // makes only the folder
+int site_teardown(void **state); // fails unless the site stops cleanly
+#define SITE_TEST(test) cmocka_unit_test_setup_teardown(test, site_setup, site_teardown)
+#define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, folder_setup, site_teardown)
+
+void site_start(void);
+void site_start_command(const char *const *command);
+// Returns the wait status.
+int site_stop(int signal);
+void site_write(const char *name, const char *content);
+const char *site_read(const char *name);
+void site_set_clock(int64_t ahead_ms);
+// Lets one held job go on.
+void site_open_gate(void);
+
+const char *text(const char *format, ...) PRINTF_LIKE(1);
+const char *repeated(const char *piece, size_t count);
+void *keep(void *memory, void (*release)(void *));
+
+struct call {
+    const char *method;
+    const char *path; // under /api/v1 unless `at_root`
+    bool at_root;
+    const char *headers[4];
+    const char *body;  // as it is
+    size_t body_bytes; // 0 for all of the string
+};
+
+struct reply {
+    long status;
+    const char *headers;
+    const char *body;
+    const cJSON *json;
+};
+
+// Fails the test if an API route's reply differs from docs/openapi.json.
+struct reply call_with(struct call call);
+// `who` is an Authorization header, or NULL. `json` may be NULL.
+struct reply call(const char *who, const char *method, const char *path, const char *json);
+// These two also assert the status.
+struct reply expect(long status, const char *who, const char *method, const char *path,
+                    const char *json);
+struct reply get(const char *who, const char *path);
+// The value at "entries.0.user" as text, or "absent".
+const char *at(struct reply reply, const char *path);
+#define assert_at(reply, path, value) assert_string_equal(at(reply, path), value)
+// The member `key` of each item of the list, joined by spaces.
+const char *each(struct reply reply, const char *list, const char *key);
+void assert_refused(struct reply reply, long status, const char *cause);
+
+#define PASSWORD "correct horse"
+const char *credentials(const char *name);
+// These three return `who`.
+const char *sign_in(const char *name);
+const char *sign_up(const char *name);
+const char *sign_up_admin(void);
+
+// These two return the submission's path. tests/server/scripted.h describes the script.
+const char *submit(const char *who, const char *script);
+const char *submit_with(const char *who, const char *members, const char *script);
+// Follows its events to the end, and returns the submission.
+struct reply await(const char *who, const char *submission);
+// Submits an accepted vector-add with these members in its result, and awaits it.
+const char *solve(const char *who, const char *result);
+
+// A socket on which the request has been sent.
+int send_raw(const char *request);
+int open_events(const char *who, const char *submission);
+// Reads until `wanted` has come, and returns all that was read.
+const char *read_until(int fd, const char *wanted);
+
+const cJSON *openapi(void);
+void assert_documented(const char *method, const char *path, struct reply reply);

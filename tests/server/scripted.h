@@ -1,0 +1,13 @@
+// A worker that does what each job's source tells it. A source that is no JSON object is accepted.
+//
+//   "output": ["a", "b"]   prints these
+//   "hold": true           then waits for a byte from the pipe FOLDER/gate, or a cancel
+//   "faults": N            fails the first N attempts, by
+//   "fault": "error" | "death" | "nonsense" | "silence"
+//   "result": {...}        members that replace those of an accepted result, timed at 10 µs
+//
+// It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken
+// exists.
+#pragma once
+
+int scripted_worker_run(const char *folder);
