@@ -33,8 +33,8 @@ static bool is_machine_root(void)
 static void add_environment(struct words *command, const char *const *environment)
 {
 #ifdef SANDBOX_SANITIZED
-    // LeakSanitizer needs ptrace, which no box allows.
-    words_add(command, "--setenv", "ASAN_OPTIONS", "detect_leaks=0");
+    // LeakSanitizer needs ptrace, which no box allows; the GPU driver needs the shadow gap.
+    words_add(command, "--setenv", "ASAN_OPTIONS", "detect_leaks=0:protect_shadow_gap=0");
 #endif
     for (; environment && *environment; environment++) {
         const char *equals = strchr(*environment, '=');

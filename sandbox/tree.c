@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/paths.h"
+#include "base/text.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -83,6 +84,11 @@ void tree_add_options(struct words *command, const struct sandbox_spec *spec, in
     // Without /proc, the loader needs this to find $ORIGIN.
     words_add(command, "--setenv", "LD_ORIGIN_PATH", helpers);
 
+    // An installation among the system's libraries must not show its reference solutions.
+    AUTO_FREE char *shared = path_in_root("share");
+    if (text_starts_with(shared, "/usr/lib") && access(shared, F_OK) == 0) {
+        words_add(command, "--tmpfs", shared, "--remount-ro", shared);
+    }
     for (const char *const *folder = spec->visible; folder && *folder; folder++) {
         bind_path(command, "--ro-bind", *folder);
     }

@@ -5,6 +5,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Under root, boxes run as other users, who must be able to read what is built.
+# shellcheck disable=SC2034
 callers_umask=$(umask)
 umask 022
 
@@ -129,6 +130,8 @@ install_toolkit() {
 
 prepare() {
     install_missing "${build_packages[@]}" "$@"
+    version_at_least "$(node --version)" v18 ||
+        fail "the pages need Node.js 18 or later to build, and this is $(node --version)"
     find_nvcc >/dev/null || install_toolkit >&2
 }
 

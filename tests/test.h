@@ -27,4 +27,4 @@
     } while (0)
 
 // The parameter of a test that has no fixture.
-#define NO_STATE void **state __attribute__((unused))
+#define NO_STATE void **state __attribute__((unused)) // NOLINT(bugprone-macro-parentheses)
