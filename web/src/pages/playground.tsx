@@ -38,7 +38,11 @@ function splitArguments(line: string): string[] {
 }
 
 function joinArguments(words: string[] = []): string {
-  const quoted = (word: string) => `"${word.replaceAll('"', `"'"'"`)}"`;
+  const quoted = (word: string) =>
+    word
+      .split('"')
+      .map((part) => part && `"${part}"`)
+      .join(`'"'`) || '""';
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(" ");
 }
 

@@ -1,0 +1,90 @@
+import { readFileSync } from "node:fs";
+import {
+  PASSWORD,
+  button,
+  confirm,
+  enter,
+  expect,
+  expectSound,
+  link,
+  rows,
+  signUp,
+  tab,
+  takeLink,
+  test,
+} from "./site";
+
+test("a member makes and revokes a token, changes password, exports and leaves", async ({
+  page,
+  request,
+  consoles,
+}) => {
+  consoles.allow(/status of 401/);
+  await signUp(page, "ada");
+  await button(page, "ada").click();
+  await link(page, "Account").click();
+
+  await page.getByLabel("Label").fill("<laptop>");
+  await button(page, "Create token").click();
+  const headers = { Authorization: `Bearer ${await page.getByLabel("New token").inputValue()}` };
+  const status = async () => (await request.get("/api/v1/submissions", { headers })).status();
+  await expect(rows(page, "Tokens")).toHaveText([/<laptop>/]);
+  await expectSound(page);
+  expect(await status()).toBe(200);
+  await confirm(page, "Revoke");
+  expect(await status()).toBe(401);
+
+  await page.getByLabel("Current password").fill(PASSWORD);
+  await page.getByLabel("New password").fill("another long phrase");
+  await button(page, "Change password").click();
+  await expect(page.getByText("Your password is changed.")).toBeVisible();
+
+  const download = page.waitForEvent("download");
+  await link(page, "Export as JSON").click();
+  const exported: unknown = JSON.parse(readFileSync(await (await download).path(), "utf8"));
+  expect(exported).toMatchObject({ user: { name: "ada" } });
+
+  await confirm(page, "Delete account", { "Current password": "another long phrase" });
+  await expect(page.getByRole("heading", { name: "Problems" })).toBeVisible();
+  await link(page, "Sign in").click();
+  await enter(page, "ada", "another long phrase");
+  await expect(page.getByRole("alert")).toContainText(/password/i);
+  await expect(page.getByLabel("Name")).toHaveValue("ada");
+});
+
+test("the first admin closes sign-up, invites, resets a password and gives a role", async ({
+  page,
+  stranger,
+  server,
+}) => {
+  await page.goto(server.setUpLink);
+  await expect(page.getByRole("heading", { name: "Set up this site" })).toBeVisible();
+  await enter(page, "root");
+  await button(page, "root").click();
+  await link(page, "Admin").click();
+
+  await tab(page, "Judges and queue").click();
+  await expect(rows(page, "Judges").first()).toContainText("Emulator");
+  await expectSound(page);
+
+  await tab(page, "Settings").click();
+  await page.getByLabel("Who may sign up").selectOption("invite");
+  const invitation = await takeLink(page, button(page, "Invite somebody"));
+  await stranger.goto("/sign-up");
+  await expect(stranger.getByText("Sign-up is by invitation")).toBeVisible();
+  await signUp(stranger, "grace", invitation);
+  await stranger.goto("/admin");
+  await expect(stranger.getByText("Only admins can see this page")).toBeVisible();
+
+  await tab(page, "People").click();
+  await page.getByLabel("Search people").fill("gra");
+  await expect(rows(page, "People")).toHaveText([/grace/]);
+  await page.getByLabel("Role of grace").selectOption("admin");
+  await expectSound(page);
+  await stranger.goto(await takeLink(page, button(page, "Reset link")));
+  await stranger.getByLabel("New password").fill("a new long phrase");
+  await button(stranger, "Set password").click();
+  await button(stranger, "grace").click();
+  await link(stranger, "Admin").click();
+  await expect(rows(stranger, "People")).toHaveText([/grace/, /root/]);
+});

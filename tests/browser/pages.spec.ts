@@ -1,0 +1,80 @@
+import { PHONE, button, editor, expect, expectSound, link, rows, tab, test } from "./site";
+
+test("problems are found by words, tag and difficulty, and the address keeps the filter", async ({
+  page,
+}) => {
+  await page.goto("/");
+  await page.getByLabel("Search problems").fill("ADDITION vector");
+  await page.reload();
+  await expect(rows(page, "Problems")).toHaveText([/Vector addition/]);
+  await page.getByRole("combobox", { name: "Difficulty" }).selectOption("hard");
+  await button(page, "Clear the filters").click();
+  await page.getByRole("combobox", { name: "Tag" }).selectOption("elementwise");
+  await expect(link(page, "Vector addition")).toBeVisible();
+  await expect(rows(page, "Problems").filter({ hasNotText: "elementwise" })).toHaveCount(0);
+});
+
+test("a problem's page loads under 300 KB, all of it from this server", async ({
+  page,
+  baseURL,
+}) => {
+  await page.goto("/problems/softmax");
+  await expect(editor(page)).toBeVisible();
+  await expect(page.locator("math").first()).toBeVisible();
+  const files = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[]).map((entry) => ({
+      origin: new URL(entry.name).origin,
+      bytes: entry.encodedBodySize,
+    })),
+  );
+  expect(new Set(files.map(({ origin }) => origin))).toEqual(new Set([baseURL]));
+  expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(300_000);
+});
+
+test("a track shows each step's change, and opens it in the editor", async ({ page }) => {
+  await page.goto("/tracks");
+  await expectSound(page);
+  await page
+    .getByRole("link", { name: /reduction/i })
+    .first()
+    .click();
+  const step = page
+    .getByRole("listitem")
+    .filter({ has: button(page, "Show the code") })
+    .nth(1);
+  const address = await step.getByRole("link", { name: "Open in the editor" }).getAttribute("href");
+  await step.getByRole("button", { name: "Show the code" }).click();
+  await expect(page.locator(".cm-changedLine").first()).toBeVisible();
+  await expectSound(page);
+  await page.goto(address ?? "");
+  await expect(editor(page)).toContainText("__shared__");
+});
+
+test("the pages fit a phone, in a dark theme that is remembered", async ({ page }) => {
+  await page.setViewportSize(PHONE);
+  await page.goto("/");
+  await button(page, "Dark theme").click();
+  for (const path of ["/", "/playground", "/problems/matmul"]) {
+    await page.goto(path);
+    await expect(button(page, "Light theme")).toBeVisible();
+    await expectSound(page);
+  }
+  await tab(page, "Statement").press("ArrowRight");
+  await expect(editor(page)).toContainText("void solve(");
+  await expect(button(page, "Submit")).toBeInViewport();
+});
+
+test("a missing page and a failed load each say so, and a retry mends the second", async ({
+  page,
+  consoles,
+}) => {
+  consoles.allow(/status of 404|ERR_FAILED/);
+  await page.goto("/problems/no-such-problem");
+  await expect(page.getByRole("alert")).toContainText(/no problem/i);
+  await page.goto("/nowhere");
+  await page.route("**/api/v1/problems", (route) => route.abort(), { times: 1 });
+  await link(page, "See the problems").click();
+  await expect(page.getByRole("alert")).toContainText("The server cannot be reached");
+  await button(page, "Try again").click();
+  await expect(link(page, "Vector addition")).toBeVisible();
+});
