@@ -1,6 +1,6 @@
 // Usage: node build.js OUTPUT_FOLDER
-// Writes index.html and hashed files under assets/, each with a .gz sibling. Packages are found in
-// web/node_modules or on NODE_PATH.
+// Writes licenses.txt; and index.html and hashed files under assets/, each with a .gz sibling.
+// Packages are found in web/node_modules or on NODE_PATH.
 const fs = require("node:fs");
 const path = require("node:path");
 const zlib = require("node:zlib");
@@ -31,7 +31,7 @@ function bundle() {
     publicPath: "/assets",
     entryNames: "[name]-[hash]",
     logLevel: "warning",
-  }).metafile.outputs;
+  }).metafile;
 }
 
 // The files that a browser fetches for these entry points, less what they import on demand.
@@ -58,6 +58,19 @@ function tagFor(file) {
   return `<link rel="modulepreload" href="${url}" />`;
 }
 
+// The licence of each package that has code or a font in the bundle.
+function licenses(inputs) {
+  const folders = Object.keys(inputs).flatMap(
+    (file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+  );
+  const notices = [...new Set(folders)].sort().map((relative) => {
+    const folder = path.resolve(__dirname, relative);
+    const file = fs.readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    return `${relative.split("node_modules/").pop()}\n\n${fs.readFileSync(path.join(folder, file))}`;
+  });
+  return notices.join(`\n${"-".repeat(80)}\n`);
+}
+
 // Returns the compressed size.
 function compress(file) {
   const packed = zlib.gzipSync(fs.readFileSync(file), { level: 9 });
@@ -66,7 +79,8 @@ function compress(file) {
 }
 
 fs.rmSync(site, { recursive: true, force: true });
-const outputs = bundle();
+const { inputs, outputs } = bundle();
+fs.writeFileSync(path.join(site, "licenses.txt"), licenses(inputs));
 const files = fs.readdirSync(assets);
 const sizes = new Map(files.map((file) => [file, compress(path.join(assets, file))]));
 

@@ -97,9 +97,10 @@ export function Check(props: { label: string; on: boolean; onChange: (on: boolea
 export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
-    const opener = document.activeElement;
-    dialog.current?.showModal();
-    return () => opener instanceof HTMLElement && opener.focus();
+    const element = dialog.current;
+    element?.showModal();
+    // Closing, unlike removing, gives the focus back to what opened it.
+    return () => element?.close();
   }, []);
   return (
     <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
