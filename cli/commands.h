@@ -7,6 +7,7 @@
 #define COMMANDS(X) \
     /* the site */ \
     X(command_serve) \
+    X(command_reset_link) \
     \
     /* judging on this machine */ \
     \

@@ -38,14 +38,16 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     }
     AUTO_FREE char *program = path_in_root("bin/warpjudge");
     AUTO_FREE char *pages = path_of_shared("web");
+    AUTO_FREE char *tracks = path_of_shared("problems/tracks.json");
     const char *problems = invocation_value(invocation, "problems", NULL);
     const char *device = invocation_value(invocation, "device", "auto");
     const char *const worker[] = {
         program, "worker", "--device", device, problems ? "--problems" : NULL, problems, NULL};
     struct server_settings settings = {
-        .data_folder = invocation_value(invocation, "data", "data"),
+        .data_folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER),
         .listen = invocation_value(invocation, "listen", "127.0.0.1:8080"),
         .pages_folder = pages,
+        .tracks_file = tracks,
         .problems_folder = problems,
         .worker_command = worker,
         .worker_silence_limit_ms = WORKER_SILENCE_LIMIT_MS,
@@ -60,7 +62,7 @@ const struct command command_serve = {
     .name = "serve",
     .operands = "",
     .summary = "serve the site, and judge what is submitted to it",
-    .options = {{"data", "DIR", "where the database lives (default: ./data)"},
+    .options = {{"data", "DIR", "where the database lives (default: ./" SERVER_DATA_FOLDER ")"},
                 {"listen", "HOST:PORT", "port 0 takes a free one (default: 127.0.0.1:8080)"},
                 OPTION_DEVICE,
                 OPTION_PROBLEMS},

@@ -79,3 +79,52 @@ bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON
     return query_members(db, solvers, into, err) &&
            (!user_id || query_object(db, progress, into, "progress", err));
 }
+
+bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool *solved,
+                       struct error *err)
+{
+    return query_exists(db,
+                        SQL("SELECT 1 FROM solved WHERE problem = ? AND user_id = ?", TEXT(problem),
+                            INTEGER(user_id)),
+                        solved, err);
+}
+
+bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err)
+{
+    const struct query *times =
+        SQL("SELECT min(score) AS \":number\" FROM"
+            " (SELECT score, ntile(1000) OVER (ORDER BY score) AS tile FROM bests"
+            "  WHERE board_id = ? AND score > 0) GROUP BY tile ORDER BY tile",
+            INTEGER(id));
+    // In order of time, a record is an entry that came before all that are faster.
+    const struct query *records =
+        SQL("SELECT name AS user, submissions.id AS submission, time_us, submissions.created_ms"
+            " FROM submissions JOIN users ON users.id = user_id WHERE submissions.id IN"
+            " (SELECT min(id) OVER (ORDER BY time_us, id) FROM ranked"
+            "  WHERE board_id = ? AND time_us > 0) ORDER BY submission",
+            INTEGER(id));
+    return query_list(db, times, into, "times_us", err) &&
+           query_list(db, records, into, "records", err);
+}
+
+bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct error *err)
+{
+    return query_object(
+        db,
+        SQL("SELECT description AS \"board:json\","
+            " (SELECT count(*) + 1 FROM bests WHERE board_id = this.board_id"
+            "  AND (score, submission_id) < (coalesce(this.time_us, 0), this.id)"
+            "  AND user_id <> this.user_id) AS rank,"
+            " (SELECT count(*) FROM bests WHERE board_id = this.board_id) AS people,"
+            " own.submission_id = this.id AS \"personal_best:bool\", own.time_us AS best_us,"
+            " (SELECT min(time_us) FROM ranked WHERE board_id = this.board_id"
+            "  AND user_id = this.user_id AND id < this.id) AS previous_best_us,"
+            " name AS leader, first.time_us AS leader_us"
+            " FROM ranked AS this JOIN board_details ON board_details.id = this.board_id"
+            " JOIN entries AS own USING (user_id, board_id)"
+            " JOIN submissions AS first ON first.id = (SELECT submission_id FROM bests"
+            "  WHERE board_id = this.board_id ORDER BY score, submission_id)"
+            " JOIN users ON users.id = first.user_id WHERE this.id = ?",
+            INTEGER(submission_id)),
+        into, "standing", err);
+}

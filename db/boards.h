@@ -28,3 +28,9 @@ MUST_USE bool board_entries(struct db *db, int64_t id, int64_t user_id, struct p
 // Adds `solvers`, and for a member `progress`.
 MUST_USE bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,
                                struct error *err);
+MUST_USE bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool *solved,
+                                struct error *err);
+// Adds `times_us` and `records`.
+MUST_USE bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err);
+// Adds `standing`, if the submission is ranked.
+MUST_USE bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct error *err);

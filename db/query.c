@@ -136,6 +136,14 @@ bool query_integer(struct db *db, const struct query *query, int64_t *value, str
     return ok;
 }
 
+bool query_exists(struct db *db, const struct query *query, bool *exists, struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+    bool ok = query_row(db, query, &row, err);
+    *exists = row != NULL;
+    return ok;
+}
+
 bool query_members(struct db *db, const struct query *query, cJSON *into, struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;

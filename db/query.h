@@ -42,6 +42,9 @@ MUST_USE bool query_row(struct db *db, const struct query *query, cJSON **row, s
 // Yields the first column of the first row, or 0.
 MUST_USE bool query_integer(struct db *db, const struct query *query, int64_t *value,
                             struct error *err);
+// Yields whether there is a row.
+MUST_USE bool query_exists(struct db *db, const struct query *query, bool *exists,
+                           struct error *err);
 // Adds the columns of the first row, if there is one, to `into`.
 MUST_USE bool query_members(struct db *db, const struct query *query, cJSON *into,
                             struct error *err);
@@ -49,7 +52,7 @@ MUST_USE bool query_members(struct db *db, const struct query *query, cJSON *int
 MUST_USE bool query_object(struct db *db, const struct query *query, cJSON *into, const char *key,
                            struct error *err);
 // Adds an array of the rows to `into` under `key`. Where the only column has no name before its
-// type (`:json`), the items are its values.
+// type (`:json`, `:number`), the items are its values.
 MUST_USE bool query_list(struct db *db, const struct query *query, cJSON *into, const char *key,
                          struct error *err);
 

@@ -91,14 +91,14 @@ bool queue_take(struct db *db, struct lease *lease, cJSON **job, struct error *e
         !query_row(db,
                    SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
                        " (SELECT submission_id FROM turns WHERE NOT running AND position = 1)"
-                       " RETURNING submission_id, attempt, faults"),
+                       " RETURNING submission_id, attempt, user_id, faults"),
                    &row, err) ||
         (row && !read_job(db, row_integer(row, "submission_id"), &message, err)) ||
         !txn_commit(&txn, err)) {
         return false;
     }
     *lease = (struct lease){row_integer(row, "submission_id"), row_integer(row, "attempt"),
-                            row_integer(row, "faults")};
+                            row_integer(row, "user_id"), row_integer(row, "faults")};
     *job = TAKE(message);
     return true;
 }
@@ -112,18 +112,17 @@ static bool confirm_lease(struct db *db, const struct lease *lease, struct error
 
 static bool leave_queue(struct db *db, const struct lease *lease, struct error *err)
 {
-    int64_t user_id = 0;
-    if (!query_integer(db,
-                       SQL("DELETE FROM queue" LEASE_HOLDS "RETURNING user_id",
-                           INTEGER(lease->submission_id), INTEGER(lease->attempt)),
-                       &user_id, err) ||
+    if (!query_run(db,
+                   SQL("DELETE FROM queue" LEASE_HOLDS, INTEGER(lease->submission_id),
+                       INTEGER(lease->attempt)),
+                   err) ||
         !confirm_lease(db, lease, err)) {
         return false;
     }
     bool had_turn = lease->attempt > 0;
     return !had_turn || query_run(db,
                                   SQL("UPDATE queue SET ticket = " NEXT_TICKET " WHERE user_id = ?",
-                                      INTEGER(user_id)),
+                                      INTEGER(lease->user_id)),
                                   err);
 }
 

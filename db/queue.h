@@ -30,6 +30,7 @@ MUST_USE bool queue_add(struct db *db, const struct new_submission *submission, 
 struct lease {
     int64_t submission_id;
     int64_t attempt;
+    int64_t user_id;
     int64_t faults; // of ours, in earlier attempts
 };
 

@@ -4,11 +4,9 @@
 
 bool settings_get_invite_only(struct db *db, bool *invite_only, struct error *err)
 {
-    int64_t found = 0;
-    bool ok = query_integer(db, SQL("SELECT value = 'invite' FROM settings WHERE name = 'sign_up'"),
-                            &found, err);
-    *invite_only = found;
-    return ok;
+    return query_exists(db,
+                        SQL("SELECT 1 FROM settings WHERE name = 'sign_up' AND value = 'invite'"),
+                        invite_only, err);
 }
 
 bool settings_set_invite_only(struct db *db, bool invite_only, struct error *err)

@@ -40,3 +40,78 @@ bool submission_read(struct db *db, int64_t id, cJSON *into, struct error *err)
             INTEGER(id)),
         into, err);
 }
+
+bool submission_read_next(struct db *db, int64_t user_id, int64_t *cursor, cJSON *into,
+                          struct error *err)
+{
+    return query_integer(db,
+                         SQL("SELECT min(id) FROM submissions WHERE user_id = ? AND id > ?",
+                             INTEGER(user_id), INTEGER(*cursor)),
+                         cursor, err) &&
+           submission_read(db, *cursor, into, err);
+}
+
+bool submissions_history(struct db *db, const struct history_filter *filter, cJSON *into,
+                         struct error *err)
+{
+    if (!query_list(db,
+                    SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
+                        "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
+                        " AND (?3 IS NULL OR kind = ?3) AND submissions.id < ?4"
+                        " ORDER BY submissions.id DESC LIMIT ?5 + 1",
+                        INTEGER(filter->user_id), TEXT(filter->problem), TEXT(filter->kind),
+                        INTEGER(filter->before_id), INTEGER(filter->limit)),
+                    into, "submissions", err)) {
+        return false;
+    }
+    AUTO_JSON cJSON *one_more =
+        cJSON_DetachItemFromArray(json_member(into, "submissions"), (int)filter->limit);
+    if (one_more) {
+        cJSON_AddNumberToObject(into, "next_before", (double)row_integer(one_more, "id") + 1);
+    }
+    return true;
+}
+
+bool submissions_unfinished(struct db *db, struct page page, cJSON *into, struct error *err)
+{
+    return query_members(db, SQL("SELECT count(*) AS total FROM queue"), into, err) &&
+           query_list(db,
+                      SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
+                          "JOIN turns ON turns.submission_id = submissions.id"
+                          " ORDER BY turns.running DESC, position LIMIT ? OFFSET ?",
+                          INTEGER(page.limit), INTEGER(page.offset)),
+                      into, "submissions", err);
+}
+
+bool submissions_published(struct db *db, const char *problem, bool with_notes, struct page page,
+                           cJSON *into, struct error *err)
+{
+    return query_list(db,
+                      SQL("SELECT" SUMMARY_COLUMNS ", iif(?, note, NULL) AS note" SUMMARY_TABLES
+                          "WHERE problem = ? AND submissions.note IS NOT NULL AND " IS_RANKED
+                          " ORDER BY time_us NULLS LAST, submissions.id LIMIT ? OFFSET ?",
+                          INTEGER(with_notes), TEXT(problem), INTEGER(page.limit),
+                          INTEGER(page.offset)),
+                      into, "solutions", err);
+}
+
+bool submission_publish(struct db *db, int64_t id, const char *note, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE submissions SET note = ?1"
+                         " WHERE id = ?2 AND (?1 IS NULL OR " IS_RANKED ")",
+                         TEXT(note), INTEGER(id)),
+                     err) &&
+           (query_changed(db) ||
+            error_set(err, ERROR_CONFLICT, "only a ranked submission can be published"));
+}
+
+bool submission_disqualify(struct db *db, int64_t id, const char *reason, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE submissions SET disqualified_reason = ?"
+                         " WHERE id = ? AND board_id IS NOT NULL",
+                         TEXT(reason), INTEGER(id)),
+                     err) &&
+           (query_changed(db) || error_set(err, ERROR_CONFLICT, "that submission is on no board"));
+}

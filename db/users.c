@@ -65,11 +65,7 @@ bool user_by_id(struct db *db, int64_t id, struct user *user, struct error *err)
 
 bool users_have_admin(struct db *db, bool *have, struct error *err)
 {
-    int64_t found = 0;
-    bool ok =
-        query_integer(db, SQL("SELECT 1 FROM users WHERE role = 'admin' LIMIT 1"), &found, err);
-    *have = found;
-    return ok;
+    return query_exists(db, SQL("SELECT 1 FROM users WHERE role = 'admin' LIMIT 1"), have, err);
 }
 
 cJSON *user_json(const struct user *user)
@@ -79,4 +75,42 @@ cJSON *user_json(const struct user *user)
     cJSON_AddStringToObject(json, "role", role_name(user->role));
     cJSON_AddNumberToObject(json, "created_ms", (double)user->created_ms);
     return json;
+}
+
+bool user_update(struct db *db, const struct user *user, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE users SET role = ?, disabled = ? WHERE id = ?",
+                         TEXT(role_name(user->role)), INTEGER(user->disabled), INTEGER(user->id)),
+                     err);
+}
+
+bool user_delete(struct db *db, int64_t id, struct error *err)
+{
+    return query_run(db, SQL("DELETE FROM users WHERE id = ?", INTEGER(id)), err);
+}
+
+bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,
+                          struct error *err)
+{
+    const struct query *save = SQL("UPDATE users SET password_hash = ? WHERE id = ?",
+                                   TEXT(user->password_hash), INTEGER(user->id));
+    const struct query *revoke = SQL("DELETE FROM tokens WHERE user_id = ? AND id <> ?",
+                                     INTEGER(user->id), INTEGER(kept_token_id));
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && query_run(db, save, err) && query_run(db, revoke, err) &&
+           query_run(db, SQL("DELETE FROM links WHERE user_id = ?", INTEGER(user->id)), err) &&
+           txn_commit(&txn, err);
+}
+
+bool users_list(struct db *db, const char *part, struct page page, cJSON *into, struct error *err)
+{
+    const struct query *total =
+        SQL("SELECT count(*) AS total FROM users WHERE instr(lower(name), lower(?))", TEXT(part));
+    const struct query *users =
+        SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\","
+            " (SELECT count(*) FROM submissions WHERE user_id = users.id) AS submissions"
+            " FROM users WHERE instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
+            TEXT(part), INTEGER(page.limit), INTEGER(page.offset));
+    return query_members(db, total, into, err) && query_list(db, users, into, "users", err);
 }

@@ -33,3 +33,16 @@ MUST_USE bool user_by_id(struct db *db, int64_t id, struct user *user, struct er
 MUST_USE bool users_have_admin(struct db *db, bool *have, struct error *err);
 // A User.
 MUST_USE cJSON *user_json(const struct user *user);
+
+// These two fail with ERROR_CONFLICT if they would leave the site without an admin.
+// Saves the role and `disabled`.
+MUST_USE bool user_update(struct db *db, const struct user *user, struct error *err);
+// Deletes all that is theirs as well.
+MUST_USE bool user_delete(struct db *db, int64_t id, struct error *err);
+
+// Saves the password's hash, and revokes their reset link and all their tokens but one, or 0.
+MUST_USE bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,
+                                   struct error *err);
+// Adds `total` and `users`: those whose name contains `part`.
+MUST_USE bool users_list(struct db *db, const char *part, struct page page, cJSON *into,
+                         struct error *err);

@@ -1,7 +1,9 @@
 warpjudge_library(server
-  SOURCES dispatch.c hasher.c http.c limiter.c listener.c monitor.c pages.c passwords.c request.c
-          result.c router.c routes.c secret.c server.c streams.c submission_view.c worker.c
-          api/problems.c api/sessions.c api/submit.c api/submissions.c
+  SOURCES dispatch.c hasher.c http.c limiter.c links.c listener.c monitor.c pages.c passwords.c
+          request.c result.c router.c routes.c secret.c server.c streams.c submission_view.c
+          tracks.c worker.c
+          api/account.c api/admin.c api/export.c api/people.c api/problems.c api/sessions.c
+          api/shares.c api/submissions.c api/submit.c api/tracks.c
   LIBRARIES base db packages protocol PkgConfig::MICROHTTPD PkgConfig::SODIUM Threads::Threads)
 
 set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.json)

@@ -326,6 +326,14 @@ bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err)
     return true;
 }
 
+void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id)
+{
+    if (dispatch->job.lease.user_id == user_id) {
+        send_cancel(dispatch);
+    }
+    dispatch_queue_changed(dispatch);
+}
+
 static int compare_place(const void *id, const void *place)
 {
     int64_t wanted = *(const int64_t *)id;

@@ -67,8 +67,10 @@ void dispatch_stop(struct dispatch *dispatch);
 MUST_USE bool dispatch_turn(struct dispatch *dispatch, short events, struct error *err);
 int64_t dispatch_deadline_ms(const struct dispatch *dispatch);
 
-// Call after adding to the queue or deleting from it.
+// Call after adding to the queue.
 void dispatch_queue_changed(struct dispatch *dispatch);
+// Call after deleting a person.
+void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id);
 // Does nothing to a finished submission.
 MUST_USE bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err);
 // False where the submission is not in the queue.

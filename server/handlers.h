@@ -9,9 +9,23 @@ route_handler health_get, metrics_get;
 route_handler page_get;
 // api/sessions.c
 route_handler session_get, session_create, session_delete, user_create, token_create;
+// api/account.c
+route_handler tokens_get, token_revoke, password_change, password_reset, account_delete;
+// api/export.c
+route_handler account_export;
+// api/people.c
+route_handler profile_get, ranking_get;
 // api/problems.c
-route_handler problems_get, problem_get, leaderboard_get;
+route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get;
 // api/submit.c
 route_handler submission_create;
 // api/submissions.c
-route_handler submission_get, submission_events_get;
+route_handler submission_get, submission_events_get, submission_cancel, history_get,
+    publication_set, publication_delete;
+// api/shares.c
+route_handler share_create, share_get;
+// api/tracks.c
+route_handler tracks_get, track_get;
+// api/admin.c
+route_handler admin_users_get, admin_user_update, admin_reset_link_create, admin_invitation_create,
+    admin_settings_get, admin_settings_set, admin_queue_get, admin_disqualify, admin_reinstate;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/submission_view.h"
 
 #define PAGE_USUAL_ROWS 50
 #define PAGE_MAX_ROWS 200
@@ -28,11 +29,24 @@ bool request_id(const struct request *request, int64_t *id, struct error *err)
            error_set(err, ERROR_NOT_FOUND, "\"%s\" is not an id", request->parameter);
 }
 
+bool request_own_submission(const struct request *request, int64_t *id, struct error *err)
+{
+    enum sight sight = SIGHT_NONE;
+    return request_id(request, id, err) &&
+           submission_find(request->db, *id, &request->caller, SIGHT_ALL, &sight, err);
+}
+
+const char *request_query(const struct request *request, const char *name)
+{
+    const char *text = http_query(request->exchange, name);
+    return text && *text ? text : NULL;
+}
+
 bool request_integer(const struct request *request, const char *name, int64_t least, int64_t most,
                      int64_t *value, struct error *err)
 {
-    const char *text = http_query(request->exchange, name);
-    return !text || !*text || parse_whole(text, least, most, value) ||
+    const char *text = request_query(request, name);
+    return !text || parse_whole(text, least, most, value) ||
            error_set(err, ERROR_INVALID,
                      "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, name, least,
                      most);
@@ -62,6 +76,13 @@ bool request_flag(const struct request *request, const char *key, bool *value, s
     *value = json_bool_or(request->body, key, *value);
     return !member || cJSON_IsBool(member) ||
            error_set(err, ERROR_INVALID, "\"%s\" must be true or false", key);
+}
+
+bool request_user(const struct request *request, const char *name, struct user *user,
+                  struct error *err)
+{
+    return user_by_name(request->db, name, user, err) &&
+           (user->id || error_set(err, ERROR_NOT_FOUND, "there is nobody named \"%.100s\"", name));
 }
 
 bool request_problem(const struct request *request, const char *slug,

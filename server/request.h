@@ -9,9 +9,6 @@
 
 #define API "/api/v1"
 #define SESSION_COOKIE "warpjudge_session"
-// The pages that take the code of a link. It follows a # so that no log or Referer carries it.
-#define INVITE_PATH "/sign-up#invite="
-#define RESET_PATH "/reset#code="
 
 struct request {
     struct site *site;
@@ -34,6 +31,10 @@ void request_reply(struct request *request, cJSON *reply);
 
 // The parameter as an id. Fails with ERROR_NOT_FOUND.
 MUST_USE bool request_id(const struct request *request, int64_t *id, struct error *err);
+// The parameter as a submission of the caller's, or for an admin anybody's. Fails likewise.
+MUST_USE bool request_own_submission(const struct request *request, int64_t *id, struct error *err);
+// A value from the query string, or NULL where it is missing or empty.
+const char *request_query(const struct request *request, const char *name);
 // A whole number from the query string. Leaves *value alone where there is none.
 MUST_USE bool request_integer(const struct request *request, const char *name, int64_t least,
                               int64_t most, int64_t *value, struct error *err);
@@ -45,7 +46,9 @@ MUST_USE bool request_text(const struct request *request, const char *key, size_
 // The same, for true or false.
 MUST_USE bool request_flag(const struct request *request, const char *key, bool *value,
                            struct error *err);
-// Fails with ERROR_NOT_FOUND.
+// These two fail with ERROR_NOT_FOUND.
+MUST_USE bool request_user(const struct request *request, const char *name, struct user *user,
+                           struct error *err);
 MUST_USE bool request_problem(const struct request *request, const char *slug,
                               const struct problem **problem, struct error *err);
 

@@ -8,17 +8,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "db/links.h"
 #include "db/settings.h"
 #include "db/users.h"
 #include "server/hasher.h"
 #include "server/limiter.h"
+#include "server/links.h"
 #include "server/listener.h"
 #include "server/router.h"
-#include "server/secret.h"
 #include "server/streams.h"
-
-#define SETUP_LINK_LIFE_MS (7 * DAY_MS)
+#include "server/tracks.h"
 
 static bool record_problems(struct site *site, struct error *err)
 {
@@ -58,6 +56,7 @@ static bool site_open(struct site *site, char **url, struct error *err)
     struct http_handler handler = {site, router_body_limit, router_answer};
     AUTO_CLOSE int listener = -1;
     return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
+           tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
            hasher_start(&site->hasher, err) && http_start(&listener, &handler, &site->http, err) &&
@@ -72,6 +71,7 @@ static void site_close(struct site *site)
     dispatch_stop(&site->dispatch);
     limiter_free(&site->limiter);
     db_close(&site->db);
+    cJSON_Delete(site->tracks);
     catalogue_free(&site->catalogue);
 }
 
@@ -83,12 +83,11 @@ static bool announce(struct site *site, const char *url, struct error *err)
     }
     AUTO_FREE char *setup_url = NULL;
     if (!have_admin) {
-        struct secret code = secret_new();
-        struct link link = {LINK_SETUP, 0, site->settings->now_ms() + SETUP_LINK_LIFE_MS};
-        if (!link_insert(site->db, &link, secret_hash(code.text).text, err)) {
+        AUTO_JSON cJSON *link = cJSON_CreateObject();
+        if (!link_issue(site->db, LINK_SETUP, 0, site->settings->now_ms(), link, err)) {
             return false;
         }
-        setup_url = string_format("%s" INVITE_PATH "%s", url, code.text);
+        setup_url = string_format("%s%s", url, json_string_or(link, "path", ""));
     }
     site->settings->on_ready(url, setup_url);
     return true;

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 
+#define SERVER_DATA_FOLDER "data"
 #define WORKER_SILENCE_LIMIT_MS (10 * 60 * 1000)
 
 // The server keeps these pointers.
@@ -15,6 +16,7 @@ struct server_settings {
     const char *data_folder;
     const char *listen; // HOST:PORT; port 0 takes a free one
     const char *pages_folder;
+    const char *tracks_file;
     const char *problems_folder;       // the operator's own, or NULL
     const char *const *worker_command; // a path and its arguments, then NULL
     int64_t worker_silence_limit_ms;   // a worker that says nothing of its job this long is ended

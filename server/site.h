@@ -12,6 +12,7 @@ struct site {
     const struct server_settings *settings;
     struct db *db;
     struct catalogue catalogue;
+    cJSON *tracks;
     struct http *http;
     struct hasher *hasher;
     struct limiter *limiter;

@@ -77,7 +77,7 @@ void live_describe(const struct live *live, cJSON *into)
 bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *into,
                      struct error *err)
 {
-    if (!submission_read(site->db, id, into, err)) {
+    if (!submission_read(site->db, id, into, err) || !board_standing(site->db, id, into, err)) {
         return false;
     }
     if (!json_member(into, "id")) {

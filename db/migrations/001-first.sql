@@ -163,3 +163,33 @@ FROM (SELECT *, backend <> 'emulator' AS timed,
              device IS (SELECT value FROM settings WHERE name = 'device') AS own_device,
              toolchain IS (SELECT value FROM settings WHERE name = 'toolchain') AS own_toolchain
       FROM boards);
+
+-- The overall ranking. An installed problem gives 50 points for solving it, and up to 50 for speed:
+-- the leader's time over one's own, on the current timed board where that share is highest.
+CREATE VIEW standings AS
+WITH leaders AS MATERIALIZED (
+    SELECT id, problem, timed AND current AS counts,
+           (SELECT min(score) FROM bests WHERE board_id = id) AS score,
+           (SELECT user_id FROM bests WHERE board_id = id ORDER BY score, submission_id) AS user_id
+    FROM board_details WHERE problem IN (SELECT slug FROM problems)
+), earned AS (
+    SELECT bests.user_id, max(iif(counts, leaders.score / bests.score, 0)) AS speed,
+           max(counts AND leaders.user_id = bests.user_id) AS leads
+    FROM leaders JOIN bests ON board_id = id GROUP BY bests.user_id, problem
+), totals AS (
+    SELECT user_id, round(sum(50 + 50 * speed), 1) AS points, count(*) AS solved,
+           sum(leads) AS records
+    FROM earned GROUP BY user_id
+)
+SELECT rank() OVER (ORDER BY points DESC) AS rank, name AS user, points, solved, records
+FROM totals JOIN users ON id = user_id;
+
+-- Playground programs that anybody with the code may read.
+CREATE TABLE shares (
+    code TEXT PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    created_ms INTEGER NOT NULL,
+    options TEXT NOT NULL,
+    source TEXT NOT NULL
+) STRICT;
+CREATE INDEX shares_by_user ON shares (user_id);

@@ -1,5 +1,6 @@
 // Problems and their boards.
 #include "db/boards.h"
+#include "db/submissions.h"
 #include "server/handlers.h"
 
 bool problems_get(struct request *request, struct error *err)
@@ -42,4 +43,26 @@ bool leaderboard_get(struct request *request, struct error *err)
     return choose_board(request, &board_id, err) && request_page(request, &page, err) &&
            boards_list(request->db, request->parameter, request->reply, err) &&
            board_entries(request->db, board_id, request->caller.id, page, request->reply, err);
+}
+
+bool statistics_get(struct request *request, struct error *err)
+{
+    int64_t board_id = 0;
+    return choose_board(request, &board_id, err) &&
+           board_statistics(request->db, board_id, request->reply, err);
+}
+
+bool solutions_get(struct request *request, struct error *err)
+{
+    const struct problem *problem = NULL;
+    struct page page;
+    bool solved = false;
+    if (!request_problem(request, request->parameter, &problem, err) ||
+        !request_page(request, &page, err) ||
+        !problem_is_solved(request->db, problem->slug, request->caller.id, &solved, err)) {
+        return false;
+    }
+    bool unlocked = solved || request->caller.role == ROLE_ADMIN;
+    cJSON_AddBoolToObject(request->reply, "unlocked", unlocked);
+    return submissions_published(request->db, problem->slug, unlocked, page, request->reply, err);
 }

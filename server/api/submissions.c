@@ -3,6 +3,8 @@
 #include "server/streams.h"
 #include "server/submission_view.h"
 
+#define NOTE_MAX_BYTES 2000
+
 bool submission_get(struct request *request, struct error *err)
 {
     int64_t id = 0;
@@ -12,17 +14,56 @@ bool submission_get(struct request *request, struct error *err)
            submission_view(request->site, id, sight, request->reply, err);
 }
 
-// For the author and admins.
-static bool find_private(const struct request *request, int64_t *id, struct error *err)
-{
-    enum sight sight = SIGHT_NONE;
-    return request_id(request, id, err) &&
-           submission_find(request->db, *id, &request->caller, SIGHT_ALL, &sight, err);
-}
-
 bool submission_events_get(struct request *request, struct error *err)
 {
     int64_t id = 0;
-    return find_private(request, &id, err) &&
+    return request_own_submission(request, &id, err) &&
            stream_open(request->site, request->exchange, id, err);
+}
+
+bool submission_cancel(struct request *request, struct error *err)
+{
+    int64_t id = 0;
+    return request_own_submission(request, &id, err) &&
+           dispatch_cancel(&request->site->dispatch, id, err);
+}
+
+bool history_get(struct request *request, struct error *err)
+{
+    struct user user = request->caller;
+    const char *name = request_query(request, "user");
+    struct page page;
+    if ((name && !request_user(request, name, &user, err)) || !request_page(request, &page, err)) {
+        return false;
+    }
+    if (user.id != request->caller.id && request->caller.role != ROLE_ADMIN) {
+        return error_set(err, ERROR_FORBIDDEN, "only an admin may read another's history");
+    }
+    struct history_filter filter = {.user_id = user.id,
+                                    .problem = request_query(request, "problem"),
+                                    .kind = request_query(request, "kind"),
+                                    .before_id = INT64_MAX,
+                                    .limit = page.limit};
+    return request_integer(request, "before", 1, INT64_MAX, &filter.before_id, err) &&
+           submissions_history(request->db, &filter, request->reply, err);
+}
+
+// An admin may withdraw another's solution, but never publish it.
+bool publication_set(struct request *request, struct error *err)
+{
+    int64_t id = 0;
+    struct user author = {.id = request->caller.id, .role = ROLE_MEMBER};
+    enum sight sight = SIGHT_NONE;
+    const char *note = "";
+    return request_id(request, &id, err) &&
+           submission_find(request->db, id, &author, SIGHT_ALL, &sight, err) &&
+           request_text(request, "note", NOTE_MAX_BYTES, &note, err) &&
+           submission_publish(request->db, id, note, err);
+}
+
+bool publication_delete(struct request *request, struct error *err)
+{
+    int64_t id = 0;
+    return request_own_submission(request, &id, err) &&
+           submission_publish(request->db, id, NULL, err);
 }

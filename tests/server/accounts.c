@@ -138,19 +138,86 @@ static void session_expires_and_token_does_not(NO_STATE)
     assert_at(get(ada, "/session"), "user.name", "ada");
 }
 
-static void database_holds_no_secret(NO_STATE)
+static void tokens_are_named_listed_and_revoked(NO_STATE)
 {
-    const char *token = strstr(sign_up("ada"), "wj_");
-    const char *secrets[] = {PASSWORD, site.setup_code, token,
-                             strchr(open_browser("ada").cookie, '=') + 1};
-    site_stop(SIGTERM);
+    const char *ada = sign_up("ada");
+    open_browser("ada");
+    struct reply made = expect(201, NULL, "POST", "/tokens",
+                               "{'name':'ada','password':'" PASSWORD "','label':'ci'}");
+    struct reply list = get(ada, "/tokens");
+    assert_string_equal(each(list, "tokens", "used_ms"), "absent 1800000000000");
+    assert_at(list, "tokens.0.label", "ci");
+    expect(204, ada, "DELETE", text("/tokens/%s", at(made, "id")), NULL);
+    expect(401, text("Authorization: Bearer %s", at(made, "token")), "GET", "/tokens", NULL);
+}
+
+static void password_change_revokes_all_but_the_caller(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    struct browser other = open_browser("ada");
+    expect(403, ada, "PUT", "/account/password", "{'password':'guess','new_password':'brand new'}");
+    expect(400, ada, "PUT", "/account/password", "{'password':'" PASSWORD "','new_password':'a'}");
+    expect(204, ada, "PUT", "/account/password",
+           "{'password':'" PASSWORD "','new_password':'brand new'}");
+    assert_at(browse(other, "GET", "/session"), "user", "absent");
+    assert_at(get(ada, "/session"), "user.name", "ada");
+    expect(401, NULL, "POST", "/tokens", credentials("ada"));
+    expect(201, NULL, "POST", "/tokens", "{'name':'ada','password':'brand new'}");
+}
+
+static void export_has_all_of_ones_own_data(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    assert_at(get(ada, "/account/export"), "submissions", "[]");
+    submit(ada, "first");
+    submit(sign_up("bob"), "other");
+    await(ada, submit(ada, "second"));
+    expect(201, ada, "POST", "/shares", "{'source':'shared'}");
+    struct reply export = get(ada, "/account/export");
+    assert_string_equal(each(export, "submissions", "source"), "first second");
+    assert_string_equal(each(export, "shares", "source"), "shared");
+    assert_contains(export.headers, "attachment; filename=\"warpjudge-ada.json\"");
+}
+
+static bool database_has(const char *wanted)
+{
     AUTO_BUFFER struct buffer file = {0};
     struct error err = {0};
     assert_ok(file_read(text("%s/data/warpjudge.db", site.folder), &file, &err), err);
-    assert_non_null(memmem(buffer_text(&file), file.bytes, "$argon2id$", 10));
-    for (size_t i = 0; i < ARRAY_COUNT(secrets); i++) {
-        assert_null(memmem(buffer_text(&file), file.bytes, secrets[i], strlen(secrets[i])));
+    return memmem(buffer_text(&file), file.bytes, wanted, strlen(wanted)) != NULL;
+}
+
+static void deletion_leaves_nothing_and_frees_the_judge(NO_STATE)
+{
+    const char *ada = sign_up("lovelace");
+    const char *bob = sign_up("bob");
+    await(ada, submit(ada, "lovelace wrote this"));
+    expect(201, ada, "POST", "/shares", "{'source':'lovelace shared this'}");
+    submit(ada, "{'hold':true}");
+    AUTO_CLOSE int events = open_events(ada, submit(ada, "waiting"));
+    read_until(events, "queued");
+    expect(403, ada, "DELETE", "/account", "{'password':'guess'}");
+    expect(204, ada, "DELETE", "/account", credentials("lovelace"));
+    char rest[256];
+    while (read(events, rest, sizeof rest) > 0) {
     }
+    assert_at(get(bob, solve(bob, "'time_us':99")), "standing.people", "1");
+    expect(401, ada, "GET", "/tokens", NULL);
+    site_stop(SIGTERM);
+    assert_true(database_has("bob"));
+    assert_false(database_has("lovelace"));
+}
+
+static void database_holds_no_secret(NO_STATE)
+{
+    const char *token = strstr(sign_up("ada"), "wj_");
+    const char *cookie = strchr(open_browser("ada").cookie, '=') + 1;
+    site_stop(SIGTERM);
+    assert_true(database_has("$argon2id$"));
+    assert_false(database_has(PASSWORD));
+    assert_false(database_has(site.setup_code));
+    assert_false(database_has(token));
+    assert_false(database_has(cookie));
 }
 
 int main(void)
@@ -164,6 +231,10 @@ int main(void)
         SITE_TEST(cookie_changes_nothing_without_its_csrf_token),
         SITE_TEST(form_cannot_sign_a_browser_in),
         SITE_TEST(session_expires_and_token_does_not),
+        SITE_TEST(tokens_are_named_listed_and_revoked),
+        SITE_TEST(password_change_revokes_all_but_the_caller),
+        SITE_TEST(export_has_all_of_ones_own_data),
+        SITE_TEST(deletion_leaves_nothing_and_frees_the_judge),
         SITE_TEST(database_holds_no_secret),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

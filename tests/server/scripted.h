@@ -10,4 +10,7 @@
 // exists.
 #pragma once
 
+// Where the scripted site's clock stands, until a test moves it.
+#define SCRIPTED_EPOCH_MS 1800000000000
+
 int scripted_worker_run(const char *folder);

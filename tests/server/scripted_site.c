@@ -18,10 +18,9 @@ static int64_t number_in(const char *path, int64_t otherwise)
     return file_read(path, &text, &err) ? strtoll(buffer_text(&text), NULL, 10) : otherwise;
 }
 
-// The clock stands still unless the test moves it.
 static int64_t fake_now_ms(void)
 {
-    return 1800000000000 + number_in("clock", 0);
+    return SCRIPTED_EPOCH_MS + number_in("clock", 0);
 }
 
 static void print_address(const char *url, const char *setup_url)
@@ -38,10 +37,12 @@ int main(int argc, char **argv)
     }
     BUG_UNLESS(argc == 2 && chdir(argv[1]) == 0);
     AUTO_FREE char *program = path_in_root("tests/scripted_site");
+    AUTO_FREE char *tracks = path_of_shared("problems/tracks.json");
     struct server_settings settings = {
         .data_folder = "data",
         .listen = "127.0.0.1:0",
         .pages_folder = "web",
+        .tracks_file = tracks,
         .worker_command = (const char *const[]){program, argv[1], "worker", NULL},
         .worker_silence_limit_ms = number_in("patience", WORKER_SILENCE_LIMIT_MS),
         .now_ms = fake_now_ms,

@@ -1,0 +1,39 @@
+// warpjudge reset-link: the way back in for an admin who has lost their password.
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "db/users.h"
+#include "server/links.h"
+#include "server/server.h"
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    const char *folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER);
+    AUTO_DB struct db *db = NULL;
+    struct user user;
+    if (!db_open(folder, &db, err) || !user_by_name(db, invocation->operands[0], &user, err)) {
+        return EXIT_TROUBLE;
+    }
+    if (!user.id) {
+        error_format(err, ERROR_NOT_FOUND, "the site in %s has nobody named %s", folder,
+                     invocation->operands[0]);
+        return EXIT_TROUBLE;
+    }
+    AUTO_JSON cJSON *link = cJSON_CreateObject();
+    if (!link_issue(db, LINK_RESET, user.id, clock_unix_ms(), link, err)) {
+        return EXIT_TROUBLE;
+    }
+    printf("Start the server, and open this path on it: %s\n", json_string_or(link, "path", ""));
+    return EXIT_OK;
+}
+
+const struct command command_reset_link = {
+    .name = "reset-link",
+    .operands = "NAME",
+    .summary = "make a password reset link while the server is stopped",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {{"data", "DIR", "the site's data folder (default: ./" SERVER_DATA_FOLDER ")"}},
+    .run = run,
+};

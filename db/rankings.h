@@ -1,0 +1,11 @@
+// People across all boards.
+#pragma once
+
+#include "db/users.h"
+
+// Adds `total`, `entries` and `me`. The reader may be nobody.
+MUST_USE bool ranking_list(struct db *db, const struct user *reader, struct page page, cJSON *into,
+                           struct error *err);
+// Adds `standings`, `solved`, and the `activity` since then.
+MUST_USE bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, cJSON *into,
+                              struct error *err);
