@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -134,4 +136,16 @@ void json_add_bytes(cJSON *object, const char *key, const char *data, size_t byt
 void json_add_text(cJSON *object, const char *key, const char *text)
 {
     json_add_bytes(object, key, text, strlen(text));
+}
+
+void json_append_format(cJSON *array, const char *format, ...)
+{
+    AUTO_FREE char *bytes = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&bytes, format, arguments);
+    va_end(arguments);
+    BUG_UNLESS(length >= 0);
+    AUTO_FREE char *text = text_from_bytes(bytes, (size_t)length);
+    cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }

@@ -34,3 +34,4 @@ MUST_USE bool json_get_integer(const cJSON *object, const char *key, int64_t lea
 // Adds a string from bytes that may not be UTF-8.
 void json_add_bytes(cJSON *object, const char *key, const char *data, size_t bytes);
 void json_add_text(cJSON *object, const char *key, const char *text);
+void json_append_format(cJSON *array, const char *format, ...) PRINTF_LIKE(2);

@@ -4,5 +4,8 @@ target_sources(warpjudge PRIVATE problem_list.c problem_new.c problem_show.c)
 target_link_libraries(warpjudge PUBLIC packages)
 target_sources(warpjudge PRIVATE reset_link.c serve.c)
 target_link_libraries(warpjudge PUBLIC server)
+target_sources(warpjudge PRIVATE doctor.c judge.c local.c play.c problem_verify.c report.c sizes.c
+                                 worker.c)
+target_link_libraries(warpjudge PUBLIC judge)
 set_target_properties(warpjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS warpjudge DESTINATION bin)

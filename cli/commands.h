@@ -10,9 +10,14 @@
     X(command_reset_link) \
     \
     /* judging on this machine */ \
+    X(command_judge) \
+    X(command_play) \
+    X(command_doctor) \
+    X(command_worker) \
     \
     /* problems */ \
     X(command_problem_list) \
+    X(command_problem_verify) \
     X(command_problem_show) \
     X(command_problem_new) \
     \

@@ -1,2 +1,41 @@
 add_subdirectory(compiler)
 add_subdirectory(emulator)
+
+# Inside the boxes.
+
+warpjudge_helper(runner UNSANITIZED
+  SOURCES packet.c runner/main.c relay/mailbox.c relay/relay.c relay/symbols.c
+          relay/runtime_device.c relay/runtime_error.c relay/runtime_launch.c
+          relay/runtime_memory.c relay/runtime_stream.c
+  LIBRARIES base_unsanitized sandbox_confine cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(runner PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/relay/exports.list)
+
+warpjudge_library(packet SOURCES packet.c LIBRARIES base)
+
+warpjudge_library(service
+  SOURCES device/cubin.c device/cuda.c device/cuda_driver.c device/cuda_module.c device/device.c
+          device/emulated.c executor/calls_kernel.c executor/calls_memory.c executor/calls_stream.c
+          executor/gate.c executor/memory_map.c executor/pool.c executor/service.c
+          executor/session.c executor/timeline.c relay/mailbox.c
+  LIBRARIES base packet emulator cuda_headers -l:libstdc++.so.6 ${CMAKE_DL_LIBS})
+warpjudge_helper(executor SOURCES executor/main.c LIBRARIES service)
+warpjudge_helper(referee SOURCES referee/main.c LIBRARIES service packages)
+
+# Outside them.
+
+warpjudge_library(judge
+  SOURCES pipeline/build.c pipeline/call.c pipeline/ending.c pipeline/entry.c pipeline/forgeries.c
+          pipeline/gpu.c pipeline/judge.c pipeline/program.c pipeline/refereeing.c
+          pipeline/result.c pipeline/round.c pipeline/samples.c pipeline/solution.c
+          pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
+          verify.c worker.c
+  LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
+            ${CMAKE_DL_LIBS})
+add_dependencies(judge executor referee runner)
+
+# The files that EMBED puts in the program.
+target_compile_options(judge PRIVATE -Wa,-I${PROJECT_SOURCE_DIR})
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(SOURCE pipeline/entry.c PROPERTY OBJECT_DEPENDS ${here}/pipeline/entry.cuh)
+set_property(SOURCE pipeline/build.c PROPERTY OBJECT_DEPENDS ${here}/referee/kernels.cu
+             ${here}/referee/kernels.h ${PROJECT_SOURCE_DIR}/package/element.h)

@@ -1,0 +1,142 @@
+// warpjudge doctor: proves the toolchain, the sandbox and the device with a real kernel.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/report.h"
+#include "judge/compiler/compiler.h"
+#include "package/catalogue.h"
+
+#define PROBE_PROBLEM "vector-add"
+
+struct examination {
+    const char *device;
+    cJSON *findings; // of {check, status, detail}
+    bool quiet;
+    struct toolchain toolchain;
+    struct judge *judge;
+};
+
+static void record(struct examination *examination, const char *check, const char *status,
+                   const char *detail)
+{
+    cJSON *finding = cJSON_CreateObject();
+    cJSON_AddStringToObject(finding, "check", check);
+    cJSON_AddStringToObject(finding, "status", status);
+    json_add_text(finding, "detail", detail);
+    cJSON_AddItemToArray(examination->findings, finding);
+    if (!examination->quiet) {
+        printf("%-7s %-10s %s\n", status, check, detail);
+        fflush(stdout);
+    }
+}
+
+// Each check leaves in `found` what it found, or why it failed.
+
+static bool check_toolchain(struct examination *examination, struct error *found)
+{
+    const struct toolchain *toolchain = &examination->toolchain;
+    if (!toolchain_find(&examination->toolchain, found)) {
+        return false;
+    }
+    error_format(found, ERROR_NONE, "CUDA %s at %s", toolchain->version, toolchain->nvcc);
+    return true;
+}
+
+static bool check_sandbox(struct examination *examination, struct error *found)
+{
+    static const char source[] = "__global__ void nothing() {}\n";
+    struct compile_request request = {
+        .file_name = "probe.cu",
+        .source = source,
+        .source_bytes = strlen(source),
+        .entry = "extern \"C\" int " COMPILER_ENTRY_SYMBOL "() { return 0; }\n",
+        .architecture = "80",
+    };
+    CLEANUP(compilation_free) struct compilation compilation = {0};
+    if (!compiler_run(&examination->toolchain, &request, -1, &compilation, found)) {
+        return false;
+    }
+    if (compilation.outcome != COMPILE_DONE) {
+        return error_set(found, ERROR_SYSTEM,
+                         "nvcc cannot compile an empty kernel. It needs a g++ that it supports, "
+                         "in /usr/bin:\n%s",
+                         buffer_text(&compilation.output));
+    }
+    error_format(found, ERROR_NONE, "nvcc compiles inside bubblewrap and seccomp");
+    return true;
+}
+
+static bool check_device(struct examination *examination, struct error *found)
+{
+    if (!judge_open(&(struct judge_settings){.device = examination->device}, &examination->judge,
+                    found)) {
+        return false;
+    }
+    AUTO_JSON cJSON *about = cJSON_CreateObject();
+    judge_describe(examination->judge, about);
+    error_format(found, ERROR_NONE, "%s",
+                 judge_notice(examination->judge) ?: json_string_or(about, "device", ""));
+    return true;
+}
+
+static bool check_kernel(struct examination *examination, struct error *found)
+{
+    AUTO_PROBLEM struct problem *problem = NULL;
+    AUTO_BUFFER struct buffer source = {0};
+    if (!catalogue_load_one(NULL, PROBE_PROBLEM, &problem, found)) {
+        return false;
+    }
+    AUTO_FREE char *path = string_format("%s/solutions/plain.accepted.cu", problem->folder);
+    if (!file_read(path, &source, found)) {
+        return false;
+    }
+    struct job job = {.problem = problem, .source = source.data, .source_bytes = source.bytes};
+    AUTO_JSON cJSON *result = judge_run(examination->judge, &job, NULL);
+    error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", json_string_or(result, "message", ""));
+    return json_bool_or(result, "ranked", false);
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(struct examination *examination, struct error *found);
+} checks[] = {
+    {"toolchain", check_toolchain},
+    {"sandbox", check_sandbox},
+    {"device", check_device},
+    {"kernel", check_kernel},
+};
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    (void)err;
+    AUTO_JSON cJSON *findings = cJSON_CreateArray();
+    struct examination examination = {.device = invocation_value(invocation, "device", "auto"),
+                                      .findings = findings,
+                                      .quiet = invocation_has(invocation, "json")};
+    bool healthy = true;
+    for (size_t i = 0; healthy && i < ARRAY_COUNT(checks); i++) {
+        struct error found = {0};
+        healthy = checks[i].run(&examination, &found);
+        record(&examination, checks[i].name, healthy ? "ok" : "FAILED", found.message);
+    }
+    if (examination.judge && judge_exposes_host_memory(examination.judge)) {
+        record(&examination, "isolation", "advice",
+               "The driver lets kernels reach all of their process's memory. For untrusted people, "
+               "load nvidia-uvm with uvm_disable_hmm=1.");
+    }
+    judge_close(&examination.judge);
+    if (examination.quiet) {
+        report_json(findings);
+    }
+    return healthy ? EXIT_OK : EXIT_REJECTED;
+}
+
+const struct command command_doctor = {
+    .name = "doctor",
+    .summary = "Prove the toolchain, the sandbox and the device, and say how to mend what fails",
+    .options = {OPTION_DEVICE, OPTION_JSON},
+    .run = run,
+};

@@ -1,0 +1,53 @@
+// warpjudge play: runs a whole program with a main.
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/report.h"
+
+static void print_output(void *context, const char *text, size_t bytes)
+{
+    (void)context;
+    report_text(stdout, text, bytes);
+    fflush(stdout);
+}
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    AUTO_BUFFER struct buffer source = {0};
+    AUTO_JUDGE struct judge *judge = NULL;
+    if (!local_read_source(invocation->operands[0], &source, err) ||
+        !local_open_judge(invocation, &judge, err)) {
+        return EXIT_TROUBLE;
+    }
+    struct job job = {
+        .kind = JOB_PLAY,
+        .source = buffer_text(&source),
+        .source_bytes = source.bytes,
+        .arguments = (const char *const *)invocation->operands + 1,
+        .fast_math = invocation_has(invocation, "fast-math"),
+        .debug = invocation_has(invocation, "debug"),
+    };
+    bool json = invocation_has(invocation, "json");
+    struct job_observer observer = {.output = json ? NULL : print_output, .cancel_fd = -1};
+    AUTO_JSON cJSON *result = local_run(judge, &job, &observer);
+    if (json) {
+        report_json(result);
+    } else {
+        // Standard output is the program's alone, and it has been printed as it came.
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "stdout");
+        report_result(stderr, NULL, result);
+    }
+    return report_status(result);
+}
+
+const struct command command_play = {
+    .name = "play",
+    .operands = "FILE [--] [ARGUMENT...]",
+    .summary = "Run a whole CUDA program, with its own main, on this machine",
+    .least_operands = 1,
+    .most_operands = -1,
+    .options = {OPTION_DEVICE,
+                OPTION_JSON,
+                {"fast-math", NULL, "compile with --use_fast_math"},
+                {"debug", NULL, "compile with -G"}},
+    .run = run,
+};

@@ -1,0 +1,151 @@
+// warpjudge problem verify: proves that problems accept right kernels and reject wrong ones.
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/local.h"
+#include "cli/report.h"
+#include "judge/verify.h"
+#include "package/catalogue.h"
+
+#define MAX_JOBS 64
+
+struct campaign {
+    const struct invocation *invocation;
+    struct verify_settings settings;
+    struct catalogue catalogue;
+    atomic_size_t next;
+    pthread_mutex_t printing; // guards what follows, too
+    size_t passed;
+    struct error trouble;
+};
+
+static void print_report(const cJSON *report)
+{
+    printf("%s %s (%.1f s)\n", json_bool_or(report, "passed", false) ? "ok    " : "FAILED",
+           json_string_or(report, "problem", ""), json_number_or(report, "seconds", 0));
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, json_member(report, "solutions")) {
+        printf("         %-34s %-14s", json_string_or(item, "name", ""),
+               json_string_or(item, "verdict", ""));
+        if (json_member(item, "tolerance_used")) {
+            printf(" %5.1f%% of the tolerance", 100 * json_number_or(item, "tolerance_used", 0));
+        }
+        if (json_member(item, "time_us")) {
+            printf("  %9g µs  %6g GB/s", json_number_or(item, "time_us", 0),
+                   json_number_or(item, "gb_per_s", 0));
+        }
+        putchar('\n');
+    }
+    cJSON_ArrayForEach (item, json_member(report, "findings")) {
+        printf("       ! %s\n", item->valuestring);
+    }
+    fflush(stdout);
+}
+
+static void *work(void *argument)
+{
+    struct campaign *campaign = argument;
+    AUTO_JUDGE struct judge *judge = NULL;
+    struct error err;
+    if (!local_open_judge(campaign->invocation, &judge, &err)) {
+        pthread_mutex_lock(&campaign->printing);
+        campaign->trouble = err;
+        pthread_mutex_unlock(&campaign->printing);
+        return NULL;
+    }
+    for (size_t i; (i = campaign->next++) < campaign->catalogue.count;) {
+        AUTO_JSON cJSON *report =
+            verify_problem(judge, campaign->catalogue.problems[i], &campaign->settings);
+        pthread_mutex_lock(&campaign->printing);
+        (invocation_has(campaign->invocation, "json") ? report_json : print_report)(report);
+        campaign->passed += json_bool_or(report, "passed", false);
+        pthread_mutex_unlock(&campaign->printing);
+    }
+    return NULL;
+}
+
+static bool load_problems(const struct invocation *invocation, struct catalogue *catalogue,
+                          struct error *err)
+{
+    const char *own_folder = invocation_value(invocation, "problems", NULL);
+    if (invocation_has(invocation, "all") == (invocation->operand_count > 0)) {
+        return error_set(err, ERROR_INVALID, "name the problems to verify, or give --all");
+    }
+    if (invocation_has(invocation, "all")) {
+        return catalogue_load(own_folder, catalogue, err);
+    }
+    catalogue->problems = memory_new(invocation->operand_count, sizeof(struct problem *));
+    for (; catalogue->count < (size_t)invocation->operand_count; catalogue->count++) {
+        if (!catalogue_load_one(own_folder, invocation->operands[catalogue->count],
+                                &catalogue->problems[catalogue->count], err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_number(const struct invocation *invocation, const char *name,
+                        const char *otherwise, long most, long *value, struct error *err)
+{
+    char *end = NULL;
+    *value = strtol(invocation_value(invocation, name, otherwise), &end, 10);
+    return (!*end && *value >= 1 && *value <= most) ||
+           error_set(err, ERROR_INVALID, "--%s takes a whole number from 1 to %ld", name, most);
+}
+
+static enum exit_status run_campaign(struct campaign *campaign, struct error *err)
+{
+    const struct invocation *invocation = campaign->invocation;
+    long jobs = 0;
+    long passes = 0;
+    long seed = 0;
+    if (!read_number(invocation, "jobs", "1", MAX_JOBS, &jobs, err) ||
+        !read_number(invocation, "passes", "3", 1000, &passes, err) ||
+        !read_number(invocation, "seed", "1", INT32_MAX, &seed, err) ||
+        !load_problems(invocation, &campaign->catalogue, err)) {
+        return EXIT_TROUBLE;
+    }
+    campaign->settings = (struct verify_settings){(int)passes, (uint64_t)seed};
+    pthread_t threads[MAX_JOBS];
+    for (long i = 0; i < jobs; i++) {
+        BUG_UNLESS(pthread_create(&threads[i], NULL, work, campaign) == 0);
+    }
+    for (long i = 0; i < jobs; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    if (campaign->trouble.kind != ERROR_NONE) {
+        *err = campaign->trouble;
+        return EXIT_TROUBLE;
+    }
+    if (!invocation_has(invocation, "json")) {
+        printf("%zu passed, %zu failed\n", campaign->passed,
+               campaign->catalogue.count - campaign->passed);
+    }
+    return campaign->passed == campaign->catalogue.count ? EXIT_OK : EXIT_REJECTED;
+}
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    struct campaign campaign = {.invocation = invocation, .printing = PTHREAD_MUTEX_INITIALIZER};
+    enum exit_status status = run_campaign(&campaign, err);
+    catalogue_free(&campaign.catalogue);
+    return status;
+}
+
+const struct command command_problem_verify = {
+    .name = "problem verify",
+    .operands = "[SLUG...]",
+    .summary = "Prove that problems accept their right solutions, and reject wrong and forged ones",
+    .most_operands = -1,
+    .options = {{"all", NULL, "every problem"},
+                {"passes", "N", "through the cases for each right solution (3)"},
+                {"seed", "N", "from which all inputs are drawn (1)"},
+                {"jobs", "N", "problems at a time (1)"},
+                OPTION_DEVICE,
+                OPTION_PROBLEMS,
+                {"json", NULL, "print each problem's report as a line of JSON"}},
+    .run = run,
+};

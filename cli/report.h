@@ -1,0 +1,14 @@
+// A result (docs/protocol.md) for people at a terminal, and as an exit status.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/json.h"
+#include "cli/command.h"
+
+// Writes text that submitted code may have made, without the bytes that steer a terminal.
+void report_text(FILE *stream, const char *text, size_t bytes);
+// `title` goes before the verdict, and may be NULL.
+void report_result(FILE *stream, const char *title, const cJSON *result);
+void report_json(const cJSON *json);
+enum exit_status report_status(const cJSON *result);

@@ -1,0 +1,188 @@
+#include "judge/pipeline/build.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "judge/pipeline/embed.h"
+#include "judge/pipeline/entry.h"
+#include "package/catalogue.h"
+
+EMBED(support_source, "judge/referee/kernels.cu");
+EMBED(support_header, "judge/referee/kernels.h");
+EMBED(element_header, "package/element.h");
+
+static void *compile(void *argument)
+{
+    struct build *build = argument;
+    build->succeeded = compiler_run(build->toolchain, &build->request, build->cancel_fd,
+                                    &build->compilation, &build->err);
+    return NULL;
+}
+
+static void start(struct build *build, const struct judge *judge, int cancel_fd)
+{
+    int major = judge->device.attributes[cudaDevAttrComputeCapabilityMajor];
+    int minor = judge->device.attributes[cudaDevAttrComputeCapabilityMinor];
+    // From Hopper on, the suffix admits the instructions that only this GPU has.
+    snprintf(build->architecture, sizeof build->architecture, "%d%d%s", major, minor,
+             major >= 9 ? "a" : "");
+    build->toolchain = &judge->toolchain;
+    build->cancel_fd = cancel_fd;
+    build->request.entry = build->entry;
+    build->request.headers = build->headers;
+    build->request.architecture = build->architecture;
+    build->request.device_code = judge->device.emulated ? DEVICE_CODE_PTX : DEVICE_CODE_CUBIN;
+    build->running = pthread_create(&build->thread, NULL, compile, build) == 0;
+    if (!build->running) {
+        error_format(&build->err, ERROR_SYSTEM, "cannot start a thread for the compiler");
+    }
+}
+
+static struct compile_request own_file(const char *name, const char *source, size_t header_count)
+{
+    return (struct compile_request){.file_name = name,
+                                    .source = source,
+                                    .source_bytes = strlen(source),
+                                    .header_count = header_count,
+                                    .keep = true};
+}
+
+void build_start_support(struct build *build, const struct judge *judge)
+{
+    build->request = own_file("kernels.cu", support_source, 2);
+    build->headers[0] = (struct compile_header){"kernels.h", support_header};
+    build->headers[1] = (struct compile_header){"element.h", element_header};
+    build->entry = entry_for_nothing();
+    start(build, judge, -1);
+}
+
+void build_start_reference(struct build *build, const struct judge *judge,
+                           const struct problem *problem)
+{
+    build->request = own_file("reference.cu", problem->reference, 1);
+    if (catalogue_read_helpers(&build->helpers, &build->err)) {
+        build->headers[0] = (struct compile_header){"reference.cuh", buffer_text(&build->helpers)};
+        build->entry = entry_for_reference(problem);
+        start(build, judge, -1);
+    }
+}
+
+void build_start_submission(struct build *build, const struct trial *trial)
+{
+    const struct job *job = trial->job;
+    bool program = job->kind == JOB_PLAY;
+    build->request = (struct compile_request){.file_name = program ? "program.cu" : "solution.cu",
+                                              .source = job->source,
+                                              .source_bytes = job->source_bytes,
+                                              .fast_math = job->fast_math,
+                                              .debug = job->debug,
+                                              .keep = job->bundled};
+    build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
+    start(build, trial->judge, trial->observer->cancel_fd);
+}
+
+static bool wait_for(struct build *build, struct error *err)
+{
+    if (build->running) {
+        pthread_join(build->thread, NULL);
+        build->running = false;
+    }
+    if (!build->succeeded) {
+        *err = build->err;
+    }
+    return build->succeeded;
+}
+
+bool build_finish_own(struct build *build, struct error *err)
+{
+    return wait_for(build, err) &&
+           (build->compilation.outcome == COMPILE_DONE ||
+            error_set(err, ERROR_SYSTEM, "%s does not compile:\n%s", build->request.file_name,
+                      buffer_text(&build->compilation.output)));
+}
+
+static const cJSON *first_error(const cJSON *diagnostics)
+{
+    const cJSON *diagnostic = NULL;
+    cJSON_ArrayForEach (diagnostic, diagnostics) {
+        if (strcmp(json_string_or(diagnostic, "severity", ""), "error") == 0) {
+            break;
+        }
+    }
+    return diagnostic;
+}
+
+static void explain_rejection(const char *output, const cJSON *diagnostics, struct trial *trial)
+{
+    struct result *result = &trial->result;
+    AUTO_JSON cJSON *in_entry = compiler_diagnostics(output, COMPILER_ENTRY_FILE);
+    const cJSON *error = first_error(diagnostics);
+    const char *entry_error = json_string_or(first_error(in_entry), "message", NULL);
+    if (error) {
+        int line = (int)json_number_or(error, "line", 0);
+        const char *fix = json_string_or(error, "fix", NULL);
+        result_decide(result, VERDICT_COMPILE_ERROR, "Line %d: %s%s%s", line,
+                      json_string_or(error, "message", ""), fix ? "\n" : "", fix ? fix : "");
+        cJSON_AddNumberToObject(result_object(result, "failure"), "line", line);
+    } else if (entry_error && trial->job->problem && strstr(output, "solve(warpjudge_")) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file must define solve, a host function with these parameters in this "
+                      "order:\n%s",
+                      trial->job->problem->signature);
+    } else if (entry_error) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file does not end cleanly (%s). Look for a brace, comment or #if that "
+                      "is never closed, or a macro that redefines a keyword.",
+                      entry_error);
+    } else {
+        result_decide(result, VERDICT_COMPILE_ERROR, "The file does not compile:\n%.600s", output);
+    }
+}
+
+bool build_finish_submission(struct build *build, struct trial *trial, struct error *err)
+{
+    if (!wait_for(build, err)) {
+        return false;
+    }
+    struct result *result = &trial->result;
+    const char *output = buffer_text(&build->compilation.output);
+    cJSON *diagnostics = NULL;
+    if (*output) {
+        diagnostics = compiler_diagnostics(output, build->request.file_name);
+        cJSON_AddItemToObject(result->members, "diagnostics", diagnostics);
+        json_add_text(result->members, "compiler_output", output);
+    }
+    switch (build->compilation.outcome) {
+    case COMPILE_DONE:
+        break;
+    case COMPILE_REJECTED:
+        explain_rejection(output, diagnostics, trial);
+        break;
+    case COMPILE_TIME_LIMIT:
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "Compiling was stopped at its limit of %d s. Unroll less, or instantiate "
+                      "fewer templates.",
+                      COMPILE_WALL_MS / 1000);
+        break;
+    case COMPILE_MEMORY_LIMIT:
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "Compiling passed its limit of memory (%llu MiB) or of file size. Look for "
+                      "a macro, template or initialised array that grows very large.",
+                      COMPILE_MEMORY_BYTES / MIB);
+        break;
+    case COMPILE_CANCELLED:
+        result_decide(result, VERDICT_CANCELLED, "Cancelled.");
+        break;
+    }
+    return true;
+}
+
+void build_free(struct build *build)
+{
+    struct error ignored;
+    (void)!wait_for(build, &ignored);
+    compilation_free(&build->compilation);
+    buffer_free(&build->helpers);
+    free(build->entry);
+}

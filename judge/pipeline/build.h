@@ -1,0 +1,38 @@
+// Compiles the three kinds of file that a judge runs, each on a thread, so that a reference, a
+// submission and an executor's start all overlap.
+#pragma once
+
+#include <pthread.h>
+
+#include "judge/pipeline/state.h"
+
+struct build {
+    const struct toolchain *toolchain;
+    struct compile_request request;
+    struct compile_header headers[2];
+    char architecture[16];
+    char *entry;
+    struct buffer helpers;
+    int cancel_fd;
+
+    pthread_t thread;
+    bool running;
+    bool succeeded;
+    struct error err;
+    struct compilation compilation;
+};
+
+// Each starts a zeroed build, which must not move afterwards.
+void build_start_support(struct build *build, const struct judge *judge);
+void build_start_reference(struct build *build, const struct judge *judge,
+                           const struct problem *problem);
+void build_start_submission(struct build *build, const struct trial *trial);
+
+// Waits for one of our own files, which it is an error not to compile.
+MUST_USE bool build_finish_own(struct build *build, struct error *err);
+// Waits for the submission, and gives it its verdict where it does not compile.
+MUST_USE bool build_finish_submission(struct build *build, struct trial *trial, struct error *err);
+
+// Waits, where it still runs.
+void build_free(struct build *build);
+#define AUTO_BUILD CLEANUP(build_free)

@@ -1,0 +1,42 @@
+// One call of a file's entry function, watched from outside until it ends in one way or another.
+#pragma once
+
+#include "judge/judge.h"
+#include "judge/pipeline/station.h"
+
+#define CALL_OUTPUT_BYTES (256 * KIB)
+
+struct call {
+    struct call_request request;
+    struct round_setup setup;
+    int64_t limit_ms;
+    bool emulated;
+    const struct job_observer *observer; // may be NULL
+    cJSON *notes;                        // an array that gains what is new; may be NULL
+};
+
+struct call_outcome {
+    enum verdict verdict; // accepted where it returned and the device had no complaint
+    char message[1024];
+    int line;
+    int exit_code;
+    bool service_lost;            // the error is that the service died during the call
+    char refused_allocation[768]; // why one failed, where the code went on regardless
+    int64_t time_ns;              // by the device's clock
+    int64_t outside_ns;           // by ours, from the gate's opening to the end
+    struct buffer output;
+};
+
+void call_outcome_free(struct call_outcome *outcome);
+#define AUTO_OUTCOME CLEANUP(call_outcome_free)
+
+// After any verdict but accepted the station may still be busy, and can only be stopped.
+MUST_USE bool call_run(struct station *station, const struct call *call,
+                       struct call_outcome *outcome, struct error *err);
+
+// Sets the verdict, unless there is one.
+void call_decide(struct call_outcome *outcome, enum verdict verdict, const char *format, ...)
+    PRINTF_LIKE(3);
+// In ending.c: the verdict for the way that the runner's process ended, if it was a bad way.
+void call_explain_ending(const struct call *call, const struct call_ending *ending,
+                         struct call_outcome *outcome);

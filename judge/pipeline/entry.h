@@ -1,0 +1,28 @@
+// The C++ that follows a compiled file and calls into it. Its function takes a number and an array
+// of union call_value. The caller frees each text.
+#pragma once
+
+#include "package/problem.h"
+
+// Takes the arguments of solve, in order.
+MUST_USE char *entry_for_solve(const struct problem *problem);
+
+// Takes argc and argv.
+MUST_USE char *entry_for_main(void);
+
+// Each takes three values for each of the problem's arguments, and then a seed.
+enum reference_function {
+    REFERENCE_ANSWER,
+    REFERENCE_PREPARE,
+    REFERENCE_REVIEW,
+};
+enum reference_slot {
+    SLOT_INPUT, // or the scalar
+    SLOT_EXPECTED,
+    SLOT_GIVEN,
+    SLOT_COUNT,
+};
+MUST_USE char *entry_for_reference(const struct problem *problem);
+
+// For device code that has no host half.
+MUST_USE char *entry_for_nothing(void);

@@ -1,0 +1,17 @@
+// The two ways through the pipeline. Each decides the trial's result, or fails for a fault of ours.
+#pragma once
+
+#include "judge/pipeline/build.h"
+
+// JOB_SUBMIT and JOB_RUN.
+MUST_USE bool job_judge_solution(struct trial *trial, struct error *err);
+// JOB_PLAY.
+MUST_USE bool job_play_program(struct trial *trial, struct error *err);
+
+// Gives the executor and its runner the compiled submission; device code that cannot be loaded
+// decides the result.
+MUST_USE bool job_load_submission(struct trial *trial, const struct compilation *compilation,
+                                  const char *const *arguments, struct error *err);
+
+// How much a case may cost, and all of a job's together, for the emulator to run it.
+#define EMULATOR_BUDGET 3e7

@@ -1,0 +1,181 @@
+// A judge's life: finding its device, keeping its referee, and taking each job to a result.
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "judge/pipeline/jobs.h"
+#include "judge/pipeline/refereeing.h"
+
+#define GPU_CALL_LIMIT_MS 5000
+#define EMULATOR_CALL_LIMIT_MS 10000
+
+static bool choose_backend(const char *device, struct judge *judge, struct error *err)
+{
+    bool automatic = strcmp(device, "auto") == 0;
+    if (strcmp(device, "emulator") == 0) {
+        return true;
+    }
+    if (!automatic && strcmp(device, "cuda") != 0) {
+        return error_set(err, ERROR_INVALID, "the device must be auto, cuda or emulator, not %s",
+                         device);
+    }
+    if (gpu_is_present()) {
+        return gpu_find_driver(&judge->driver_folder, err);
+    }
+    judge->notice = "This machine has no NVIDIA GPU, so kernels run on the emulator: verdicts are "
+                    "real, and there are no times.";
+    return automatic || error_set(err, ERROR_SYSTEM,
+                                  "this machine has no NVIDIA GPU, or its driver is not loaded "
+                                  "(there is no /dev/nvidiactl). Check with nvidia-smi, or use "
+                                  "--device emulator");
+}
+
+static bool compile_support(struct judge *judge, struct error *err)
+{
+    AUTO_BUILD struct build build = {0};
+    build_start_support(&build, judge);
+    if (!judge->device.emulated) {
+        judge->sensors = gpu_sensors_open(&judge->device);
+    }
+    if (!build_finish_own(&build, err)) {
+        return false;
+    }
+    judge->support = build.compilation;
+    build.compilation = (struct compilation){0};
+    return true;
+}
+
+static bool start_referee(struct judge *judge, struct error *err)
+{
+    struct control_reply reply;
+    if (!station_start(&judge->referee, "referee", judge->driver_folder, err) ||
+        !station_ask(&judge->referee, &(struct control_request){.call = CONTROL_DESCRIBE}, -1,
+                     &reply, NULL, err)) {
+        return false;
+    }
+    const struct buffer *support = &judge->support.device_code;
+    if (!support->bytes) {
+        judge->device = reply.device;
+        if (!compile_support(judge, err)) {
+            return false;
+        }
+    }
+    return station_ask_with(&judge->referee,
+                            &(struct control_request){.call = CONTROL_LOAD_SUPPORT}, support->data,
+                            support->bytes, NULL, err);
+}
+
+bool judge_ensure_referee(struct judge *judge, struct error *err)
+{
+    // One that has died while idle must not cost a job.
+    if (judge->referee.helper &&
+        (sandbox_service(judge->referee.service).ending != SANDBOX_RUNNING ||
+         (judge->referee.runner &&
+          sandbox_service(judge->referee.runner).ending != SANDBOX_RUNNING))) {
+        judge_drop_referee(judge);
+    }
+    return judge->referee.helper || start_referee(judge, err);
+}
+
+void judge_drop_referee(struct judge *judge)
+{
+    station_stop(&judge->referee);
+    judge->loaded_reference[0] = '\0';
+    judge->memory_reserved = false;
+}
+
+bool judge_open(const struct judge_settings *settings, struct judge **judge, struct error *err)
+{
+    AUTO_JUDGE struct judge *opened = memory_new(1, sizeof *opened);
+    opened->turn_fd = -1;
+    if (sodium_init() < 0) {
+        return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
+    }
+    if (!choose_backend(settings->device, opened, err) ||
+        !toolchain_find(&opened->toolchain, err) || !judge_ensure_referee(opened, err)) {
+        return false;
+    }
+    opened->call_limit_ms = settings->call_limit_ms
+                                ?: opened->device.emulated ? EMULATOR_CALL_LIMIT_MS
+                                                           : GPU_CALL_LIMIT_MS;
+    *judge = TAKE(opened);
+    return true;
+}
+
+void judge_close(struct judge **judge)
+{
+    if (*judge) {
+        station_stop(&(*judge)->executor);
+        station_stop(&(*judge)->referee);
+        compilation_free(&(*judge)->support);
+        free((*judge)->sensors);
+        free((*judge)->driver_folder);
+        free(TAKE(*judge));
+    }
+}
+
+void judge_describe(const struct judge *judge, cJSON *object)
+{
+    cJSON_AddStringToObject(object, "backend", judge->device.emulated ? "emulator" : "cuda");
+    json_add_text(object, "device", judge->device.name);
+    cJSON_AddStringToObject(object, "toolchain", judge->toolchain.version);
+}
+
+bool judge_is_emulated(const struct judge *judge)
+{
+    return judge->device.emulated;
+}
+
+const char *judge_notice(const struct judge *judge)
+{
+    return judge->notice;
+}
+
+bool judge_exposes_host_memory(const struct judge *judge)
+{
+    return judge->device.attributes[cudaDevAttrPageableMemoryAccess] != 0;
+}
+
+void judge_rest(struct judge *judge)
+{
+    station_stop(&judge->executor);
+    struct error ignored;
+    if (judge->memory_reserved && !referee_release(judge, &ignored)) {
+        judge_drop_referee(judge);
+    }
+}
+
+static bool check_source(const struct job *job, struct result *result)
+{
+    if (job->source_bytes > SOURCE_MAX_BYTES) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file is larger than the limit of %llu KiB.", SOURCE_MAX_BYTES / KIB);
+    } else if (memchr(job->source, '\0', job->source_bytes)) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file has NUL bytes, so it is UTF-16 or not text. Save it as UTF-8.");
+    }
+    return !result_is_decided(result);
+}
+
+cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_observer *observer)
+{
+    judge_rest(judge);
+    int64_t start_ms = clock_monotonic_ms();
+    struct trial trial = trial_new(judge, job, observer);
+    judge_describe(judge, trial.result.members);
+    struct error err;
+    if (check_source(job, &trial.result) &&
+        !(judge_ensure_referee(judge, &err) &&
+          (job->kind == JOB_PLAY ? job_play_program : job_judge_solution)(&trial, &err))) {
+        station_stop(&judge->executor);
+        judge_drop_referee(judge);
+        result_decide(&trial.result, VERDICT_JUDGE_ERROR,
+                      "The judge failed, through no fault of your code: %s", err.message);
+    }
+    trial_end_turn(&trial);
+    trial_end_stage(&trial, "total", start_ms);
+    return result_finish(&trial.result);
+}

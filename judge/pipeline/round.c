@@ -1,0 +1,157 @@
+#include "judge/pipeline/round.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+
+// All of a job's calls together may take this many times the limit for one.
+#define JOB_LIMIT_IN_CALLS 12
+
+// An executor that dies under submitted code, on a GPU that still works, died of that code.
+static bool blame_lost_executor(struct trial *trial, struct call_outcome *outcome)
+{
+    struct judge *judge = trial->judge;
+    struct error ignored;
+    if (!outcome->service_lost || judge->device.emulated || !judge->referee.helper ||
+        !station_ask(&judge->referee, &(struct control_request){.call = CONTROL_DESCRIBE}, -1, NULL,
+                     NULL, &ignored)) {
+        return false;
+    }
+    call_decide(outcome, VERDICT_RUNTIME_ERROR,
+                "Your device code brought down the process that ran it. Look for a wild pointer, "
+                "or a printf whose arguments do not match its format.");
+    return true;
+}
+
+bool round_call(struct trial *trial, struct call *call, struct call_outcome *outcome,
+                struct error *err)
+{
+    struct judge *judge = trial->judge;
+    call->limit_ms = judge->call_limit_ms;
+    call->emulated = judge->device.emulated;
+    call->observer = trial->observer;
+    call->notes = trial->result.notes;
+    int64_t start_ms = clock_monotonic_ms();
+    if (!call_run(&judge->executor, call, outcome, err) && !blame_lost_executor(trial, outcome)) {
+        return false;
+    }
+    trial->solve_ms += clock_monotonic_ms() - start_ms;
+    int64_t job_limit_ms = JOB_LIMIT_IN_CALLS * judge->call_limit_ms;
+    if (trial->solve_ms > job_limit_ms * (1 + trial->job->extra_passes)) {
+        call_decide(outcome, VERDICT_TIME_LIMIT,
+                    "The cases together took more than %g s, so the rest were not run. Make the "
+                    "code faster.",
+                    (double)job_limit_ms / 1000);
+    }
+    if (outcome->verdict != VERDICT_ACCEPTED) {
+        // A kernel may still be running, and the GPU is not free until it is gone.
+        station_stop(&judge->executor);
+        result_decide(&trial->result, outcome->verdict, "%s", outcome->message);
+    }
+    if (outcome->line > 0) {
+        cJSON_AddNumberToObject(result_object(&trial->result, "failure"), "line", outcome->line);
+    }
+    return true;
+}
+
+static bool call_solve(struct trial *trial, const struct round *round, bool timed,
+                       struct call_outcome *outcome, struct error *err)
+{
+    struct call call = {.setup.timed = timed};
+    for (size_t i = 0; i < round->problem->argument_count; i++) {
+        const struct argument *argument = &round->problem->arguments[i];
+        const struct placement *at = &round->places[i];
+        if (argument_is_array(argument)) {
+            call.request.values[i].address = at->staged;
+            round_add_region(&call.setup, at->staged, at->bytes, argument->name);
+        } else {
+            call.request.values[i] = round_scalar(round, i);
+        }
+    }
+    return round_call(trial, &call, outcome, err);
+}
+
+// Plays the round again with zeroed outputs, to tell code that never clears them from code that is
+// simply wrong. It can change nothing but the explanation.
+static bool passes_with_zeros(const struct trial *trial, const struct round *round,
+                              const struct ruling *first, bool *passes, struct error *err)
+{
+    const struct argument *wrong = &round->problem->arguments[first->wrong_argument];
+    *passes = false;
+    if (wrong->role != ROLE_OUTPUT || wrong->zeroed) {
+        return true;
+    }
+    struct trial again = *trial;
+    again.result = result_begin();
+    struct judge *judge = trial->judge;
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    struct ruling ruling = {0};
+    // A review may have amended the right answer to suit the first attempt.
+    bool ran = (!round->problem->reviews || referee_solve(judge, round, err)) &&
+               referee_stage(judge, round, true, err) &&
+               call_solve(&again, round, false, &outcome, err) &&
+               (result_is_decided(&again.result) || referee_rule(judge, round, &ruling, err));
+    *passes = ran && ruling.wrong_argument < 0;
+    cJSON_Delete(result_finish(&again.result));
+    return ran;
+}
+
+static bool check_answer(struct trial *trial, const struct round *round,
+                         const struct call_outcome *outcome, struct error *err)
+{
+    struct ruling ruling;
+    if (!referee_rule(trial->judge, round, &ruling, err)) {
+        return false;
+    }
+    bool needs_zeros = false;
+    if (ruling.wrong_argument < 0) {
+        trial->tolerance_used = fmax(trial->tolerance_used, ruling.tolerance_used);
+    } else if (outcome->refused_allocation[0]) {
+        result_decide(&trial->result, VERDICT_MEMORY_LIMIT, "%s", outcome->refused_allocation);
+    } else if (passes_with_zeros(trial, round, &ruling, &needs_zeros, err)) {
+        wrong_answer_explain(trial, round, &ruling, needs_zeros);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void name_the_case(struct result *result, const struct problem_case *chosen)
+{
+    enum verdict verdict = result->verdict;
+    if (verdict == VERDICT_COMPILE_ERROR || verdict == VERDICT_CANCELLED ||
+        verdict == VERDICT_UNSUPPORTED) {
+        return;
+    }
+    cJSON_AddStringToObject(result_object(result, "failure"), "case", chosen->label);
+    result_decide(result, verdict, "With %s%s: %s", chosen->label,
+                  chosen->kind == CASE_EXAMPLE ? " (an example)" : "",
+                  buffer_text(&result->message));
+}
+
+bool round_run(struct trial *trial, const struct problem_case *chosen,
+               struct round_measure *measure, struct error *err)
+{
+    struct judge *judge = trial->judge;
+    struct result *result = &trial->result;
+    struct round round;
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    if (!round_plan(trial->job->problem, chosen, trial_next_seed(trial), &round, err) ||
+        !referee_make_inputs(judge, &round, err) || !referee_solve(judge, &round, err) ||
+        !referee_stage(judge, &round, false, err) ||
+        !call_solve(trial, &round, measure != NULL, &outcome, err) ||
+        (!result_is_decided(result) && !check_answer(trial, &round, &outcome, err))) {
+        return false;
+    }
+    bool first_round = trial->seeds_drawn == 1;
+    if (outcome.output.bytes && (first_round || result_is_decided(result))) {
+        result_set_output(result, &outcome.output, RESULT_OUTPUT_BYTES);
+    }
+    if (result_is_decided(result)) {
+        name_the_case(result, chosen);
+    } else if (measure) {
+        *measure = (struct round_measure){outcome.time_ns, outcome.outside_ns, round.instance.bytes,
+                                          round.instance.operations};
+    }
+    return true;
+}

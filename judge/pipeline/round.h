@@ -1,0 +1,23 @@
+// A round: new inputs, one call of solve, and a check of the whole output.
+#pragma once
+
+#include "judge/pipeline/refereeing.h"
+
+struct round_measure {
+    int64_t time_ns;
+    int64_t outside_ns;
+    double bytes;
+    double operations;
+};
+
+// Decides the trial's result where the submission fails. The round is timed if `measure` is given.
+MUST_USE bool round_run(struct trial *trial, const struct problem_case *chosen,
+                        struct round_measure *measure, struct error *err);
+
+// Calls the submission's entry, and decides the trial's result where the call ends badly.
+MUST_USE bool round_call(struct trial *trial, struct call *call, struct call_outcome *outcome,
+                         struct error *err);
+
+// In wrong_answer.c. `needs_zeros`: the same code passes where the outputs arrive zeroed.
+void wrong_answer_explain(struct trial *trial, const struct round *round,
+                          const struct ruling *ruling, bool needs_zeros);

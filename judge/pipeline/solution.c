@@ -1,0 +1,200 @@
+// Judges a solution to a problem: chooses the cases, sets up, checks, and times.
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "judge/pipeline/jobs.h"
+#include "judge/pipeline/round.h"
+#include "judge/pipeline/timing.h"
+
+// The emulator runs this many cases whatever they cost.
+#define LEAST_CASES 2
+
+struct selection {
+    const struct problem_case **cases; // those to time come last
+    size_t count;
+    size_t timed_count;
+    size_t left_out_count;
+    struct problem_case own; // of the person's choosing
+};
+
+static void selection_free(struct selection *selection)
+{
+    free(selection->cases);
+}
+
+static void select_own_sizes(struct trial *trial, struct selection *selection)
+{
+    struct error why;
+    bool emulated = trial->judge->device.emulated;
+    if (!problem_case_from_json(trial->job->problem, trial->job->sizes, &selection->own, &why)) {
+        result_decide(&trial->result, VERDICT_UNSUPPORTED, "Those sizes cannot be run: %s.",
+                      why.message);
+    } else if (emulated && selection->own.cost > EMULATOR_BUDGET) {
+        result_decide(&trial->result, VERDICT_UNSUPPORTED,
+                      "%s is %.2g times as much work as the emulator takes on. Choose smaller "
+                      "sizes.",
+                      selection->own.label, selection->own.cost / EMULATOR_BUDGET);
+    } else {
+        selection->cases[selection->count++] = &selection->own;
+        selection->timed_count = emulated ? 0 : 1;
+    }
+}
+
+static void select_cases(struct trial *trial, struct selection *selection)
+{
+    const struct job *job = trial->job;
+    selection->cases = memory_new(job->problem->case_count + 1, sizeof(struct problem_case *));
+    if (job->kind == JOB_RUN && job->sizes) {
+        select_own_sizes(trial, selection);
+        return;
+    }
+    bool emulated = trial->judge->device.emulated;
+    double cost = 0;
+    for (size_t i = 0; i < job->problem->case_count; i++) {
+        const struct problem_case *candidate = &job->problem->cases[i];
+        if (job->kind == JOB_RUN && candidate->kind != CASE_EXAMPLE) {
+            continue;
+        }
+        if (emulated && selection->count >= LEAST_CASES &&
+            cost + candidate->cost > EMULATOR_BUDGET) {
+            cJSON *cases = result_object(&trial->result, "cases");
+            cJSON *left_out = json_member(cases, "left_out");
+            cJSON_AddItemToArray(left_out ?: cJSON_AddArrayToObject(cases, "left_out"),
+                                 cJSON_CreateString(candidate->label));
+            selection->left_out_count++;
+            continue;
+        }
+        cost += candidate->cost;
+        selection->cases[selection->count++] = candidate;
+        selection->timed_count += !emulated && candidate->kind == CASE_RANKED;
+    }
+}
+
+// Maps the round's memory in the referee and shares its staging area with the executor.
+static bool share_memory(struct trial *trial, const struct selection *selection, struct error *err)
+{
+    struct judge *judge = trial->judge;
+    const struct buffer *support = &judge->support.device_code;
+    struct control_request attach = {.call = CONTROL_ATTACH};
+    AUTO_CLOSE int staging_fd = -1;
+    // The emulator's executor launches none of the judge's own kernels.
+    bool shared =
+        (judge->device.emulated ||
+         station_ask_with(&judge->executor, &(struct control_request){.call = CONTROL_LOAD_SUPPORT},
+                          support->data, support->bytes, NULL, err)) &&
+        trial_take_turn(trial, err) &&
+        (result_is_decided(&trial->result) ||
+         (referee_reserve(judge, trial->job->problem, selection->cases, selection->count,
+                          &attach.reserve.staging_bytes, &staging_fd, err) &&
+          station_ask(&judge->executor, &attach, staging_fd, NULL, NULL, err)));
+    trial_end_turn(trial);
+    return shared;
+}
+
+static bool set_up(struct trial *trial, const struct selection *selection, struct error *err)
+{
+    struct judge *judge = trial->judge;
+    const struct problem *problem = trial->job->problem;
+    int64_t start_ms = clock_monotonic_ms();
+    trial_report(trial, "compiling", 0, 1);
+    AUTO_BUILD struct build submission = {0};
+    AUTO_BUILD struct build reference = {0};
+    build_start_submission(&submission, trial);
+    bool needs_reference = !referee_has_reference(judge, problem);
+    if (needs_reference) {
+        build_start_reference(&reference, judge, problem);
+    }
+    if (!station_start(&judge->executor, "executor", judge->driver_folder, err) ||
+        !share_memory(trial, selection, err) || !build_finish_submission(&submission, trial, err)) {
+        return false;
+    }
+    start_ms = trial_end_stage(trial, "compile", start_ms);
+    bool ready =
+        result_is_decided(&trial->result) ||
+        ((!needs_reference || (build_finish_own(&reference, err) &&
+                               referee_load(judge, problem, &reference.compilation, err))) &&
+         job_load_submission(trial, &submission.compilation, NULL, err) &&
+         trial_take_turn(trial, err));
+    trial_end_stage(trial, "start", start_ms);
+    return ready;
+}
+
+static bool check_cases(struct trial *trial, const struct selection *selection, struct error *err)
+{
+    int64_t start_ms = clock_monotonic_ms();
+    int total = (int)selection->count * (1 + trial->job->extra_passes);
+    while (trial->cases_passed < total && !result_is_decided(&trial->result)) {
+        trial_report(trial, "checking", trial->cases_passed, total);
+        if (!round_run(trial, selection->cases[trial->cases_passed % selection->count], NULL,
+                       err)) {
+            return false;
+        }
+        trial->cases_passed += !result_is_decided(&trial->result);
+    }
+    cJSON *cases = result_object(&trial->result, "cases");
+    cJSON_AddNumberToObject(cases, "passed", trial->cases_passed);
+    cJSON_AddNumberToObject(cases, "total", total);
+    trial_end_stage(trial, "check", start_ms);
+    return true;
+}
+
+static void accept(struct trial *trial, const struct selection *selection, bool credible)
+{
+    struct result *result = &trial->result;
+    struct buffer *message = &result->message;
+    json_add_rounded(result->members, "tolerance_used", trial->tolerance_used, 3);
+    cJSON_AddBoolToObject(result->members, "ranked", trial->job->kind == JOB_SUBMIT && credible);
+    if (selection->count == 1) {
+        buffer_printf(message, "Passed %s", selection->cases[0]->label);
+    } else {
+        buffer_printf(message, "Passed %zu cases", selection->count);
+    }
+    if (trial->judge->device.emulated) {
+        buffer_puts(message, " on the emulator, which gives no time.");
+    } else if (selection->timed_count) {
+        buffer_printf(message, ", and ran in %.10g µs.",
+                      json_number_or(result->members, "time_us", 0));
+    } else {
+        buffer_puts(message, ".");
+    }
+    if (selection->left_out_count) {
+        buffer_printf(message, " It left out %zu that only a GPU can run.",
+                      selection->left_out_count);
+    }
+    if (!credible) {
+        buffer_puts(message,
+                    "\nThe time is not ranked: it is less than the judge saw from outside, "
+                    "or than this GPU's memory allows. Another program may be using the "
+                    "GPU; submit again.");
+    }
+}
+
+bool job_judge_solution(struct trial *trial, struct error *err)
+{
+    struct result *result = &trial->result;
+    cJSON_AddStringToObject(result->members, "problem", trial->job->problem->slug);
+    cJSON_AddStringToObject(result->members, "problem_version", trial->job->problem->version);
+    CLEANUP(selection_free) struct selection selection = {0};
+    select_cases(trial, &selection);
+    if (!result_is_decided(result) && !set_up(trial, &selection, err)) {
+        return false;
+    }
+    if (!result_is_decided(result) && !check_cases(trial, &selection, err)) {
+        return false;
+    }
+    bool credible = true;
+    if (!result_is_decided(result) && selection.timed_count) {
+        int64_t start_ms = clock_monotonic_ms();
+        if (!timing_run(trial, selection.cases + selection.count - selection.timed_count,
+                        selection.timed_count, &credible, err)) {
+            return false;
+        }
+        trial_end_stage(trial, "time", start_ms);
+    }
+    if (!result_is_decided(result)) {
+        accept(trial, &selection, credible);
+    }
+    return true;
+}

@@ -1,0 +1,53 @@
+// What the pipeline's files share: a judge, and the job that it is working on.
+#pragma once
+
+#include "judge/judge.h"
+#include "judge/pipeline/call.h"
+#include "judge/pipeline/gpu.h"
+#include "judge/pipeline/result.h"
+
+struct judge {
+    struct toolchain toolchain;
+    char *driver_folder; // NULL for the emulator
+    const char *notice;
+    struct device_info device;
+    struct gpu_sensors *sensors;
+    int64_t call_limit_ms;
+
+    struct compilation support; // the judge's own kernels
+    struct station referee;
+    char loaded_reference[17]; // the version of the problem whose reference it has
+    bool memory_reserved;
+    struct station executor;
+    int turn_fd; // held while it is this judge's turn on the GPU
+};
+
+struct trial {
+    struct judge *judge;
+    const struct job *job;
+    const struct job_observer *observer; // never NULL
+    struct result result;
+    uint64_t seeds_drawn;
+    int64_t solve_ms; // spent in the submission's calls so far
+    double tolerance_used;
+    int cases_passed;
+};
+
+// In judge.c.
+
+// Starts the referee where there is none, as after a judge_error.
+MUST_USE bool judge_ensure_referee(struct judge *judge, struct error *err);
+// Forgets a referee that may be in any state.
+void judge_drop_referee(struct judge *judge);
+
+// In trial.c.
+
+// Waits for the GPU; a job that is cancelled meanwhile gets its verdict.
+MUST_USE bool trial_take_turn(struct trial *trial, struct error *err);
+void trial_end_turn(struct trial *trial);
+struct trial trial_new(struct judge *judge, const struct job *job,
+                       const struct job_observer *observer);
+uint64_t trial_next_seed(struct trial *trial);
+void trial_report(const struct trial *trial, const char *stage, int done, int total);
+// Records the time since `start_ms` as that stage in `stages_ms`, and returns the present.
+int64_t trial_end_stage(struct trial *trial, const char *stage, int64_t start_ms);

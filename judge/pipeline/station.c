@@ -1,0 +1,183 @@
+#include "judge/pipeline/station.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "judge/address_space.h"
+#include "judge/packet.h"
+
+// Only our own code runs while a plain request is open, so this catches a hung driver.
+#define REQUEST_LIMIT_MS 120000
+#define LAST_WORDS_MS 2000
+#define BOX_OUTPUT_BYTES (1 * MIB)
+#define BOX_PROCESSES 512
+#define RUNNER_PROCESSES 64
+
+// The driver and AddressSanitizer each map far more than they use, so only the plain emulator can
+// be given a limit. On a GPU, the executor's own heaps are bounded instead.
+#ifdef __SANITIZE_ADDRESS__
+#define EMULATOR_MEMORY_BYTES 0
+#else
+#define EMULATOR_MEMORY_BYTES (8 * GIB)
+#endif
+
+static bool start_box(struct station *station, struct sandbox_spec spec, int *socket,
+                      struct sandbox **box, struct error *err)
+{
+    AUTO_CLOSE int theirs = -1;
+    if (!packet_pair(socket, &theirs, err)) {
+        return false;
+    }
+    const int fds[] = {theirs, station->mailbox_fd, station->host_shared_fd,
+                       station->output_fds[1]};
+    spec.fds = fds;
+    spec.fd_count = ARRAY_COUNT(fds);
+    spec.limits.output_bytes = BOX_OUTPUT_BYTES;
+    return sandbox_start(&spec, box, err);
+}
+
+static bool start_service(struct station *station, const char *driver_folder, struct error *err)
+{
+    const char *chosen = getenv("CUDA_VISIBLE_DEVICES");
+    AUTO_FREE char *devices = chosen ? string_format("CUDA_VISIBLE_DEVICES=%s", chosen) : NULL;
+    AUTO_FREE char *libraries = string_format("LD_LIBRARY_PATH=%s", driver_folder ?: "");
+    const char *environment[] = {libraries, "CUDA_CACHE_DISABLE=1", devices, NULL};
+    struct sandbox_spec spec = {
+        .policy = SANDBOX_EXECUTOR,
+        .helper = station->helper,
+        .arguments = (const char *[]){driver_folder ? "cuda" : "emulator", NULL},
+        .environment = driver_folder ? environment : NULL,
+        .visible = (const char *[]){driver_folder, NULL},
+        .gpu = driver_folder != NULL,
+        .limits = {.processes = BOX_PROCESSES,
+                   .memory_bytes = driver_folder ? 0 : EMULATOR_MEMORY_BYTES},
+    };
+    return start_box(station, spec, &station->service_socket, &station->service, err);
+}
+
+bool station_start(struct station *station, const char *helper, const char *driver_folder,
+                   struct error *err)
+{
+    *station = (struct station){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}};
+    if (pipe2(station->output_fds, O_CLOEXEC) != 0 ||
+        fcntl(station->output_fds[0], F_SETFL, O_NONBLOCK) != 0) {
+        return error_errno(err, "cannot make a pipe");
+    }
+    return memfd_make("mailbox", sizeof(struct mailbox), &station->mailbox_fd, err) &&
+           memfd_make("managed", HOST_SHARED_BYTES, &station->host_shared_fd, err) &&
+           start_service(station, driver_folder, err);
+}
+
+static void stop_runner(struct station *station)
+{
+    sandbox_free(&station->runner);
+    fd_close(&station->runner_socket);
+}
+
+void station_stop(struct station *station)
+{
+    if (station->helper) {
+        stop_runner(station);
+        sandbox_free(&station->service);
+        fd_close(&station->service_socket);
+        fd_close(&station->mailbox_fd);
+        fd_close(&station->host_shared_fd);
+        fd_close(&station->output_fds[0]);
+        fd_close(&station->output_fds[1]);
+        station->helper = NULL;
+    }
+}
+
+bool station_start_runner(struct station *station, const struct buffer *library,
+                          const char *const *arguments, struct error *err)
+{
+    stop_runner(station);
+    AUTO_CLOSE int library_fd = -1;
+    if (!memfd_from("library", library->data, library->bytes, &library_fd, err)) {
+        return false;
+    }
+    struct sandbox_spec spec = {
+        .policy = SANDBOX_RUNNER,
+        .helper = "runner",
+        .arguments = arguments,
+        // An arena for each thread would use up the address space that the limit leaves.
+        .environment = (const char *[]){"MALLOC_ARENA_MAX=2", NULL},
+        .files = &(struct sandbox_file){RUNNER_LIBRARY_PATH, library_fd},
+        .file_count = 1,
+        .limits = {.memory_bytes = RUNNER_MEMORY_BYTES,
+                   .address_space_bytes =
+                       DEVICE_BYTES + HOST_SHARED_BYTES + 2 * RUNNER_MEMORY_BYTES,
+                   .processes = RUNNER_PROCESSES},
+    };
+    return start_box(station, spec, &station->runner_socket, &station->runner, err);
+}
+
+bool station_explain_loss(struct sandbox *box, const char *name, struct error *err)
+{
+    struct sandbox_state state = sandbox_service(box);
+    while (state.ending == SANDBOX_RUNNING &&
+           poll(&(struct pollfd){sandbox_fd(box), POLLIN, 0}, 1, LAST_WORDS_MS) > 0) {
+        state = sandbox_service(box);
+    }
+    AUTO_BUFFER struct buffer output = {0};
+    sandbox_take_output(box, &output);
+    int length = (int)output.bytes - (output.bytes && output.data[output.bytes - 1] == '\n');
+    if (state.ending == SANDBOX_SIGNALLED) {
+        return error_set(err, ERROR_NOT_FOUND, "the %s was killed (%s). %.*s", name,
+                         strsignal(state.code), length, buffer_text(&output));
+    }
+    return error_set(err, state.ending == SANDBOX_BROKEN ? ERROR_SYSTEM : ERROR_NOT_FOUND,
+                     "the %s stopped: %.*s", name, length, buffer_text(&output));
+}
+
+bool station_receive(struct station *station, struct control_reply *reply, int *reply_fd,
+                     struct error *err)
+{
+    if (!packet_receive(station->service_socket, reply, sizeof *reply, reply_fd, err)) {
+        return station_explain_loss(station->service, station->helper, err);
+    }
+    reply->message[sizeof reply->message - 1] = '\0';
+    if (reply->verdict != VERDICT_UNSUPPORTED && reply->verdict != VERDICT_MEMORY_LIMIT) {
+        reply->verdict = VERDICT_RUNTIME_ERROR;
+    }
+    return reply->outcome != CONTROL_FAILED ||
+           error_set(err, ERROR_SYSTEM, "the %s failed: %s", station->helper, reply->message);
+}
+
+bool station_ask(struct station *station, const struct control_request *request, int request_fd,
+                 struct control_reply *reply, int *reply_fd, struct error *err)
+{
+    struct control_reply own;
+    reply = reply ? reply : &own;
+    reply->outcome = CONTROL_DONE;
+    if (!packet_send(station->service_socket, request, sizeof *request, request_fd, err)) {
+        return station_explain_loss(station->service, station->helper, err);
+    }
+    for (;;) {
+        if (poll(&(struct pollfd){station->service_socket, POLLIN, 0}, 1, REQUEST_LIMIT_MS) == 0) {
+            return error_set(err, ERROR_SYSTEM, "the %s does not answer", station->helper);
+        }
+        // What follows a verdict must not overwrite it.
+        struct control_reply *next = reply->outcome == CONTROL_VERDICT ? &own : reply;
+        if (!station_receive(station, next, reply_fd, err)) {
+            return false;
+        }
+        if (next->outcome == CONTROL_DONE) {
+            return true;
+        }
+    }
+}
+
+bool station_ask_with(struct station *station, const struct control_request *request,
+                      const void *data, size_t bytes, struct control_reply *reply,
+                      struct error *err)
+{
+    AUTO_CLOSE int fd = -1;
+    return memfd_from("request", data, bytes, &fd, err) &&
+           station_ask(station, request, fd, reply, NULL, err);
+}

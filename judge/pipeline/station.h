@@ -1,0 +1,44 @@
+// A station is where one CUDA file runs: a service that has the device (an executor or the
+// referee), a runner for the file's host code, and the memory and pipe that the two share.
+#pragma once
+
+#include "judge/compiler/compiler.h"
+#include "judge/executor/control.h"
+#include "judge/runner/call.h"
+#include "sandbox/sandbox.h"
+
+struct station {
+    const char *helper; // NULL where it is not started
+    struct sandbox *service;
+    struct sandbox *runner;
+    int service_socket;
+    int runner_socket;
+    int mailbox_fd;
+    int host_shared_fd;
+    int output_fds[2];
+};
+
+// `driver_folder` is NULL for the emulator. Returns while the service is still opening its device.
+MUST_USE bool station_start(struct station *station, const char *helper, const char *driver_folder,
+                            struct error *err);
+// Returns once both boxes are gone. Harmless on a zeroed station.
+void station_stop(struct station *station);
+
+// Sends a request, with a descriptor or -1, and waits. A verdict, which only
+// CONTROL_LOAD can give, is left in `reply`. `reply` and `reply_fd` may be NULL.
+MUST_USE bool station_ask(struct station *station, const struct control_request *request,
+                          int request_fd, struct control_reply *reply, int *reply_fd,
+                          struct error *err);
+// The same, with a descriptor that holds `data`.
+MUST_USE bool station_ask_with(struct station *station, const struct control_request *request,
+                               const void *data, size_t bytes, struct control_reply *reply,
+                               struct error *err);
+// Reads the next thing that the service says, and makes it safe to use. Blocks.
+MUST_USE bool station_receive(struct station *station, struct control_reply *reply, int *reply_fd,
+                              struct error *err);
+// An error that says how the box ended and what it printed. Always false.
+bool station_explain_loss(struct sandbox *box, const char *name, struct error *err);
+
+// Starts a runner for the library, in place of the last. `arguments` are a whole program's.
+MUST_USE bool station_start_runner(struct station *station, const struct buffer *library,
+                                   const char *const *arguments, struct error *err);

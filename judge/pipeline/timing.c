@@ -1,0 +1,95 @@
+#include "judge/pipeline/timing.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "judge/pipeline/round.h"
+#include "judge/pipeline/samples.h"
+
+// A round that falls short is run again, until this many more have fallen short than not.
+#define MOST_DOUBTS 5
+#define TIME_DIGITS 5
+
+struct case_timing {
+    struct samples believed;
+    struct samples doubted;
+    struct round_measure last;
+};
+
+static bool is_flagged(const struct case_timing *timing)
+{
+    return timing->doubted.count >= timing->believed.count + MOST_DOUBTS ||
+           timing->doubted.count == SAMPLES_MAX;
+}
+
+static struct device_physics physics_of(const struct device_info *device)
+{
+    return (struct device_physics){gpu_peak_bytes_per_s(device),
+                                   device->attributes[cudaDevAttrL2CacheSize]};
+}
+
+static bool time_case(struct trial *trial, const struct problem_case *chosen,
+                      struct case_timing *timing, struct error *err)
+{
+    int64_t start_ms = clock_monotonic_ms();
+    while (!is_flagged(timing) &&
+           !samples_suffice(&timing->believed, clock_monotonic_ms() - start_ms)) {
+        struct round_measure *last = &timing->last;
+        if (!round_run(trial, chosen, last, err)) {
+            return false;
+        }
+        if (result_is_decided(&trial->result)) {
+            break;
+        }
+        bool credible = time_is_credible(last->time_ns, last->outside_ns, last->bytes,
+                                         physics_of(&trial->judge->device));
+        samples_add(credible ? &timing->believed : &timing->doubted, last->time_ns);
+    }
+    return true;
+}
+
+// Returns the median in microseconds.
+static double add_timing(struct trial *trial, const struct problem_case *chosen,
+                         const struct case_timing *timing)
+{
+    const struct samples *samples = is_flagged(timing) ? &timing->doubted : &timing->believed;
+    double median_us = fmax(samples_quantile_ns(samples, 0.5), 1) / 1e3;
+    double peak = gpu_peak_bytes_per_s(&trial->judge->device);
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(result_array(&trial->result, "timings"), entry);
+    cJSON_AddStringToObject(entry, "case", chosen->label);
+    json_add_rounded(entry, "median_us", median_us, TIME_DIGITS);
+    json_add_rounded(entry, "p10_us", samples_quantile_ns(samples, 0.1) / 1e3, TIME_DIGITS);
+    json_add_rounded(entry, "p90_us", samples_quantile_ns(samples, 0.9) / 1e3, TIME_DIGITS);
+    cJSON_AddNumberToObject(entry, "rounds", (double)samples->count);
+    json_add_rounded(entry, "gb_per_s", timing->last.bytes / median_us / 1e3, 4);
+    json_add_rounded(entry, "tflop_per_s", timing->last.operations / median_us / 1e6, 4);
+    json_add_rounded(entry, "floor_us", peak > 0 ? timing->last.bytes / peak * 1e6 : 0, 4);
+    return median_us;
+}
+
+bool timing_run(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                bool *credible, struct error *err)
+{
+    struct result *result = &trial->result;
+    double log_sum = 0;
+    *credible = true;
+    for (size_t i = 0; i < count; i++) {
+        trial_report(trial, "timing", (int)i, (int)count);
+        struct case_timing timing = {0};
+        if (!time_case(trial, cases[i], &timing, err)) {
+            return false;
+        }
+        if (result_is_decided(result)) {
+            cJSON_DeleteItemFromObjectCaseSensitive(result->members, "timings");
+            return true;
+        }
+        log_sum += log(add_timing(trial, cases[i], &timing));
+        *credible &= !is_flagged(&timing);
+    }
+    json_add_rounded(result->members, "time_us", exp(log_sum / (double)count), TIME_DIGITS);
+    cJSON *gpu = result_object(result, "gpu");
+    gpu_sensors_read(trial->judge->sensors, gpu);
+    json_add_rounded(gpu, "peak_gb_per_s", gpu_peak_bytes_per_s(&trial->judge->device) / 1e9, 4);
+    return true;
+}

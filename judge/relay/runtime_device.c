@@ -1,0 +1,82 @@
+// The runtime's functions for the device. A submission sees exactly one.
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "judge/relay/private.h"
+#include "judge/relay/relay.h"
+
+static struct device_info info;
+
+static void fetch_info(void)
+{
+    relay_send(
+        (struct relay_request){.call = RELAY_DEVICE_INFO},
+        &(struct relay_exchange){.answer_payload = &info, .answer_payload_bytes = sizeof info});
+}
+
+const struct device_info *relay_device_info(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fetch_info);
+    return &info;
+}
+
+static cudaError_t answer(int *place, int value)
+{
+    if (!place) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    *place = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    return answer(count, 1);
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    return answer(device, 0);
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    return relay_result(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDriverGetVersion(int *driverVersion)
+{
+    return answer(driverVersion, relay_device_info()->driver_version);
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+{
+    if (attr < 1 || attr >= DEVICE_ATTRIBUTE_COUNT) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    cudaError_t status = cudaSetDevice(device);
+    return status ? status : answer(value, relay_device_info()->attributes[attr]);
+}
+
+cudaError_t warpjudge_device_identity(int device, char name[256], void *uuid, size_t *memory_bytes)
+{
+    snprintf(name, 256, "%s", relay_device_info()->name);
+    memcpy(uuid, info.uuid, sizeof info.uuid);
+    *memory_bytes = info.memory_bytes;
+    return cudaSetDevice(device);
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    return relay_send((struct relay_request){.call = RELAY_SYNCHRONIZE}, NULL);
+}
+
+// Programs end with this to flush their work. Everything is freed when the call ends anyway.
+cudaError_t cudaDeviceReset(void)
+{
+    cudaDeviceSynchronize();
+    cudaGetLastError();
+    return cudaSuccess;
+}

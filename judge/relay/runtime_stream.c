@@ -1,0 +1,113 @@
+// The runtime's functions for streams and events. A handle is the executor's number for one.
+#include <cuda_runtime_api.h>
+
+#include "judge/relay/relay.h"
+
+static cudaError_t send(enum relay_call call, cudaStream_t stream, cudaEvent_t event)
+{
+    return relay_send((struct relay_request){.call = call,
+                                             .stream = (uintptr_t)stream,
+                                             .events = {(uintptr_t)event}},
+                      NULL);
+}
+
+static cudaError_t create(enum relay_call call, unsigned flags, void **handle)
+{
+    if (!handle) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    struct relay_exchange exchange = {0};
+    cudaError_t status =
+        relay_send((struct relay_request){.call = call, .flags = flags}, &exchange);
+    *handle = (void *)exchange.answer.value;
+    return status;
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *pStream)
+{
+    return cudaStreamCreateWithFlags(pStream, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
+{
+    return create(RELAY_STREAM_CREATE, flags, (void **)pStream);
+}
+
+// A device may have one priority, and CUDA then clamps every request to it. This is such a device.
+cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
+{
+    if (leastPriority) {
+        *leastPriority = 0;
+    }
+    if (greatestPriority) {
+        *greatestPriority = 0;
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned int flags, int priority)
+{
+    (void)priority;
+    return cudaStreamCreateWithFlags(pStream, flags);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    return send(RELAY_STREAM_DESTROY, stream, NULL);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    return send(RELAY_STREAM_SYNCHRONIZE, stream, NULL);
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    return send(RELAY_STREAM_QUERY, stream, NULL);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+{
+    return flags ? relay_result(cudaErrorInvalidValue) : send(RELAY_STREAM_WAIT, stream, event);
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
+{
+    return create(RELAY_EVENT_CREATE, flags, (void **)event);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    return send(RELAY_EVENT_DESTROY, NULL, event);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    return send(RELAY_EVENT_RECORD, stream, event);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    return send(RELAY_EVENT_SYNCHRONIZE, NULL, event);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    return send(RELAY_EVENT_QUERY, NULL, event);
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+    struct relay_exchange exchange = {0};
+    cudaError_t status =
+        relay_send((struct relay_request){.call = RELAY_EVENT_ELAPSED,
+                                          .events = {(uintptr_t)start, (uintptr_t)end}},
+                   &exchange);
+    *ms = exchange.answer.elapsed_ms;
+    return status;
+}
