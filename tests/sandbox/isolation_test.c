@@ -37,7 +37,7 @@ static void host_files_cannot_be_read_or_written(NO_STATE)
 {
     AUTO_SCRATCH char *folder = scratch_make();
     AUTO_FREE char *path = make_file(folder);
-    AUTO_FREE char *shared = path_in_root("share");
+    AUTO_FREE char *shared = path_in_root("share/warpjudge");
     for (enum place place = 0; place < PLACE_COUNT; place++) {
         assert_int_equal(probe(place, NULL, "read", path), ENOENT);
         assert_int_equal(probe(place, NULL, "write", path), ENOENT);
