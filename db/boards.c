@@ -96,12 +96,15 @@ bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err)
             " (SELECT score, ntile(1000) OVER (ORDER BY score) AS tile FROM bests"
             "  WHERE board_id = ? AND score > 0) GROUP BY tile ORDER BY tile",
             INTEGER(id));
-    // In order of time, a record is an entry that came before all that are faster.
+    // Walks back from the leader: the record before one is the fastest entry that came before it.
     const struct query *records =
-        SQL("SELECT name AS user, submissions.id AS submission, time_us, submissions.created_ms"
-            " FROM submissions JOIN users ON users.id = user_id WHERE submissions.id IN"
-            " (SELECT min(id) OVER (ORDER BY time_us, id) FROM ranked"
-            "  WHERE board_id = ? AND time_us > 0) ORDER BY submission",
+        SQL("WITH RECURSIVE records (id, time_us) AS (SELECT 1 << 62, 0 UNION ALL"
+            " SELECT found.id, found.time_us FROM records JOIN submissions AS found ON found.id ="
+            " (SELECT id FROM ranked WHERE board_id = ? AND time_us > records.time_us"
+            "  AND id < records.id ORDER BY time_us, id))"
+            " SELECT name AS user, records.id AS submission, records.time_us,"
+            " submissions.created_ms FROM records CROSS JOIN submissions USING (id)"
+            " JOIN users ON users.id = user_id ORDER BY submission",
             INTEGER(id));
     return query_list(db, times, into, "times_us", err) &&
            query_list(db, records, into, "records", err);

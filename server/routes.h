@@ -13,8 +13,8 @@ struct route {
     const char *method;
     const char *path; // one segment may be a {name}
     enum access access;
+    unsigned status; // on success
     route_handler *handle;
-    unsigned status;       // on success
     size_t max_body_bytes; // 0 where it takes no body
 };
 

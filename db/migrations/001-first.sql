@@ -87,6 +87,7 @@ CREATE UNIQUE INDEX submissions_by_key ON submissions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX submissions_by_board ON submissions (board_id, user_id, time_us)
     WHERE board_id IS NOT NULL;
+CREATE INDEX submissions_by_time ON submissions (board_id, time_us) WHERE board_id IS NOT NULL;
 CREATE INDEX submissions_published ON submissions (problem) WHERE note IS NOT NULL;
 
 -- The bulky parts lie apart, so that lists and boards read few pages.

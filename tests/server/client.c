@@ -171,6 +171,19 @@ const char *solve(const char *who, const char *result)
     return submission;
 }
 
+struct reply post_form(const char *who, const char *body, size_t bytes)
+{
+    return call_with(
+        (struct call){"POST", "/submissions",
+                      .headers = {who, "Content-Type: multipart/form-data; boundary=fence"},
+                      .body = body, .body_bytes = bytes});
+}
+
+struct reply post_file(const char *who, const char *source)
+{
+    return post_form(who, text(FORM_START "%s" FORM_END, source), 0);
+}
+
 int send_raw(const char *request)
 {
     struct sockaddr_in address = {.sin_family = AF_INET,

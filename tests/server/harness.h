@@ -86,6 +86,15 @@ struct reply await(const char *who, const char *submission);
 // Submits an accepted vector-add with these members in its result, and awaits it.
 const char *solve(const char *who, const char *result);
 
+#define FORM_FIELD(name) "--fence\r\nContent-Disposition: form-data; name=\"" name "\""
+#define FORM_START                                                                                 \
+    FORM_FIELD("problem")                                                                          \
+    "\r\n\r\nvector-add\r\n" FORM_FIELD("source") "; filename=\"a.cu\"\r\n\r\n"
+#define FORM_END "\r\n--fence--\r\n"
+// These two submit a multipart form. `bytes` is 0 for all of the string.
+struct reply post_form(const char *who, const char *body, size_t bytes);
+struct reply post_file(const char *who, const char *source);
+
 // A socket on which the request has been sent.
 int send_raw(const char *request);
 int open_events(const char *who, const char *submission);

@@ -5,23 +5,6 @@
 #include "protocol/verdict.h"
 #include "tests/server/harness.h"
 
-#define FORM_TYPE "Content-Type: multipart/form-data; boundary=fence"
-#define FIELD(name) "--fence\r\nContent-Disposition: form-data; name=\"" name "\""
-#define FORM_START                                                                                 \
-    FIELD("problem") "\r\n\r\nvector-add\r\n" FIELD("source") "; filename=\"a.cu\"\r\n\r\n"
-#define FORM_END "\r\n--fence--\r\n"
-
-static struct reply post_form(const char *who, const char *body, size_t bytes)
-{
-    return call_with((struct call){"POST", "/submissions", .headers = {who, FORM_TYPE},
-                                   .body = body, .body_bytes = bytes});
-}
-
-static struct reply upload(const char *who, const char *source)
-{
-    return post_form(who, text(FORM_START "%s" FORM_END, source), 0);
-}
-
 static struct reply post_source(const char *who, const char *escaped)
 {
     return call(who, "POST", "/submissions",
@@ -38,8 +21,8 @@ static void file_arrives_as_it_was_saved(NO_STATE)
 {
     const char *ada = sign_up("ada");
     const char *saved = "\xEF\xBB\xBF// 加法\r\n--fenc\r\nint a;\r\n";
-    assert_string_equal(stored_source(ada, upload(ada, saved)), saved);
-    assert_string_equal(stored_source(ada, upload(ada, "// caf\xE9\nint a;")),
+    assert_string_equal(stored_source(ada, post_file(ada, saved)), saved);
+    assert_string_equal(stored_source(ada, post_file(ada, "// caf\xE9\nint a;")),
                         "// caf\uFFFD\nint a;");
 }
 
@@ -49,11 +32,11 @@ static void source_may_fill_its_limit_however_it_is_escaped(NO_STATE)
     const char *largest = repeated("\x01", SOURCE_MAX_BYTES);
     const char *escaped = repeated("\\u0001", SOURCE_MAX_BYTES);
     assert_true(strcmp(stored_source(ada, post_source(ada, escaped)), largest) == 0);
-    assert_true(strcmp(stored_source(ada, upload(ada, largest)), largest) == 0);
+    assert_true(strcmp(stored_source(ada, post_file(ada, largest)), largest) == 0);
     size_t sizes[] = {SOURCE_MAX_BYTES + 1, 3 * MIB};
     for (size_t i = 0; i < ARRAY_COUNT(sizes); i++) {
         assert_refused(post_source(ada, repeated("x", sizes[i])), 413, "256 KiB");
-        assert_refused(upload(ada, repeated("x", sizes[i])), 413, "256 KiB");
+        assert_refused(post_file(ada, repeated("x", sizes[i])), 413, "256 KiB");
     }
 }
 
@@ -104,8 +87,8 @@ static void malformed_form_names_its_fault(NO_STATE)
     assert_refused(post_form(ada, utf16, sizeof utf16 - 1), 400, "UTF-16");
     assert_refused(post_form(ada, FORM_START "int a;", 0), 400, "cut short");
     assert_refused(post_form(ada, "no form at all", 0), 400, "malformed");
-    assert_refused(upload(ada, ""), 400, "empty");
-    assert_refused(upload(ada, "a\r\n" FIELD("source") "\r\n\r\nb"), 400, "twice");
+    assert_refused(post_file(ada, ""), 400, "empty");
+    assert_refused(post_file(ada, "a\r\n" FORM_FIELD("source") "\r\n\r\nb"), 400, "twice");
     struct call unfenced = {"POST", "/submissions",
                             .headers = {ada, "Content-Type: multipart/form-data"}, .body = "x"};
     assert_refused(call_with(unfenced), 400, "boundary");
