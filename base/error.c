@@ -14,7 +14,7 @@ static void compose(struct error *err, const char *cause, const char *format, va
 {
     char message[sizeof err->message];
     vsnprintf(message, sizeof message, format, arguments);
-    if (cause) {
+    if (*cause) {
         size_t length = strlen(message);
         snprintf(message + length, sizeof message - length, ": %s", cause);
     }
@@ -25,7 +25,7 @@ void error_format(struct error *err, enum error_kind kind, const char *format, .
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(err, NULL, format, arguments);
+    compose(err, "", format, arguments);
     va_end(arguments);
     err->kind = kind;
 }
