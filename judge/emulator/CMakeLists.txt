@@ -9,7 +9,8 @@ set(sources
     instructions/compare.c instructions/control.c instructions/convert.c instructions/float.c
     instructions/half.c instructions/integer.c instructions/memory.c instructions/minifloat.c
     instructions/move.c instructions/printf.c instructions/rows.c instructions/special.c
-    instructions/warp.c)
+    instructions/warp.c instructions/async.c instructions/matrix.c instructions/packed.c
+    instructions/tile.c)
 warpjudge_library(emulator SOURCES ${sources} LIBRARIES base Threads::Threads m)
 
 # Handlers must vectorise, round exactly as written, and view a register as any type. Full debug

@@ -146,11 +146,12 @@ value constant(struct decoder *d, enum type type, uint64_t bits);
 // A constant that is shared with no other use, and can be filled in later.
 value constant_reserve(struct decoder *d, enum type type);
 void constant_fill(struct decoder *d, value at, enum type type, uint64_t bits);
-// Whether the next operand is a register of 64 bits, or starts with `mark`.
-bool next_is_wide(struct decoder *d);
+// Whether the next operand is such a register, or starts with `mark`.
+bool next_is_register(struct decoder *d, enum register_class class);
 bool next_is(struct decoder *d, const char *mark);
-// Whether the statement has another operand.
+// Whether the statement has another operand, or two more simple ones.
 bool has_operand(struct decoder *d);
+bool has_two_operands(struct decoder *d);
 value read_source(struct decoder *d, enum type type);
 value read_result(struct decoder *d, enum type type);
 // The "|p" after a result; a temporary if there is none.

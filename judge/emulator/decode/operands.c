@@ -90,10 +90,15 @@ bool has_operand(struct decoder *d)
     return !next_is(d, ";");
 }
 
-bool next_is_wide(struct decoder *d)
+bool has_two_operands(struct decoder *d)
+{
+    return has_operand(d) && d->lexer.token.start[strcspn(d->lexer.token.start, ",;")] == ',';
+}
+
+bool next_is_register(struct decoder *d, enum register_class class)
 {
     value reg = has_operand(d) ? register_named(d, d->lexer.token) : 0;
-    return reg && class_of(d, reg) == REGISTER_WIDE;
+    return reg && class_of(d, reg) == class;
 }
 
 static value narrowed(struct decoder *d, value wide)

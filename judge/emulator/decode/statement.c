@@ -128,9 +128,12 @@ static const struct row *find_whole_opcode(struct statement *statement, struct s
     char *last = name;
     struct slice optional[MAX_MODIFIERS];
     int optional_count = 0;
+    unsigned needed = 0;
     for (int i = 0; i < statement->modifier_count; i++) {
         struct slice word = statement->modifiers[i];
-        if (index_among(word, "ftz sat rn rz rm rp") >= 0) {
+        int kind = index_among(word, "ftz sat rn rz rm rp");
+        if (kind >= 0) {
+            needed |= kind == 0 ? MAY_FLUSH : kind == 1 ? MAY_SATURATE : MAY_ROUND;
             optional[optional_count++] = word;
         } else {
             *end = '.';
@@ -149,7 +152,7 @@ static const struct row *find_whole_opcode(struct statement *statement, struct s
         *last = 'i';
         row = row_find((struct slice){name, end - name});
     }
-    if (!row || !row->run) {
+    if (!row || !row->run || (needed & ~row->flags)) {
         return NULL;
     }
     memcpy(statement->modifiers, optional, optional_count * sizeof *optional);

@@ -217,7 +217,7 @@ static void decode_call(struct decoder *d)
     if (next_is(d, "(")) {
         lexer_skip_past(&d->lexer, ")");
     }
-    bool indirect = next_is_wide(d);
+    bool indirect = next_is_register(d, REGISTER_WIDE);
     struct slice name = d->lexer.token;
     value target = read_source(d, TYPE_u64);
     struct call_site site = read_site(d, result);

@@ -71,12 +71,6 @@ void decode_exit(struct decoder *d)
     LIST_LAST(d->body.drafts)->returns = true;
 }
 
-// Whether two more operands follow.
-static bool has_two_operands(struct decoder *d)
-{
-    return has_operand(d) && d->lexer.token.start[strcspn(d->lexer.token.start, ",;")] == ',';
-}
-
 static void decode_barrier(struct decoder *d)
 {
     if (take(d, "warp")) {

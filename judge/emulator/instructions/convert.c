@@ -7,6 +7,14 @@ ALWAYS_INLINE int32_t s32_of_whole(float x)
     return x >= 0x1p31F ? INT32_MAX : x <= -0x1p31F ? INT32_MIN : inside;
 }
 
+// Only a finite number is rounded, and with `finite` anything else steps towards zero.
+ALWAYS_INLINE uint32_t tf32_away(uint32_t bits, bool finite)
+{
+    const uint32_t infinity = 0x7F800000;
+    bits = (bits + ((bits & infinity) != infinity ? 0x1000 : 0)) & ~0x1FFFU;
+    return bits - (finite && (bits & infinity) == infinity ? 0x2000 : 0);
+}
+
 #define CAST_ROW(ROW, prefix, flags, D, A)                                                         \
     ROW(cvt_##D##_##A, "cvt." prefix #D "." #A, flags, D, A, none, none, a)
 
@@ -42,6 +50,9 @@ ALWAYS_INLINE int32_t s32_of_whole(float x)
     WHOLE_ROWS(ROW, rpi, ceil)                                                                     \
     HALF_ROWS(ROW, f16)                                                                            \
     HALF_ROWS(ROW, bf16)                                                                           \
+    ROW(cvt_tf32, "cvt.rna.tf32.f32", 0, u32, f32, none, none, tf32_away(bits_of_f32(a), false))   \
+    ROW(cvt_tf32_finite, "cvt.rna.satfinite.tf32.f32", 0, u32, f32, none, none,                    \
+        tf32_away(bits_of_f32(a), true))                                                           \
     ROW(cvt_from_f16, "cvt.f32.f16", MAY_FLUSH | MAY_SATURATE, f32, f16, none, none,               \
         canonical_f32(f32_of_f16(a)))                                                              \
     ROW(cvt_from_bf16, "cvt.f32.bf16", MAY_FLUSH, f32, bf16, none, none, f32_of_bf16(a))
@@ -113,6 +124,11 @@ static uint64_t from_real(union conversion c, double x)
         float near = (float)x;
         int above = (x > near) - (x < near);
         return bits_of_f32(canonical_f32(DIRECTED(near, above, c.rounding, nextafterf)));
+    }
+    if (isnan(x) && c.from == TYPE_f64 && (c.to == TYPE_f16 || c.to == TYPE_bf16)) {
+        // From f64 alone, a NaN keeps its sign and the top of its payload.
+        uint32_t bits = bits_of_f32((float)x);
+        return c.to == TYPE_bf16 ? bits >> 16 : (bits >> 16 & 0x8000) | (bits >> 13 & 0x7FFF);
     }
     return minifloat_narrow(c.to, x, c.rounding, c.finite) << (c.to == TYPE_tf32 ? 13 : 0);
 }
@@ -224,7 +240,7 @@ static void decode_cvt(struct decoder *d)
     enum type from = take_type(d);
     union conversion c = {.to = element_of(d, to), .from = element_of(d, from)};
     int whole = take_one_of(d, "rni rzi rmi rpi");
-    int rounding = whole >= 0 ? whole : take_one_of(d, "rn rz rm rp rna");
+    int rounding = whole >= 0 ? whole : take_one_of(d, "rn rz rm rp");
     c.rounding = MOST(rounding, 0);
     c.whole = whole >= 0;
     c.saturates = take(d, "sat");

@@ -1,7 +1,5 @@
 // Arithmetic in f32 and f64. An .approx instruction is computed to within about an ulp, which is
 // inside the error that PTX allows it.
-#include <fenv.h>
-
 #include "judge/emulator/instructions/lanes.h"
 
 // The lesser or greater, where a NaN loses and -0 is less than +0.
@@ -9,6 +7,8 @@
     canonical_##T(isnan(b) || a beats b ? a                                                        \
                   : a == b              ? T##_of_bits(bits_of_##T(a) merge bits_of_##T(b))         \
                                         : b)
+#define min_of(x, y) (isnan(y) || (x) < (y) ? (x) : (y))
+#define max_of(x, y) (isnan(y) || (x) > (y) ? (x) : (y))
 #define UNLESS_NAN(x) (isunordered(a, b) ? canonical_f32(NAN) : (x))
 
 // 2 to the power of x, by a polynomial in double precision: libm's would not vectorise.
@@ -60,6 +60,14 @@ ALWAYS_INLINE double upper_half(double x)
 #define APPROXIMATE_ROW(ROW, name, flags, expression)                                              \
     ROW(name##_approx, #name ".approx.f32", flags, f32, f32, none, none, canonical_f32(expression))
 
+// The extreme of the magnitudes, with the sign of the product.
+#define XORSIGN(extreme) with_product_sign(extreme(fabsf(a), fabsf(b)), a, b)
+#define XORSIGN_ROWS(ROW, name)                                                                    \
+    ROW(name##_xorsign, #name ".xorsign.abs.f32", MAY_FLUSH | COSTLY, f32, f32, f32, none,         \
+        canonical_f32(XORSIGN(name##_of)))                                                         \
+    ROW(name##_xorsign_nan, #name ".NaN.xorsign.abs.f32", MAY_FLUSH | COSTLY, f32, f32, f32, none, \
+        UNLESS_NAN(XORSIGN(name##_of)))
+
 #define ROWS(ROW)                                                                                  \
     TYPE_ROWS(ROW, f32, f, MAY_FLUSH, MAY_SATURATE)                                                \
     TYPE_ROWS(ROW, f64, , 0, 0)                                                                    \
@@ -75,6 +83,8 @@ ALWAYS_INLINE double upper_half(double x)
         canonical_f32(approximate_quotient(a, b)))                                                 \
     ROW(min_nan, "min.NaN.f32", MAY_FLUSH, f32, f32, f32, none, UNLESS_NAN(EXTREME(f32, <, |)))    \
     ROW(max_nan, "max.NaN.f32", MAY_FLUSH, f32, f32, f32, none, UNLESS_NAN(EXTREME(f32, >, &)))    \
+    XORSIGN_ROWS(ROW, min)                                                                         \
+    XORSIGN_ROWS(ROW, max)                                                                         \
     ROW(rcp_upper, "rcp.approx.ftz.f64", 0, f64, f64, none, none, upper_half(1 / upper_half(a)))   \
     ROW(rsqrt_upper, "rsqrt.approx.ftz.f64", 0, f64, f64, none, none,                              \
         upper_half(1 / sqrt(upper_half(a))))
@@ -83,19 +93,32 @@ ROWS(DEFINE_HANDLER)
 UNARY_HANDLER(flush, 0, f32, f32, flushed_f32(a))
 UNARY_HANDLER(saturate, 0, f32, f32, SATURATED(a))
 
-HANDLER(run_rounded)
+// The host's floating-point control register. <fenv.h> cannot flush subnormals.
+#if defined(__x86_64__)
+#define control_get __builtin_ia32_stmxcsr
+#define control_set __builtin_ia32_ldmxcsr
+#define CONTROL_FLUSH 0x8040
+static const uint32_t control_rounding[] = {0, 3 << 13, 1 << 13, 2 << 13};
+#else
+#define control_get __builtin_aarch64_get_fpcr
+#define control_set __builtin_aarch64_set_fpcr
+#define CONTROL_FLUSH (1 << 24)
+static const uint32_t control_rounding[] = {0, 3 << 22, 2 << 22, 1 << 22};
+#endif
+
+HANDLER(run_controlled)
 {
-    static const int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    fesetround(host_modes[in->mode]);
+    uint32_t usual = control_get();
+    control_set(usual | in->mode);
     in->inner(warp, in, mask);
-    fesetround(FE_TONEAREST);
+    control_set(usual);
 }
 
-void instruction_round(struct instruction *in, enum rounding rounding)
+void instruction_round(struct instruction *in, enum rounding rounding, bool flushes)
 {
     in->inner = in->run;
-    in->run = run_rounded;
-    in->mode = rounding;
+    in->run = run_controlled;
+    in->mode = control_rounding[rounding] | (flushes ? CONTROL_FLUSH : 0);
 }
 
 value emit_flushed(struct decoder *d, value source)

@@ -25,6 +25,13 @@ ALWAYS_INLINE float fused(float x, float y, float z)
     return odd_f32(odd_sum((double)x * y, z));
 }
 
+// With .ftz, `least` is the bits of the smallest number that is normal once rounded to 11 bits.
+#define LEAST_UNFLUSHED_F16 0x387FF000
+ALWAYS_INLINE float unless_tiny(float x, uint32_t least)
+{
+    return fabsf(x) < f32_of_bits(least) ? copysignf(0, x) : x;
+}
+
 ALWAYS_INLINE float lesser(float x, float y)
 {
     return isnan(y) || x < y ? x : x == y ? f32_of_bits(bits_of_f32(x) | bits_of_f32(y)) : y;
@@ -51,12 +58,14 @@ ALWAYS_INLINE float lesser(float x, float y)
 
 OPERATION(add, 0, u32, none, x + y)
 OPERATION(sub, 0, u32, none, x - y)
-OPERATION(mul, 0, u32, none, (x * y))
-OPERATION(fma, 0, u32, u32, fused(x, y, z))
+OPERATION(mul, 0, u32, none, unless_tiny(x *y, mode))
+OPERATION(fma, 0, u32, u32, unless_tiny(fused(x, y, z), mode))
 OPERATION(neg, COSTLY, none, none, -x)
 OPERATION(abs, COSTLY, none, none, fabsf(x))
 OPERATION(min, COSTLY, u32, none, lesser(x, y))
 OPERATION(max, COSTLY, u32, none, -lesser(-x, -y))
+OPERATION(min_xorsign, COSTLY, u32, none, with_product_sign(lesser(fabsf(x), fabsf(y)), x, y))
+OPERATION(max_xorsign, COSTLY, u32, none, with_product_sign(lesser(-fabsf(x), -fabsf(y)), x, y))
 OPERATION(ex2, COSTLY, none, none, exp2f(x))
 OPERATION(tanh, COSTLY, none, none, tanhf(x))
 // What the modifiers add.
@@ -107,7 +116,13 @@ void decode_half(struct decoder *d)
     }
     int limit = take_one_of(d, "sat relu NaN");
     operands[0] = flushes || limit >= 0 ? operands[0] : result;
-    emit_list(d, operation->handlers[kind], 1, operands, 1 + operation->sources);
+    handler *const *handlers = operation->handlers;
+    if ((handlers == min_handlers || handlers == max_handlers) && take(d, "xorsign")) {
+        require(d, take(d, "abs"));
+        handlers = handlers == min_handlers ? min_xorsign_handlers : max_xorsign_handlers;
+    }
+    emit_list(d, handlers[kind], 1, operands, 1 + operation->sources)->mode =
+        flushes && type <= TYPE_f16x2 ? LEAST_UNFLUSHED_F16 : 0;
     value raw = flushes ? emit_flushed_half(d, type, operands[0]) : operands[0];
     if (limit >= 0) {
         handler *const *limits[] = {saturate_handlers, relu_handlers, spread_nan_handlers};

@@ -27,7 +27,7 @@ struct row {
 // Each ends with an empty row.
 extern const struct row integer_rows[], bit_rows[], float_rows[], half_rows[], compare_rows[],
     convert_rows[], move_rows[], memory_rows[], atomic_rows[], warp_rows[], control_rows[],
-    call_rows[];
+    call_rows[], async_rows[], matrix_rows[], tile_rows[], packed_rows[];
 
 const struct row *row_find(struct slice name);
 // Decodes the statement's operands as a whole opcode's row says.
@@ -39,13 +39,13 @@ enum rounding {
     ROUND_TO_ZERO,
     ROUND_DOWN,
     ROUND_UP,
-    ROUND_NEAREST_AWAY,
 };
 
 // What one family lends to the others.
 // float.c
-// Makes an instruction whose handler uses the host's arithmetic round as asked. It takes `mode`.
-void instruction_round(struct instruction *in, enum rounding rounding);
+// Makes an instruction whose handler uses the host's arithmetic round, and flush subnormals, as
+// asked. It takes `mode`.
+void instruction_round(struct instruction *in, enum rounding rounding, bool flushes);
 // An f32 with subnormals flushed to zero.
 value emit_flushed(struct decoder *d, value source);
 // Applies .ftz and .sat to an f32 in place.

@@ -89,6 +89,8 @@ typedef unsigned __int128 as_u128;
     PAIR_ROW(ROW, max_relu_s16x2, "max.s16x2.relu", s16, MAX_RELU)                                 \
     ROW(min_relu, "min.s32.relu", 0, s32, s32, s32, none, MIN_RELU(a, b))                          \
     ROW(max_relu, "max.s32.relu", 0, s32, s32, s32, none, MAX_RELU(a, b))                          \
+    ROW(relu_min, "min.relu.s32", 0, s32, s32, s32, none, MIN_RELU(a, b))                          \
+    ROW(relu_max, "max.relu.s32", 0, s32, s32, s32, none, MAX_RELU(a, b))                          \
     ROW(add_sat, "add.sat.s32", COSTLY, s32, s32, s32, none, SATURATED_S32((int64_t)a + b))        \
     ROW(sub_sat, "sub.sat.s32", COSTLY, s32, s32, s32, none, SATURATED_S32((int64_t)a - b))        \
     ROW(mad_hi_sat, "mad.hi.sat.s32", COSTLY, s32, s32, s32, s32,                                  \

@@ -109,6 +109,30 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
         where_;                                                                                    \
     })
 
+#define MAX_ACCESS_BYTES 16
+
+// Copies 1, 2, 4, 8 or 16 bytes in one piece, so that no other thread sees half of it.
+ALWAYS_INLINE void copy_whole(void *to, const void *from, size_t bytes)
+{
+    typedef char piece __attribute__((vector_size(MAX_ACCESS_BYTES), aligned(1)));
+    switch (bytes) {
+    case 1:
+        *(volatile uint8_t *)to = *(const volatile uint8_t *)from;
+        break;
+    case 2:
+        memcpy(to, from, 2);
+        break;
+    case 4:
+        memcpy(to, from, 4);
+        break;
+    case 8:
+        memcpy(to, from, 8);
+        break;
+    default:
+        *(volatile piece *)to = *(const volatile piece *)from;
+    }
+}
+
 #define BIT_CAST(name, To, From)                                                                   \
     ALWAYS_INLINE To name(From from)                                                               \
     {                                                                                              \
@@ -136,6 +160,11 @@ ALWAYS_INLINE float flushed_f32(float x)
 {
     uint32_t bits = bits_of_f32(x);
     return f32_of_bits(bits & 0x7F800000 ? bits : bits & 0x80000000);
+}
+
+ALWAYS_INLINE float with_product_sign(float x, float a, float b)
+{
+    return copysignf(x, f32_of_bits(bits_of_f32(a) ^ bits_of_f32(b)));
 }
 
 #define LEAST(a, b) ((a) < (b) ? (a) : (b))

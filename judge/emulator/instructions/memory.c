@@ -2,8 +2,6 @@
 // and for accesses that other threads may be watching, lane by lane.
 #include "judge/emulator/instructions/lanes.h"
 
-#define MAX_ACCESS_BYTES 16
-
 // A warp's checked addresses. An inactive lane has the address of an active one.
 struct plan {
     _Alignas(64) uint32_t offsets[LANES];
@@ -90,28 +88,6 @@ ALWAYS_INLINE bool plan_access(struct warp *warp, const struct instruction *in, 
     plan->consecutive = !gaps && !span.lane_stride && in->count == 1;
     plan->uniform = !differences && !span.lane_stride;
     return true;
-}
-
-// In one piece, so that no other thread sees half of it.
-static void copy_whole(void *to, const void *from, size_t bytes)
-{
-    typedef char piece __attribute__((vector_size(MAX_ACCESS_BYTES), aligned(1)));
-    switch (bytes) {
-    case 1:
-        *(volatile uint8_t *)to = *(const volatile uint8_t *)from;
-        break;
-    case 2:
-        memcpy(to, from, 2);
-        break;
-    case 4:
-        memcpy(to, from, 4);
-        break;
-    case 8:
-        memcpy(to, from, 8);
-        break;
-    default:
-        *(volatile piece *)to = *(const volatile piece *)from;
-    }
 }
 
 static char *place_of_lane(struct warp *warp, const struct instruction *in, uint32_t operand,

@@ -49,7 +49,7 @@ uint32_t minifloat_narrow(enum type format, double x, enum rounding rounding, bo
     }
     bool negative = signbit(x);
     bool outwards = rounding == (negative ? ROUND_DOWN : ROUND_UP);
-    bool nearest = rounding == ROUND_NEAREST || rounding == ROUND_NEAREST_AWAY;
+    bool nearest = rounding == ROUND_NEAREST;
     int least_exponent = 2 - (1 << (f->exponent_bits - 1));
     double magnitude = LEAST(fabs(x), 0x1p200);
     int exponent = MOST((int)(bits_of_f64(magnitude) >> 52) - 1023, least_exponent);
@@ -57,7 +57,7 @@ uint32_t minifloat_narrow(enum type format, double x, enum rounding rounding, bo
     uint32_t whole = (uint32_t)scaled;
     double rest = scaled - whole;
     if (nearest) {
-        whole += rest > 0.5 || (rest == 0.5 && (rounding == ROUND_NEAREST_AWAY || whole % 2));
+        whole += rest > 0.5 || (rest == 0.5 && whole % 2);
     } else {
         whole += outwards && rest > 0;
     }
