@@ -5,15 +5,23 @@ function(emulator_ptx name source)
                              ${CMAKE_CURRENT_SOURCE_DIR}/kernels/${source}.cu)
 endfunction()
 emulator_ptx(recorded recorded -O3 -lineinfo)
-add_custom_target(emulator_kernels DEPENDS recorded.ptx)
+emulator_ptx(behaviour behaviour -O3 -lineinfo)
+emulator_ptx(behaviour_debug behaviour -G)
+emulator_ptx(matmul matmul -O3 -lineinfo)
+add_custom_target(emulator_kernels DEPENDS recorded.ptx behaviour.ptx behaviour_debug.ptx matmul.ptx)
 
 warpjudge_library(emulator_rig SOURCES rig.c conformance/probe.c LIBRARIES emulator)
 target_compile_definitions(emulator_rig PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(emulator_rig emulator_kernels)
 
-foreach(name conformance)
+foreach(name conformance faults functions malformed scheduling)
   warpjudge_test(emulator_${name} SOURCES ${name}.c LIBRARIES emulator_rig)
 endforeach()
+
+add_executable(benchmark_emulator)
+warpjudge_configure(benchmark_emulator SOURCES benchmark.c LIBRARIES emulator_rig)
+target_compile_options(benchmark_emulator PRIVATE -O2)
+set_target_properties(benchmark_emulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # conformance/record links the recorder where there is a driver; here it is only kept compiling.
 add_library(emulator_recorder OBJECT conformance/recorder.c)
