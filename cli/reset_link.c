@@ -31,7 +31,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
 const struct command command_reset_link = {
     .name = "reset-link",
     .operands = "NAME",
-    .summary = "make a password reset link while the server is stopped",
+    .summary = "Make a password reset link while the server is stopped",
     .least_operands = 1,
     .most_operands = 1,
     .options = {{"data", "DIR", "the site's data folder (default: ./" SERVER_DATA_FOLDER ")"}},

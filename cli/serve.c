@@ -61,7 +61,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
 const struct command command_serve = {
     .name = "serve",
     .operands = "",
-    .summary = "serve the site, and judge what is submitted to it",
+    .summary = "Serve the site, and judge what is submitted to it",
     .options = {{"data", "DIR", "where the database lives (default: ./" SERVER_DATA_FOLDER ")"},
                 {"listen", "HOST:PORT", "port 0 takes a free one (default: 127.0.0.1:8080)"},
                 OPTION_DEVICE,

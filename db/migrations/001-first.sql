@@ -156,7 +156,7 @@ SELECT *, current * 8 + own_device * 4 + own_toolchain * 2 + timed AS preference
        json_object('id', id, 'problem', problem, 'problem_version', problem_version,
                    'backend', backend, 'device', device, 'toolchain', toolchain,
                    'label', iif(timed, device, 'Emulator (correctness only, no times)')
-                            || ', ' || toolchain || iif(current, '', ', earlier version'),
+                            || ', CUDA ' || toolchain || iif(current, '', ', earlier version'),
                    'timed', json(iif(timed, 'true', 'false')),
                    'current', json(iif(current, 'true', 'false'))) AS description
 FROM (SELECT *, backend <> 'emulator' AS timed,

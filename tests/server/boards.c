@@ -20,7 +20,7 @@ static void board_has_each_persons_best(NO_STATE)
     assert_string_equal(each(board, "entries", "user"), "ada bob cy");
     assert_string_equal(each(board, "entries", "time_us"), "12 20.5 20.5");
     assert_at(board, "me.rank", "3");
-    assert_at(board, "board.label", "Test GPU, nvcc 1");
+    assert_at(board, "board.label", "Test GPU, CUDA 13.0");
     struct reply page = get(NULL, BOARD "?limit=1&offset=1");
     assert_string_equal(each(page, "entries", "rank"), "2");
     assert_at(page, "total", "3");
@@ -33,7 +33,7 @@ static void boards_never_mix_devices_toolchains_or_versions(NO_STATE)
     solve(ada, "'time_us':50");
     solve(ada, "'time_us':1,'problem_version':'old'");
     solve(ada, "'time_us':2,'device':'Other GPU'");
-    solve(ada, "'time_us':3,'toolchain':'nvcc 2'");
+    solve(ada, "'time_us':3,'toolchain':'12.4'");
     struct reply shown = get(NULL, BOARD);
     assert_string_equal(each(shown, "entries", "time_us"), "50");
     assert_string_equal(each(shown, "boards", "current"), "true true true false");

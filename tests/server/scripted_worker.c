@@ -10,7 +10,7 @@
 #include "package/catalogue.h"
 #include "tests/server/scripted.h"
 
-#define IDENTITY "\"backend\":\"cuda\",\"device\":\"Test GPU\",\"toolchain\":\"nvcc 1\""
+#define IDENTITY "\"backend\":\"cuda\",\"device\":\"Test GPU\",\"toolchain\":\"13.0\""
 
 static struct buffer pending;
 
