@@ -1,7 +1,7 @@
 set(sources
     emulator.c
     ptx/lexer.c ptx/module.c ptx/names.c ptx/types.c ptx/variable.c
-    decode/body.c decode/flow.c decode/graph.c decode/operands.c decode/program.c decode/slots.c
+    decode/body.c decode/copies.c decode/flow.c decode/graph.c decode/operands.c decode/program.c decode/slots.c
     decode/statement.c
     machine/access.c machine/barrier.c machine/block.c machine/collective.c machine/fault.c
     machine/heap.c machine/warp.c machine/worker.c

@@ -21,6 +21,8 @@ struct draft {
     uint8_t operand_count;
     uint8_t result_count;
     bool returns; // control never passes to the next draft
+    bool copies;  // its result is its one source
+    bool dropped;
 };
 
 struct symbol {
@@ -174,7 +176,9 @@ struct address read_address(struct decoder *d, enum space space);
 // The same as one value of 64 bits, in the generic space.
 value read_generic_address(struct decoder *d, enum space space);
 
-// flow.c: puts the drafts in the order in which divergent lanes should run.
+// copies.c: marks as dropped the copies whose source can stand in for their result.
+void copies_remove(struct body *body);
+// flow.c: puts the drafts in the order in which divergent lanes should run, less those dropped.
 void flow_arrange(struct body *body);
 // slots.c: gives the virtual registers places, from the program's register_bytes on, and turns
 // the values into operands.

@@ -126,17 +126,18 @@ static void add_block(struct body *body, const struct layout *layout, const stru
     uint32_t taken = place_of_edge(layout, b, block->taken);
     uint32_t falls = place_of_edge(layout, b, block->falls);
     for (uint32_t i = block->first; i < block->end; i++) {
-        LIST_ADD(body->drafts, old[i]);
+        if (!old[i].dropped) {
+            LIST_ADD(body->drafts, old[i]);
+        }
     }
-    struct instruction *last = &LIST_LAST(body->drafts)->in;
     if (taken == next && falls == NO_BLOCK) {
         body->drafts.count--;
     } else if (taken == next) {
-        last->guard_negated = !last->guard_negated;
-        last->mode = falls;
+        LIST_LAST(body->drafts)->in.guard_negated ^= true;
+        LIST_LAST(body->drafts)->in.mode = falls;
         return;
     } else if (taken != NO_BLOCK) {
-        last->mode = taken;
+        LIST_LAST(body->drafts)->in.mode = taken;
     }
     if (falls != NO_BLOCK && falls != next) {
         add_jump(body, old[block->end - 1].origin, falls);

@@ -61,6 +61,7 @@ static bool decode_routine(struct decoder *d, struct error *err)
     if (!body_read(d, err)) {
         return false;
     }
+    copies_remove(&d->body);
     flow_arrange(&d->body);
     slots_assign(d);
     append_body(d);

@@ -1,5 +1,6 @@
 // atom, red and fences. Global atomics are the host's own, since blocks run on several threads.
 #include "judge/emulator/instructions/minifloat.h"
+#include "judge/emulator/instructions/plan.h"
 
 // The new value from the old, a, and the operands b and c.
 typedef uint64_t update(uint64_t a, uint64_t b, uint64_t c);
@@ -84,15 +85,18 @@ APPLY(u64)
 
 // The operands are the old value, the address, b and c. `count` is how many elements must be
 // aligned together.
-HANDLER(run_atomic)
+VECTOR_HANDLER(run_atomic)
 {
+    struct plan plan;
+    bool planned = plan_access(warp, in, mask, in->operands[1], in->bytes, true, &plan);
     bool changed = false;
     uint64_t hash = 0;
     FOR_LANES_IN(mask)
     {
         uint64_t address = address_of_lane(warp, in, in->operands[1], lane);
-        char *place = access_checked(warp, in, lane, in->space, address, in->bytes,
-                                     in->bytes * in->count, true);
+        char *place = planned ? plan.base + plan.offsets[lane]
+                              : access_checked(warp, in, lane, in->space, address, in->bytes,
+                                               in->bytes * in->count, true);
         bool private = (uintptr_t)place != address; // only a global address is the host's own
         update *apply = operations[in->mode].apply;
         apply = apply == add_f32 && !private ? add_flushed : apply;

@@ -84,12 +84,12 @@ static uint32_t routine_called(struct warp *warp, const struct instruction *in, 
     return program->routine_of[function] - 1;
 }
 
-static void call_in_lane(struct warp *warp, const struct instruction *in, unsigned lane)
+static void call_in_lane(struct warp *warp, const struct instruction *in, unsigned lane,
+                         uint32_t routine)
 {
     const struct program *program = warp->grid->program;
     struct call_stack *stack = &warp->stacks[lane];
-    struct call call = {in - program->code.items, routine_called(warp, in, lane), warp->frame[lane],
-                        0};
+    struct call call = {in - program->code.items, routine, warp->frame[lane], 0};
     const struct routine *callee = &program->routines.items[call.routine];
     const struct routine *caller =
         &program->routines.items[stack->calls.count ? LIST_LAST(stack->calls)->routine : 0];
@@ -124,9 +124,13 @@ HANDLER(run_call)
     if (!warp->stacks) {
         warp->stacks = memory_new(LANES, sizeof *warp->stacks);
     }
+    const uint64_t *targets = OPERAND(0);
+    unsigned first = __builtin_ctz(mask);
+    uint32_t usual = routine_called(warp, in, first);
     FOR_LANES_IN(mask)
     {
-        call_in_lane(warp, in, lane);
+        call_in_lane(warp, in, lane,
+                     targets[lane] == targets[first] ? usual : routine_called(warp, in, lane));
     }
 }
 

@@ -15,6 +15,12 @@ ALWAYS_INLINE uint32_t tf32_away(uint32_t bits, bool finite)
     return bits - (finite && (bits & infinity) == infinity ? 0x2000 : 0);
 }
 
+#define TRUNCATED(x, least, most)                                                                  \
+    ((x) >= (double)(most) ? (most) : (x) <= (double)(least) ? (least) : (__typeof__(most))(x))
+#define TO_INTEGER_ROW(ROW, mode, function, D, A, least, most, of_nan)                             \
+    ROW(mode##_##D##_##A, "cvt." #mode "." #D "." #A, COSTLY, D, A, none, none,                    \
+        isnan(a) ? (of_nan) : TRUNCATED(function(a), least, most))
+
 #define CAST_ROW(ROW, prefix, flags, D, A)                                                         \
     ROW(cvt_##D##_##A, "cvt." prefix #D "." #A, flags, D, A, none, none, a)
 
@@ -41,6 +47,16 @@ ALWAYS_INLINE uint32_t tf32_away(uint32_t bits, bool finite)
     CAST_ROW(ROW, "", MAY_ROUND, f64, s32)                                                         \
     CAST_ROW(ROW, "rn.", 0, f64, u32)                                                              \
     CAST_ROW(ROW, "", MAY_FLUSH, f64, f32)                                                         \
+    CAST_ROW(ROW, "rn.", COSTLY, f64, s64)                                                         \
+    CAST_ROW(ROW, "rn.", COSTLY, f64, u64)                                                         \
+    CAST_ROW(ROW, "rn.", COSTLY, f32, s64)                                                         \
+    CAST_ROW(ROW, "rn.", COSTLY, f32, u64)                                                         \
+    TO_INTEGER_ROW(ROW, rni, rint, s32, f64, INT32_MIN, INT32_MAX, INT32_MIN)                      \
+    TO_INTEGER_ROW(ROW, rzi, , s32, f64, INT32_MIN, INT32_MAX, INT32_MIN)                          \
+    TO_INTEGER_ROW(ROW, rzi, , s64, f64, INT64_MIN, INT64_MAX, INT64_MIN)                          \
+    TO_INTEGER_ROW(ROW, rzi, , s64, f32, INT64_MIN, INT64_MAX, INT64_MIN)                          \
+    TO_INTEGER_ROW(ROW, rzi, , u64, f64, 0, UINT64_MAX, 1ULL << 63)                                \
+    TO_INTEGER_ROW(ROW, rzi, , u32, f32, 0, UINT32_MAX, 0)                                         \
     ROW(cvt_f32_f64, "cvt.f32.f64", MAY_ROUND | MAY_FLUSH | MAY_SATURATE, f32, f64, none, none, a) \
     ROW(cvt_f32_f32, "cvt.f32.f32", MAY_FLUSH | MAY_SATURATE, f32, f32, none, none,                \
         canonical_f32(a))                                                                          \

@@ -1,94 +1,6 @@
 // ld and st. Where a warp's addresses all lie in one span, they are checked together; otherwise,
 // and for accesses that other threads may be watching, lane by lane.
-#include "judge/emulator/instructions/lanes.h"
-
-// A warp's checked addresses. An inactive lane has the address of an active one.
-struct plan {
-    _Alignas(64) uint32_t offsets[LANES];
-    char *base;
-    bool consecutive;
-    bool uniform;
-};
-
-ALWAYS_INLINE struct span span_for(struct warp *warp, const struct instruction *in,
-                                   uint64_t address, bool writes)
-{
-    if (in->space >= SPACE_SHARED) {
-        return span_find(warp, in->space, address, writes);
-    }
-    struct span *recent = recent_span(warp, in, writes);
-    if (address - recent->start < recent->bytes) {
-        return *recent;
-    }
-    struct span span = span_find(warp, in->space, address, writes);
-    if (span.start == (uintptr_t)span.host) {
-        *recent = span;
-    }
-    return span;
-}
-
-// False if any lane needs a closer look.
-ALWAYS_INLINE bool plan_access(struct warp *warp, const struct instruction *in, uint32_t mask,
-                               uint32_t operand, bool writes, struct plan *plan)
-{
-    uint32_t bytes = in->bytes * in->count;
-    unsigned first = __builtin_ctz(mask);
-    struct span span;
-    uint32_t beyond = 0;
-    if (in->narrow_address) {
-        const struct grid *grid = warp->grid;
-        const uint32_t *bases = operand_at(warp, operand);
-        span = (struct span){grid->shared_start, grid->shared_end - grid->shared_start,
-                             warp->block->shared + grid->shared_start, 0};
-        uint32_t shift = in->offset - span.start;
-        FOR_LANES
-        {
-            plan->offsets[lane] = bases[lane] + shift;
-        }
-    } else {
-        const uint64_t *bases = operand_at(warp, operand);
-        span = span_for(warp, in, bases[first] + in->offset, writes);
-        uint64_t shift = in->offset - span.start;
-        FOR_LANES
-        {
-            uint64_t offset = bases[lane] + shift;
-            plan->offsets[lane] = offset;
-            beyond |= offset >> 32 & -(uint32_t)((mask & lane_bit[lane]) != 0);
-        }
-    }
-    uint32_t leading = plan->offsets[first];
-    if (mask != ALL_LANES) {
-        FOR_LANES
-        {
-            plan->offsets[lane] = mask & lane_bit[lane] ? plan->offsets[lane] : leading;
-        }
-    }
-    uint32_t highest = 0;
-    uint32_t differences = 0;
-    uint32_t gaps = 0;
-    uint32_t expected = leading;
-    FOR_LANES
-    {
-        highest = MOST(highest, plan->offsets[lane]);
-        differences |= plan->offsets[lane] ^ leading;
-        gaps |= plan->offsets[lane] ^ expected;
-        expected += bytes;
-    }
-    if (beyond || (uint64_t)highest + bytes > span.bytes || expected < leading ||
-        ((differences | (leading + span.start)) & (bytes - 1))) {
-        return false;
-    }
-    if (span.lane_stride) {
-        FOR_LANES
-        {
-            plan->offsets[lane] += lane * span.lane_stride;
-        }
-    }
-    plan->base = span.host;
-    plan->consecutive = !gaps && !span.lane_stride && in->count == 1;
-    plan->uniform = !differences && !span.lane_stride;
-    return true;
-}
+#include "judge/emulator/instructions/plan.h"
 
 static char *place_of_lane(struct warp *warp, const struct instruction *in, uint32_t operand,
                            unsigned lane, bool writes)
@@ -148,26 +60,40 @@ HANDLER(store_lanes)
     }
 }
 
+// Runs a statement for each lane `half` + `k`, where `start` is the offset of lane `half`.
+#define FOR_HALVES(statement)                                                                      \
+    for (size_t half = 0; half < LANES; half += HALF_WARP) {                                       \
+        size_t start = plan.offsets[half];                                                         \
+        _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (size_t k = 0; k < HALF_WARP; k++)        \
+        {                                                                                          \
+            statement;                                                                             \
+        }                                                                                          \
+    }
+
 #define LOAD_HANDLER(T)                                                                            \
     typedef as_##T unaligned_##T __attribute__((aligned(1)));                                      \
     VECTOR_HANDLER(load_##T)                                                                       \
     {                                                                                              \
         struct plan plan;                                                                          \
-        if (!plan_access(warp, in, mask, in->operands[in->count], false, &plan)) {                 \
+        if (!plan_access(warp, in, mask, in->operands[in->count], sizeof(as_##T), false, &plan)) { \
             load_lanes(warp, in, mask);                                                            \
             return;                                                                                \
         }                                                                                          \
         for (int i = 0; i < in->count; i++) {                                                      \
             const char *base = plan.base + i * sizeof(as_##T);                                     \
-            const unaligned_##T *run = (const void *)(base + plan.offsets[0]);                     \
+            struct scratch scratch;                                                                \
+            in_##T *to = result_place(warp, in->operands[i], mask, &scratch);                      \
             if (plan.consecutive) {                                                                \
-                SET_LANES(i, T, run[lane]);                                                        \
+                FOR_HALVES(to[half + k] = ((const unaligned_##T *)(base + start))[k]);             \
             } else if (plan.uniform) {                                                             \
-                as_##T same = *run;                                                                \
-                SET_LANES(i, T, same);                                                             \
+                FOR_HALVES(to[half + k] = *(const unaligned_##T *)(base + start));                 \
             } else {                                                                               \
-                SET_LANES(i, T, *(const unaligned_##T *)(base + plan.offsets[lane]));              \
+                FOR_LANES                                                                          \
+                {                                                                                  \
+                    to[lane] = *(const unaligned_##T *)(base + plan.offsets[lane]);                \
+                }                                                                                  \
             }                                                                                      \
+            result_keep(warp, in->operands[i], mask, to, sizeof *to);                              \
         }                                                                                          \
     }
 LOAD_HANDLER(u8)
@@ -181,7 +107,7 @@ LOAD_HANDLER(u64)
     VECTOR_HANDLER(store_##T)                                                                      \
     {                                                                                              \
         struct plan plan;                                                                          \
-        if (!plan_access(warp, in, mask, in->operands[0], true, &plan)) {                          \
+        if (!plan_access(warp, in, mask, in->operands[0], sizeof(as_##T), true, &plan)) {          \
             store_lanes(warp, in, mask);                                                           \
             return;                                                                                \
         }                                                                                          \
@@ -189,10 +115,10 @@ LOAD_HANDLER(u64)
             const in_##T *elements = OPERAND(1 + i);                                               \
             char *base = plan.base + i * sizeof(as_##T);                                           \
             if (plan.consecutive && mask == ALL_LANES) {                                           \
-                unaligned_##T *run = (void *)(base + plan.offsets[0]);                             \
-                FOR_LANES                                                                          \
-                {                                                                                  \
-                    run[lane] = elements[lane];                                                    \
+                FOR_HALVES(((unaligned_##T *)(base + start))[k] = elements[half + k]);             \
+            } else if (mask == ALL_LANES) {                                                        \
+                for (int lane = 0; lane < LANES; lane++) {                                         \
+                    *(unaligned_##T *)(base + plan.offsets[lane]) = elements[lane];                \
                 }                                                                                  \
             } else {                                                                               \
                 FOR_LANES_IN(mask)                                                                 \

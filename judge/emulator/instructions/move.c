@@ -85,6 +85,7 @@ static void emit_move(struct decoder *d, enum type type, value result, value sou
         d->body.values.items[last->in.all_operands] = result;
     } else {
         emit_named(d, type_bytes(type) == 8 ? "cvt.u64.u64" : "cvt.u32.u32", result, source, 0);
+        LIST_LAST(d->body.drafts)->copies = true;
     }
 }
 

@@ -27,7 +27,7 @@ static void free_stacks(struct warp *warp)
         free(warp->stacks[lane].calls.items);
         buffer_free(&warp->stacks[lane].saved);
     }
-    free(TAKE(warp->stacks));
+    free(warp->stacks);
 }
 
 void block_free(struct block *block)
@@ -55,8 +55,8 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     const struct grid *grid = block->worker->grid;
     struct warp *warp = &block->warps[index];
     uint32_t threads = grid->block_threads - index * LANES;
-    if (warp->stacks) {
-        free_stacks(warp);
+    for (int lane = 0; warp->stacks && lane < LANES; lane++) {
+        warp->stacks[lane].calls.count = warp->stacks[lane].saved.bytes = 0;
     }
     warp->banks[0] = memory;
     warp->banks[1] = (char *)((uintptr_t)grid->program->constants - OPERAND_CONSTANT);
