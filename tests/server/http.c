@@ -1,4 +1,5 @@
 // Bodies, good and bad, and the pages.
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -24,6 +25,21 @@ static void file_arrives_as_it_was_saved(NO_STATE)
     assert_string_equal(stored_source(ada, post_file(ada, saved)), saved);
     assert_string_equal(stored_source(ada, post_file(ada, "// caf\xE9\nint a;")),
                         "// caf\uFFFD\nint a;");
+}
+
+static void near_boundaries_do_not_cut_a_file(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    const char *pieces[] = {"\r", "\n", "\r\n", "--", "\r\n--", "\r\n--fenc", " ", "x"};
+    unsigned seed = 1;
+    for (size_t bytes = 1; bytes < SOURCE_MAX_BYTES - 16; bytes += bytes / 2 + 1) {
+        AUTO_BUFFER struct buffer file = {0};
+        while (file.bytes < bytes) {
+            buffer_puts(&file, pieces[(size_t)rand_r(&seed) % ARRAY_COUNT(pieces)]);
+        }
+        const char *source = buffer_text(&file);
+        assert_true(strcmp(stored_source(ada, post_file(ada, source)), source) == 0);
+    }
 }
 
 static void source_may_fill_its_limit_however_it_is_escaped(NO_STATE)
@@ -169,6 +185,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(file_arrives_as_it_was_saved),
+        SITE_TEST(near_boundaries_do_not_cut_a_file),
         SITE_TEST(source_may_fill_its_limit_however_it_is_escaped),
         SITE_TEST(oversized_body_is_refused_however_it_is_sent),
         SITE_TEST(malformed_json_names_its_fault),
