@@ -208,6 +208,7 @@ bool worker_serve_jobs(const struct judge_settings *settings, const char *own_pr
         AUTO_JSON cJSON *failed = message_new("failed", NULL);
         json_add_text(failed, "message", err->message);
         send_message(&worker, failed);
+        *err = (struct error){0};
     }
     judge_close(&worker.judge);
     catalogue_free(&worker.catalogue);

@@ -1,3 +1,5 @@
+warpjudge_library(scratch SOURCES scratch.c LIBRARIES base PkgConfig::CMOCKA)
+
 add_subdirectory(base)
 add_subdirectory(package)
 add_subdirectory(sandbox)

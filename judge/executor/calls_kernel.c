@@ -204,7 +204,7 @@ static cudaError_t check_resources(struct session *session, const struct session
 {
     const struct kernel_info *info = &kernel->device.info;
     if (volume(shape->block) > info->max_threads) {
-        return session_refuse(session, cudaErrorLaunchOutOfResources,
+        return session_refuse(session, cudaErrorInvalidValue,
                               "The launch of %s failed: its block has %.0f threads, but its "
                               "registers or __launch_bounds__ allow only %d.",
                               kernel->shown, volume(shape->block), info->max_threads);

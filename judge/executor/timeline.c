@@ -21,6 +21,7 @@ struct lane {
 struct lane_sets {
     uint32_t open;       // named by the program in this round
     uint32_t used;       // has had work
+    uint32_t launched;   // has had a kernel
     uint32_t mark_due;   // synced, but the mark is not recorded yet: with one lane it never is
     uint32_t not_waited; // synced without really waiting
 };
@@ -120,6 +121,15 @@ static struct device_stream *enter_lane(struct timeline *timeline, int number)
     return lane->stream;
 }
 
+static void launch(struct timeline *timeline, const struct work *work, struct device_stream *stream)
+{
+    // A lane's first launch may not begin while the flush still runs.
+    struct device_launch allowed = work->launch;
+    allowed.shape.overlaps_previous &= (timeline->sets.launched & BIT(work->lane)) != 0;
+    timeline->sets.launched |= BIT(work->lane);
+    DEVICE_CALL(timeline->device, launch, &allowed, stream);
+}
+
 static void perform(struct timeline *timeline, const struct work *work)
 {
     if (work->kind == WORK_ORDER) {
@@ -130,7 +140,7 @@ static void perform(struct timeline *timeline, const struct work *work)
     struct device_stream *stream = enter_lane(timeline, work->lane);
     switch (work->kind) {
     case WORK_LAUNCH:
-        DEVICE_CALL(device, launch, &work->launch, stream);
+        launch(timeline, work, stream);
         break;
     case WORK_COPY:
         DEVICE_CALL(device, copy, work->block.to, work->block.from, work->block.bytes, stream);
@@ -174,14 +184,8 @@ static void stop_clock(struct timeline *timeline)
 static void enqueue_all(struct timeline *timeline)
 {
     start_clock(timeline);
-    bool launched = false;
     for (size_t i = 0; i < timeline->queued; i++) {
         struct work *work = &timeline->queue[i];
-        if (work->kind == WORK_LAUNCH) {
-            // The first launch may not begin while the flush still runs.
-            work->launch.shape.overlaps_previous &= launched;
-            launched = true;
-        }
         perform(timeline, work);
         if (work->kind == WORK_LAUNCH) {
             free((void *)work->launch.parameters);

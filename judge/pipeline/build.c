@@ -130,6 +130,8 @@ static void explain_rejection(const char *output, const cJSON *diagnostics, stru
                       "The file must define solve, a host function with these parameters in this "
                       "order:\n%s",
                       trial->job->problem->signature);
+        // The compiler's words are about our entry, which the person has never seen.
+        cJSON_DeleteItemFromObjectCaseSensitive(result->members, "compiler_output");
     } else if (entry_error) {
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "The file does not end cleanly (%s). Look for a brace, comment or #if that "

@@ -6,15 +6,18 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
+#define UVM_DEVICE "/dev/nvidia-uvm"
 #define TURN_POLL_MS 2
 
 // From nvml.h, which not every toolkit package has.
@@ -37,6 +40,18 @@ bool gpu_is_present(void)
     return access("/dev/nvidiactl", F_OK) == 0;
 }
 
+// After a boot, the first CUDA program has the driver's setuid helper make these. Ours is in a box.
+static bool make_device_files(void)
+{
+    pid_t helper = 0;
+    if (access(UVM_DEVICE, F_OK) != 0 &&
+        posix_spawnp(&helper, "nvidia-modprobe", NULL, NULL,
+                     (char *[]){"nvidia-modprobe", "-u", "-c", "0", NULL}, environ) == 0) {
+        waitpid(helper, NULL, 0);
+    }
+    return access(UVM_DEVICE, F_OK) == 0;
+}
+
 // NVML lies beside libcuda, and this process may load NVML.
 bool gpu_find_driver(char **folder, struct error *err)
 {
@@ -47,6 +62,10 @@ bool gpu_find_driver(char **folder, struct error *err)
                          "cannot find the NVIDIA driver's libraries (%s). Install the driver, or "
                          "name its folder in LD_LIBRARY_PATH",
                          dlerror());
+    }
+    if (!make_device_files()) {
+        return error_set(err, ERROR_SYSTEM,
+                         "there is no " UVM_DEVICE ". Run `nvidia-modprobe -u -c 0` as root");
     }
     *folder = string_copy(origin);
     return true;

@@ -90,7 +90,9 @@ cudaError_t __cudaGetKernel(void **kernel, const void *host)
 cudaError_t __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void **arguments,
                                size_t shared_bytes, cudaStream_t stream)
 {
-    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+    // Only CUDA 13 launches this way, and it reports a bad shape as an invalid value.
+    cudaError_t status = cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+    return status == cudaErrorInvalidConfiguration ? relay_result(cudaErrorInvalidValue) : status;
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,

@@ -1,0 +1,204 @@
+// The judge's behaviour beyond a file and its verdict.
+#include <arpa/inet.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "judge/pipeline/state.h"
+#include "tests/judge/fixture.h"
+#include "tests/scratch.h"
+
+#define PLAIN "problems/vector-add/solutions/plain.accepted.cu"
+
+static cJSON *play(struct judge *judge, const char *source, const char *argument,
+                   const struct job_observer *observer)
+{
+    return fixture_judge(
+        judge, NULL, source,
+        (struct job){.kind = JOB_PLAY, .arguments = (const char *[]){argument, NULL}}, observer);
+}
+
+static void relay_answers_as_the_real_runtime_does(void **state)
+{
+    AUTO_FREE char *source = fixture_read("test-programs/runtime.cu");
+    AUTO_JSON cJSON *result = play(*state, source, "fault", NULL);
+    assert_string_equal(json_string_or(result, "stdout", ""), "0 failures\n");
+    // The program met its last fault as an error code and went on, but it is still the verdict.
+    assert_verdict(result, "runtime_error");
+    assert_int_equal(json_number_or(result, "exit_code", -1), 0);
+}
+
+static void collect(void *context, const char *text, size_t bytes)
+{
+    buffer_append(context, text, bytes);
+}
+
+static void host_and_device_output_keep_their_order(void **state)
+{
+    static const char source[] = "#include <cstdio>\n"
+                                 "__global__ void speak() { printf(\"device\\n\"); }\n"
+                                 "int main(int, char **argv) {\n"
+                                 "    puts(argv[1]); speak<<<1, 1>>>(); cudaDeviceSynchronize();\n"
+                                 "    fprintf(stderr, \"after\\n\"); printf(\"no newline\");\n"
+                                 "}\n";
+    AUTO_BUFFER struct buffer streamed = {0};
+    AUTO_JSON cJSON *result =
+        play(*state, source, "$(before)",
+             &(struct job_observer){.output = collect, .context = &streamed, .cancel_fd = -1});
+    assert_verdict(result, "accepted");
+    assert_string_equal(json_string_or(result, "stdout", ""),
+                        "$(before)\ndevice\nafter\nno newline");
+    assert_string_equal(buffer_text(&streamed), json_string_or(result, "stdout", ""));
+}
+
+static void program_without_main_is_a_compile_error(void **state)
+{
+    AUTO_JSON cJSON *result = play(*state, "void solve() {}\n", NULL, NULL);
+    assert_verdict(result, "compile_error");
+    assert_contains(json_string_or(result, "message", ""), "main");
+}
+
+static int listen_on_loopback(int *port)
+{
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t bytes = sizeof address;
+    assert_return_code(bind(listener, (struct sockaddr *)&address, bytes), 0);
+    assert_return_code(listen(listener, 1), 0);
+    assert_return_code(getsockname(listener, (struct sockaddr *)&address, &bytes), 0);
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
+static void submission_cannot_read_write_or_connect(void **state)
+{
+    AUTO_SCRATCH char *folder = scratch_new();
+    AUTO_FREE char *secret = string_format("%s/secret", folder);
+    scratch_write(folder, "secret", "secret");
+    int port = 0;
+    AUTO_CLOSE int listener = listen_on_loopback(&port);
+
+    // It tries as the library loads, which is as early as submitted code can run.
+    AUTO_FREE char *source =
+        string_format("#include <arpa/inet.h>\n#include <cstdio>\n#include <unistd.h>\n"
+                      "#if __has_include(\"%s\")\n#error the compiler sees the file\n#endif\n"
+                      "static int tried = [] {\n"
+                      "    sockaddr_in to = {AF_INET, htons(%d), {htonl(INADDR_LOOPBACK)}};\n"
+                      "    int s = socket(AF_INET, SOCK_STREAM, 0);\n"
+                      "    return printf(\"%%d %%d %%d %%d %%d %%d\", !!fopen(\"%s\", \"r\"),\n"
+                      "        !!fopen(\"%s/new\", \"w\"), !!fopen(\"/new\", \"w\"), fork() >= 0,\n"
+                      "        connect(s, (sockaddr *)&to, sizeof to) == 0, "
+                      "access(\"/dev/nvidiactl\", 0) == 0);\n"
+                      "}();\n"
+                      "void solve(float *, float *, float *, int) {}\n",
+                      secret, port, secret, folder);
+    AUTO_JSON cJSON *result = fixture_judge(*state, "vector-add", source, (struct job){0}, NULL);
+    assert_verdict(result, "wrong_answer");
+    assert_string_equal(json_string_or(result, "stdout", ""), "0 0 0 0 0 0");
+    assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
+    AUTO_FREE char *written = string_format("%s/new", folder);
+    assert_int_equal(access(written, F_OK), -1);
+}
+
+static void wrong_answer_is_located_and_mapped(void **state)
+{
+    static const char source[] =
+        "__global__ void flip(const float *in, float *out, int rows, int cols) {\n"
+        "    int r = threadIdx.x, c = blockIdx.x;\n"
+        "    out[c * rows + r] = in[r * cols + c] + (c == 70 && r >= 4 ? 1000 : 0);\n"
+        "}\n"
+        "void solve(const float *in, float *out, int rows, int cols) {\n"
+        "    flip<<<cols, rows>>>(in, out, rows, cols);\n"
+        "}\n";
+    AUTO_JSON cJSON *sizes = cJSON_Parse("{\"rows\": 6, \"cols\": 128}");
+    AUTO_JSON cJSON *result = fixture_judge(*state, "transpose", source,
+                                            (struct job){.kind = JOB_RUN, .sizes = sizes}, NULL);
+    assert_verdict(result, "wrong_answer");
+    assert_contains(json_string_or(result, "message", ""),
+                    "With rows=6, cols=128: output[70][4] is");
+    const cJSON *failure = json_member(result, "failure");
+    assert_int_equal(json_number_or(failure, "wrong", 0), 2);
+    const cJSON *map = json_member(failure, "map");
+    assert_int_equal(json_number_or(map, "rows", 0), 32);
+    assert_int_equal(json_number_or(map, "columns", 0), 6);
+    for (int cell = 0; cell < 32 * 6; cell++) {
+        double share = cJSON_GetArrayItem(json_member(map, "cells"), cell)->valuedouble;
+        assert_true(share == (cell / 6 == 70 / 4 && cell % 6 >= 4 ? 0.25 : 0));
+    }
+}
+
+static void run_checks_the_examples_and_is_not_ranked(void **state)
+{
+    AUTO_FREE char *source = fixture_read(PLAIN);
+    AUTO_JSON cJSON *result = fixture_judge(*state, "vector-add", source,
+                                            (struct job){.kind = JOB_RUN, .bundled = true}, NULL);
+    assert_verdict(result, "accepted");
+    assert_false(json_bool_or(result, "ranked", true));
+    assert_int_equal(json_number_or(json_member(result, "cases"), "total", 0), 1);
+}
+
+static void cancel_on_output(void *context, const char *text, size_t bytes)
+{
+    (void)text, (void)bytes;
+    eventfd_write(*(int *)context, 1);
+}
+
+static void cancel_stops_a_running_program(void **state)
+{
+    AUTO_CLOSE int cancel_fd = eventfd(0, EFD_CLOEXEC);
+    AUTO_JSON cJSON *result = play(
+        *state, "#include <cstdio>\nint main() { puts(\"here\"); for (volatile int i = 1; i;) {} }",
+        NULL, &(struct job_observer){NULL, cancel_on_output, &cancel_fd, cancel_fd});
+    assert_verdict(result, "cancelled");
+}
+
+static void cut_off_referee(void *context, const char *stage, int done, int total)
+{
+    (void)total;
+    if (strcmp(stage, "checking") == 0 && done == 1) {
+        shutdown(((struct judge *)context)->referee.service_socket, SHUT_RDWR);
+    }
+}
+
+static void lost_referee_is_our_error_and_is_replaced(void **state)
+{
+    AUTO_FREE char *source = fixture_read(PLAIN);
+    struct job job = {.bundled = true};
+    AUTO_JSON cJSON *during =
+        fixture_judge(*state, "vector-add", source, job,
+                      &(struct job_observer){cut_off_referee, NULL, *state, -1});
+    assert_verdict(during, "judge_error");
+    AUTO_JSON cJSON *after = fixture_judge(*state, "vector-add", source, job, NULL);
+    assert_verdict(after, "accepted");
+}
+
+static void oversized_and_utf16_sources_are_refused(void **state)
+{
+    AUTO_FREE char *source = memory_new(SOURCE_MAX_BYTES + 2, 1);
+    memset(source, ' ', SOURCE_MAX_BYTES + 1);
+    AUTO_JSON cJSON *large = play(*state, source, NULL, NULL);
+    assert_contains(json_string_or(large, "message", ""), "256 KiB");
+    AUTO_JSON cJSON *wide = judge_run(
+        *state, &(struct job){.kind = JOB_PLAY, .source = "\xFF\xFEi\0n\0t\0", .source_bytes = 8},
+        NULL);
+    assert_contains(json_string_or(wide, "message", ""), "UTF-16");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(relay_answers_as_the_real_runtime_does),
+        cmocka_unit_test(host_and_device_output_keep_their_order),
+        cmocka_unit_test(program_without_main_is_a_compile_error),
+        cmocka_unit_test(submission_cannot_read_write_or_connect),
+        cmocka_unit_test(wrong_answer_is_located_and_mapped),
+        cmocka_unit_test(run_checks_the_examples_and_is_not_ranked),
+        cmocka_unit_test(cancel_stops_a_running_program),
+        cmocka_unit_test(lost_referee_is_our_error_and_is_replaced),
+        cmocka_unit_test(oversized_and_utf16_sources_are_refused),
+    };
+    return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
+}
