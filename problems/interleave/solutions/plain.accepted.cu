@@ -1,0 +1,9 @@
+// One thread for each output.
+__global__ void zip(const float* A, const float* B, float* output, int N) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < 2 * N) output[i] = i % 2 == 0 ? A[i / 2] : B[i / 2];
+}
+
+extern "C" void solve(const float* A, const float* B, float* output, int N) {
+    zip<<<(2 * N + 255) / 256, 256>>>(A, B, output, N);
+}

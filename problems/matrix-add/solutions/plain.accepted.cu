@@ -1,0 +1,9 @@
+// One thread for each element, with the matrices taken as flat arrays.
+__global__ void add(const float* A, const float* B, float* C, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) C[i] = A[i] + B[i];
+}
+
+extern "C" void solve(const float* A, const float* B, float* C, int N) {
+    add<<<(N * N + 255) / 256, 256>>>(A, B, C, N * N);
+}
