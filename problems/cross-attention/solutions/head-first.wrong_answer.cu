@@ -1,0 +1,29 @@
+// Reads the keys and values as if the head were their first index.
+__device__ float warp_sum(float x) {
+    for (int step = 16; step > 0; step /= 2) x += __shfl_xor_sync(0xffffffff, x, step);
+    return x;
+}
+
+__global__ void attend(const float* Q, const float* K, const float* V, float* output, int M, int N,
+                       int H, int D) {
+    int head = blockIdx.y, query = (blockIdx.x * H + head) * D, lane = threadIdx.x;
+    float top = -INFINITY, total = 0, sum[4] = {};
+    for (int j = 0; j < N; j++) {
+        int key = (head * N + j) * D;
+        float dot = 0;
+        for (int c = lane; c < D; c += 32) dot += Q[query + c] * K[key + c];
+        float score = warp_sum(dot) * rsqrtf(D);
+        float new_top = fmaxf(top, score);
+        float fade = expf(top - new_top), weight = expf(score - new_top);
+        top = new_top;
+        total = total * fade + weight;
+        for (int n = 0, c = lane; n < 4 && c < D; n++, c += 32)
+            sum[n] = sum[n] * fade + weight * V[key + c];
+    }
+    for (int n = 0, c = lane; n < 4 && c < D; n++, c += 32) output[query + c] = sum[n] / total;
+}
+
+extern "C" void solve(const float* Q, const float* K, const float* V, float* output, int M, int N,
+                      int H, int D) {
+    attend<<<dim3(M, H), 32>>>(Q, K, V, output, M, N, H, D);
+}
