@@ -55,6 +55,23 @@ static void kernel_is_described(NO_STATE)
     assert_int_equal(info.max_threads, 64);
 }
 
+static void kernel_that_cannot_be_decoded_says_why(NO_STATE)
+{
+    static const char *const cases[][2] = {
+        {HEADER ".entry k() .explicitcluster .reqnctapercluster 2, 1, 1 { ret; }", "clusters"},
+        {HEADER ".entry k() { bra nowhere; }", "the label nowhere"},
+        {HEADER ".entry k() { .local .b8 vast[9999999]; }", "line 4"},
+        {HEADER ".extern .func launch(); .entry k() { call launch, (); }", "the function launch"},
+    };
+    AUTO_RIG struct rig rig = rig_new(1);
+    for (size_t i = 0; i < ARRAY_COUNT(cases); i++) {
+        struct error err;
+        assert_ok(rig_load_text(&rig, cases[i][0], &err), err);
+        assert_int_equal(rig_run(&rig, (struct rig_launch){.kernel = "k"}), EMULATOR_UNSUPPORTED);
+        assert_contains(rig.report.message, cases[i][1]);
+    }
+}
+
 struct bench {
     struct rig rig;
     struct rig_launch launch;
@@ -242,6 +259,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unreadable_module_is_refused_with_its_line),
         cmocka_unit_test(kernel_is_described),
+        cmocka_unit_test(kernel_that_cannot_be_decoded_says_why),
         cmocka_unit_test(unknown_modifier_or_operand_is_never_ignored),
         cmocka_unit_test(damaged_statements_run_or_fault),
         cmocka_unit_test(damaged_modules_decode_or_are_refused),

@@ -58,6 +58,9 @@ static void append_body(struct decoder *d)
 
 static bool decode_routine(struct decoder *d, struct error *err)
 {
+    if (decoder_routine(d)->function->needs_clusters) {
+        return error_set(err, ERROR_UNSUPPORTED, "the emulator lacks clusters of blocks");
+    }
     if (!body_read(d, err)) {
         return false;
     }

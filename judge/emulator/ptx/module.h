@@ -31,6 +31,7 @@ struct emulator_kernel {
     bool has_result;
     uint32_t parameter_bytes;
     int max_threads;
+    bool needs_clusters;
     struct program *program; // of a kernel, once it has been needed
 };
 
