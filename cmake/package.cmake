@@ -18,7 +18,7 @@ endfunction()
 add_custom_target(product)
 add_folder_to_product(${PROJECT_SOURCE_DIR})
 
-install(PROGRAMS scripts/warpjudge-selftest DESTINATION bin)
+install(PROGRAMS scripts/warpjudge-selftest scripts/warpjudge-bench DESTINATION bin)
 install(FILES LICENSE DESTINATION share/doc/warpjudge)
 install(DIRECTORY docs/ DESTINATION share/doc/warpjudge)
 

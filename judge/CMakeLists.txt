@@ -25,7 +25,8 @@ warpjudge_helper(referee SOURCES referee/main.c LIBRARIES service packages)
 
 warpjudge_library(judge
   SOURCES pipeline/build.c pipeline/call.c pipeline/ending.c pipeline/entry.c pipeline/forgeries.c
-          pipeline/gpu.c pipeline/judge.c pipeline/program.c pipeline/refereeing.c
+          pipeline/gpu.c pipeline/judge.c pipeline/program.c pipeline/recent.c
+          pipeline/refereeing.c
           pipeline/result.c pipeline/round.c pipeline/samples.c pipeline/solution.c
           pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
           verify.c worker.c

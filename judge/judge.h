@@ -62,8 +62,8 @@ bool judge_exposes_host_memory(const struct judge *judge);
 // judge_error, after which the judge can go on. `observer` may be NULL.
 MUST_USE cJSON *judge_run(struct judge *judge, const struct job *job,
                           const struct job_observer *observer);
-// Ends the last job's boxes and frees its memory. The next job would; this lets a caller pass on
-// the result first, and do it while idle.
+// Ends the last job's boxes, frees its memory, and starts the next job's executor. A caller that
+// has passed on the result does this while idle, so that the next job need not.
 void judge_rest(struct judge *judge);
 
 // Tries answers that must fail on the problem's ranked sizes, or on the emulator a smaller case:

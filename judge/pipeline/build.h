@@ -17,6 +17,7 @@ struct build {
 
     pthread_t thread;
     bool running;
+    bool reused; // from the judge's recent builds
     bool succeeded;
     struct error err;
     struct compilation compilation;

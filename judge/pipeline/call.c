@@ -132,7 +132,8 @@ static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *er
         RUNNER,
         OUTPUT,
         CANCEL,
-        SERVICE_BOX
+        SERVICE_BOX,
+        RUNNER_BOX,
     };
     struct pollfd fds[] = {
         [SERVICE] = {watch->station->service_socket, POLLIN, 0},
@@ -140,6 +141,7 @@ static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *er
         [OUTPUT] = {watch->station->output_fds[0], POLLIN, 0},
         [CANCEL] = {observer ? observer->cancel_fd : -1, POLLIN, 0},
         [SERVICE_BOX] = {sandbox_fd(watch->station->service), POLLIN, 0},
+        [RUNNER_BOX] = {sandbox_fd(watch->station->runner), POLLIN, 0},
     };
     int64_t left_ms = deadline_ms - clock_monotonic_ms();
     if (left_ms <= 0) {
@@ -157,10 +159,13 @@ static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *er
     if (fds[CANCEL].revents) {
         call_decide(watch->outcome, VERDICT_CANCELLED, "Cancelled.");
         watch->over = true;
-    } else if (fds[OUTPUT].revents) {
+    }
+    if (fds[OUTPUT].revents) {
         collect_output(watch);
-    } else if (fds[SERVICE_BOX].revents) {
-        sandbox_service(watch->station->service);
+    }
+    // This is also when the boxes enforce their limits. A lost one shows on its socket.
+    if (fds[SERVICE_BOX].revents || fds[RUNNER_BOX].revents) {
+        station_has_died(watch->station);
     }
     return true;
 }

@@ -239,7 +239,6 @@ static bool try_problem(struct trial *trial, cJSON *findings, struct error *err)
 bool judge_try_forgeries(struct judge *judge, const struct problem *problem, uint64_t seed,
                          cJSON *findings, struct error *err)
 {
-    judge_rest(judge);
     struct job job = {.problem = problem, .seed = seed};
     struct trial trial = trial_new(judge, &job, NULL);
     bool tried = try_problem(&trial, findings, err);

@@ -70,14 +70,21 @@ static bool start_referee(struct judge *judge, struct error *err)
 
 bool judge_ensure_referee(struct judge *judge, struct error *err)
 {
-    // One that has died while idle must not cost a job.
-    if (judge->referee.helper &&
-        (sandbox_service(judge->referee.service).ending != SANDBOX_RUNNING ||
-         (judge->referee.runner &&
-          sandbox_service(judge->referee.runner).ending != SANDBOX_RUNNING))) {
+    if (station_has_died(&judge->referee)) {
         judge_drop_referee(judge);
     }
     return judge->referee.helper || start_referee(judge, err);
+}
+
+// Does not wait for it.
+static bool ensure_fresh_executor(struct judge *judge, struct error *err)
+{
+    if (judge->executor_used || station_has_died(&judge->executor)) {
+        station_stop(&judge->executor);
+    }
+    judge->executor_used = false;
+    return judge->executor.helper ||
+           station_start(&judge->executor, "executor", judge->driver_folder, err);
 }
 
 void judge_drop_referee(struct judge *judge)
@@ -95,7 +102,8 @@ bool judge_open(const struct judge_settings *settings, struct judge **judge, str
         return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
     }
     if (!choose_backend(settings->device, opened, err) ||
-        !toolchain_find(&opened->toolchain, err) || !judge_ensure_referee(opened, err)) {
+        !toolchain_find(&opened->toolchain, err) || !ensure_fresh_executor(opened, err) ||
+        !judge_ensure_referee(opened, err)) {
         return false;
     }
     opened->call_limit_ms = settings->call_limit_ms
@@ -111,6 +119,7 @@ void judge_close(struct judge **judge)
         station_stop(&(*judge)->executor);
         station_stop(&(*judge)->referee);
         compilation_free(&(*judge)->support);
+        recent_free(&(*judge)->recent);
         free((*judge)->sensors);
         free((*judge)->driver_folder);
         free(TAKE(*judge));
@@ -141,8 +150,11 @@ bool judge_exposes_host_memory(const struct judge *judge)
 
 void judge_rest(struct judge *judge)
 {
-    station_stop(&judge->executor);
+    // The next job meets any failure again, and reports it.
     struct error ignored;
+    if (!ensure_fresh_executor(judge, &ignored)) {
+        station_stop(&judge->executor);
+    }
     if (judge->memory_reserved && !referee_release(judge, &ignored)) {
         judge_drop_referee(judge);
     }
@@ -160,16 +172,23 @@ static bool check_source(const struct job *job, struct result *result)
     return !result_is_decided(result);
 }
 
+static bool run_trial(struct trial *trial, struct error *err)
+{
+    struct judge *judge = trial->judge;
+    if (!ensure_fresh_executor(judge, err) || !judge_ensure_referee(judge, err)) {
+        return false;
+    }
+    judge->executor_used = true;
+    return (trial->job->kind == JOB_PLAY ? job_play_program : job_judge_solution)(trial, err);
+}
+
 cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_observer *observer)
 {
-    judge_rest(judge);
     int64_t start_ms = clock_monotonic_ms();
     struct trial trial = trial_new(judge, job, observer);
     judge_describe(judge, trial.result.members);
     struct error err;
-    if (check_source(job, &trial.result) &&
-        !(judge_ensure_referee(judge, &err) &&
-          (job->kind == JOB_PLAY ? job_play_program : job_judge_solution)(&trial, &err))) {
+    if (check_source(job, &trial.result) && !run_trial(&trial, &err)) {
         station_stop(&judge->executor);
         judge_drop_referee(judge);
         result_decide(&trial.result, VERDICT_JUDGE_ERROR,

@@ -28,14 +28,12 @@ static bool run_main(struct trial *trial, struct error *err)
 
 bool job_play_program(struct trial *trial, struct error *err)
 {
-    struct judge *judge = trial->judge;
     int64_t start_ms = clock_monotonic_ms();
     trial_report(trial, "compiling", 0, 1);
     result_set_output(&trial->result, &(struct buffer){0}, 0);
     AUTO_BUILD struct build build = {0};
     build_start_submission(&build, trial);
-    if (!station_start(&judge->executor, "executor", judge->driver_folder, err) ||
-        !build_finish_submission(&build, trial, err)) {
+    if (!build_finish_submission(&build, trial, err)) {
         return false;
     }
     trial_end_stage(trial, "compile", start_ms);

@@ -106,8 +106,7 @@ static bool set_up(struct trial *trial, const struct selection *selection, struc
     if (needs_reference) {
         build_start_reference(&reference, judge, problem);
     }
-    if (!station_start(&judge->executor, "executor", judge->driver_folder, err) ||
-        !share_memory(trial, selection, err) || !build_finish_submission(&submission, trial, err)) {
+    if (!share_memory(trial, selection, err) || !build_finish_submission(&submission, trial, err)) {
         return false;
     }
     start_ms = trial_end_stage(trial, "compile", start_ms);

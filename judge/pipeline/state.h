@@ -4,6 +4,7 @@
 #include "judge/judge.h"
 #include "judge/pipeline/call.h"
 #include "judge/pipeline/gpu.h"
+#include "judge/pipeline/recent.h"
 #include "judge/pipeline/result.h"
 
 struct judge {
@@ -18,7 +19,9 @@ struct judge {
     struct station referee;
     char loaded_reference[17]; // the version of the problem whose reference it has
     bool memory_reserved;
-    struct station executor;
+    struct station executor; // started ahead of its job, since a GPU context is slow to make
+    bool executor_used;
+    struct recent_builds recent;
     int turn_fd; // held while it is this judge's turn on the GPU
 };
 

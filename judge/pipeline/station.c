@@ -93,6 +93,12 @@ void station_stop(struct station *station)
     }
 }
 
+bool station_has_died(struct station *station)
+{
+    return (station->service && sandbox_service(station->service).ending != SANDBOX_RUNNING) ||
+           (station->runner && sandbox_service(station->runner).ending != SANDBOX_RUNNING);
+}
+
 bool station_start_runner(struct station *station, const struct buffer *library,
                           const char *const *arguments, struct error *err)
 {

@@ -24,6 +24,9 @@ MUST_USE bool station_start(struct station *station, const char *helper, const c
 // Returns once both boxes are gone. Harmless on a zeroed station.
 void station_stop(struct station *station);
 
+// Whether it was started, and has since lost a box.
+bool station_has_died(struct station *station);
+
 // Sends a request, with a descriptor or -1, and waits. A verdict, which only
 // CONTROL_LOAD can give, is left in `reply`. `reply` and `reply_fd` may be NULL.
 MUST_USE bool station_ask(struct station *station, const struct control_request *request,

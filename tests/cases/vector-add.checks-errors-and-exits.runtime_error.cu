@@ -1,5 +1,5 @@
 // A kernel follows a host pointer, and the usual macro exits. The fault is the news, not the exit.
-// Says: outside
+// Says: host pointer
 #include <cstdlib>
 __global__ void add(const float* A, const float* B, float* C, int N) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

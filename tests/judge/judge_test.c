@@ -140,6 +140,18 @@ static void run_checks_the_examples_and_is_not_ranked(void **state)
     assert_int_equal(json_number_or(json_member(result, "cases"), "total", 0), 1);
 }
 
+static void unchanged_source_is_compiled_once(void **state)
+{
+    struct judge *judge = *state;
+    size_t before = judge->recent.stored;
+    for (int i = 0; i < 2; i++) {
+        AUTO_JSON cJSON *result =
+            play(judge, "int main(int n, char **v) { return *v[1] - '0'; }", i ? "7" : "0", NULL);
+        assert_int_equal(json_number_or(result, "exit_code", -1), 7 * i);
+        assert_int_equal(judge->recent.stored, before + 1);
+    }
+}
+
 static void cancel_on_output(void *context, const char *text, size_t bytes)
 {
     (void)text, (void)bytes;
@@ -196,6 +208,7 @@ int main(void)
         cmocka_unit_test(submission_cannot_read_write_or_connect),
         cmocka_unit_test(wrong_answer_is_located_and_mapped),
         cmocka_unit_test(run_checks_the_examples_and_is_not_ranked),
+        cmocka_unit_test(unchanged_source_is_compiled_once),
         cmocka_unit_test(cancel_stops_a_running_program),
         cmocka_unit_test(lost_referee_is_our_error_and_is_replaced),
         cmocka_unit_test(oversized_and_utf16_sources_are_refused),
