@@ -84,6 +84,7 @@ test("the first admin closes sign-up, invites, resets a password and gives a rol
   await stranger.goto(await takeLink(page, button(page, "Reset link")));
   await stranger.getByLabel("New password").fill("a new long phrase");
   await button(stranger, "Set password").click();
+  await expect(stranger.getByRole("heading", { name: "Problems" })).toBeVisible();
   await button(stranger, "grace").click();
   await link(stranger, "Admin").click();
   await expect(rows(stranger, "People")).toHaveText([/grace/, /root/]);

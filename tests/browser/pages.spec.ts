@@ -31,23 +31,17 @@ test("a problem's page loads under 300 KB, all of it from this server", async ({
   expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(300_000);
 });
 
-test("a track shows each step's change, and opens it in the editor", async ({ page }) => {
+test("a track shows a step's code, and opens it in the editor", async ({ page }) => {
   await page.goto("/tracks");
   await expectSound(page);
-  await page
-    .getByRole("link", { name: /reduction/i })
-    .first()
-    .click();
-  const step = page
-    .getByRole("listitem")
-    .filter({ has: button(page, "Show the code") })
-    .nth(1);
-  const address = await step.getByRole("link", { name: "Open in the editor" }).getAttribute("href");
-  await step.getByRole("button", { name: "Show the code" }).click();
-  await expect(page.locator(".cm-changedLine").first()).toBeVisible();
+  await page.getByRole("link", { name: "First kernels" }).click();
+  await button(page, "Show the code").first().click();
+  await expect(editor(page)).toContainText("__global__");
+  const shown = await page.locator(".cm-line").allTextContents();
   await expectSound(page);
-  await page.goto(address ?? "");
-  await expect(editor(page)).toContainText("__shared__");
+  await link(page, "Open in the editor").first().click();
+  await expect(page.getByText("Draft saved")).toBeVisible();
+  await expect(page.locator(".cm-line")).toHaveText(shown);
 });
 
 test("the pages fit a phone, in a dark theme that is remembered", async ({ page }) => {

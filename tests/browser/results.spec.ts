@@ -64,10 +64,8 @@ test("a run at one's own size shows what it prints, and is not ranked", async ({
     await page.getByRole("spinbutton", { name: "N" }).fill(size);
     await page.keyboard.press("Enter");
   }
-  await write(
-    page,
-    RIGHT.replace("if (i < N)", 'if (i == 0) printf("<b>N is %d\\n", N);\nif (i < N)'),
-  );
+  const prints = RIGHT.replace("if (i < N)", 'if (i == 0) printf("<b>N is %d\\n", N);\nif (i < N)');
+  await write(page, `#include <cstdio>\n${prints}`);
 
   consoles.allow(/status of 4\d\d/);
   await runAt("0");

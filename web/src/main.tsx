@@ -14,7 +14,7 @@ import "./styles/index.css";
 const refreshQuietly = () => void refreshSession().catch(() => undefined);
 
 function Guarded({ path }: { path: string }) {
-  const [thrown] = useErrorBoundary(reportError) as [unknown, unknown];
+  const [thrown] = useErrorBoundary((error) => reportError(error)) as [unknown, unknown];
   if (thrown) return <Failed error={asError(thrown)} retry={() => location.reload()} />;
   return <CurrentPage path={path} />;
 }

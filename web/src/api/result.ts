@@ -70,7 +70,7 @@ export interface Result {
     throttled?: boolean;
     peak_gb_per_s?: number;
   };
-  cases?: { passed: number; total: number; left_out?: string[] };
+  cases?: { passed?: number; total?: number; left_out?: string[] };
   tolerance_used?: number;
   failure?: Failure;
   diagnostics?: Diagnostic[];

@@ -17,6 +17,7 @@ import {
 import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic, Result } from "../api/result";
+import { overtype } from "./overtype";
 import { sourceView } from "./setup";
 
 export interface EditorHandle {
@@ -33,6 +34,7 @@ interface Props {
   handle?: Ref<EditorHandle>;
 }
 
+const NOTHING: [] = [];
 const vimSlot = new Compartment();
 const assistSlot = new Compartment();
 const fromOutside = Annotation.define<boolean>();
@@ -48,13 +50,12 @@ function loadAssist(_event: Event, view: EditorView): void {
   );
 }
 
-const NOTHING: [] = [];
-
 const editing = [
   Prec.highest(vimSlot.of(NOTHING)),
   assistSlot.of(NOTHING),
   EditorView.domEventObservers({ focus: loadAssist }),
   EditorState.allowMultipleSelections.of(true),
+  overtype,
   history(),
   drawSelection(),
   indentUnit.of("    "),

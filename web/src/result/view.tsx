@@ -18,13 +18,13 @@ interface Props {
 
 function facts({ cases, tolerance_used, exit_code, gpu, toolchain }: Result): string[] {
   return [
-    cases && `${count(cases.passed)} of ${plural(cases.total, "case")} passed`,
+    cases?.total && `${count(cases.passed ?? 0)} of ${plural(cases.total, "case")} passed`,
     tolerance_used && `${percent(tolerance_used)} of the allowed error used`,
     exit_code !== undefined && `exit code ${exit_code}`,
     gpu?.sm_clock_mhz && `SM ${count(gpu.sm_clock_mhz)} MHz`,
     gpu?.memory_clock_mhz && `memory ${count(gpu.memory_clock_mhz)} MHz`,
     gpu?.temperature_c && `${gpu.temperature_c} °C`,
-    toolchain,
+    toolchain && `CUDA ${toolchain}`,
   ].filter((fact) => typeof fact === "string");
 }
 
@@ -60,6 +60,7 @@ function Remarks({ submission, result }: { submission: Submission; result: Resul
 function Finished(props: Props & { submission: Submission; result: Result }) {
   const { submission, result, onLine } = props;
   const { message, failure, diagnostics = [], stdout, compiler_output } = result;
+  const repeatsDiagnostic = result.verdict === "compile_error" && failure?.line !== undefined;
   return (
     <div class="stack">
       <div class="row">
@@ -71,7 +72,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         <span class="grow" />
         {props.aside}
       </div>
-      {message && (
+      {message && !repeatsDiagnostic && (
         <p class="message lines">
           {message} {failure?.line ? <LineLink line={failure.line} onLine={onLine} /> : null}
         </p>
