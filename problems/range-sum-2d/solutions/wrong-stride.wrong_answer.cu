@@ -1,0 +1,28 @@
+// Steps from row to row by the width of the rectangle, and not of the matrix.
+
+// Every thread of the block calls this; thread 0 gets the total.
+__device__ int block_sum(int value) {
+    __shared__ int partial[256];
+    partial[threadIdx.x] = value;
+    for (int step = 128; step > 0; step /= 2) {
+        __syncthreads();
+        if (threadIdx.x < step) partial[threadIdx.x] += partial[threadIdx.x + step];
+    }
+    return partial[threadIdx.x];
+}
+
+__global__ void total(const int* corner, int* output, int M, int cols, int n) {
+    int sum = 0;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+        sum += corner[i / cols * cols + i % cols];
+    }
+    sum = block_sum(sum);
+    if (threadIdx.x == 0) atomicAdd(output, sum);
+}
+
+extern "C" void solve(const int* input, int* output, int N, int M, int S_ROW, int E_ROW,
+                      int S_COL, int E_COL) {
+    int rows = E_ROW - S_ROW + 1, cols = E_COL - S_COL + 1;
+    const int* corner = input + S_ROW * M + S_COL;
+    total<<<rows * cols / 2048 + 1, 256>>>(corner, output, M, cols, rows * cols);
+}
