@@ -1,17 +1,14 @@
-set(sources
-    emulator.c
-    ptx/lexer.c ptx/module.c ptx/names.c ptx/types.c ptx/variable.c
-    decode/body.c decode/copies.c decode/flow.c decode/graph.c decode/operands.c decode/program.c decode/slots.c
-    decode/statement.c
-    machine/access.c machine/barrier.c machine/block.c machine/collective.c machine/fault.c
-    machine/heap.c machine/warp.c machine/worker.c
-    instructions/atomic.c instructions/bits.c instructions/builtins.c instructions/call.c
-    instructions/compare.c instructions/control.c instructions/convert.c instructions/float.c
-    instructions/half.c instructions/integer.c instructions/memory.c instructions/minifloat.c
-    instructions/move.c instructions/printf.c instructions/rows.c instructions/special.c
-    instructions/warp.c instructions/async.c instructions/matrix.c instructions/packed.c
-    instructions/tile.c)
-warpjudge_library(emulator SOURCES ${sources} LIBRARIES base Threads::Threads m)
+set(ptx lexer.c module.c names.c types.c variable.c)
+set(decode body.c copies.c flow.c graph.c operands.c program.c slots.c statement.c)
+set(machine access.c barrier.c block.c collective.c fault.c heap.c warp.c worker.c)
+set(instructions async.c atomic.c bits.c builtins.c call.c compare.c control.c convert.c float.c
+    half.c integer.c matrix.c memory.c minifloat.c move.c packed.c printf.c rows.c special.c tile.c
+    warp.c)
+foreach(folder ptx decode machine instructions)
+  list(TRANSFORM ${folder} PREPEND ${folder}/)
+endforeach()
+warpjudge_library(emulator SOURCES emulator.c ${ptx} ${decode} ${machine} ${instructions}
+                  LIBRARIES base Threads::Threads m)
 
 # Handlers must vectorise, round exactly as written, and view a register as any type. Full debug
 # information for their thousands of inlined loops would double the time to build them.

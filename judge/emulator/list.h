@@ -22,7 +22,7 @@
 
 static inline void *list_grow(void *items, size_t count, size_t *capacity, size_t item_bytes)
 {
-    if (count < *capacity) {
+    if (items && count < *capacity) {
         return items;
     }
     *capacity = count ? 2 * count : 8;

@@ -96,21 +96,14 @@ static void bench_free(struct bench *bench)
 static void unknown_modifier_or_operand_is_never_ignored(NO_STATE)
 {
     static const char *const statements[] = {
-        "add.novel.f32 d32, a_f32, b_f32",
-        "add.sat.u32 d32, a_i32, b_i32",
-        "add.ftz.f64 df64, a_f64, b_f64",
-        "add.u32 d32, a_i32, b_i32, c_i32",
-        "add.u64 d64, a_i32, b_i32",
-        "add.u32 d32, a_i32, absent",
-        "ld.global.novel.u32 d32, [cell]",
-        "ld.global.v8.u32 d32, [cell]",
-        "cvt.rs.f16.f32 d16, a_f32",
-        "setp.lt.novel.s32 p, a_i32, b_i32",
-        "atom.global.mul.u32 d32, [cell], 1",
-        "mov.u32 d32, %pm0",
-        "shfl.down.b32 d32, a_i32, 1, 31",
-        "bar.novel.sync 0",
-        "vadd4.u32.u32.u32 d32.b0, a_i32, b_i32, c_i32",
+        "add.novel.f32 d32, a_f32, b_f32",    "add.sat.u32 d32, a_i32, b_i32",
+        "add.ftz.f64 df64, a_f64, b_f64",     "add.u32 d32, a_i32, b_i32, c_i32",
+        "add.u64 d64, a_i32, b_i32",          "add.u32 d32, a_i32, absent",
+        "ld.global.novel.u32 d32, [cell]",    "ld.global.v8.u32 d32, [cell]",
+        "cvt.rs.f16.f32 d16, a_f32",          "setp.lt.novel.s32 p, a_i32, b_i32",
+        "atom.global.mul.u32 d32, [cell], 1", "mov.u32 d32, %pm0",
+        "shfl.down.b32 d32, a_i32, 1, 31",    "bar.novel.sync 0",
+        "slct.pred.s32 p, p, q, a_i32",       "vadd4.u32.u32.u32 d32.b0, a_i32, b_i32, c_i32",
     };
     CLEANUP(bench_free) struct bench bench = bench_new();
     for (size_t i = 0; i < ARRAY_COUNT(statements); i++) {

@@ -86,9 +86,10 @@ enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted)
         launch.block[axis] = wanted.block[axis] ? wanted.block[axis] : 1;
     }
     struct emulator_kernel_info info = emulator_kernel_describe(launch.kernel);
-    const struct emulator_parameter *last =
-        info.parameter_count ? &info.parameters[info.parameter_count - 1] : NULL;
-    AUTO_FREE char *parameters = memory_new(last ? last->offset + last->bytes : 0, 1);
+    struct emulator_parameter last = info.parameter_count
+                                         ? info.parameters[info.parameter_count - 1]
+                                         : (struct emulator_parameter){0};
+    AUTO_FREE char *parameters = memory_new(last.offset + last.bytes, 1);
     for (size_t i = 0; i < info.parameter_count && i < RIG_MAX_BUFFERS; i++) {
         size_t bytes = info.parameters[i].bytes;
         memcpy(parameters + info.parameters[i].offset, &wanted.arguments[i], bytes < 8 ? bytes : 8);

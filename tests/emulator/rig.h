@@ -38,6 +38,6 @@ char *rig_read_ptx(const char *name);
 
 // Zeroed memory that kernels may use, with margins.
 void *rig_buffer(struct rig *rig, const char *name, size_t bytes);
-enum emulator_fault rig_run(struct rig *rig, struct rig_launch launch);
+enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted);
 
 #define ADDRESS(pointer) ((uint64_t)(uintptr_t)(pointer))

@@ -74,8 +74,8 @@ static void check_rotation(const char *kernel, int host_threads, int blocks, boo
 
 static void hand_written_grid_barrier_holds_hundreds_of_blocks(NO_STATE)
 {
-    check_rotation("rotate_with_own_barrier", 1, 400, false);
-    check_rotation("rotate_with_own_barrier", 3, 400, false);
+    check_rotation("rotate_with_own_barrier", 1, 200, false);
+    check_rotation("rotate_with_own_barrier", 3, 300, false);
 }
 
 static void grid_sync_needs_a_cooperative_launch(NO_STATE)

@@ -6,6 +6,7 @@
 
 #define MAX_VIRTUAL_REGISTERS (1U << 23)
 #define MAX_SCOPE_DEPTH 256
+#define MAX_CONSTANT_BYTES (256 * MIB)
 
 const struct symbol *symbol_find(const struct body *body, uint32_t scope, struct slice name)
 {
@@ -208,7 +209,7 @@ static bool read_statements(struct decoder *d)
             statement_read(d);
         }
         if (depth > MAX_SCOPE_DEPTH || body->drafts.count > MAX_INSTRUCTIONS ||
-            (depth && d->lexer.kind == TOKEN_END)) {
+            d->constants.bytes > MAX_CONSTANT_BYTES || (depth && d->lexer.kind == TOKEN_END)) {
             return false;
         }
     } while (depth);

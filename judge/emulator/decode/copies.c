@@ -29,10 +29,12 @@ void copies_remove(struct body *body)
             continue;
         }
         value source = values[draft->in.all_operands + 1];
-        const struct definitions *origin = source & OPERAND_CONSTANT ? NULL : &of[source / 2];
-        if (!origin || (origin->count == 1 && origin->last < first_target && origin->last < i)) {
+        struct definitions origin =
+            source & OPERAND_CONSTANT ? (struct definitions){0} : of[source / 2];
+        if ((source & OPERAND_CONSTANT) ||
+            (origin.count == 1 && origin.last < first_target && origin.last < i)) {
             of[values[draft->in.all_operands] / 2].same_as =
-                origin && origin->same_as ? origin->same_as : source;
+                origin.same_as ? origin.same_as : source;
             draft->dropped = true;
         }
     }

@@ -128,7 +128,7 @@ bool require(struct decoder *d, bool condition);
 bool take(struct decoder *d, const char *modifier);
 // Takes the first modifier that is among `choices` ("lo hi wide"); returns its index there, or -1.
 int take_one_of(struct decoder *d, const char *choices);
-// Takes the first type, which must be there.
+// Takes the first type other than pred, which must be there.
 enum type take_type(struct decoder *d);
 // Takes a state space; SPACE_GENERIC if there is none.
 enum space take_space(struct decoder *d);

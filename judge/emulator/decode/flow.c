@@ -125,22 +125,24 @@ static void add_block(struct body *body, const struct layout *layout, const stru
     uint32_t next = layout->nodes[b].place + 1;
     uint32_t taken = place_of_edge(layout, b, block->taken);
     uint32_t falls = place_of_edge(layout, b, block->falls);
+    struct draft last = old[block->end - 1];
+    if (taken == next && falls == NO_BLOCK) {
+        last.dropped = true;
+    } else if (taken == next) {
+        last.in.guard_negated = !last.in.guard_negated;
+        last.in.mode = falls;
+        falls = next;
+    } else if (taken != NO_BLOCK) {
+        last.in.mode = taken;
+    }
     for (uint32_t i = block->first; i < block->end; i++) {
-        if (!old[i].dropped) {
-            LIST_ADD(body->drafts, old[i]);
+        const struct draft *draft = i + 1 < block->end ? &old[i] : &last;
+        if (!draft->dropped) {
+            LIST_ADD(body->drafts, *draft);
         }
     }
-    if (taken == next && falls == NO_BLOCK) {
-        body->drafts.count--;
-    } else if (taken == next) {
-        LIST_LAST(body->drafts)->in.guard_negated ^= true;
-        LIST_LAST(body->drafts)->in.mode = falls;
-        return;
-    } else if (taken != NO_BLOCK) {
-        LIST_LAST(body->drafts)->in.mode = taken;
-    }
     if (falls != NO_BLOCK && falls != next) {
-        add_jump(body, old[block->end - 1].origin, falls);
+        add_jump(body, last.origin, falls);
     }
 }
 

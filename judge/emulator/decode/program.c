@@ -4,7 +4,7 @@
 #include "judge/emulator/decode/decoder.h"
 
 #define MAX_REGISTER_BYTES (8 * MIB)
-#define MAX_CONSTANT_BYTES (256 * MIB)
+
 // The room for the frames of a recursion. A GPU gives a thread 1 KiB unless asked for more.
 #define RECURSION_BYTES (16 * KIB)
 #define VECTOR_ALIGNMENT 64
@@ -68,7 +68,7 @@ static bool decode_routine(struct decoder *d, struct error *err)
     flow_arrange(&d->body);
     slots_assign(d);
     append_body(d);
-    if (d->program->code.count > MAX_INSTRUCTIONS || d->constants.bytes > MAX_CONSTANT_BYTES ||
+    if (d->program->code.count > MAX_INSTRUCTIONS ||
         d->program->register_bytes > MAX_REGISTER_BYTES) {
         return error_set(err, ERROR_UNSUPPORTED, "it is too large for the emulator");
     }

@@ -49,7 +49,7 @@ enum type take_type(struct decoder *d)
 {
     for (int i = 0; i < d->statement.modifier_count; i++) {
         enum type type = type_named(d->statement.modifiers[i]);
-        if (type) {
+        if (type > TYPE_pred) {
             drop_modifier(&d->statement, i);
             return type;
         }

@@ -32,8 +32,7 @@ static union mbarrier *mbarrier_of(struct warp *warp, const struct instruction *
 // The operands are the state before, the address and a count; `mode` is the operation.
 HANDLER(update_mbarrier)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         union mbarrier *barrier = mbarrier_of(warp, in, lane);
         uint32_t count = ((uint32_t *)OPERAND(2))[lane];
         ((uint64_t *)OPERAND(0))[lane] = barrier->bits;
@@ -57,8 +56,7 @@ HANDLER(update_mbarrier)
 HANDLER(test_mbarrier)
 {
     uint32_t complete = 0;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         unsigned phase = in->mode ? ((uint32_t *)OPERAND(2))[lane] % 2
                                   : ((union mbarrier *)OPERAND(2))[lane].phase;
         complete |= (uint32_t)(mbarrier_of(warp, in, lane)->phase != phase) << lane;
@@ -123,8 +121,7 @@ static void decode_mbarrier(struct decoder *d)
 // `mode` is the alignment.
 HANDLER(copy)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint32_t bytes = ((uint32_t *)OPERAND(2))[lane];
         uint32_t read = LEAST(((uint32_t *)OPERAND(3))[lane], bytes);
         if (bytes % in->mode) {

@@ -91,8 +91,7 @@ VECTOR_HANDLER(run_atomic)
     bool planned = plan_access(warp, in, mask, in->operands[1], in->bytes, true, &plan);
     bool changed = false;
     uint64_t hash = 0;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint64_t address = address_of_lane(warp, in, in->operands[1], lane);
         char *place = planned ? plan.base + plan.offsets[lane]
                               : access_checked(warp, in, lane, in->space, address, in->bytes,

@@ -134,8 +134,7 @@ ROWS(DEFINE_HANDLER)
         const in_##T *into = OPERAND(2);                                                           \
         const uint32_t *position = OPERAND(3);                                                     \
         const uint32_t *length = OPERAND(4);                                                       \
-        FOR_LANES_IN(mask)                                                                         \
-        {                                                                                          \
+        FOR_LANES_IN (lane, mask) {                                                                \
             uint64_t ones = field_mask(position[lane] & 0xFF, length[lane] & 0xFF);                \
             ((in_##T *)OPERAND(0))[lane] =                                                         \
                 (into[lane] & ~ones) | ((uint64_t)field[lane] << position[lane] % 64 & ones);      \

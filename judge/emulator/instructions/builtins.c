@@ -11,8 +11,7 @@ static uint64_t argument(const struct warp *warp, const struct instruction *in, 
 
 HANDLER(run_vprintf)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         int32_t used =
             device_printf(warp, in, lane, argument(warp, in, lane, 0), argument(warp, in, lane, 1));
         memcpy(call_argument(warp, in, lane, 2), &used, sizeof used);
@@ -21,8 +20,7 @@ HANDLER(run_vprintf)
 
 HANDLER(run_malloc)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint64_t address = heap_allocate(&warp->grid->module->heap, argument(warp, in, lane, 0));
         memcpy(call_argument(warp, in, lane, 1), &address, sizeof address);
     }
@@ -30,8 +28,7 @@ HANDLER(run_malloc)
 
 HANDLER(run_free)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint64_t address = argument(warp, in, lane, 0);
         if (address && !heap_release(&warp->grid->module->heap, address)) {
             warp_fault(warp, in, lane, EMULATOR_ILLEGAL_ADDRESS,

@@ -127,8 +127,7 @@ HANDLER(run_call)
     const uint64_t *targets = OPERAND(0);
     unsigned first = __builtin_ctz(mask);
     uint32_t usual = routine_called(warp, in, first);
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         call_in_lane(warp, in, lane,
                      targets[lane] == targets[first] ? usual : routine_called(warp, in, lane));
     }
@@ -137,8 +136,7 @@ HANDLER(run_call)
 HANDLER(run_return)
 {
     const struct program *program = warp->grid->program;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         struct call_stack *stack = &warp->stacks[lane];
         struct call call = stack->calls.items[--stack->calls.count];
         const struct routine *routine = &program->routines.items[call.routine];

@@ -202,8 +202,7 @@ static void decode_slct(struct decoder *d)
 HANDLER(test_class)
 {
     uint32_t passed = 0;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         int class = in->bytes == 8 ? fpclassify(((double *)OPERAND(1))[lane])
                                    : fpclassify(((float *)OPERAND(1))[lane]);
         passed |= (in->mode >> class & 1) << lane;

@@ -177,8 +177,7 @@ static uint64_t converted(union conversion c, uint64_t bits)
 HANDLER(convert)
 {
     union conversion c = {.packed = in->offset};
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint64_t source = type_bytes(c.from) == 8 ? ((uint64_t *)OPERAND(1))[lane]
                                                   : ((uint32_t *)OPERAND(1))[lane] >> in->mode;
         if (type_bytes(c.to) == 8) {

@@ -16,7 +16,7 @@ ALWAYS_INLINE double odd_sum(double a, double b)
 ALWAYS_INLINE float odd_f32(double x)
 {
     float near = (float)x;
-    uint32_t odd = (bits_of_f32(near) - (fabs(near) > fabs(x))) | 1;
+    uint32_t odd = (bits_of_f32(near) - (fabsf(near) > fabs(x))) | 1;
     return fabs(near - x) > 0 ? f32_of_bits(odd) : near;
 }
 

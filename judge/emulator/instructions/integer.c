@@ -138,8 +138,7 @@ HANDLER(add_with_carry)
     uint32_t carries = predicate_get(warp, in->operands[4]);
     uint32_t out = 0;
     bool wide = in->mode & CARRY_IS_WIDE;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         as_u128 a = wide ? ((uint64_t *)OPERAND(2))[lane] : ((uint32_t *)OPERAND(2))[lane];
         as_u128 b = wide ? ((uint64_t *)OPERAND(3))[lane] : ((uint32_t *)OPERAND(3))[lane];
         b += carries >> lane & 1;

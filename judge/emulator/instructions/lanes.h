@@ -57,8 +57,7 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
         struct scratch scratch_;                                                                   \
         uint32_t operand_ = in->operands[index];                                                   \
         in_##type *to_ = result_place(warp, operand_, mask, &scratch_);                            \
-        FOR_LANES                                                                                  \
-        {                                                                                          \
+        FOR_LANES (lane) {                                                                         \
             to_[lane] = (in_##type)(as_##type)(__VA_ARGS__);                                       \
         }                                                                                          \
         result_keep(warp, operand_, mask, to_, sizeof *to_);                                       \
@@ -84,8 +83,7 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
         UNUSED uint32_t mode = in->mode;                                                           \
         if ((flags)&COSTLY) {                                                                      \
             in_##D *results = OPERAND(0);                                                          \
-            FOR_LANES_IN(mask)                                                                     \
-            {                                                                                      \
+            FOR_LANES_IN (lane, mask) {                                                            \
                 results[lane] = (in_##D)(as_##D)WITH_SOURCES(A, B, C, expression);                 \
             }                                                                                      \
         } else {                                                                                   \
@@ -102,8 +100,7 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
 #define LANES_WHERE(condition)                                                                     \
     __extension__({                                                                                \
         uint32_t where_ = 0;                                                                       \
-        FOR_LANES                                                                                  \
-        {                                                                                          \
+        FOR_LANES (lane) {                                                                         \
             where_ |= lane_bit[lane] & -(uint32_t)(condition);                                     \
         }                                                                                          \
         where_;                                                                                    \

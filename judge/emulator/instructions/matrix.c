@@ -65,7 +65,7 @@ static struct cell cell_of_element(const struct fragment *f, unsigned element)
 {
     unsigned tile = element / f->run;
     unsigned pair = f->paired ? 2 : 1;
-    unsigned tiles_along = f->length / (4 * f->run);
+    unsigned tiles_along = MOST(f->length / (4 * f->run), 1);
     unsigned line = TILE_LINES * (tile % pair + tile / pair / tiles_along * pair);
     unsigned along = tile / pair % tiles_along * 4 * f->run + element % f->run;
     return f->by_columns ? (struct cell){along, line} : (struct cell){line, along};
@@ -122,7 +122,7 @@ ALWAYS_INLINE void set_number(enum type type, char *at, double x, bool saturates
 {
     if (type == TYPE_f32) {
         float near = canonical_f32((float)x);
-        *(uint32_t *)at = bits_of_f32(near) - (fabs(near) > fabs(x) && !isinf(near));
+        *(uint32_t *)at = bits_of_f32(near) - (fabsf(near) > fabs(x) && !isinf(near));
     } else if (type == TYPE_f64) {
         *(double *)at = x;
     } else if (type == TYPE_f16) {
@@ -158,6 +158,7 @@ VECTOR_HANDLER(multiply)
             double *sums = &matrices[ROLE_C][row][tile];
             for (unsigned k = 0; k < p.k; k++) {
                 for (unsigned i = 0; i < TILE_LINES; i++) {
+                    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): fragments cover matrices
                     sums[i] = fma(matrices[ROLE_A][row][k], matrices[ROLE_B][k][tile + i], sums[i]);
                 }
             }
@@ -166,8 +167,7 @@ VECTOR_HANDLER(multiply)
     for (unsigned e = 0; e < result.elements; e++) {
         struct cell first = cell_of_element(&result, e);
         char *lanes = element_at(warp, all_operands(warp, in), &result, e, &step);
-        FOR_LANES_IN(mask)
-        {
+        FOR_LANES_IN (lane, mask) {
             struct cell cell = cell_of_lane(&result, first, lane);
             set_number(result.type, lanes + lane * step, matrices[ROLE_C][cell.row][cell.column],
                        in->mode);
@@ -198,8 +198,7 @@ HANDLER(transfer)
         struct cell first = cell_of_element(&f, e % f.elements);
         size_t step = 0;
         char *lanes = element_at(warp, operands, &f, e, &step);
-        FOR_LANES_IN(mask)
-        {
+        FOR_LANES_IN (lane, mask) {
             struct cell cell = cell_of_lane(&f, first, lane);
             char *place = in->count ? lines[cell.column] + cell.row * f.bytes
                                     : lines[cell.row] + cell.column * f.bytes;

@@ -15,8 +15,7 @@ static char *place_of_lane(struct warp *warp, const struct instruction *in, uint
 static uint64_t load_lanes(HANDLER_PARAMETERS)
 {
     uint64_t hash = 0;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         const char *place = place_of_lane(warp, in, in->operands[in->count], lane, false);
         uint64_t words[3] = {0};
         copy_whole(words, place, in->bytes * in->count);
@@ -47,8 +46,7 @@ HANDLER(load_watched)
 HANDLER(store_lanes)
 {
     atomic_thread_fence(memory_order_release);
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         char bytes[4 * sizeof(uint64_t)] = {0};
         for (int i = 0; i < LEAST(in->count, 4); i++) {
             uint64_t element = in->bytes == 8 ? ((uint64_t *)OPERAND(1 + i))[lane]
@@ -88,8 +86,7 @@ HANDLER(store_lanes)
             } else if (plan.uniform) {                                                             \
                 FOR_HALVES(to[half + k] = *(const unaligned_##T *)(base + start));                 \
             } else {                                                                               \
-                FOR_LANES                                                                          \
-                {                                                                                  \
+                FOR_LANES (lane) {                                                                 \
                     to[lane] = *(const unaligned_##T *)(base + plan.offsets[lane]);                \
                 }                                                                                  \
             }                                                                                      \
@@ -97,7 +94,7 @@ HANDLER(store_lanes)
         }                                                                                          \
     }
 LOAD_HANDLER(u8)
-LOAD_HANDLER(s8)
+LOAD_HANDLER(s8) // NOLINT(bugprone-signed-char-misuse): the sign is meant to extend
 LOAD_HANDLER(u16)
 LOAD_HANDLER(s16)
 LOAD_HANDLER(u32)
@@ -121,8 +118,7 @@ LOAD_HANDLER(u64)
                     *(unaligned_##T *)(base + plan.offsets[lane]) = elements[lane];                \
                 }                                                                                  \
             } else {                                                                               \
-                FOR_LANES_IN(mask)                                                                 \
-                {                                                                                  \
+                FOR_LANES_IN (lane, mask) {                                                        \
                     *(unaligned_##T *)(base + plan.offsets[lane]) = elements[lane];                \
                 }                                                                                  \
             }                                                                                      \

@@ -2,25 +2,19 @@
 #include "judge/emulator/instructions/lanes.h"
 
 #define BLEND(T)                                                                                   \
-    FOR_LANES                                                                                      \
-    {                                                                                              \
+    FOR_LANES (lane) {                                                                             \
         in_##T chosen = -(in_##T)((mask & lane_bit[lane]) != 0);                                   \
         in_##T *kept = (in_##T *)to + lane;                                                        \
         *kept = (((const in_##T *)from)[lane] & chosen) | (*kept & ~chosen);                       \
     }
 
-VECTORISED static void blend(void *to, const void *from, uint32_t mask, size_t lane_bytes)
+VECTORISED void lanes_blend(void *to, const void *from, uint32_t mask, size_t lane_bytes)
 {
     if (lane_bytes == 8) {
         BLEND(u64)
     } else {
         BLEND(u32)
     }
-}
-
-void lanes_blend(void *to, const void *from, uint32_t mask, size_t lane_bytes)
-{
-    blend(to, from, mask, lane_bytes);
 }
 
 // `mode` is the width of a part, or where it lies.
@@ -92,7 +86,6 @@ static void emit_move(struct decoder *d, enum type type, value result, value sou
 static void decode_mov(struct decoder *d)
 {
     enum type type = take_type(d);
-    require(d, type != TYPE_pred);
     if (next_is(d, "{")) {
         decode_unpack(d, type);
         return;
@@ -124,8 +117,7 @@ HANDLER(is_in_space)
 {
     const uint64_t *addresses = OPERAND(1);
     uint32_t inside = 0;
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         uint64_t window = addresses[lane] >> WINDOW_SHIFT;
         if (window < SPACE_SHARED) {
             bool constant = span_find(warp, SPACE_GLOBAL, addresses[lane], false).bytes &&

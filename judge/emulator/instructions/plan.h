@@ -46,16 +46,14 @@ ALWAYS_INLINE bool plan_access(struct warp *warp, const struct instruction *in, 
         span = (struct span){grid->shared_start, grid->shared_end - grid->shared_start,
                              warp->block->shared + grid->shared_start, 0};
         uint32_t shift = in->offset - span.start;
-        FOR_LANES
-        {
+        FOR_LANES (lane) {
             plan->offsets[lane] = bases[lane] + shift;
         }
     } else {
         const uint64_t *bases = operand_at(warp, operand);
         span = span_for(warp, in, bases[first] + in->offset, writes);
         uint64_t shift = in->offset - span.start;
-        FOR_LANES
-        {
+        FOR_LANES (lane) {
             uint64_t offset = bases[lane] + shift;
             plan->offsets[lane] = offset;
             beyond |= offset >> 32 & -(uint32_t)((mask & lane_bit[lane]) != 0);
@@ -63,8 +61,7 @@ ALWAYS_INLINE bool plan_access(struct warp *warp, const struct instruction *in, 
     }
     uint32_t leading = plan->offsets[first];
     if (mask != ALL_LANES) {
-        FOR_LANES
-        {
+        FOR_LANES (lane) {
             plan->offsets[lane] = mask & lane_bit[lane] ? plan->offsets[lane] : leading;
         }
     }
@@ -89,8 +86,7 @@ ALWAYS_INLINE bool plan_access(struct warp *warp, const struct instruction *in, 
         return false;
     }
     if (span.lane_stride) {
-        FOR_LANES
-        {
+        FOR_LANES (lane) {
             plan->offsets[lane] += lane * span.lane_stride;
         }
     }

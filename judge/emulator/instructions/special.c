@@ -52,16 +52,12 @@ HANDLER(read_lanemask)
               (below & (lane_bit[lane] - 1)) | (at & lane_bit[lane]) | (above & ~1U << lane));
 }
 
-#define AXES(name, run)                                                                            \
-    {name ".x", run, 0, false}, {name ".y", run, 1, false},                                        \
-    {                                                                                              \
-        name ".z", run, 2, false                                                                   \
-    }
-#define FIXED_AXES(name, number)                                                                   \
-    {name ".x", NULL, number, false}, {name ".y", NULL, number, false},                            \
-    {                                                                                              \
-        name ".z", NULL, number, false                                                             \
-    }
+// clang-format off
+#define AXES(name, run) \
+    {name ".x", run, 0, false}, {name ".y", run, 1, false}, {name ".z", run, 2, false}
+#define FIXED_AXES(name, n) \
+    {name ".x", NULL, n, false}, {name ".y", NULL, n, false}, {name ".z", NULL, n, false}
+// clang-format on
 
 static const struct special {
     const char *name;

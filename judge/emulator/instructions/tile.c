@@ -9,8 +9,7 @@
 static void move_tile(uint16_t registers[LANES][2], uint16_t *rows[ROWS], uint32_t mask,
                       bool transposes, bool stores)
 {
-    FOR_LANES_IN(mask)
-    {
+    FOR_LANES_IN (lane, mask) {
         for (unsigned half = 0; half < 2; half++) {
             unsigned along = lane % 4 * 2 + half;
             uint16_t *place = transposes ? &rows[along][lane / 4] : &rows[lane / 4][along];

@@ -9,8 +9,7 @@
         const uint32_t *all_c = OPERAND(5);                                                        \
         uint32_t sources[LANES];                                                                   \
         uint32_t valid = 0;                                                                        \
-        FOR_LANES                                                                                  \
-        {                                                                                          \
+        FOR_LANES (lane) {                                                                         \
             int b = all_b[lane] & 31;                                                              \
             int segment = all_c[lane] >> 8 & 31;                                                   \
             int bound = (lane & segment) | (all_c[lane] & 31 & ~segment);                          \
@@ -18,8 +17,7 @@
             valid |= lane_bit[lane] & -(uint32_t)(in_range);                                       \
             sources[lane] = (in_range) ? source : lane;                                            \
         }                                                                                          \
-        FOR_LANES_IN(~warp->offering)                                                              \
-        {                                                                                          \
+        FOR_LANES_IN (lane, ~warp->offering) {                                                     \
             warp->offered[lane] = 0;                                                               \
         }                                                                                          \
         SET_LANES(COLLECTIVE_RESULT, u32, warp->offered[sources[lane]]);                           \
@@ -48,8 +46,7 @@ static uint32_t lanes_offering(const struct warp *warp, uint64_t offer)
         uint32_t predicate = 0;                                                                    \
         uint32_t members = members_of(warp, in, __builtin_ctz(mask));                              \
         UNUSED uint32_t prepared = (prepare);                                                      \
-        FOR_LANES_IN(mask)                                                                         \
-        {                                                                                          \
+        FOR_LANES_IN (lane, mask) {                                                                \
             if (members != members_of(warp, in, lane)) {                                           \
                 members = members_of(warp, in, lane);                                              \
                 prepared = (prepare);                                                              \
@@ -67,8 +64,7 @@ static uint32_t reduce(const struct warp *warp, uint32_t members, uint32_t mode)
 {
     uint32_t flip = mode & REDUCE_SIGNED ? 1U << 31 : 0;
     uint32_t results[] = {0, UINT32_MAX, 0, UINT32_MAX, 0, 0};
-    FOR_LANES_IN(members)
-    {
+    FOR_LANES_IN (lane, members) {
         uint32_t x = warp->offered[lane];
         results[0] += x;
         results[1] = LEAST(results[1], x ^ flip);

@@ -14,8 +14,7 @@ ALWAYS_INLINE void resume(struct warp *warp, const struct barrier *barrier)
         group = lanes_with_first(warp, rest);
         const struct instruction *in = instruction_of_lane(warp, __builtin_ctz(group));
         if (in->mode == BARRIER_COUNT) {
-            FOR_LANES_IN(group)
-            {
+            FOR_LANES_IN (lane, group) {
                 ((uint32_t *)operand_at(warp, in->operands[BARRIER_RESULT]))[lane] = barrier->ayes;
             }
         } else if (in->mode > BARRIER_COUNT) {
@@ -24,8 +23,7 @@ ALWAYS_INLINE void resume(struct warp *warp, const struct barrier *barrier)
             predicate_set(warp, in->operands[BARRIER_RESULT], group, -(uint32_t)result);
         }
     }
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         warp->position[lane]++;
     }
     warp->ready = warp->at_barrier;
@@ -46,7 +44,7 @@ static bool open_if_complete(struct block *block, struct barrier *barrier, uint3
     return true;
 }
 
-VECTORISED static void arrive(struct warp *warp)
+VECTORISED void barrier_arrive(struct warp *warp)
 {
     unsigned first = __builtin_ctz(warp->at_barrier);
     const struct instruction *leading = instruction_of_lane(warp, first);
@@ -79,11 +77,6 @@ VECTORISED static void arrive(struct warp *warp)
         warp->barrier = (int)number;
     }
     open_if_complete(warp->block, barrier, 0);
-}
-
-void barrier_arrive(struct warp *warp)
-{
-    arrive(warp);
 }
 
 bool barrier_excuse_exited(struct block *block, bool last_resort)

@@ -70,8 +70,7 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     warp->block = block;
     warp->grid = grid;
     warp->local = memory + grid->program->register_bytes;
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         warp->position[lane] = POSITION(0, 0);
         warp->frame[lane] = 0;
         warp->recent_polls[lane] = 0;

@@ -7,26 +7,23 @@ ALWAYS_INLINE void offer(struct warp *warp, const struct instruction *in, uint32
 {
     const void *values = operand_at(warp, in->operands[COLLECTIVE_OFFER]);
     if (in->bytes == 4 && mask == ALL_LANES) {
-        FOR_LANES
-        {
+        FOR_LANES (lane) {
             warp->offered[lane] = ((const uint32_t *)values)[lane];
         }
         return;
     }
-    FOR_LANES_IN(in->bytes ? mask : 0)
-    {
+    FOR_LANES_IN (lane, in->bytes ? mask : 0) {
         warp->offered[lane] = in->bytes == 8   ? ((const uint64_t *)values)[lane]
                               : in->bytes == 4 ? ((const uint32_t *)values)[lane]
                                                : *(const uint32_t *)values >> lane & 1;
     }
 }
 
-VECTORISED static bool try_together(struct warp *warp, const struct instruction *in, uint32_t mask)
+VECTORISED bool collective_try(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
     const uint32_t *members = operand_at(warp, in->operands[COLLECTIVE_MEMBERS]);
     uint32_t named = 0;
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         named |= members[lane] & -(uint32_t)((mask & lane_bit[lane]) != 0);
     }
     if (named & ~(mask | warp->gone)) {
@@ -36,11 +33,6 @@ VECTORISED static bool try_together(struct warp *warp, const struct instruction 
     warp->offering = mask;
     in->run(warp, in, mask);
     return true;
-}
-
-bool collective_try(struct warp *warp, const struct instruction *in, uint32_t mask)
-{
-    return try_together(warp, in, mask);
 }
 
 static uint32_t members_of(const struct warp *warp, unsigned lane)
@@ -73,8 +65,7 @@ void collective_settle(struct warp *warp)
         uint32_t members = members_of(warp, first);
         handler *operation = instruction_of_lane(warp, first)->run;
         uint32_t alike = 0;
-        FOR_LANES_IN(rest)
-        {
+        FOR_LANES_IN (lane, rest) {
             if (members_of(warp, lane) == members &&
                 instruction_of_lane(warp, lane)->run == operation) {
                 alike |= 1U << lane;

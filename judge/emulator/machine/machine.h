@@ -116,9 +116,9 @@ struct grid {
     atomic_int advancing; // workers whose blocks are not all waiting for others
 };
 
-#define FOR_LANES _Pragma("GCC ivdep") for (int lane = 0; lane < LANES; lane++)
-#define FOR_LANES_IN(mask)                                                                         \
-    for (uint32_t rest_ = (mask), lane; rest_ && (lane = __builtin_ctz(rest_), 1);                 \
+#define FOR_LANES(lane) _Pragma("GCC ivdep") for (int lane = 0; (lane) < LANES; (lane)++)
+#define FOR_LANES_IN(lane, mask)                                                                   \
+    for (uint32_t rest_ = (mask), lane; rest_ && ((lane) = __builtin_ctz(rest_), 1);               \
          rest_ &= rest_ - 1)
 
 // For a function whose loops should use AVX2 and FMA on hosts that have them.
@@ -158,8 +158,7 @@ ALWAYS_INLINE uint32_t lanes_with_first(const struct warp *warp, uint32_t mask)
 {
     uint32_t position = warp->position[__builtin_ctz(mask)];
     uint32_t same = 0;
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         same |= lane_bit[lane] & -(uint32_t)(warp->position[lane] == position);
     }
     return same & mask;
@@ -167,8 +166,7 @@ ALWAYS_INLINE uint32_t lanes_with_first(const struct warp *warp, uint32_t mask)
 
 ALWAYS_INLINE void lanes_move(struct warp *warp, uint32_t mask, uint32_t position)
 {
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         uint32_t chosen = -(uint32_t)((mask & lane_bit[lane]) != 0);
         warp->position[lane] = (position & chosen) | (warp->position[lane] & ~chosen);
     }

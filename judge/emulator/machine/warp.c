@@ -36,8 +36,7 @@ void warp_poll(struct warp *warp, const struct instruction *in, uint64_t hash)
 ALWAYS_INLINE uint32_t least_position(const struct warp *warp, uint32_t mask)
 {
     uint32_t least = UINT32_MAX;
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         uint32_t position = warp->position[lane] | -(uint32_t)((mask & lane_bit[lane]) == 0);
         least = position < least ? position : least;
     }
@@ -51,8 +50,7 @@ ALWAYS_INLINE struct group choose_group(struct warp *warp)
     }
     uint32_t candidates = warp->ready & ~warp->passed_over;
     struct group group = {.position = least_position(warp, candidates)};
-    FOR_LANES
-    {
+    FOR_LANES (lane) {
         group.lanes |= lane_bit[lane] & -(uint32_t)(warp->position[lane] == group.position);
     }
     group.lanes &= warp->ready;
@@ -141,7 +139,7 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group)
     return 0;
 }
 
-VECTORISED static enum turn run_groups(struct warp *warp)
+VECTORISED enum turn warp_run(struct warp *warp)
 {
     while (warp->ready) {
         uint32_t spent = run_group(warp, choose_group(warp));
@@ -150,9 +148,4 @@ VECTORISED static enum turn run_groups(struct warp *warp)
         }
     }
     return TURN_OVER;
-}
-
-enum turn warp_run(struct warp *warp)
-{
-    return run_groups(warp);
 }
