@@ -13,8 +13,8 @@ void prepare(half *, half *, half *, int *page_table, int *seq_lens, int batch, 
         seq_lens[b] = 1 + (int)(share * PAGE * max_pages);
     });
     each(batch, max_pages, [=] __device__(long b, long n) {
-        long at = b * max_pages + n;
-        page_table[at] = n * PAGE < seq_lens[b] ? random.stream(1).shuffled(at, batch * max_pages) : -1;
+        long at = b * max_pages + n, page = random.stream(1).shuffled(at, batch * max_pages);
+        page_table[at] = n * PAGE < seq_lens[b] ? page : -1;
     });
 }
 
@@ -35,12 +35,13 @@ void reference(const half *Q, const half *k_cache, const half *v_cache, const in
                const int *seq_lens, Real *output, int batch, int q_heads, int kv_heads, int d,
                int max_pages)
 {
-    attention(
-        matrix(output, 1, d), [=] __device__(long head, long, long c) { return float(Q[head * d + c]); },
-        Paged{k_cache, page_table, kv_heads, d, max_pages},
-        Paged{v_cache, page_table, kv_heads, d, max_pages},
-        {batch * q_heads, 1, PAGE * max_pages, d, q_heads / kv_heads},
-        [=] __device__(long head, long, long j) { return j < seq_lens[head / q_heads] ? 0.0 : -INFINITY; });
+    auto queries = [=] __device__(long head, long, long c) { return float(Q[head * d + c]); };
+    auto mask = [=] __device__(long head, long, long j) {
+        return j < seq_lens[head / q_heads] ? 0.0 : -INFINITY;
+    };
+    attention(matrix(output, 1, d), queries, Paged{k_cache, page_table, kv_heads, d, max_pages},
+              Paged{v_cache, page_table, kv_heads, d, max_pages},
+              {batch * q_heads, 1, PAGE * max_pages, d, q_heads / kv_heads}, mask);
     // Scores are summed in float, so only the weights and the result suffer half's rounding. A
     // score's magnitude is about sqrt(d).
     each(batch * q_heads * d, [=] __device__(long i) {
