@@ -25,11 +25,11 @@ export function isPassing(error: unknown): boolean {
 export const session = new Store<T.Session | null>(null);
 
 /** Encodes whatever is put into it, so that a name cannot change the route or the query. */
-function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+export function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
   return ROOT + String.raw(parts, ...values.map(encodeURIComponent));
 }
 
-function query(members: Record<string, string | number | undefined>): string {
+export function query(members: Record<string, string | number | undefined>): string {
   const given = Object.entries(members).filter(([, value]) => value);
   return `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString()}`;
 }
@@ -43,7 +43,7 @@ async function refusal(response: Response): Promise<ApiError> {
   return new ApiError(detail.charAt(0).toUpperCase() + detail.slice(1), status);
 }
 
-async function call<Answer = undefined>(
+export async function call<Answer = undefined>(
   method: string,
   target: string,
   body?: object,
@@ -63,7 +63,7 @@ async function call<Answer = undefined>(
   }
 }
 
-const get = <Answer>(target: string) => call<Answer>("GET", target);
+export const get = <Answer>(target: string) => call<Answer>("GET", target);
 
 export async function refreshSession(): Promise<T.Session> {
   // Not through call(), whose refusals come back here.

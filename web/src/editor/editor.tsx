@@ -17,6 +17,7 @@ import {
 import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic, Result } from "../api/result";
+import { spliceBetween } from "../lib/splice";
 import { overtype } from "./overtype";
 import { sourceView } from "./setup";
 
@@ -28,7 +29,7 @@ interface Props {
   label: string;
   value: string;
   /** Without it, the text is read-only. */
-  onChange?: (value: string) => void;
+  onChange?: (value: string, pasted: boolean) => void;
   diagnostics?: Diagnostic[];
   vim?: boolean;
   handle?: Ref<EditorHandle>;
@@ -71,17 +72,8 @@ function replaceText(view: EditorView, value: string): void {
   const before = view.state.doc.toString();
   const after = view.state.toText(value).toString();
   if (before === after) return;
-  const shorter = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shorter && before[head] === after[head]) head++;
-  let tail = 0;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   view.dispatch({
-    changes: {
-      from: head,
-      to: before.length - tail,
-      insert: after.slice(head, after.length - tail),
-    },
+    changes: spliceBetween(before, after),
     annotations: [fromOutside.of(true), isolateHistory.of("full")],
   });
 }
@@ -105,7 +97,10 @@ export function Editor({ label, value, onChange, diagnostics, vim = false, handl
   useLayoutEffect(() => {
     const report = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) {
-        latest.current.onChange?.(state.doc.toString());
+        const pasted = transactions.some(
+          (change) => change.isUserEvent("input.paste") || change.isUserEvent("input.drop"),
+        );
+        latest.current.onChange?.(state.doc.toString(), pasted);
       }
     });
     const created = new EditorView({

@@ -7,7 +7,7 @@ import { useStored } from "./storage";
 export interface Draft {
   text: string;
   starter: string;
-  edit: (text: string) => void;
+  edit: (text: string, pasted?: boolean) => void;
   /** Puts other text in the draft's place, and keeps what was there as `replaced`. */
   replace: (text: string) => void;
   replaced: string | null;
