@@ -14,7 +14,7 @@ warpjudge_library(emulator_rig SOURCES rig.c conformance/probe.c LIBRARIES emula
 target_compile_definitions(emulator_rig PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(emulator_rig emulator_kernels)
 
-foreach(name conformance faults functions malformed scheduling)
+foreach(name conformance faults functions malformed programs scheduling)
   warpjudge_test(emulator_${name} SOURCES ${name}.c LIBRARIES emulator_rig)
 endforeach()
 

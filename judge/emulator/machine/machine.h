@@ -116,6 +116,7 @@ struct grid {
     atomic_int advancing; // workers whose blocks are not all waiting for others
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `lane` is being declared
 #define FOR_LANES(lane) _Pragma("GCC ivdep") for (int lane = 0; (lane) < LANES; (lane)++)
 #define FOR_LANES_IN(lane, mask)                                                                   \
     for (uint32_t rest_ = (mask), lane; rest_ && ((lane) = __builtin_ctz(rest_), 1);               \
