@@ -37,10 +37,15 @@ function Site() {
 
   return (
     <>
-      <a class="button skip" href="#main">
-        Skip to content
-      </a>
-      <Header />
+      {/* A candidate has no account and nowhere else to go, and their address ends in a secret. */}
+      {pathname !== "/screen" && (
+        <>
+          <a class="button skip" href="#main">
+            Skip to content
+          </a>
+          <Header />
+        </>
+      )}
       <main id="main" ref={main} tabIndex={-1}>
         <Guarded key={`${user?.name ?? ""} ${pathname}`} path={pathname} />
       </main>

@@ -24,6 +24,9 @@ export function isPassing(error: unknown): boolean {
 /** Who is signed in, and the state of the site. Null until the server has first answered. */
 export const session = new Store<T.Session | null>(null);
 
+/** The secret of a candidate's link, while its page is open. It stands in for any session. */
+export const candidateSecret = new Store("");
+
 /** Encodes whatever is put into it, so that a name cannot change the route or the query. */
 export function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
   return ROOT + String.raw(parts, ...values.map(encodeURIComponent));
@@ -52,9 +55,17 @@ export async function call<Answer = undefined>(
   const headers = new Headers(extraHeaders);
   if (body) headers.set("Content-Type", "application/json");
   if (method !== "GET" && session.value?.csrf) headers.set("X-CSRF-Token", session.value.csrf);
+  if (candidateSecret.value) headers.set("Authorization", `Bearer ${candidateSecret.value}`);
+  const credentials = candidateSecret.value ? "omit" : "same-origin";
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await fetch(target, { method, headers, signal, body: JSON.stringify(body) });
+    const response = await fetch(target, {
+      method,
+      headers,
+      signal,
+      credentials,
+      body: JSON.stringify(body),
+    });
     if (!response.ok) throw await refusal(response);
     return (response.status === 204 ? undefined : await response.json()) as Answer;
   } catch (thrown) {

@@ -1,6 +1,6 @@
 // Sending a file to the judge, and following it to its verdict.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { api, isPassing } from "../api";
+import { api, candidateSecret, isPassing } from "../api";
 import type { JobRequest, Submission } from "../api/types";
 import { asError, useAction, type Resource } from "./async";
 import { navigate, paths, useQuery } from "./router";
@@ -65,7 +65,8 @@ function follow(id: number, report: (state: Omit<Followed, "reload">) => void): 
   async function poll() {
     try {
       update(await api.submission(id));
-      if (!stopped) closeStream ??= openStream();
+      // A browser's event stream cannot carry a candidate's secret, so their page only polls.
+      if (!stopped && !candidateSecret.value) closeStream ??= openStream();
     } catch (thrown) {
       if (stopped) return;
       if (isPassing(thrown)) {
@@ -118,9 +119,9 @@ export interface Job {
 
 /** A page's latest job. Its id is in the address, so a reload picks it up again. */
 export function useJob(): Job {
-  const user = useUser();
+  const known = useUser() !== undefined || candidateSecret.value !== "";
   const [idText, setId] = useQuery("result");
-  const id = user ? Number(idText) || 0 : 0;
+  const id = known ? Number(idText) || 0 : 0;
   const followed = useSubmission(id);
   const sender = useAction();
   // A request that got no answer may have arrived, so it keeps its key until one comes.
@@ -128,8 +129,8 @@ export function useJob(): Job {
   const busy = sender.busy || (id !== 0 && !followed.error && followed.data?.status !== "done");
 
   function start(request: JobRequest) {
-    if (!user) navigate(paths.signIn());
-    if (!user || busy) return;
+    if (!known) navigate(paths.signIn());
+    if (!known || busy) return;
     const text = JSON.stringify(request);
     if (unanswered.current?.text !== text) {
       unanswered.current = { text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };

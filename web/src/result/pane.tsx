@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { candidateSecret } from "../api";
 import { Icon } from "../components/icon";
 import { Notice } from "../components/states";
 import type { Job } from "../lib/job";
@@ -30,7 +31,7 @@ export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentCh
     }
     if (sendError) return <Notice tone="bad">{sendError.message}</Notice>;
     if (!id) return props.children;
-    const link = (
+    const link = !candidateSecret.value && (
       <a class="button quiet" href={paths.submission(id)}>
         Full result
         <Icon name="right" />

@@ -1,0 +1,123 @@
+// The parts of a workspace, whether for practice, a contest or a screen.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Problem } from "../../api/types";
+import { Icon } from "../../components/icon";
+import { Split } from "../../components/split";
+import { Empty } from "../../components/states";
+import { Tabs, chooseTab } from "../../components/tabs";
+import { Workbench } from "../../editor/workbench";
+import type { Draft } from "../../lib/draft";
+import { MODIFIER } from "../../lib/format";
+import type { Job } from "../../lib/job";
+import { narrowScreen } from "../../lib/media";
+import { useQuery, useTitle } from "../../lib/router";
+import { useStore } from "../../lib/store";
+import { SizesDialog, type Sizes } from "./sizes";
+
+interface SolverProps {
+  problem: Problem;
+  job: Job;
+  draft: Draft;
+  banner?: ComponentChildren;
+}
+
+export function Solver({ problem, job, draft, banner }: SolverProps) {
+  const source = draft.text;
+  const [sizes, setSizes] = useState<Sizes>();
+  const [choosing, setChoosing] = useState(false);
+
+  const submit = () => job.start({ kind: "submit", problem: problem.slug, source });
+  const run = (at?: Sizes) => job.start({ kind: "run", problem: problem.slug, source, sizes: at });
+
+  const actions = (
+    <>
+      <span class="joined">
+        <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
+          <Icon name="play" />
+          Run
+        </button>
+        <button aria-disabled={job.busy} onClick={() => setChoosing(!job.busy)}>
+          <Icon name="down" label="Run at your own sizes" />
+        </button>
+      </span>
+      <button
+        class="primary"
+        aria-disabled={job.busy}
+        title={`${MODIFIER}+Shift+Enter`}
+        onClick={submit}
+      >
+        <Icon name="send" />
+        Submit
+      </button>
+      {choosing && (
+        <SizesDialog
+          problem={problem}
+          last={sizes}
+          onClose={() => setChoosing(false)}
+          onRun={(chosen) => {
+            setSizes(chosen);
+            run(chosen);
+          }}
+        />
+      )}
+    </>
+  );
+
+  return (
+    <Workbench
+      fileName={`${problem.slug}.cu`}
+      draft={draft}
+      job={job}
+      onRun={() => run()}
+      onSubmit={submit}
+      actions={actions}
+      banner={banner}
+      direction="column"
+    >
+      <Empty icon="play" title="Your result will appear here">
+        <p>
+          <kbd>{MODIFIER}+Enter</kbd> runs the examples, and shows what you print.
+          <br />
+          <kbd>{MODIFIER}+Shift+Enter</kbd> submits, to be judged on every case.
+        </p>
+      </Empty>
+    </Workbench>
+  );
+}
+
+interface PanesProps<Key extends string> {
+  title: string;
+  tabs: Record<Key | "statement", string>;
+  panels: Record<Key | "statement", ComponentChildren>;
+  solver: ComponentChildren;
+}
+
+export function Panes<Key extends string>({ title, solver, ...props }: PanesProps<Key>) {
+  const narrow = useStore(narrowScreen);
+  const [wanted, setTab] = useQuery("tab");
+  // A phone has room for one pane, so the editor becomes a tab.
+  const tabs = narrow ? Object.assign({ statement: "", code: "Code" }, props.tabs) : props.tabs;
+  const tab = chooseTab<string>(tabs, wanted);
+  const panels: Record<string, ComponentChildren> = { ...props.panels, code: solver };
+  useTitle(title);
+  const reader = (
+    <Tabs<string> label="Problem" tabs={tabs} selected={tab} onSelect={setTab}>
+      {panels[tab]}
+    </Tabs>
+  );
+
+  return (
+    <div class="workspace">
+      <h1 class="hidden">{title}</h1>
+      {narrow ? (
+        reader
+      ) : (
+        <Split name="statement" direction="row" initialPercent={40}>
+          {reader}
+          {solver}
+        </Split>
+      )}
+    </div>
+  );
+}
