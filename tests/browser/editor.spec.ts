@@ -25,6 +25,8 @@ test("a draft survives going offline, a second tab, a reload and being replaced"
   await expect(editor(page)).toContainText("void solve(");
   await button(page, "Bring it back").click();
   await expect(editor(page)).toHaveText("// typed in the second tab");
+  await write(page, "// and on");
+  await expect(button(page, "Bring it back")).toBeHidden();
 });
 
 test("a draft is hidden once its author signs out, and a visitor's does not destroy it", async ({
@@ -68,6 +70,14 @@ test("files open as editors save them, and unfit ones leave the draft alone", as
   });
   await editor(page).dispatchEvent("drop", { dataTransfer });
   await expect(lines).toHaveText(["// dropped"]);
+});
+
+test("the editor indents as one types", async ({ page }) => {
+  await page.goto(PROBLEM);
+  await write(page, "template <int T>");
+  await page.keyboard.type("\nvoid k()\n{\nint n;");
+  await expect(page.locator(".cm-line").nth(1)).toHaveText(/^void k\(\)$/);
+  await expect(page.locator(".cm-line").nth(3)).toHaveText(/^ {4}int n;$/);
 });
 
 test("the editor completes CUDA, lets the keyboard out, and takes Vim keys", async ({ page }) => {

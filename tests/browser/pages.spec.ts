@@ -31,6 +31,26 @@ test("a problem's page loads under 300 KB, all of it from this server", async ({
   expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(300_000);
 });
 
+test("every statement and hint is typeset", async ({ page, request }) => {
+  const { problems } = (await (await request.get("/api/v1/problems")).json()) as {
+    problems: { slug: string; title: string }[];
+  };
+  expect(problems.length).toBeGreaterThan(0);
+  await page.goto("/");
+  await expect(link(page, "Vector addition")).toBeVisible();
+  for (const { slug, title } of problems) {
+    // As a link would, since loading the page anew for each takes several times as long.
+    await page.evaluate((path) => {
+      history.replaceState(null, "", path);
+      dispatchEvent(new PopStateEvent("popstate"));
+    }, `/problems/${slug}`);
+    await page.waitForFunction((text) => document.querySelector("h1")?.textContent === text, title);
+    expect(await page.locator(".bad-formula, .prose p:text('$')").allTextContents(), slug).toEqual(
+      [],
+    );
+  }
+});
+
 test("a track shows a step's code, and opens it in the editor", async ({ page }) => {
   await page.goto("/tracks");
   await expectSound(page);

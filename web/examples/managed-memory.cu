@@ -1,5 +1,5 @@
-// Adds two vectors in managed memory, which host and device reach through the same pointer.
-// The first argument, if there is one, is their length.
+// Adds two vectors in managed memory, which host and device reach through the same
+// pointer. The first argument, if there is one, is their length.
 #include <cstdio>
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
-// Sums an array. Each block halves its values in shared memory until one is left, and adds that
-// one to the total.
+// Sums an array. Each block halves its values in shared memory until one is left, and
+// adds that one to the total.
 #include <cassert>
 #include <cstdio>
 #include <vector>

@@ -1,5 +1,6 @@
-// Cuts an array into chunks, each copied in, squared and copied out on a stream of its own, so that
-// one chunk's copies overlap another's kernel. Only pinned host memory lets a copy overlap.
+// Cuts an array into chunks, each copied in, squared and copied out on a stream of its
+// own, so that one chunk's copies overlap another's kernel. Only pinned host memory lets
+// a copy overlap.
 #include <cstdio>
 
 constexpr int STREAMS = 4;

@@ -1,5 +1,6 @@
 // What a page shows in place of content: nothing yet, not yet loaded, or failed.
 import type { ComponentChildren } from "preact";
+import { ApiError } from "../api";
 import type { Resource } from "../lib/async";
 import { Icon, type IconName } from "./icon";
 
@@ -27,11 +28,21 @@ export function Loading() {
 }
 
 export function Failed({ error, retry }: { error: Error; retry: () => void }) {
+  const missing = error instanceof ApiError && error.status === 404;
   return (
     <div role="alert">
-      <Empty icon="warning" title="This could not be loaded">
+      <Empty
+        icon={missing ? "search" : "warning"}
+        title={missing ? "Not found" : "This could not be loaded"}
+      >
         <p>{error.message}</p>
-        <button onClick={retry}>Try again</button>
+        {missing ? (
+          <a class="button" href="/">
+            See the problems
+          </a>
+        ) : (
+          <button onClick={retry}>Try again</button>
+        )}
       </Empty>
     </div>
   );

@@ -10,7 +10,7 @@ import { keymap } from "@codemirror/view";
 import { complete } from "./completion";
 
 export const assist = [
-  autocompletion({ override: [complete], icons: false }),
+  autocompletion({ override: [complete], icons: false, maxRenderedOptions: 8 }),
   closeBrackets(),
   search({ top: true }),
   highlightSelectionMatches({ minSelectionLength: 2 }),

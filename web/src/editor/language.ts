@@ -20,7 +20,8 @@ export const cuda = StreamLanguage.define(
     builtin: set(INDEX_VARIABLES),
     isReservedIdentifier: (name) => /^(__|cuda[A-Z]|atomic[A-Z])/.test(name),
     namespaceSeparator: "::",
-    dontAlignCalls: true,
+    // The mode takes this option, though its types omit it.
+    ...{ dontIndentStatements: /^template$/ },
     hooks: {
       "#": directive,
     },

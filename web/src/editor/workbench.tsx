@@ -85,7 +85,7 @@ function Replaced({ draft: { text, replaced, replace, forgetReplaced } }: { draf
           Bring it back
         </button>
         <button class="link" onClick={forgetReplaced}>
-          Discard it
+          Dismiss
         </button>
       </div>
     </Notice>

@@ -23,6 +23,7 @@ export function useDraft(name: string, starter: string): Draft {
 
   function replace(text: string) {
     if (own !== null && own !== text) keepReplaced(own);
+    else if (text === replaced) keepReplaced(null);
     edit(text);
   }
 

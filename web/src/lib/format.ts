@@ -31,7 +31,7 @@ export function percent(share: number): string {
   });
 }
 
-/** How a time stands against another: "4.2% behind", "2.31× faster". */
+/** How a time stands against another: "4.2% slower", "2.31× faster". */
 export function gap(timeUs: number, otherUs: number): string {
   const ratio = Math.max(timeUs, otherUs) / Math.min(timeUs, otherUs);
   if (ratio === 1) return "the same";
@@ -39,7 +39,7 @@ export function gap(timeUs: number, otherUs: number): string {
   return `${size} ${timeUs < otherUs ? "faster" : "slower"}`;
 }
 
-/** "N=25000000, k=3" as "N = 25,000,000, k = 3" is hard to read, so digits are grouped by spaces. */
+/** Groups long numbers by thin spaces, since commas already part the sizes in a label. */
 export function caseLabel(label: string): string {
   return label.replace(/(?<![\w.])\d{5,}/g, (digits) =>
     digits.replace(/\B(?=(\d{3})+$)/g, "\u202f"),

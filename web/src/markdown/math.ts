@@ -54,7 +54,7 @@ export function math(markdown: MarkdownIt): void {
       });
       return block ? `<span class="formula" tabindex="0">${html}</span>` : html;
     } catch {
-      return `<code>${markdown.utils.escapeHtml(content)}</code>`;
+      return `<code class="bad-formula">${markdown.utils.escapeHtml(content)}</code>`;
     }
   };
 }

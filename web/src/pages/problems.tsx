@@ -11,12 +11,13 @@ import { navigate, paths, useQuery } from "../lib/router";
 import { useUser } from "../lib/session";
 
 const hardness = ({ difficulty }: ProblemSummary) => DIFFICULTIES.indexOf(difficulty);
+const byTitle = (a: ProblemSummary, b: ProblemSummary) => a.title.localeCompare(b.title);
 const isSolved = ({ progress }: ProblemSummary) => progress?.state === "solved";
 
 const ORDERS: Record<string, (a: ProblemSummary, b: ProblemSummary) => number> = {
-  "": (a, b) => hardness(a) - hardness(b) || b.solvers - a.solvers,
+  "": (a, b) => hardness(a) - hardness(b) || b.solvers - a.solvers || byTitle(a, b),
   solvers: (a, b) => b.solvers - a.solvers,
-  title: (a, b) => a.title.localeCompare(b.title),
+  title: byTitle,
 };
 
 function matches({ title, slug, tags }: ProblemSummary, search: string): boolean {
@@ -155,7 +156,12 @@ export function ProblemsPage() {
   return (
     <Page
       title="Problems"
-      lead="Write a CUDA kernel. Learn whether it is right, how fast it is, and where it ranks."
+      lead={
+        <>
+          Write a CUDA kernel; have it checked, timed and ranked. New to it?{" "}
+          <a href="/tracks">Follow a track</a>.
+        </>
+      }
       actions={user && list.data && <Overview problems={list.data.problems} />}
     >
       <Loaded from={list}>{({ problems }) => <Catalogue problems={problems} />}</Loaded>

@@ -84,7 +84,7 @@ function MapFigure({ map, failure }: { map: WrongMap; failure: Failure }) {
 }
 
 export function WrongAnswer({ failure }: { failure: Failure }) {
-  const { argument, index = [], expected, got = "", allowed, wrong, elements, map } = failure;
+  const { argument, index = [], expected, got = "", allowed = "0", wrong, elements, map } = failure;
   if (!argument || expected === undefined) return null;
   return (
     <>
@@ -94,7 +94,11 @@ export function WrongAnswer({ failure }: { failure: Failure }) {
           value={`${argument}[${index.join(", ")}]`}
           detail={failure.case && caseLabel(failure.case)}
         />
-        <Stat label="Expected" value={expected} detail={allowed && `within ${allowed}`} />
+        <Stat
+          label="Expected"
+          value={expected}
+          detail={Number(allowed) ? `within ${allowed}` : "exactly"}
+        />
         <Stat label="Got" value={got} />
         {wrong && elements && (
           <Stat

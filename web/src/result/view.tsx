@@ -29,23 +29,12 @@ function facts({ cases, tolerance_used, exit_code, gpu, toolchain }: Result): st
 }
 
 function Remarks({ submission, result }: { submission: Submission; result: Result }) {
-  const { kind, standing, disqualified, disqualified_reason } = submission;
-  const emulatedPass = result.backend === "emulator" && result.verdict === "accepted";
-  const leftOut = result.cases?.left_out ?? [];
+  const { disqualified, disqualified_reason } = submission;
+  const leftOut = (result.verdict === "accepted" && result.cases?.left_out) || [];
   return (
     <>
       {disqualified && (
         <Notice tone="warn">An admin took this off the boards. {disqualified_reason}</Notice>
-      )}
-      {emulatedPass && kind === "submit" && (
-        <Notice>
-          Checked on the emulator, which measures no time.
-          {standing && ` Solved by ${plural(standing.people, "person", "people")} on its board.`}
-          {leftOut.length > 0 && ` Too large for it: ${leftOut.map(caseLabel).join("; ")}.`}
-        </Notice>
-      )}
-      {emulatedPass && kind === "play" && (
-        <Notice>Emulated. Any times that this program prints say nothing about a GPU.</Notice>
       )}
       {result.gpu?.throttled && (
         <Notice tone="warn">The GPU was throttled while this was timed.</Notice>
@@ -53,6 +42,12 @@ function Remarks({ submission, result }: { submission: Submission; result: Resul
       {result.notes?.map((note) => (
         <Notice key={note}>{note}</Notice>
       ))}
+      {leftOut.length > 0 && (
+        <details>
+          <summary>{plural(leftOut.length, "case")} too large for the emulator</summary>
+          <p class="mono lines">{leftOut.map(caseLabel).join("\n")}</p>
+        </details>
+      )}
     </>
   );
 }
@@ -83,7 +78,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
       {stdout && <Output label="Output" text={stdout} />}
       <Remarks submission={submission} result={result} />
       {compiler_output && (
-        <details open={result.verdict === "compile_error" && diagnostics.length === 0}>
+        <details>
           <summary>Compiler output</summary>
           <Output label="Compiler output" text={compiler_output} />
         </details>

@@ -36,7 +36,7 @@ function Judges({ judges }: { judges: Judge[] }) {
           cell: ({ state }) => <Status {...STATES[state]}>{capitalised(state)}</Status>,
         },
         { title: "Device", class: "tight", cell: ({ device }) => <Device name={device} /> },
-        { title: "Toolchain", class: "tight muted optional", cell: ({ toolchain }) => toolchain },
+        { title: "CUDA", class: "tight muted optional", cell: ({ toolchain }) => toolchain },
         {
           title: "Detail",
           class: "muted",

@@ -42,12 +42,12 @@ function ExampleView({ example: { scalars, inputs, outputs } }: { example: Examp
     <dl class="example" tabIndex={0}>
       <dt>Given</dt>
       <dd>
+        <p>
+          {Object.entries(scalars)
+            .map(([name, value]) => `${name} = ${rounded(value)}`)
+            .join(", ")}
+        </p>
         {arrays(inputs)}
-        {Object.entries(scalars).map(([name, value]) => (
-          <div key={name}>
-            {name} = {rounded(value)}
-          </div>
-        ))}
       </dd>
       <dt>Answer</dt>
       <dd>{arrays(outputs)}</dd>
