@@ -2,12 +2,14 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { candidateSecret } from "../api";
 import { Icon } from "../components/icon";
+import { lazy } from "../components/lazy";
 import { Notice } from "../components/states";
 import type { Job } from "../lib/job";
 import { narrowScreen } from "../lib/media";
 import { paths } from "../lib/router";
 import type { OnLine } from "./failure";
-import { ResultView } from "./view";
+
+const ResultView = lazy(async () => (await import("./view")).ResultView);
 
 /** The result beside an editor. Its children stand in until there is a job. */
 export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentChildren }) {
