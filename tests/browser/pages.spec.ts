@@ -64,6 +64,13 @@ test("a track shows a step's code, and opens it in the editor", async ({ page })
   await expect(page.locator(".cm-line")).toHaveText(shown);
 });
 
+test("a ladder's step shows what changed since the one before", async ({ page }) => {
+  await page.goto("/tracks/reductions");
+  await button(page, "Show the code").nth(6).click();
+  await expect(page.locator(".cm-changedLine").filter({ hasText: "__shfl" })).not.toHaveCount(0);
+  await expectSound(page);
+});
+
 test("the pages fit a phone, in a dark theme that is remembered", async ({ page }) => {
   await page.setViewportSize(PHONE);
   await page.goto("/");
