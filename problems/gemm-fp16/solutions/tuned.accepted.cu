@@ -6,14 +6,44 @@
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
-constexpr int TILE_ROWS = 128, TILE_COLS = 128, DEPTH = 32, STAGES = 4;
+constexpr int TILE_ROWS = 128, TILE_COLS = 128, DEPTH = 64, STAGES = 3;
 constexpr int WARP_ROWS = 64, WARP_COLS = 64;
 constexpr int THREADS = 32 * (TILE_ROWS / WARP_ROWS) * (TILE_COLS / WARP_COLS);
 constexpr int DOWN = WARP_ROWS / 16, ACROSS = WARP_COLS / 8; // a warp's 16 x 8 products
+constexpr int STEPS = DEPTH / 16;
 
-// Rows are padded by 16 bytes, which puts the eight rows that ldmatrix reads in different banks.
+// Part of a matrix, in chunks of 8 halves. Each row shuffles its chunks in its own way, which puts
+// the eight rows that ldmatrix reads in different banks, and wastes no room on padding.
+template <int HEIGHT, int WIDTH> struct Part {
+    uint4 chunks[HEIGHT][WIDTH / 8];
+
+    __device__ uint4* at(int row, int chunk) { return &chunks[row][chunk ^ (row & 7)]; }
+
+    // Starts to copy one of STEPS bands of the part from (top, left) on, with zeros outside the
+    // matrix. WHOLE says that the tiles cover it exactly: nothing is outside, and rows are aligned.
+    template <bool WHOLE>
+    __device__ void copy(int band, const half* matrix, int top, int left, int rows, int cols) {
+        constexpr int CHUNKS = WIDTH / 8, AT_ONCE = THREADS / CHUNKS, BAND = HEIGHT / STEPS;
+        int chunk = threadIdx.x % CHUNKS, col = left + 8 * chunk;
+#pragma unroll
+        for (int i = 0; i < BAND; i += AT_ONCE) {
+            int r = band * BAND + i + threadIdx.x / CHUNKS;
+            const half* from = matrix + (top + r) * cols + col;
+            if (WHOLE || (cols % 8 == 0 && top + r < rows && col < cols)) {
+                __pipeline_memcpy_async(at(r, chunk), from, sizeof(uint4));
+                continue;
+            }
+            *at(r, chunk) = {};
+            int count = top + r < rows ? min(8, cols - col) : 0;
+#pragma unroll 1
+            for (int e = 0; e < count; e++) memcpy((half*)at(r, chunk) + e, from + e, sizeof(half));
+        }
+    }
+};
+
 struct Slice {
-    half a[TILE_ROWS][DEPTH + 8], b[DEPTH][TILE_COLS + 8];
+    Part<TILE_ROWS, DEPTH> a;
+    Part<DEPTH, TILE_COLS> b;
 };
 
 union Shared {
@@ -21,41 +51,15 @@ union Shared {
     float sums[TILE_ROWS][TILE_COLS + 8];
 };
 
-struct __align__(16) Chunk {
-    half values[8];
-};
-
-// Starts to copy the part of a matrix from (top, left) on, with zeros outside it. WHOLE says that
-// the tiles cover the matrices exactly, so that nothing is outside and every row is aligned.
-template <bool WHOLE, int HEIGHT, int PITCH>
-__device__ void copy(half (&part)[HEIGHT][PITCH], const half* matrix, int top, int left, int rows,
-                     int cols) {
-    constexpr int CHUNKS = (PITCH - 8) / 8, STEP = THREADS / CHUNKS;
-    int c = threadIdx.x % CHUNKS * 8;
-#pragma unroll
-    for (int i = 0; i < HEIGHT / STEP; i++) {
-        int r = threadIdx.x / CHUNKS + i * STEP;
-        const half* from = matrix + (top + r) * cols + left + c;
-        if (WHOLE || (cols % 8 == 0 && top + r < rows && left + c < cols)) {
-            __pipeline_memcpy_async(&part[r][c], from, sizeof(Chunk));
-        } else {
-            reinterpret_cast<Chunk&>(part[r][c]) = {};
-            if (top + r >= rows) continue;
-#pragma unroll 1
-            for (int e = 0; e < min(8, cols - left - c); e++) part[r][c + e] = from[e];
-        }
-    }
-}
-
 // Each lane names one row of one of four 8 x 8 matrices, and gets its share of all four.
-__device__ void load_fragments(unsigned (&f)[4], const half* row) {
+__device__ void load_fragments(unsigned (&f)[4], const uint4* row) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(f[0]), "=r"(f[1]), "=r"(f[2]), "=r"(f[3])
                  : "r"(unsigned(__cvta_generic_to_shared(row))));
 }
 
 // mma wants B by columns, and B is stored by rows.
-__device__ void load_transposed(unsigned (&f)[4], const half* row) {
+__device__ void load_transposed(unsigned (&f)[4], const uint4* row) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(f[0]), "=r"(f[1]), "=r"(f[2]), "=r"(f[3])
                  : "r"(unsigned(__cvta_generic_to_shared(row))));
@@ -72,12 +76,14 @@ __device__ void mma(float (&sum)[4], const unsigned (&a)[4], const unsigned* b) 
 struct Fragments {
     unsigned a[DOWN][4], b[ACROSS / 2][4];
 
-    __device__ void load(const Slice& slice, int y, int x, int k) {
-        int r = threadIdx.x % 16, c = threadIdx.x % 32 / 16 * 8;
+    __device__ void load(Slice& slice, int y, int x, int step) {
+        int r = threadIdx.x % 16, c = threadIdx.x / 16 % 2;
 #pragma unroll
-        for (int i = 0; i < DOWN; i++) load_fragments(a[i], &slice.a[y + 16 * i + r][k + c]);
+        for (int i = 0; i < DOWN; i++)
+            load_fragments(a[i], slice.a.at(y + 16 * i + r, 2 * step + c));
 #pragma unroll
-        for (int j = 0; j < ACROSS / 2; j++) load_transposed(b[j], &slice.b[k + r][x + 16 * j + c]);
+        for (int j = 0; j < ACROSS / 2; j++)
+            load_transposed(b[j], slice.b.at(16 * step + r, x / 8 + 2 * j + c));
     }
 
     __device__ void add_to(float (&sum)[DOWN][ACROSS][4]) const {
@@ -103,7 +109,8 @@ __device__ void update(half* C, const Shared& shared, int top, int left, int M, 
     }
     constexpr int CHUNKS = TILE_COLS / 8, STEP = THREADS / CHUNKS;
     int r = threadIdx.x / CHUNKS, c = threadIdx.x % CHUNKS * 8;
-    auto at = [=](int i) { return reinterpret_cast<uint4*>(C + (top + r + i * STEP) * N + left + c); };
+    half* first = C + (top + r) * N + left + c;
+    auto at = [=](int i) { return reinterpret_cast<uint4*>(first + i * STEP * N); };
     // Ask for everything before using anything, so that the waits overlap.
     uint4 chunks[TILE_ROWS / STEP];
 #pragma unroll
@@ -120,7 +127,7 @@ __device__ void update(half* C, const Shared& shared, int top, int left, int M, 
 template <bool WHOLE>
 __global__ void __launch_bounds__(THREADS)
 gemm(const half* A, const half* B, half* C, int M, int N, int K, float alpha, float beta) {
-    extern __shared__ Chunk memory[];
+    extern __shared__ __align__(128) uint4 memory[];
     Shared& shared = reinterpret_cast<Shared&>(memory);
     int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
     int top = blockIdx.y * TILE_ROWS, left = blockIdx.x * TILE_COLS;
@@ -128,42 +135,46 @@ gemm(const half* A, const half* B, half* C, int M, int N, int K, float alpha, fl
     int x = warp % (TILE_COLS / WARP_COLS) * WARP_COLS;
     int slices = (K + DEPTH - 1) / DEPTH;
 
-    // Past the end it commits an empty group, so that the count of groups in flight stays the same.
-    auto fetch = [&](int s) {
-        if (s < slices) {
-            copy<WHOLE>(shared.slices[s % STAGES].a, A, top, s * DEPTH, M, K);
-            copy<WHOLE>(shared.slices[s % STAGES].b, B, s * DEPTH, left, K, N);
-        }
-        __pipeline_commit();
+    // Past the end it copies the last slice again: a branch would keep the compiler from weaving
+    // the copies in among the products.
+    auto fetch = [&](int s, int band) {
+        int k = min(s, slices - 1) * DEPTH;
+        shared.slices[s % STAGES].a.copy<WHOLE>(band, A, top, k, M, K);
+        shared.slices[s % STAGES].b.copy<WHOLE>(band, B, k, left, K, N);
+        if (band == STEPS - 1) __pipeline_commit();
     };
     auto await_oldest = [] {
         __pipeline_wait_prior(STAGES - 2);
         __syncthreads();
     };
-    for (int s = 0; s < STAGES - 1; s++) fetch(s);
+    for (int s = 0; s < STAGES - 1; s++)
+        for (int band = 0; band < STEPS; band++) fetch(s, band);
     await_oldest();
 
     // Fragments are loaded one step before they are multiplied, across the ends of slices too.
+    // Copies are spread over the steps, since a burst of them would hold up those loads.
     float sum[DOWN][ACROSS][4] = {};
     Fragments fragments[2];
     fragments[0].load(shared.slices[0], y, x, 0);
     for (int s = 0; s < slices; s++) {
 #pragma unroll
-        for (int step = 0; step < DEPTH / 16; step++) {
+        for (int step = 0; step < STEPS; step++) {
+            // This overwrites slice s - 1, which every warp had read before the last barrier.
+            fetch(s + STAGES - 1, step);
             Fragments& next = fragments[(step + 1) % 2];
-            if (step + 1 < DEPTH / 16) {
-                next.load(shared.slices[s % STAGES], y, x, 16 * (step + 1));
+            if (step + 1 < STEPS) {
+                next.load(shared.slices[s % STAGES], y, x, step + 1);
             } else {
                 await_oldest();
-                if (s + 1 < slices) next.load(shared.slices[(s + 1) % STAGES], y, x, 0);
+                next.load(shared.slices[(s + 1) % STAGES], y, x, 0);
             }
             fragments[step % 2].add_to(sum);
-            // This overwrites slice s - 1, which every warp had read before the last barrier.
-            if (step == 0) fetch(s + STAGES - 1);
         }
     }
 
-    // A lane's sums are scattered pairs. Shared memory gathers them into rows.
+    // A lane's sums are scattered pairs. Shared memory, once it is free, gathers them into rows.
+    __pipeline_wait_prior(0);
+    __syncthreads();
 #pragma unroll
     for (int i = 0; i < DOWN; i++)
 #pragma unroll

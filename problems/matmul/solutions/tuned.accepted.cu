@@ -58,7 +58,8 @@ multiply(const float* __restrict__ A, const float* __restrict__ B, float* __rest
             a_slice[buffer][a_col + 3][a_row + i * A_STEP] = a_next[i].w;
         }
 #pragma unroll
-        for (int i = 0; i < B_LOADS; i++) quad(b_slice[buffer][b_row + i * B_STEP][b_col]) = b_next[i];
+        for (int i = 0; i < B_LOADS; i++)
+            quad(b_slice[buffer][b_row + i * B_STEP][b_col]) = b_next[i];
     };
 
     __align__(16) float sum[ROWS][COLS] = {};

@@ -1,15 +1,15 @@
-// One launch finds the maximum and the sum together, and keeps what it can of the input on the chip.
+// One launch finds the maximum and the sum together, and keeps much of the input on the chip.
 //
 // No output is known until every input has been seen, so each score is needed twice. Reading it
-// twice from DRAM would move 12 bytes for each element, where a copy moves 8. So a block keeps its
-// first scores in shared memory, and goes back over the rest in reverse, starting with those that
+// twice from DRAM would move 12 bytes for each element, where a copy moves 8. So a block keeps what
+// it can in registers and shared memory, and goes back over the rest in reverse, starting with what
 // the L2 cache still holds.
 #include <cooperative_groups.h>
 #include <float.h>
 
 constexpr int THREADS = 1024;
-constexpr int LOADS = 4;                  // the float4s that a thread has in flight
-constexpr int BATCH = LOADS * THREADS;    // and a block
+constexpr int LOADS = 2; // the float4s that a thread reads in one step
+constexpr int HELD = 11; // and those that stay in its registers
 
 // Some scores in summary: their maximum, and the sum of exp(score - maximum). The maximum of none
 // is -FLT_MAX, since two infinities would differ by NaN.
@@ -43,7 +43,7 @@ __device__ float4 exp4(float4 v, float top) {
 }
 
 // The old sum is rescaled once for the whole batch, not once for each score.
-__device__ Summary absorb(Summary s, const float4 (&v)[LOADS]) {
+template <int COUNT> __device__ Summary absorb(Summary s, const float4 (&v)[COUNT]) {
     float top = s.top;
     for (float4 q : v) top = fmaxf(top, fmaxf(fmaxf(q.x, q.y), fmaxf(q.z, q.w)));
     float sum = s.sum * __expf(s.top - top);
@@ -56,52 +56,54 @@ __device__ Summary absorb(Summary s, const float4 (&v)[LOADS]) {
 
 __global__ void __launch_bounds__(THREADS)
 softmax(const float* input, float* output, int N, Summary* summaries, int kept_steps) {
-    extern __shared__ float4 kept[];
-    const float4* in = reinterpret_cast<const float4*>(input);
-    float4* out = reinterpret_cast<float4*>(output);
-    const float4 nothing = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    extern __shared__ float4 kept[][LOADS][THREADS];
     int t = threadIdx.x, quads = N / 4, stride = gridDim.x * THREADS;
-    int steps = (quads + LOADS * stride - 1) / (LOADS * stride);
-    auto place = [&](int step, int j) { return (step * LOADS + j) * stride + blockIdx.x * THREADS + t; };
-    auto slot = [&](int step, int j) -> float4& { return kept[step * BATCH + j * THREADS + t]; };
+    int steps = ((quads + stride - 1) / stride - HELD + LOADS - 1) / LOADS;
     bool has_leftover = blockIdx.x == 0 && t < N % 4;
 
-    // __ldcs and __stcs mark data as the first to leave the cache, which saves it for the rest.
+    // Reads this thread's nth float4. __ldcs and __stcs mark data as the first to leave the cache,
+    // which saves it for what will be read again.
+    auto read = [&](int n, bool again) -> float4 {
+        int i = n * stride + blockIdx.x * THREADS + t;
+        if (i >= quads) return {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+        const float4* p = reinterpret_cast<const float4*>(input) + i;
+        return again ? __ldcg(p) : __ldcs(p);
+    };
+
     Summary s = has_leftover ? Summary{input[4 * quads + t], 1} : Summary{};
-    float4 v[LOADS];
+    float4 v[LOADS], held[HELD];
     for (int step = 0; step < steps; step++) {
-        bool keep = step < kept_steps;
 #pragma unroll
-        for (int j = 0; j < LOADS; j++) {
-            int i = place(step, j);
-            v[j] = i >= quads ? nothing : keep ? __ldcs(in + i) : __ldcg(in + i);
-        }
+        for (int j = 0; j < LOADS; j++) v[j] = read(HELD + step * LOADS + j, step >= kept_steps);
 #pragma unroll
         for (int j = 0; j < LOADS; j++)
-            if (keep) slot(step, j) = v[j];
+            if (step < kept_steps) kept[step][j][t] = v[j];
         s = absorb(s, v);
     }
+#pragma unroll
+    for (int j = 0; j < HELD; j++) held[j] = read(j, false);
+    s = merge_block(absorb(s, held));
 
-    s = merge_block(s);
     if (t == 0) summaries[blockIdx.x] = s;
     cooperative_groups::this_grid().sync();
     s = merge_block(t < gridDim.x ? summaries[t] : Summary{});
-    float scale = 1 / s.sum;
 
+    float scale = 1 / s.sum;
+    auto write = [&](int n, float4 scores) {
+        int i = n * stride + blockIdx.x * THREADS + t;
+        float4 e = exp4(scores, s.top);
+        e = {e.x * scale, e.y * scale, e.z * scale, e.w * scale};
+        if (i < quads) __stcs(reinterpret_cast<float4*>(output) + i, e);
+    };
     for (int step = steps - 1; step >= 0; step--) {
-        // The last batch is still in registers.
-        if (step < steps - 1) {
 #pragma unroll
-            for (int j = 0; j < LOADS; j++)
-                v[j] = step < kept_steps ? slot(step, j) : __ldcs(in + place(step, j));
-        }
+        for (int j = 0; j < LOADS; j++)
+            v[j] = step < kept_steps ? kept[step][j][t] : read(HELD + step * LOADS + j, false);
 #pragma unroll
-        for (int j = 0; j < LOADS; j++) {
-            int i = place(step, j);
-            float4 e = exp4(v[j], s.top);
-            if (i < quads) __stcs(out + i, {e.x * scale, e.y * scale, e.z * scale, e.w * scale});
-        }
+        for (int j = 0; j < LOADS; j++) write(HELD + step * LOADS + j, v[j]);
     }
+#pragma unroll
+    for (int j = 0; j < HELD; j++) write(j, held[j]);
     if (has_leftover) output[4 * quads + t] = __expf(input[4 * quads + t] - s.top) * scale;
 }
 
@@ -109,12 +111,13 @@ extern "C" void solve(const float* input, float* output, int N) {
     int multiprocessors, room;
     cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
     cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
-    int kept_steps = (room - 1024) / (BATCH * sizeof(float4)); // merge_block needs a little too
-    int shared_bytes = kept_steps * BATCH * sizeof(float4);
+    int step_bytes = LOADS * THREADS * sizeof(float4);
+    int kept_steps = (room - 1024) / step_bytes; // merge_block needs a little too
+    int shared_bytes = kept_steps * step_bytes;
     cudaFuncSetAttribute(softmax, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
 
     // Blocks can wait for each other only if all run at once, which a cooperative launch ensures.
-    int blocks = min(multiprocessors, N / (4 * BATCH) + 1);
+    int blocks = min(multiprocessors, N / (4 * HELD * THREADS) + 1);
     Summary* summaries;
     cudaMalloc(&summaries, blocks * sizeof(Summary));
     void* arguments[] = {&input, &output, &N, &summaries, &kept_steps};

@@ -1,5 +1,5 @@
 // Each block adds neighboured pairs in shared memory, then pairs of pairs, until one is left.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

@@ -1,5 +1,5 @@
 // The first threads take all the pairs, so that whole warps rest and few of them diverge.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

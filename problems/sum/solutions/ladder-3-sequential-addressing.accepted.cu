@@ -1,5 +1,5 @@
 // Folding the upper half onto the lower makes a warp read adjacent words, without bank conflicts.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

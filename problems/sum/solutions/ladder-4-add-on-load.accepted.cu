@@ -1,5 +1,5 @@
 // Each thread adds two elements as it loads them, so that half as many blocks do the same work.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

@@ -1,5 +1,5 @@
 // One warp does the last six levels, unrolled, while the others leave and skip those barriers.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

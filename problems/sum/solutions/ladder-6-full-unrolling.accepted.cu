@@ -1,5 +1,5 @@
 // With the block size a constant, the compiler unrolls the whole tree and drops its bookkeeping.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 __global__ void total(const float* input, float* totals, int N) {
     __shared__ float partial[THREADS];

@@ -1,5 +1,5 @@
 // Shuffles add within a warp from register to register, which leaves one barrier for the block.
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 // Only the first lane gets the whole sum.
 __device__ float warp_sum(float value) {

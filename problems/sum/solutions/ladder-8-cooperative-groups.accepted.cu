@@ -2,7 +2,7 @@
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 
 // Only the first lane gets the whole sum.
 __device__ float warp_sum(float value) {

@@ -2,7 +2,7 @@
 //
 // The wider tile reads and writes runs of 256 bytes, which suit DRAM better than runs of 128.
 constexpr int TILE = 64;
-constexpr int THREADS = 256;
+constexpr int THREADS = 512;
 constexpr int ACROSS = TILE / 4;       // the threads that cover a row of the tile
 constexpr int DOWN = THREADS / ACROSS; // the rows that the block covers at once
 
