@@ -1,7 +1,7 @@
 // The API's objects. docs/openapi.json describes each member.
 import type { Backend, Result, Stage, Verdict } from "./result";
 
-export type Role = "member" | "admin";
+export type Role = "member" | "reviewer" | "organiser" | "admin" | "candidate";
 export type Kind = "submit" | "run" | "play";
 
 export interface User {
@@ -59,6 +59,7 @@ export interface ProblemSummary {
   difficulty: string;
   tags: string[];
   solvers: number;
+  private?: boolean;
   progress?: { state: "new" | "attempted" | "solved"; attempts: number; best_us?: number };
 }
 
@@ -163,6 +164,7 @@ export interface SubmissionSummary {
   published: boolean;
   disqualified: boolean;
   note?: string;
+  contest?: number;
 }
 
 export interface Options {
@@ -176,6 +178,7 @@ export interface JobRequest extends Options {
   kind: Kind;
   source: string;
   problem?: string;
+  contest?: number;
 }
 
 export interface Submission extends SubmissionSummary, Live {

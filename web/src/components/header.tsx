@@ -12,6 +12,7 @@ import { ErrorNotice } from "./states";
 const SECTIONS = [
   ["Problems", "/", /^\/(problems|$)/],
   ["Tracks", "/tracks", /^\/tracks/],
+  ["Contests", "/contests", /^\/contests/],
   ["Playground", "/playground", /^\/playground/],
   ["Ranking", "/ranking", /^\/ranking/],
 ] as const;
@@ -46,6 +47,7 @@ function UserMenu({ user }: { user: User }) {
         <a href={paths.profile(user.name)}>Profile</a>
         <a href="/submissions">Submissions</a>
         <a href="/account">Account</a>
+        {user.role !== "member" && <a href="/screens">Screens</a>}
         {user.role === "admin" && <a href="/admin">Admin</a>}
         <button onClick={() => run(api.signOut)}>Sign out</button>
         <ErrorNotice error={error} />

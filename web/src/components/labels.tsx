@@ -32,7 +32,9 @@ export function Status(props: { icon: IconName; tone: Tone; children: string }) 
   );
 }
 
-export function VerdictLabel({ of: { verdict, kind, status } }: { of: SubmissionSummary }) {
+type Judged = Pick<SubmissionSummary, "verdict" | "kind" | "status">;
+
+export function VerdictLabel({ of: { verdict, kind, status } }: { of: Judged }) {
   const [text, icon, tone] = verdict
     ? VERDICTS[verdict]
     : [status, "clock" as const, "plain" as const];
