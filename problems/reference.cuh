@@ -103,6 +103,13 @@ template <class B> ANYWHERE Real product(Real a, B b)
 template <class A> ANYWHERE Real product(A a, Real b) { return product(b, a); }
 ANYWHERE Real product(Real a, Real b) { return a * b; }
 
+// A sum of so many terms, bound for a narrow type. Rounding it scales with its value, which is far
+// below the terms' magnitudes, so only a share of those counts; `room` multiplies that share.
+ANYWHERE Real narrowed(Real sum, double terms, double room = 1)
+{
+    return {sum.value, fabs(sum.value) + room * sum.magnitude / sqrt(terms)};
+}
+
 // Keeps the input's magnitude on both sides of 0, where rounding may change the side.
 ANYWHERE Real relu(Real x) { return {fmax(x.value, 0.0), x.magnitude}; }
 ANYWHERE Real sigmoid(Real x)
@@ -218,6 +225,12 @@ template <class T> T fetch(const T *element)
 template <class R> void refresh(R *values, long n)
 {
     each(n, [=] __device__(long i) { values[i] = values[i].fresh(); });
+}
+
+// Makes every element narrowed().
+template <class R> void narrow(R *sums, long n, double terms, double room = 1)
+{
+    each(n, [=] __device__(long i) { sums[i] = narrowed(sums[i], terms, room); });
 }
 
 // ---- Reductions and scans ----------------------------------------------------------------------
@@ -363,6 +376,18 @@ template <class T> ANYWHERE View<T> heads_in_rows(T *data, long row_width, long 
     return {data, head_width, row_width, 1};
 }
 
+// A row-major copy of a view whose elements a float holds. In a product, a transposed or packed
+// matrix is several times faster to read once it is copied.
+template <class T, class Source>
+View<T> copy_of(Source source, long rows, long columns, long batches = 1)
+{
+    View<T> copy = matrix(scratch<T>(batches * rows * columns), rows, columns);
+    each(batches, rows, columns, [=] __device__(long batch, long row, long column) {
+        copy(batch, row, column) = T(float(source(batch, row, column)));
+    });
+    return copy;
+}
+
 // out = a b in each batch, with a of [rows, inner] and b of [inner, columns].
 template <class A, class B>
 void matmul(View<Real> out, A a, B b, long rows, long inner, long columns, long batches = 1)
@@ -384,6 +409,18 @@ Real *linear(const X *x, Weights weights, long rows, long inputs, long outputs,
     matmul(matrix(out, rows, outputs), matrix(x, rows, inputs), weights, rows, inputs, outputs);
     if (bias) each(rows * outputs, [=] __device__(long i) { out[i] += bias[i % outputs]; });
     return out;
+}
+
+// Gauss-Jordan elimination of n equations, each n coefficients and a right side, which leaves only
+// the diagonal to divide by. A positive definite matrix needs no pivoting.
+template <class T> void eliminate(T *system, long n)
+{
+    for (long k = 0; k < n; k++) {
+        each(n, n - k, [=] __device__(long i, long j) {
+            T *row = system + i * (n + 1), *pivot = system + k * (n + 1);
+            if (i != k) row[k + 1 + j] -= row[k] / pivot[k] * pivot[k + 1 + j];
+        });
+    }
 }
 
 // ---- Normalisation and attention ---------------------------------------------------------------
@@ -464,4 +501,106 @@ void attention(View<Real> out, Q q, K k, V v, AttentionShape shape, Bias bias = 
             out(head, query, column) = total;
         });
     }
+}
+
+// One head of attention over arrays of [M, d], where each query sees at most `slots` of many keys.
+// key(query, slot) is the key in that slot, or negative where there is none.
+template <class T, class Key>
+void attention_in_slots(Real *out, const T *Q, const T *K, const T *V, int M, int d, long slots,
+                        Key key)
+{
+    Real *weights = scratch(M * slots);
+    each(M, slots, [=] __device__(long i, long slot) {
+        long j = key(i, slot);
+        Real score = 0;
+        for (int c = 0; j >= 0 && c < d; c++) score += product(Q[i * d + c], K[j * d + c]);
+        weights[i * slots + slot] = j >= 0 ? score / sqrt((double)d) : Real(-INFINITY);
+    });
+    softmax_rows(weights, M, slots, elements(weights, slots));
+    each(M, d, [=] __device__(long i, long c) {
+        Real total = 0;
+        for (long slot = 0; slot < slots; slot++) {
+            long j = key(i, slot);
+            if (j >= 0) total += product(weights[i * slots + slot], V[j * d + c]);
+        }
+        out[i * d + c] = total;
+    });
+}
+
+// ---- Shaping inputs, for prepare ---------------------------------------------------------------
+
+// Makes some queries so large that exp overflows unless the greatest score is subtracted.
+template <class T> void enlarge_some_queries(T *Q, long rows, long width)
+{
+    each(rows, width, [=] __device__(long i, long c) { Q[i * width + c] *= i % 16 == 5 ? 64 : 1; });
+}
+
+// Gives each row its own mean and scale, some so faint that a norm's epsilon matters. The ends lie
+// far apart, so that even two elements have a variance that floats can measure.
+template <class T> void vary_rows(View<T> values, long rows, long n, Random random)
+{
+    each(rows, n, [=] __device__(long row, long i) {
+        T &x = values(0, row, i);
+        if (i == 0 || i == n - 1) x = x / 4 + (i == 0 ? 1 : -1);
+        float scale = row % 8 == 2 ? 0.004 : random.uniform(2 * row, 0.5, 2);
+        x = scale * (x + random.uniform(2 * row + 1, -0.5, 0.5));
+    });
+}
+
+// Makes a value common. Unless the array is tiny both ends hold it, so that skipping either shows.
+template <class T> void plant_matches(T *values, long n, T wanted, Random random)
+{
+    each(n, [=] __device__(long i) {
+        bool end = n > 8 && (i == 0 || i == n - 1);
+        if (end || random.below(i, n < 256 ? 2 : 16) == 0) values[i] = wanted;
+    });
+}
+
+// Leaves exactly nnz elements that are not 0, in random places but for the last, which is kept.
+template <class T> void keep_exactly(T *values, long n, long nnz, Random random)
+{
+    long last = random.shuffled(n - 1, n);
+    each(n, [=] __device__(long i) {
+        if ((random.shuffled(i, n) - last + n) % n >= nnz) values[i] = 0;
+        else if (values[i] == 0) values[i] = 0.5f;
+    });
+}
+
+// The most entries in a row of random_csr.
+constexpr int LONGEST_ROW = 4096;
+
+// Row lengths have a heavy tail, and some rows are empty. They are evened out only as far as it
+// takes for the longest to fit.
+template <class Index> void lay_out_rows(Index *row_offsets, int M, int N, int nnz, Random random)
+{
+    long *weights = scratch<long>(M), *totals = scratch<long>(M);
+    each(M, [=] __device__(long m) {
+        bool empty = m < M - 1 && random.stream(1).below(m, 10) == 0;
+        weights[m] = empty ? 0 : (long)(16 * fmin(pow(1 - random.uniform(m), -0.75), 500.0));
+    });
+    scan(totals, M, elements(weights));
+    const Real *heaviest = max_of(M, elements(weights));
+    double mean = (double)nnz / M, room = fmax(fmin(N, LONGEST_ROW) - mean - 1e-3, 0.0);
+    each(M, [=] __device__(long m) {
+        double share = (double)nnz / totals[M - 1], excess = heaviest->value * share - mean;
+        double skew = room == 0 ? 0 : excess > room ? room / excess : 1;
+        double end = (1 - skew) * mean * (m + 1) + skew * share * totals[m];
+        row_offsets[m + 1] = m == M - 1 ? nnz : (int)end;
+        if (m == 0) row_offsets[0] = 0;
+    });
+}
+
+// The pattern of an M by N matrix in compressed sparse rows, with rising columns in each row.
+template <class Index>
+void random_csr(Index *row_offsets, Index *columns, int M, int N, int nnz, Random random)
+{
+    lay_out_rows(row_offsets, M, N, nnz, random.stream(1));
+    // A row takes one column from each of as many equal stretches as it has entries.
+    each(M, [=] __device__(long m) {
+        long first = row_offsets[m], length = row_offsets[m + 1] - first;
+        for (long i = 0; i < length; i++) {
+            long low = i * N / length, high = (i + 1) * N / length;
+            columns[first + i] = first + i == nnz - 1 ? N - 1 : low + random.below(first + i, high - low);
+        }
+    });
 }

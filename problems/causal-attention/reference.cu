@@ -1,11 +1,10 @@
 #include "reference.cuh"
 
 // Few queries see the last key, so it is made to resemble the last query, and thus to matter.
-// Some queries are so large that exp overflows unless the greatest score is subtracted.
 void prepare(float *Q, float *K, float *, int M, int d, Random)
 {
     each(d, [=] __device__(long c) { K[(M - 1L) * d + c] = Q[(M - 1L) * d + c] / 2; });
-    each(M, d, [=] __device__(long i, long c) { Q[i * d + c] *= i % 16 == 5 ? 64 : 1; });
+    enlarge_some_queries(Q, M, d);
 }
 
 void reference(const float *Q, const float *K, const float *V, Real *output, int M, int d)

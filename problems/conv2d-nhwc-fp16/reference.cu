@@ -16,8 +16,6 @@ void reference(const half *input, const half *filter, Real *output, int N, int H
                 for (int c = 0; c < C; c++) total += product(pixel[c], weights[c * K]);
             }
         }
-        // Rounding the result scales with its value, which is far below the sum of the magnitudes.
-        total.magnitude = fabs(total.value) + total.magnitude / (kernel_size * sqrt((double)C));
-        output[(row * cols + column) * K + k] = total;
+        output[(row * cols + column) * K + k] = narrowed(total, kernel_size * kernel_size * C);
     });
 }

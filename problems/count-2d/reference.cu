@@ -1,13 +1,8 @@
 #include "reference.cuh"
 
-// Matches are common. Unless the array is tiny both ends match, so that skipping either shows.
 void prepare(int *input, int N, int M, int K, Random random)
 {
-    long n = (long)N * M;
-    each(n, [=] __device__(long i) {
-        bool end = n > 8 && (i == 0 || i == n - 1);
-        if (end || random.below(i, n < 256 ? 2 : 16) == 0) input[i] = K;
-    });
+    plant_matches(input, (long)N * M, K, random);
 }
 
 void reference(const int *input, Real *output, int N, int M, int K)

@@ -1,12 +1,8 @@
 #include "reference.cuh"
 
-// Matches are common. Unless the array is tiny both ends match, so that skipping either shows.
 void prepare(int *input, int N, int K, Random random)
 {
-    each(N, [=] __device__(long i) {
-        bool end = N > 8 && (i == 0 || i == N - 1);
-        if (end || random.below(i, N < 256 ? 2 : 16) == 0) input[i] = K;
-    });
+    plant_matches(input, N, K, random);
 }
 
 void reference(const int *input, Real *output, int N, int K)

@@ -13,29 +13,16 @@ void prepare(half *Q, half *K, half *, int heads, int seq_len, int d, Random)
     });
 }
 
-// A copy in doubles, with the layout of `to`.
-static View<double> widened(View<double> to, const half *from, long heads, long seq_len, long d)
-{
-    to.data = scratch<double>(heads * seq_len * d);
-    each(heads, seq_len, d, [=] __device__(long h, long i, long c) {
-        to(h, i, c) = float(from[(h * seq_len + i) * d + c]);
-    });
-    return to;
-}
-
 void reference(const half *Q, const half *K, const half *V, Real *output, int heads, int seq_len,
                int d)
 {
     // Neighbouring threads read neighbouring keys, which is several times faster by columns.
-    View<double> by_rows = matrix<double>(nullptr, seq_len, d);
-    View<double> by_columns = matrix<double>(nullptr, d, seq_len).transposed();
-    attention(matrix(output, seq_len, d), widened(by_rows, Q, heads, seq_len, d),
-              widened(by_columns, K, heads, seq_len, d), widened(by_rows, V, heads, seq_len, d),
-              {heads, seq_len, seq_len, d},
+    auto keys = copy_of<double>(matrix(K, seq_len, d).transposed(), d, seq_len, heads).transposed();
+    auto queries = copy_of<double>(matrix(Q, seq_len, d), seq_len, d, heads);
+    auto values = copy_of<double>(matrix(V, seq_len, d), seq_len, d, heads);
+    attention(matrix(output, seq_len, d), queries, keys, values, {heads, seq_len, seq_len, d},
               [=] __device__(long, long i, long j) { return j <= i ? 0.0 : -INFINITY; });
     // Scores are summed in float, so only the weights and the result suffer half's rounding. A
     // score's magnitude is about sqrt(d).
-    each((long)heads * seq_len * d, [=] __device__(long i) {
-        output[i].magnitude = fabs(output[i].value) + 1.5 * output[i].magnitude / sqrt((double)d);
-    });
+    narrow(output, (long)heads * seq_len * d, d, 1.5);
 }

@@ -25,7 +25,6 @@ void reference(const half *values, const uint8_t *positions, const half *B, Real
                 total += product(kept[4 * byte + j], B[k * N + n]);
             }
         }
-        // Rounding the result scales with its value, which is far below the sum of the magnitudes.
-        C[m * N + n] = Real(total.value, fabs(total.value) + total.magnitude / sqrt((double)K));
+        C[m * N + n] = narrowed(total, K);
     });
 }

@@ -6,8 +6,5 @@ void reference(const half *A, const half *x, Real *y, int M, int K)
 {
     const Real *sums =
         sum_rows(M, K, [=] __device__(long m, long k) { return product(A[m * K + k], x[k]); });
-    // Rounding the result scales with its value, which is far below the sum of the magnitudes.
-    each(M, [=] __device__(long m) {
-        y[m] = Real(sums[m].value, fabs(sums[m].value) + sums[m].magnitude / sqrt((double)K));
-    });
+    each(M, [=] __device__(long m) { y[m] = narrowed(sums[m], K); });
 }

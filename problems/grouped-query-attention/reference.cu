@@ -1,10 +1,8 @@
 #include "reference.cuh"
 
-// Some queries are so large that exp overflows unless the greatest score is subtracted.
 void prepare(float *Q, float *, float *, int num_q_heads, int, int seq_len, int d, Random)
 {
-    long rows = (long)num_q_heads * seq_len;
-    each(rows, d, [=] __device__(long i, long c) { Q[i * d + c] *= i % 16 == 5 ? 64 : 1; });
+    enlarge_some_queries(Q, (long)num_q_heads * seq_len, d);
 }
 
 void reference(const float *Q, const float *K, const float *V, Real *output, int num_q_heads,

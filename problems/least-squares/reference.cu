@@ -6,18 +6,6 @@ void prepare(float *X, float *, int, int n_features, Random)
     each(n_features, [=] __device__(long j) { X[j * n_features + j] += 3; });
 }
 
-// Gauss-Jordan elimination of n equations, each n coefficients and a right side, which leaves only
-// the diagonal to divide by. A positive definite matrix needs no pivoting.
-static void eliminate(double *system, long n)
-{
-    for (long k = 0; k < n; k++) {
-        each(n, n - k, [=] __device__(long i, long j) {
-            double *row = system + i * (n + 1), *pivot = system + k * (n + 1);
-            if (i != k) row[k + 1 + j] -= row[k] / pivot[k] * pivot[k + 1 + j];
-        });
-    }
-}
-
 void reference(const float *X, const float *y, Real *beta, int n_samples, int n_features)
 {
     long n = n_features;

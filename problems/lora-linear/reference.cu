@@ -1,12 +1,8 @@
 #include "reference.cuh"
 
-// A copy as [inputs, outputs], in which neighbouring threads read neighbouring elements.
 static View<float> transposed(const float *weights, long outputs, long inputs)
 {
-    float *copy = scratch<float>(inputs * outputs);
-    each(inputs, outputs,
-         [=] __device__(long i, long o) { copy[i * outputs + o] = weights[o * inputs + i]; });
-    return matrix(copy, inputs, outputs);
+    return copy_of<float>(matrix(weights, outputs, inputs).transposed(), inputs, outputs);
 }
 
 void reference(const float *x, const float *W, const float *A, const float *B, Real *output,

@@ -1,9 +1,8 @@
 #include "reference.cuh"
 
-// Some queries are so large that exp overflows unless the greatest score is subtracted.
 void prepare(float *Q, float *, float *, int N, int d_model, int, Random)
 {
-    each(N, d_model, [=] __device__(long i, long c) { Q[i * d_model + c] *= i % 16 == 5 ? 64 : 1; });
+    enlarge_some_queries(Q, N, d_model);
 }
 
 void reference(const float *Q, const float *K, const float *V, Real *output, int N, int d_model,

@@ -44,7 +44,5 @@ void reference(const half *Q, const half *k_cache, const half *v_cache, const in
               {batch * q_heads, 1, PAGE * max_pages, d, q_heads / kv_heads}, mask);
     // Scores are summed in float, so only the weights and the result suffer half's rounding. A
     // score's magnitude is about sqrt(d).
-    each(batch * q_heads * d, [=] __device__(long i) {
-        output[i].magnitude = fabs(output[i].value) + 1.5 * output[i].magnitude / sqrt((double)d);
-    });
+    narrow(output, batch * q_heads * d, d, 1.5);
 }

@@ -1,13 +1,8 @@
 #include "reference.cuh"
 
-// Keeps exactly nnz elements, in random places but for the last, which is always one of them.
 void prepare(float *A, float *, int M, int N, int nnz, Random random)
 {
-    long n = (long)M * N, last = random.shuffled(n - 1, n);
-    each(n, [=] __device__(long i) {
-        if ((random.shuffled(i, n) - last + n) % n >= nnz) A[i] = 0;
-        else if (A[i] == 0) A[i] = 0.5f;
-    });
+    keep_exactly(A, (long)M * N, nnz, random);
 }
 
 void reference(const float *A, const float *x, Real *y, int M, int N, int)
