@@ -136,8 +136,9 @@ static void write_accuracy(struct buffer *text, const struct argument *argument)
     if (!is_zero(rules->tolerance)) {
         bool varies = formula_names(rules->tolerance);
         write_formula(text, varies ? "(" : "", rules->tolerance);
-        buffer_printf(text, "%s × its magnitude (for a sum, that of all its terms together)",
-                      varies ? ")" : "");
+        buffer_puts(text, varies ? ")" : "");
+        buffer_puts(text, " × its magnitude (its absolute value, or more where terms can cancel or "
+                          "rounding builds up)");
     }
     if (!is_zero(rules->floor)) {
         write_formula(text, is_zero(rules->tolerance) ? "" : ", plus ", rules->floor);
