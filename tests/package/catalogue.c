@@ -1,7 +1,9 @@
 #include "package/catalogue.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "package/instance.h"
 #include "package/scaffold.h"
@@ -26,17 +28,54 @@ static void assert_cases_draw_in_order(const struct problem *problem)
     }
 }
 
+static void assert_opens_with_a_comment(const char *path)
+{
+    AUTO_BUFFER struct buffer source = {0};
+    struct error err;
+    assert_ok(file_read(path, &source, &err), err);
+    if (strncmp(buffer_text(&source), "// ", 3) != 0) {
+        fail_msg("%s needs a first line that says what it does", path);
+    }
+}
+
 static void assert_complete(const struct problem *problem)
 {
     bool has[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < problem->solution_count; i++) {
         has[problem->solutions[i].verdict] = true;
+        assert_opens_with_a_comment(problem->solutions[i].path);
+    }
+    if (!has[VERDICT_ACCEPTED] || !has[VERDICT_WRONG_ANSWER]) {
+        fail_msg("%s needs a right solution and a wrong one", problem->slug);
     }
     AUTO_JSON cJSON *detail = problem_detail_json(problem);
-    if (!has[VERDICT_ACCEPTED] || !has[VERDICT_WRONG_ANSWER] ||
-        cJSON_GetArraySize(json_member(detail, "hints")) < 2 ||
-        cJSON_GetArraySize(json_member(detail, "tags")) < 1) {
-        fail_msg("%s needs a right solution, a wrong one, two hints and a tag", problem->slug);
+    int hints = cJSON_GetArraySize(json_member(detail, "hints"));
+    if (hints < 2 || hints > 3 || cJSON_GetArraySize(json_member(detail, "tags")) < 1) {
+        fail_msg("%s needs two or three hints, and a tag", problem->slug);
+    }
+}
+
+static size_t count_tagged(const struct catalogue *catalogue, const char *tag)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < catalogue->count; i++) {
+        AUTO_JSON cJSON *summary = problem_summary_json(catalogue->problems[i]);
+        const cJSON *tags = json_member(summary, "tags");
+        for (const cJSON *own = tags->child; own; own = own->next) {
+            count += strcmp(own->valuestring, tag) == 0;
+        }
+    }
+    return count;
+}
+
+// A tag of its own is usually another spelling of one that exists.
+static void assert_shares_its_tags(const struct catalogue *catalogue, const struct problem *problem)
+{
+    AUTO_JSON cJSON *summary = problem_summary_json(problem);
+    for (const cJSON *tag = json_member(summary, "tags")->child; tag; tag = tag->next) {
+        if (count_tagged(catalogue, tag->valuestring) < 2) {
+            fail_msg("only %s has the tag %s", problem->slug, tag->valuestring);
+        }
     }
 }
 
@@ -54,6 +93,7 @@ static void every_bundled_problem_and_the_template_are_whole(void **state)
         assert_true(i == 0 || strcmp(catalogue.problems[i - 1]->slug, problem->slug) < 0);
         assert_cases_draw_in_order(problem);
         assert_complete(problem);
+        assert_shares_its_tags(&catalogue, problem);
     }
 }
 
