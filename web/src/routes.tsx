@@ -19,6 +19,18 @@ const ROUTES: Record<string, ComponentType<never>> = {
   "/playground": lazy(async () => (await import("./pages/playground")).PlaygroundPage),
   "/tracks": lazy(async () => (await import("./pages/tracks")).TracksPage),
   "/tracks/:slug": lazy(async () => (await import("./pages/track")).TrackPage),
+  "/contests": lazy(async () => (await import("./pages/contests/list")).ContestsPage),
+  "/contests/new": lazy(async () => (await import("./pages/contests/settings")).NewContestPage),
+  "/contests/:id": lazy(async () => (await import("./pages/contests")).ContestPage),
+  "/contests/:id/settings": lazy(
+    async () => (await import("./pages/contests/settings")).EditContestPage,
+  ),
+  "/contests/:id/problems/:slug": lazy(
+    async () => (await import("./pages/contests/problem")).ContestProblemPage,
+  ),
+  "/private-problems": lazy(
+    async () => (await import("./pages/contests/private")).PrivateProblemsPage,
+  ),
   "/ranking": lazy(async () => (await import("./pages/ranking")).RankingPage),
   "/users/:name": lazy(async () => (await import("./pages/profile")).ProfilePage),
   "/account": lazy(async () => (await import("./pages/account")).AccountPage),

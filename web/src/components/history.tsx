@@ -11,8 +11,8 @@ type Filter = Omit<Parameters<typeof api.history>[0], "before">;
 
 export const PROBLEM_COLUMN: Column<SubmissionSummary> = {
   title: "Problem",
-  cell: ({ problem, kind }) =>
-    problem ? <a href={paths.problem(problem)}>{problem}</a> : KINDS[kind],
+  cell: ({ problem, kind, contest }) =>
+    problem ? <a href={paths.problem(problem, contest)}>{problem}</a> : KINDS[kind],
 };
 
 function Outcome({ of: submission }: { of: SubmissionSummary }) {
@@ -21,6 +21,7 @@ function Outcome({ of: submission }: { of: SubmissionSummary }) {
     <span class="row">
       <VerdictLabel of={submission} />
       {kind === "run" && <span class="tag">run</span>}
+      {submission.contest && <span class="tag">contest</span>}
       {disqualified && <span class="tag">disqualified</span>}
       {published && <span class="tag">published</span>}
     </span>

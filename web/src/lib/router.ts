@@ -43,7 +43,8 @@ export function useTitle(title: string): void {
 const segment = encodeURIComponent;
 
 export const paths = {
-  problem: (slug: string) => `/problems/${segment(slug)}`,
+  problem: (slug: string, contest?: number) =>
+    `${contest ? `/contests/${contest}` : ""}/problems/${segment(slug)}`,
   submission: (id: number | string) => `/submissions/${segment(id)}`,
   diff: (from: number, to: number) => `/submissions/${to}/diff/${from}`,
   profile: (name: string) => `/users/${segment(name)}`,

@@ -74,7 +74,7 @@ function Actions(props: Props) {
   const user = useUser();
   const own = user?.name === author;
   const editor = problem
-    ? `${paths.problem(problem)}?tab=code&from=${id}`
+    ? `${paths.problem(problem, props.submission.contest)}?tab=code&from=${id}`
     : `/playground?from=${id}`;
   return (
     <>
@@ -98,7 +98,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
     <>
       {problem && (
         <>
-          <a href={paths.problem(problem)}>{problem}</a> ·{" "}
+          <a href={paths.problem(problem, submission.contest)}>{problem}</a> ·{" "}
         </>
       )}
       <Person name={user} /> · <When ms={created_ms} />

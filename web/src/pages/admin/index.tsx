@@ -1,5 +1,6 @@
 import { api } from "../../api";
 import type { Settings } from "../../api/types";
+import { AuditLog } from "../../components/audit";
 import { Select } from "../../components/form";
 import { MembersOnly, Page, Section } from "../../components/page";
 import { Empty, ErrorNotice } from "../../components/states";
@@ -33,8 +34,18 @@ function SignUp() {
   );
 }
 
-const TABS = { people: "People", queue: "Judges and queue", settings: "Settings" };
-const PANELS = { people: <People />, queue: <Queue />, settings: <SignUp /> };
+const TABS = {
+  people: "People",
+  queue: "Judges and queue",
+  settings: "Settings",
+  audit: "Audit log",
+};
+const PANELS = {
+  people: <People />,
+  queue: <Queue />,
+  settings: <SignUp />,
+  audit: <AuditLog scope="/admin" />,
+};
 
 export function AdminPage() {
   const { user, site } = useSession();

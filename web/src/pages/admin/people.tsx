@@ -34,6 +34,8 @@ function columns(change: (name: string, to: Change) => void): Column<Account>[] 
           value={role}
           options={[
             ["member", "Member"],
+            ["reviewer", "Reviewer"],
+            ["organiser", "Organiser"],
             ["admin", "Admin"],
           ]}
           onChange={(to) => change(name, { role: to as Role })}
@@ -75,6 +77,10 @@ export function People() {
         value={search}
         onChange={(text) => setView({ search: text, offset: 0 })}
       />
+      <p class="muted small">
+        An organiser runs contests and screens, and sees private problems. A reviewer can look at
+        those that name them as staff. An admin can do everything.
+      </p>
       <ErrorNotice error={error} />
       <Loaded from={people}>
         {({ users, total }) =>

@@ -7,7 +7,7 @@ import { ErrorNotice, Loaded } from "../../components/states";
 import { useResource } from "../../lib/async";
 import { useDraft } from "../../lib/draft";
 import { useJob, type Job } from "../../lib/job";
-import { useQuery } from "../../lib/router";
+import { useOpenedSource } from "./opened";
 import { Panes, Solver } from "./solver";
 import { Statement } from "./statement";
 
@@ -16,25 +16,6 @@ const HistoryTable = lazy(async () => (await import("../../components/history"))
 const SolutionsTab = lazy(async () => (await import("./solutions")).SolutionsTab);
 
 const TABS = { statement: "Statement", board: "Board", history: "History", solutions: "Solutions" };
-
-/** Puts the source named by ?from=SUBMISSION or ?track=SLUG&step=N into the editor, once. */
-function useOpenedSource(setSource: (text: string) => void): Error | undefined {
-  const [from, setFrom] = useQuery("from");
-  const [track, setTrack] = useQuery("track");
-  const [step, setStep] = useQuery("step");
-  const { data, error } = useResource(loadSource, from, track, Number(step));
-  useEffect(() => {
-    if (data === undefined) return;
-    setSource(data);
-    for (const clear of [setFrom, setTrack, setStep]) clear("");
-  });
-  return error;
-}
-
-async function loadSource(from: string, track: string, step: number): Promise<string | undefined> {
-  if (from) return (await api.submission(from)).source;
-  return track ? (await api.track(track)).steps[step - 1]?.source : undefined;
-}
 
 function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
   const draft = useDraft(problem.slug, problem.starter);
