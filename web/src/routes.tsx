@@ -33,6 +33,11 @@ const ROUTES: Record<string, ComponentType<never>> = {
   ),
   "/ranking": lazy(async () => (await import("./pages/ranking")).RankingPage),
   "/users/:name": lazy(async () => (await import("./pages/profile")).ProfilePage),
+  "/screens": lazy(async () => (await import("./pages/screens")).ScreensPage),
+  "/screens/new": lazy(async () => (await import("./pages/screens")).NewScreenPage),
+  "/screens/:id": lazy(async () => (await import("./pages/screens/screen")).ScreenPage),
+  "/candidates/:id": lazy(async () => (await import("./pages/report")).ReportPage),
+  "/screen": lazy(async () => (await import("./pages/sitting")).SittingPage),
   "/account": lazy(async () => (await import("./pages/account")).AccountPage),
   "/admin": lazy(async () => (await import("./pages/admin")).AdminPage),
 };

@@ -114,12 +114,14 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
 }
 
 /** A button whose action is confirmed, and perhaps given details, in a dialog. */
-export function ConfirmButton(props: FormProps & { title: string }) {
+export function ConfirmButton(props: FormProps & { title: string; primary?: boolean }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
     <>
-      <button onClick={() => setOpen(true)}>{props.action}</button>
+      <button class={props.primary ? "primary" : undefined} onClick={() => setOpen(true)}>
+        {props.action}
+      </button>
       {open && (
         <Dialog title={props.title} onClose={close}>
           <Form

@@ -56,10 +56,18 @@ function UserMenu({ user }: { user: User }) {
   );
 }
 
+export function ThemeButton() {
+  const dark = useStore(darkTheme);
+  return (
+    <button class="quiet" onClick={toggleTheme}>
+      <Icon name={dark ? "sun" : "moon"} label={dark ? "Light theme" : "Dark theme"} />
+    </button>
+  );
+}
+
 export function Header() {
   const { user, site } = useSession();
   const { pathname } = useStore(address);
-  const dark = useStore(darkTheme);
   return (
     <header class="top">
       <a class="brand" href="/">
@@ -76,9 +84,7 @@ export function Header() {
       <span class="judges">
         <Judges judges={site.judges} />
       </span>
-      <button class="quiet" onClick={toggleTheme}>
-        <Icon name={dark ? "sun" : "moon"} label={dark ? "Light theme" : "Dark theme"} />
-      </button>
+      <ThemeButton />
       {user ? (
         <UserMenu user={user} />
       ) : (

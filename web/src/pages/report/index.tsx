@@ -1,0 +1,193 @@
+// A candidate's report, for the screen and for paper.
+import { screensApi, type Report } from "../../api/screens";
+import { Form } from "../../components/form";
+import { Stat, Time } from "../../components/labels";
+import { MembersOnly, Page } from "../../components/page";
+import { points } from "../../components/rejudge";
+import { Empty, Loaded, Notice } from "../../components/states";
+import { Table } from "../../components/table";
+import { TextArea } from "../../components/textarea";
+import { useResource } from "../../lib/async";
+import { count, percent, plural } from "../../lib/format";
+import { scale } from "../screens/calibration";
+import { BlindSwitch, State, moment, period, screenPath, useBlind } from "../screens/labels";
+import { ProblemReport } from "./problem";
+
+function Figures({ report: { screen, candidate, attempts } }: { report: Report }) {
+  const { started_ms = 0, ends_ms = 0, finished_ms, extra_ms, credited_ms, cells } = candidate;
+  const usedMs = Math.min(finished_ms ?? screen.now_ms, ends_ms) - started_ms;
+  const allowance = [
+    `of ${period(ends_ms - started_ms)}`,
+    extra_ms > 0 && `${period(extra_ms)} of it extra`,
+    credited_ms > 0 && `${period(credited_ms)} of it for an outage`,
+  ];
+  return (
+    <dl class="stats">
+      <Stat label="Score" value={points(candidate.score)} detail="of 100" />
+      <Stat
+        label="Solved"
+        value={count(cells.filter(({ solved }) => solved).length)}
+        detail={`of ${plural(screen.problem_count, "problem")}`}
+      />
+      <Stat
+        label="Time used"
+        value={period(usedMs)}
+        detail={allowance.filter(Boolean).join(", ")}
+      />
+      <Stat
+        label="Attempts"
+        value={count(attempts.length)}
+        detail={`on ${screen.timed ? screen.device : "the emulator"}`}
+      />
+    </dl>
+  );
+}
+
+function Scores({ report: { screen, candidate } }: { report: Report }) {
+  const { timed, problems = [] } = screen;
+  const title = (slug: string) => problems.find((problem) => problem.slug === slug)?.title ?? slug;
+  const uncalibrated =
+    timed && screen.speed_percent > 0 && candidate.cells.some((c) => !c.staff_us);
+  return (
+    <>
+      <Table
+        label="Scores"
+        rows={candidate.cells}
+        columns={[
+          { title: "Problem", cell: ({ problem }) => title(problem) },
+          { title: "Correctness", class: "number", cell: (c) => percent(c.correctness ?? 0) },
+          timed && {
+            title: "Best time",
+            class: "number optional",
+            cell: (c) => <Time us={c.time_us} />,
+          },
+          timed && {
+            title: "Staff's",
+            class: "number optional",
+            cell: (c) => <Time us={c.staff_us} />,
+          },
+          timed && {
+            title: "Speed",
+            class: "number",
+            cell: ({ speed }) => (speed === undefined ? "–" : percent(speed)),
+          },
+          { title: "Score", class: "number", cell: (cell) => points(cell.points) },
+        ]}
+      />
+      <p class="muted small">
+        {scale(screen)}{" "}
+        {uncalibrated && "A problem with no staff time is scored on its cases alone."}
+      </p>
+    </>
+  );
+}
+
+function Notes({
+  report: { notes, candidate },
+  onChange,
+}: {
+  report: Report;
+  onChange: () => void;
+}) {
+  return (
+    <section class={notes.length > 0 ? "stack" : "stack unprinted"} aria-label="Reviewers' notes">
+      <h2>Reviewers' notes</h2>
+      {notes.map(({ id, author, created_ms, text }) => (
+        <blockquote key={id}>
+          <p class="lines">{text}</p>
+          <p class="muted small">
+            {author}, {moment(created_ms)}
+          </p>
+        </blockquote>
+      ))}
+      <div class="unprinted">
+        <Form
+          action="Add the note"
+          onSubmit={(field) => screensApi.addNote(candidate.id, field("text")).then(onChange)}
+        >
+          <TextArea
+            label="Note"
+            name="text"
+            required
+            rows={2}
+            hint="For this screen's staff. The candidate does not see it."
+          />
+        </Form>
+      </div>
+    </section>
+  );
+}
+
+function Sheet({ report, onChange }: { report: Report; onChange: () => void }) {
+  const { screen, candidate, attempts } = report;
+  const { name, email, started_ms, state, preview } = candidate;
+  const unsettled = state === "running" || attempts.some(({ status }) => status !== "done");
+  const lead = (
+    <span class="row">
+      <a href={screenPath(screen.id)}>{screen.title}</a>
+      {email && <span class="lines">{email}</span>}
+      {started_ms && <span>Started {moment(started_ms)}</span>}
+      <State of={candidate} />
+      {preview && <span class="tag">staff preview</span>}
+    </span>
+  );
+  const actions = (
+    <span class="row unprinted">
+      <BlindSwitch forced={screen.blind && screen.power !== "manage"} />
+      <button onClick={() => print()}>Print</button>
+    </span>
+  );
+  return (
+    <div class="report">
+      <Page title={name} lead={lead} actions={actions}>
+        {unsettled && (
+          <Notice tone="warn">
+            This is not final:{" "}
+            {state === "running" ? "the clock is running" : "an attempt is being judged"}.{" "}
+            <button class="link unprinted" onClick={onChange}>
+              Refresh
+            </button>
+          </Notice>
+        )}
+        {started_ms ? (
+          <>
+            <Figures report={report} />
+            <Scores report={report} />
+          </>
+        ) : (
+          <Empty icon="clock" title="They have not started" />
+        )}
+        <Notes report={report} onChange={onChange} />
+        {started_ms &&
+          screen.problems?.map((problem) => (
+            <ProblemReport
+              key={problem.slug}
+              problem={problem}
+              candidate={candidate}
+              attempts={attempts}
+            />
+          ))}
+        <p class="muted small">
+          Confidential. As of {moment(screen.now_ms)}. This record is erased{" "}
+          {moment(candidate.erase_ms)}.
+        </p>
+      </Page>
+    </div>
+  );
+}
+
+function Fetched({ id }: { id: string }) {
+  const [blind] = useBlind();
+  const report = useResource(screensApi.report, id, blind);
+  return (
+    <Loaded from={report}>{(data) => <Sheet report={data} onChange={report.reload} />}</Loaded>
+  );
+}
+
+export function ReportPage({ id }: { id: string }) {
+  return (
+    <MembersOnly to="read this report">
+      <Fetched id={id} />
+    </MembersOnly>
+  );
+}

@@ -1,0 +1,145 @@
+// One problem's part of a report.
+import { useMemo } from "preact/hooks";
+import { api } from "../../api";
+import type { Attempt, Cell, EventProblem } from "../../api/events";
+import type { Candidate } from "../../api/screens";
+import { clockText } from "../../components/countdown";
+import { Time, VerdictLabel } from "../../components/labels";
+import { Changes, Listing, linesOf } from "../../components/listing";
+import { Loaded } from "../../components/states";
+import { Table } from "../../components/table";
+import { useResource } from "../../lib/async";
+import { duration, gap, percent } from "../../lib/format";
+import { SpeedChart, type Timed } from "./chart";
+import { Playback } from "./playback";
+
+const loadSources = (ids: number[]) =>
+  Promise.all(ids.map(async (id) => (await api.submission(id)).source ?? ""));
+
+function recordsOf(attempts: Attempt[]): Timed[] {
+  const records: Timed[] = [];
+  for (const { time_us, ...attempt } of attempts) {
+    const bestUs = records.at(-1)?.time_us ?? Infinity;
+    if (attempt.verdict === "accepted" && time_us && time_us < bestUs)
+      records.push({ ...attempt, time_us });
+  }
+  return records;
+}
+
+function Step({ title, from, to }: { title: string; from: Attempt; to: Attempt }) {
+  return (
+    <div class="field step">
+      <h3>{title}</h3>
+      <Loaded from={useResource(loadSources, [from.id, to.id])}>
+        {([before = "", after = ""]) =>
+          before === after ? (
+            <p class="muted">The source is the same, so this is the noise of the measurement.</p>
+          ) : (
+            <Changes label={title} before={before} after={after} />
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+/** The change that made it right, then each that made it faster. */
+function Steps({ attempts, records }: { attempts: Attempt[]; records: Timed[] }) {
+  const number = ({ id }: Attempt) => attempts.findIndex((attempt) => attempt.id === id) + 1;
+  const pair = (from: Attempt, to: Attempt) => `Attempt ${number(from)} to ${number(to)}`;
+  const firstRight = attempts.findIndex(({ verdict }) => verdict === "accepted");
+  const [wrong, right] = [attempts[firstRight - 1], attempts[firstRight]];
+  return (
+    <>
+      {wrong && right && <Step title={`${pair(wrong, right)}: the fix`} from={wrong} to={right} />}
+      {records.map((to, index) => {
+        const from = records[index - 1];
+        if (!from) return null;
+        const change = `${gap(to.time_us, from.time_us)}, ${duration(from.time_us)} to ${duration(to.time_us)}`;
+        return <Step key={to.id} title={`${pair(from, to)}: ${change}`} from={from} to={to} />;
+      })}
+    </>
+  );
+}
+
+function Entry({ id, title }: { id: number; title: string }) {
+  const sources = useResource(loadSources, [id]);
+  const lines = useMemo(() => linesOf(sources.data?.[0]?.trimEnd() ?? ""), [sources.data]);
+  return (
+    <div class="field">
+      <h3>{title}</h3>
+      <Loaded from={sources}>{() => <Listing label={title} lines={lines} />}</Loaded>
+    </div>
+  );
+}
+
+function Attempts(props: { attempts: Attempt[]; cell?: Cell; startedMs: number }) {
+  const { attempts, cell, startedMs } = props;
+  const timed = attempts.some(({ time_us }) => time_us);
+  const verdict = (attempt: Attempt) => (
+    <span class="row">
+      <VerdictLabel of={{ ...attempt, kind: "submit" }} />
+      {attempt.automatic && <span class="tag">last draft</span>}
+      {attempt.id === cell?.submission && <span class="tag">counts</span>}
+    </span>
+  );
+  return (
+    <Table
+      label="Attempts"
+      rows={attempts}
+      highlight={({ id }) => id === cell?.submission}
+      columns={[
+        { title: "No.", class: "number", cell: (attempt) => attempts.indexOf(attempt) + 1 },
+        { title: "At", class: "number", cell: (a) => clockText(a.created_ms - startedMs) },
+        { title: "Verdict", cell: verdict },
+        {
+          title: "Cases",
+          class: "number",
+          cell: (a) => (a.total ? `${a.passed ?? 0} of ${a.total}` : "–"),
+        },
+        timed && { title: "Time", class: "number", cell: (a) => <Time us={a.time_us} /> },
+        timed && {
+          title: "Of the limit",
+          class: "number optional",
+          cell: ({ time_us, floor_us }) =>
+            time_us && floor_us ? percent(floor_us / time_us) : "–",
+        },
+      ]}
+    />
+  );
+}
+
+export function ProblemReport(props: {
+  problem: EventProblem;
+  candidate: Candidate;
+  attempts: Attempt[];
+}) {
+  const { problem, candidate } = props;
+  const attempts = props.attempts.filter((attempt) => attempt.problem === problem.slug);
+  const cell = candidate.cells.find((other) => other.problem === problem.slug);
+  const records = recordsOf(attempts);
+  const counted = attempts.findIndex(({ id }) => id === cell?.submission);
+  const shown = attempts.at(counted);
+  return (
+    <section class="stack problem" aria-label={problem.title}>
+      <h2>{problem.title}</h2>
+      {records.length > 0 && (
+        <SpeedChart attempts={attempts} records={records} staffUs={cell?.staff_us} />
+      )}
+      {shown ? (
+        <>
+          <Attempts attempts={attempts} cell={cell} startedMs={candidate.started_ms ?? 0} />
+          <Steps attempts={attempts} records={records} />
+          <Entry
+            id={shown.id}
+            title={counted < 0 ? "The last attempt" : `Attempt ${counted + 1}, which counts`}
+          />
+        </>
+      ) : (
+        <p class="muted">Nothing was submitted.</p>
+      )}
+      <h3>The editing</h3>
+      <Playback key={candidate.state} candidate={candidate} problem={problem.slug} />
+    </section>
+  );
+}

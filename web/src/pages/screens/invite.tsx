@@ -1,0 +1,103 @@
+// Pasting names for links. The server keeps only a link's hash, so each is shown once.
+import { useState } from "preact/hooks";
+import { screensApi, type CandidateLink, type Invited, type Screen } from "../../api/screens";
+import { Copyable, Dialog, Form } from "../../components/form";
+import { Icon } from "../../components/icon";
+import { SkippedLines } from "../../components/skipped";
+import { Notice } from "../../components/states";
+import { TextArea } from "../../components/textarea";
+import { download } from "../../editor/files";
+import { plural } from "../../lib/format";
+import { moment } from "./labels";
+
+export const linkAddress = ({ path }: CandidateLink) => location.origin + path;
+
+// A leading apostrophe keeps a spreadsheet from taking the text for a formula.
+const csvCell = (text: string) =>
+  `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+
+function linksCsv(links: CandidateLink[]): string {
+  const rows = links.map((link) => [
+    link.name,
+    link.email ?? "",
+    linkAddress(link),
+    new Date(link.expires_ms).toISOString(),
+  ]);
+  const lines = [["name", "email", "link", "expires"], ...rows].map((row) =>
+    row.map(csvCell).join(","),
+  );
+  return `\ufeff${lines.join("\r\n")}\r\n`;
+}
+
+function Links({ links, skipped }: Invited) {
+  const first = links[0];
+  return (
+    <div class="stack links">
+      {first && (
+        <>
+          <Notice tone="warn">
+            These links are shown only now, and nothing is emailed: send each yourself. They can be
+            started until {moment(first.expires_ms)}.
+          </Notice>
+          <div class="row">
+            <button class="primary" onClick={() => download("links.csv", linksCsv(links))}>
+              <Icon name="download" />
+              Download as CSV
+            </button>
+          </div>
+        </>
+      )}
+      <SkippedLines lines={skipped} />
+      {links.map((link) => (
+        <div key={link.id} class="field">
+          <span>
+            {link.name} <span class="muted">{link.email}</span>
+          </span>
+          <Copyable label={`Link for ${link.name}`} text={linkAddress(link)} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited: () => void }) {
+  const [open, setOpen] = useState(false);
+  const [made, setMade] = useState<Invited>();
+  function close() {
+    setOpen(false);
+    setMade(undefined);
+  }
+  return (
+    <>
+      <button class="primary" onClick={() => setOpen(true)}>
+        Invite candidates
+      </button>
+      {open && (
+        <Dialog
+          title={made ? plural(made.links.length, "new link") : "Invite candidates"}
+          onClose={close}
+        >
+          {made ? (
+            <Links {...made} />
+          ) : (
+            <Form
+              action="Make the links"
+              onCancel={close}
+              onSubmit={(field) =>
+                screensApi.invite(screen.id, field("names")).then(setMade).then(onInvited)
+              }
+            >
+              <TextArea
+                label="Names"
+                name="names"
+                required
+                rows={10}
+                hint="One a line, up to 500: a name, Name <email>, or two columns from a spreadsheet."
+              />
+            </Form>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}

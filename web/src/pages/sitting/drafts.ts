@@ -1,0 +1,185 @@
+// A candidate's drafts. Each keystroke goes into a journal in the browser's storage, and leaves it
+// only when the server has acknowledged it, so neither a lost connection nor a reload loses any.
+import { isPassing, type ApiError } from "../../api";
+import { sittingApi, type Edit, type SavedDraft } from "../../api/screens";
+import type { Problem } from "../../api/types";
+import { asError } from "../../lib/async";
+import { applyEdit, editBetween } from "../../lib/edits";
+import { keep, stored } from "../../lib/storage";
+import { Store } from "../../lib/store";
+
+const BATCH_EDITS = 1000;
+const BATCH_BYTES = 200_000;
+// Tabs share the journals. One leaves them to the tab that is typing, lest it write back old text.
+const OTHER_TAB_MS = 3000;
+const THIS_TAB = Math.random();
+
+export interface Journal {
+  /** The server's revision, and its text. */
+  revision: number;
+  base: string;
+  /** They lead from `base` to `text`. */
+  edits: Edit[];
+  text: string;
+  /** So many of the edits may have arrived unacknowledged. The same are sent until one knows. */
+  sent: number;
+  /** What a file, or another device's draft, pushed aside. */
+  replaced?: string;
+}
+
+interface Shelf {
+  journals: Record<string, Journal>;
+  typist?: { tab: number; at_ms: number };
+}
+
+const synced = (revision: number, text: string): Journal => ({
+  revision,
+  base: text,
+  edits: [],
+  text,
+  sent: 0,
+});
+
+const sentText = ({ base, edits, sent }: Journal) => edits.slice(0, sent).reduce(applyEdit, base);
+
+function acknowledged(journal: Journal, revision: number): Journal {
+  const edits = journal.edits.slice(journal.sent);
+  return { ...journal, revision, base: sentText(journal), edits, sent: 0 };
+}
+
+export class Drafts {
+  /** Changes whenever any journal does. */
+  readonly store: Store<string | null>;
+  /** Why the last save failed. */
+  readonly failure = new Store<Error | undefined>(undefined);
+  private readonly key: string;
+  private readonly refused = new Map<string, { text: string; error: Error }>();
+  private saving?: Promise<void>;
+
+  /** `name` tells this sitting from any other in the same browser. */
+  constructor(
+    name: string,
+    private readonly serverNow: () => number,
+  ) {
+    this.key = `sitting:${name}`;
+    this.store = stored(this.key);
+  }
+
+  private get shelf(): Shelf {
+    return JSON.parse(this.store.value ?? '{"journals":{}}') as Shelf;
+  }
+
+  private get otherTabIsTyping(): boolean {
+    const { typist } = this.shelf;
+    return (
+      !!typist && typist.tab !== THIS_TAB && Math.abs(Date.now() - typist.at_ms) < OTHER_TAB_MS
+    );
+  }
+
+  private put(slug: string, journal: Journal, typist?: Shelf["typist"]): void {
+    const { shelf } = this;
+    shelf.journals[slug] = journal;
+    keep(this.key, JSON.stringify({ ...shelf, typist: typist ?? shelf.typist }));
+  }
+
+  /** Pairs of slug and journal, where the server lacks something. */
+  get unsaved(): [string, Journal][] {
+    return Object.entries(this.shelf.journals).filter(([, { edits }]) => edits.length > 0);
+  }
+
+  of({ slug, starter }: Problem): Journal {
+    return this.shelf.journals[slug] ?? synced(0, starter);
+  }
+
+  edit(problem: Problem, typed: string, pasted = false): void {
+    const journal = this.of(problem);
+    // The server takes only well-formed text, and the editor knows one kind of line end.
+    const text = typed.replace(/\r\n?/g, "\n").replace(/[\0\p{Surrogate}]/gu, "\ufffd");
+    if (text === journal.text) return;
+    const edits = [...journal.edits, editBetween(journal.text, text, this.serverNow(), pasted)];
+    this.put(problem.slug, { ...journal, edits, text }, { tab: THIS_TAB, at_ms: Date.now() });
+  }
+
+  setAside(problem: Problem, replaced?: string): void {
+    this.put(problem.slug, { ...this.of(problem), replaced });
+  }
+
+  /** Takes in what another device saved. Anything unsaved here is set aside, not dropped. */
+  receive({ problem: slug, source, revision }: SavedDraft): void {
+    const journal = this.shelf.journals[slug] ?? synced(0, source);
+    if (revision <= journal.revision || this.otherTabIsTyping) return;
+    if (journal.sent > 0 && sentText(journal) === source) {
+      this.put(slug, acknowledged(journal, revision));
+    } else {
+      const replaced = journal.edits.length > 0 ? journal.text : journal.replaced;
+      this.put(slug, { ...synced(revision, source), replaced });
+    }
+  }
+
+  private async sendBatch(slug: string, pending: Journal): Promise<void> {
+    const journal = {
+      ...pending,
+      sent: pending.sent || Math.min(pending.edits.length, BATCH_EDITS),
+    };
+    this.put(slug, journal);
+    const { revision, sent } = journal;
+    const edits = journal.edits.slice(0, sent);
+    const fits = new Blob([JSON.stringify(edits)]).size <= BATCH_BYTES;
+    const draft = { source: sentText(journal), revision, edits: fits ? edits : undefined };
+    const saved = await sittingApi.saveDraft(slug, draft);
+    const now = this.shelf.journals[slug];
+    if (now?.revision === revision && now.sent === sent) {
+      this.put(slug, acknowledged(now, saved.revision));
+    }
+  }
+
+  // A text that is refused, say for its size, must not hold up what is typed after it.
+  private skipRefused(slug: string, error: Error): void {
+    const now = this.shelf.journals[slug];
+    if (!now) return;
+    this.refused.set(slug, { text: sentText(now), error });
+    const whole = editBetween(now.base, now.text, this.serverNow());
+    whole.paste = now.edits.some((edit) => edit.paste && whole.text.includes(edit.text));
+    this.put(slug, { ...now, edits: [whole], sent: 0 });
+  }
+
+  private async saveOne(slug: string): Promise<void> {
+    const journal = this.shelf.journals[slug];
+    if (!journal?.edits.length) return;
+    const refused = this.refused.get(slug);
+    if (refused?.text === journal.text) throw refused.error;
+    try {
+      await this.sendBatch(slug, journal);
+    } catch (thrown) {
+      // The next look at the sitting settles a conflict or a revoked link.
+      const lasting = !isPassing(thrown) && ![401, 409, 429].includes((thrown as ApiError).status);
+      if (lasting) this.skipRefused(slug, asError(thrown));
+      throw thrown;
+    }
+  }
+
+  /** Sends one batch of each draft. Never rejects: see `failure`. */
+  save(): Promise<void> {
+    if (this.otherTabIsTyping) return Promise.resolve();
+    const batches = () => Promise.allSettled(this.unsaved.map(([slug]) => this.saveOne(slug)));
+    return (this.saving ??= batches().then((outcomes) => {
+      const failed = outcomes.find((outcome) => outcome.status === "rejected");
+      this.failure.set(failed && asError(failed.reason));
+      this.saving = undefined;
+    }));
+  }
+
+  /** Resolves once the server has everything. */
+  async saveAll(): Promise<void> {
+    while (this.unsaved.length > 0) {
+      if (this.otherTabIsTyping) throw new Error("Another tab is still saving. Try again.");
+      await this.save();
+      if (this.failure.value) throw this.failure.value;
+    }
+  }
+
+  /** Leaves no code on what may be a borrowed computer, unless this is its only copy. */
+  forgetIfSaved(): void {
+    if (this.unsaved.length === 0) keep(this.key, null);
+  }
+}
