@@ -36,7 +36,11 @@ function Move({ places }: { places: number }) {
 }
 
 function Preview({ rejudge: { verdicts = [], ranks = [], total } }: { rejudge: Rejudge }) {
-  const name: Column<{ name: string }> = { title: "Name", class: "name", cell: (row) => row.name };
+  const name: Column<{ name: string }> = {
+    title: "Name",
+    class: "entrant",
+    cell: (row) => row.name,
+  };
   const label = (verdict: Verdict) => (
     <VerdictLabel of={{ verdict, kind: "submit", status: "done" }} />
   );

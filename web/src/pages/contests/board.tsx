@@ -11,7 +11,7 @@ import { points } from "../../components/rejudge";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useInterval, useResource } from "../../lib/async";
-import { count, duration, plural } from "../../lib/format";
+import { count, duration, percent, plural } from "../../lib/format";
 import { paths } from "../../lib/router";
 import { moment, problemOptions } from "./labels";
 
@@ -20,7 +20,7 @@ const REFRESH_MS = 10_000;
 function describeTime({ time_us, final }: Cell): string {
   const us = final?.median_us ?? time_us;
   if (us === undefined) return "";
-  return duration(us) + (final?.spread_us ? ` ± ${duration(final.spread_us)}` : "");
+  return duration(us) + (final?.spread_us ? ` ± ${percent(final.spread_us / us)}` : "");
 }
 
 /** A result's headline, and the line under it. */

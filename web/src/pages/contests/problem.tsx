@@ -25,7 +25,7 @@ function Bar({ contest, slug }: Props) {
   return (
     <nav class="row contest-bar" aria-label="Contest">
       <a href={contestPath(id)}>{title}</a>
-      <span class="row grow">
+      <span class="letters">
         {problems.map((problem, index) => (
           <a
             key={problem.slug}
