@@ -7,5 +7,25 @@ target_link_libraries(warpjudge PUBLIC server)
 target_sources(warpjudge PRIVATE doctor.c judge.c local.c play.c problem_verify.c report.c sizes.c
                                  worker.c)
 target_link_libraries(warpjudge PUBLIC judge)
+target_sources(warpjudge PRIVATE credentials.c follow.c get.c listings.c login.c remote.c submit.c
+                                 watch.c)
+target_link_libraries(warpjudge PUBLIC PkgConfig::CURL)
+target_sources(warpjudge PRIVATE completion.c manual.c)
 set_target_properties(warpjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS warpjudge DESTINATION bin)
+
+# Keeps what warpjudge prints for these arguments as share/PATH, in the build tree and when installed.
+function(keep_printed path)
+  set(file ${PROJECT_BINARY_DIR}/share/${path})
+  get_filename_component(folder ${path} DIRECTORY)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(OUTPUT ${file} COMMAND warpjudge ${ARGN} > ${file} DEPENDS warpjudge)
+  target_sources(manual PRIVATE ${file})
+  install(FILES ${file} DESTINATION share/${folder})
+endfunction()
+
+add_custom_target(manual ALL)
+keep_printed(man/man1/warpjudge.1 manual)
+keep_printed(bash-completion/completions/warpjudge completion bash)
+keep_printed(zsh/site-functions/_warpjudge completion zsh)
+keep_printed(fish/vendor_completions.d/warpjudge.fish completion fish)

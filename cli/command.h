@@ -50,6 +50,8 @@ struct command {
     enum exit_status (*run)(const struct invocation *invocation, struct error *err);
 };
 
+int command_option_count(const struct command *command);
+
 // The option's value, or `otherwise`. The command must declare the option.
 const char *invocation_value(const struct invocation *invocation, const char *name,
                              const char *otherwise);

@@ -21,7 +21,18 @@
     X(command_problem_show) \
     X(command_problem_new) \
     \
-    /* a site elsewhere */
+    /* a site elsewhere */ \
+    X(command_login) \
+    X(command_logout) \
+    X(command_get) \
+    X(command_run) \
+    X(command_submit) \
+    X(command_submissions) \
+    X(command_leaderboard) \
+    \
+    /* help */ \
+    X(command_manual) \
+    X(command_completion)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const struct command name;
@@ -29,3 +40,5 @@ COMMANDS(DECLARE_COMMAND)
 
 // Ends with NULL.
 extern const struct command *const commands[];
+// The command that `argv` starts with, or NULL. Sets *words to the length of its name.
+const struct command *commands_find(int argc, char **argv, int *words);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/report.h"
 
 #define LIST_COMMAND(name) &(name),
 const struct command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
@@ -19,13 +20,24 @@ static void print_commands(FILE *stream)
 static int words_matched(const char *name, int argc, char **argv)
 {
     size_t first = strcspn(name, " ");
-    if (strlen(argv[1]) != first || strncmp(argv[1], name, first) != 0) {
+    if (strlen(argv[0]) != first || strncmp(argv[0], name, first) != 0) {
         return 0;
     }
     if (!name[first]) {
         return 1;
     }
-    return argc > 2 && strcmp(argv[2], name + first + 1) == 0 ? 2 : 0;
+    return argc > 1 && strcmp(argv[1], name + first + 1) == 0 ? 2 : 0;
+}
+
+const struct command *commands_find(int argc, char **argv, int *words)
+{
+    for (const struct command *const *command = commands; argc > 0 && *command; command++) {
+        *words = words_matched((*command)->name, argc, argv);
+        if (*words) {
+            return *command;
+        }
+    }
+    return NULL;
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv)
@@ -41,8 +53,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
         }
         status = command->run(&invocation, &err);
     }
-    if (status == EXIT_TROUBLE && err.message[0]) {
-        fprintf(stderr, "warpjudge: %s\n", err.message);
+    if (status == EXIT_TROUBLE) {
+        report_error(&err);
     }
     return status;
 }
@@ -58,11 +70,10 @@ int main(int argc, char **argv)
         puts("warpjudge " WARPJUDGE_VERSION);
         return EXIT_OK;
     }
-    for (const struct command *const *command = commands; *command; command++) {
-        int words = words_matched((*command)->name, argc, argv);
-        if (words) {
-            return run(*command, argc - words, argv + words);
-        }
+    int words = 0;
+    const struct command *command = commands_find(argc - 1, argv + 1, &words);
+    if (command) {
+        return run(command, argc - words, argv + words);
     }
     fprintf(stderr, "warpjudge: \"%s\" is not a whole command\n\n", argv[1]);
     print_commands(stderr);

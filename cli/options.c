@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static int option_count(const struct command *command)
+int command_option_count(const struct command *command)
 {
     int count = 0;
     while (count < COMMAND_MAX_OPTIONS && command->options[count].name) {
@@ -17,7 +17,7 @@ const char *invocation_value(const struct invocation *invocation, const char *na
                              const char *otherwise)
 {
     int index = 0;
-    int count = option_count(invocation->command);
+    int count = command_option_count(invocation->command);
     while (index < count && strcmp(invocation->command->options[index].name, name) != 0) {
         index++;
     }
@@ -34,7 +34,7 @@ bool invocation_parse(const struct command *command, int argc, char **argv,
                       struct invocation *invocation, bool *help, struct error *err)
 {
     struct option known[COMMAND_MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
-    for (int i = 0; i < option_count(command); i++) {
+    for (int i = 0; i < command_option_count(command); i++) {
         const struct command_option *option = &command->options[i];
         known[i + 1] =
             (struct option){option->name, option->value ? required_argument : no_argument, NULL, i};
@@ -68,7 +68,7 @@ void command_print_help(const struct command *command)
 {
     printf("usage: warpjudge %s [options] %s\n\n%s\n\n", command->name,
            command->operands ? command->operands : "", command->summary);
-    for (int i = 0; i < option_count(command); i++) {
+    for (int i = 0; i < command_option_count(command); i++) {
         const struct command_option *option = &command->options[i];
         char form[64];
         snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");

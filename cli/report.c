@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -11,6 +12,23 @@ void report_text(FILE *stream, const char *text, size_t bytes)
         unsigned char letter = text[i];
         fputc((letter < ' ' && letter != '\n' && letter != '\t') || letter == 0x7F ? ' ' : letter,
               stream);
+    }
+}
+
+void report_printf(FILE *stream, const char *format, ...)
+{
+    AUTO_FREE char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    BUG_UNLESS(vasprintf(&text, format, arguments) >= 0);
+    va_end(arguments);
+    report_text(stream, text, strlen(text));
+}
+
+void report_error(const struct error *err)
+{
+    if (err->message[0]) {
+        report_printf(stderr, "warpjudge: %s\n", err->message);
     }
 }
 

@@ -1,0 +1,174 @@
+#include "cli/follow.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "cli/report.h"
+
+#define POLL_EVERY_MS 500
+#define OUTAGE_LIMIT_MS 60000
+
+struct follower {
+    const struct remote *remote;
+    int64_t id;
+    bool (*cancel_wanted)(void); // NULL once the site has been told
+    char shown[128];
+    cJSON *finished;
+};
+
+// A terminal has one line, which is written over; a log gets a line for each change.
+static void show(struct follower *follower, const char *line)
+{
+    if (strncmp(follower->shown, line, sizeof follower->shown - 1) == 0) {
+        return;
+    }
+    snprintf(follower->shown, sizeof follower->shown, "%s", line);
+    bool terminal = isatty(STDERR_FILENO);
+    fputs(terminal ? "\r\033[K" : "", stderr);
+    if (*line) {
+        report_printf(stderr, "Submission %" PRId64 ": %s%s", follower->id, follower->shown,
+                      terminal ? "" : "\n");
+    }
+}
+
+static void show_progress(struct follower *follower, const cJSON *live)
+{
+    AUTO_BUFFER struct buffer line = {0};
+    buffer_puts(&line, json_string_or(live, "stage", json_string_or(live, "status", "")));
+    if (json_member(live, "queue_position")) {
+        buffer_printf(&line, ", position %.0f", json_number_or(live, "queue_position", 0));
+    }
+    if (json_number_or(live, "total", 0) > 1 && isatty(STDERR_FILENO)) {
+        buffer_printf(&line, " %.0f/%.0f", json_number_or(live, "done", 0),
+                      json_number_or(live, "total", 0));
+    }
+    show(follower, buffer_text(&line));
+}
+
+static bool is_done(const cJSON *live)
+{
+    return strcmp(json_string_or(live, "status", ""), "done") == 0;
+}
+
+static void on_event(void *context, const char *event, const cJSON *data)
+{
+    struct follower *follower = context;
+    if (strcmp(event, "done") == 0 && !follower->finished) {
+        follower->finished = cJSON_Duplicate(data, true);
+    } else if (strcmp(event, "status") == 0 && !is_done(data)) {
+        show_progress(follower, data);
+    }
+}
+
+static char *path_to(const struct follower *follower, const char *rest)
+{
+    return string_format("/submissions/%" PRId64 "%s", follower->id, rest);
+}
+
+static bool cancel_if_wanted(struct follower *follower, struct error *err)
+{
+    if (!follower->cancel_wanted || !follower->cancel_wanted()) {
+        return true;
+    }
+    show(follower, "cancelling");
+    AUTO_FREE char *path = path_to(follower, "/cancel");
+    struct remote_request request = {.method = "POST", .path = path};
+    follower->cancel_wanted = NULL;
+    return remote_call(follower->remote, &request, NULL, err) ||
+           error_prefix(err, "submission %" PRId64 " is not cancelled", follower->id);
+}
+
+static bool poll_once(struct follower *follower, struct error *err)
+{
+    AUTO_FREE char *path = path_to(follower, "");
+    struct remote_request request = {.path = path, .give_up = follower->cancel_wanted};
+    AUTO_JSON cJSON *submission = NULL;
+    if (!remote_call(follower->remote, &request, &submission, err)) {
+        return false;
+    }
+    if (is_done(submission)) {
+        follower->finished = TAKE(submission);
+    } else {
+        show_progress(follower, submission);
+    }
+    return true;
+}
+
+static bool await(struct follower *follower, struct error *err)
+{
+    AUTO_FREE char *path = path_to(follower, "/events");
+    struct remote_request events = {.path = path, .give_up = follower->cancel_wanted};
+    remote_listen(follower->remote, &events, on_event, follower);
+
+    int64_t heard_ms = clock_monotonic_ms();
+    for (int pause_ms = 0; !follower->finished; pause_ms = POLL_EVERY_MS) {
+        poll(NULL, 0, pause_ms);
+        struct error failure = {0};
+        if (!cancel_if_wanted(follower, err)) {
+            return false;
+        }
+        if (poll_once(follower, &failure)) {
+            heard_ms = clock_monotonic_ms();
+        } else if (failure.kind != ERROR_SYSTEM) {
+            *err = failure;
+            return false;
+        } else if (clock_monotonic_ms() - heard_ms > OUTAGE_LIMIT_MS) {
+            return error_set(err, ERROR_SYSTEM,
+                             "%s\nSee the result later with: warpjudge submissions --id %" PRId64,
+                             failure.message, follower->id);
+        } else {
+            show(follower, "waiting for the site to come back");
+        }
+    }
+    return true;
+}
+
+static void print_standing(const cJSON *submission)
+{
+    const cJSON *standing = json_member(submission, "standing");
+    if (!standing) {
+        return;
+    }
+    if (json_member(submission, "time_us")) {
+        printf("%g µs: ", json_number_or(submission, "time_us", 0));
+    }
+    report_printf(stdout, "rank %.0f of %.0f on %s\n", json_number_or(standing, "rank", 0),
+                  json_number_or(standing, "people", 0),
+                  json_string_or(json_member(standing, "board"), "label", ""));
+    if (json_member(standing, "previous_best_us")) {
+        printf("Your best before this: %g µs\n", json_number_or(standing, "previous_best_us", 0));
+    }
+    if (json_number_or(standing, "rank", 0) > 1 && json_member(standing, "leader_us")) {
+        report_printf(stdout, "The leader, %s: %g µs\n", json_string_or(standing, "leader", ""),
+                      json_number_or(standing, "leader_us", 0));
+    }
+}
+
+enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
+                                   bool (*cancel_wanted)(void), struct error *err)
+{
+    struct follower follower = {.remote = remote, .id = id, .cancel_wanted = cancel_wanted};
+    bool finished = await(&follower, err);
+    AUTO_JSON cJSON *submission = follower.finished;
+    show(&follower, "");
+    if (!finished) {
+        return EXIT_TROUBLE;
+    }
+    AUTO_FREE char *page = string_format("%s/submissions/%" PRId64, remote->url, id);
+    if (json) {
+        json_add_text(submission, "url", page);
+        report_json(submission);
+    } else {
+        const cJSON *result = json_member(submission, "result");
+        report_result(stdout, NULL, result ? result : submission);
+        print_standing(submission);
+        puts(page);
+        fflush(stdout);
+    }
+    return report_status(submission);
+}

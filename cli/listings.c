@@ -1,0 +1,200 @@
+// warpjudge submissions and leaderboard: a site's tables.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/credentials.h"
+#include "cli/follow.h"
+#include "cli/report.h"
+
+#define OPTION_LIMIT                                                                               \
+    {                                                                                              \
+        "limit", "N", "at most this many rows, up to 200 (default: 50)"                            \
+    }
+
+struct cell {
+    char text[32];
+};
+
+static struct cell time_of(const cJSON *row)
+{
+    struct cell cell = {"-"};
+    if (json_member(row, "time_us")) {
+        snprintf(cell.text, sizeof cell.text, "%.2f", json_number_or(row, "time_us", 0));
+    }
+    return cell;
+}
+
+static struct cell date_of(const cJSON *row)
+{
+    struct cell cell = {"-"};
+    int64_t created_ms = 0;
+    struct error ignored;
+    if (json_get_integer(row, "created_ms", 0, INT64_MAX, &created_ms, &ignored)) {
+        time_t created = created_ms / 1000;
+        struct tm parts;
+        strftime(cell.text, sizeof cell.text, "%F %R", localtime_r(&created, &parts));
+    }
+    return cell;
+}
+
+// Each option with a value is a parameter of the same name, which the site checks.
+static cJSON *query_from_options(const struct invocation *invocation)
+{
+    cJSON *query = cJSON_CreateObject();
+    for (int i = 0; i < COMMAND_MAX_OPTIONS; i++) {
+        const struct command_option *option = &invocation->command->options[i];
+        if (option->value && invocation->values[i]) {
+            json_add_text(query, option->name, invocation->values[i]);
+        }
+    }
+    return query;
+}
+
+static enum exit_status list(const struct invocation *invocation, const struct remote *remote,
+                             const struct remote_request *request, void (*print)(const cJSON *),
+                             struct error *err)
+{
+    AUTO_JSON cJSON *reply = NULL;
+    if (!remote_call(remote, request, &reply, err)) {
+        return EXIT_TROUBLE;
+    }
+    (invocation_has(invocation, "json") ? report_json : print)(reply);
+    return EXIT_OK;
+}
+
+static void print_submissions(const cJSON *reply)
+{
+    const cJSON *rows = json_member(reply, "submissions");
+    if (!cJSON_GetArraySize(rows)) {
+        puts("No submissions");
+        return;
+    }
+    printf("%7s  %-16s  %-6s  %-26s %-14s %11s\n", "ID", "SENT", "KIND", "PROBLEM", "VERDICT",
+           "TIME (µs)");
+    const cJSON *row = NULL;
+    cJSON_ArrayForEach (row, rows) {
+        report_printf(
+            stdout, "%7.0f  %-16s  %-6s  %-26s %-14s %10s%s\n", json_number_or(row, "id", 0),
+            date_of(row).text, json_string_or(row, "kind", ""), json_string_or(row, "problem", "-"),
+            json_string_or(row, "verdict", json_string_or(row, "status", "")), time_of(row).text,
+            json_bool_or(row, "disqualified", false) ? "  disqualified" : "");
+    }
+    if (json_member(reply, "next_before")) {
+        printf("Older ones: --before %.0f\n", json_number_or(reply, "next_before", 0));
+    }
+}
+
+static enum exit_status show_submission(const struct invocation *invocation,
+                                        const struct remote *remote, struct error *err)
+{
+    const char *text = invocation_value(invocation, "id", "");
+    char *end = NULL;
+    errno = 0;
+    int64_t id = strtoll(text, &end, 10);
+    if (errno || *end || id < 1) {
+        error_format(err, ERROR_INVALID, "--id takes a submission's number, not \"%s\"", text);
+        return EXIT_TROUBLE;
+    }
+    // Following waits out an outage, which is no answer to a question.
+    AUTO_FREE char *path = remote_path("submissions", text, "");
+    return remote_call(remote, &(struct remote_request){.path = path}, NULL, err)
+               ? follow_submission(remote, id, invocation_has(invocation, "json"), NULL, err)
+               : EXIT_TROUBLE;
+}
+
+static enum exit_status run_submissions(const struct invocation *invocation, struct error *err)
+{
+    AUTO_REMOTE struct remote remote = {0};
+    if (!credentials_choose(AS_MEMBER, &remote, err)) {
+        return EXIT_TROUBLE;
+    }
+    if (invocation_has(invocation, "id")) {
+        return show_submission(invocation, &remote, err);
+    }
+    AUTO_JSON cJSON *query = query_from_options(invocation);
+    if (invocation->operand_count) {
+        json_add_text(query, "problem", invocation->operands[0]);
+    }
+    struct remote_request request = {.path = "/submissions", .query = query};
+    return list(invocation, &remote, &request, print_submissions, err);
+}
+
+static void print_entry(const cJSON *entry, bool own)
+{
+    report_printf(stdout, "%5.0f  %-32s %10s  %s%s\n", json_number_or(entry, "rank", 0),
+                  json_string_or(entry, "user", ""), time_of(entry).text, date_of(entry).text,
+                  own ? "  (you)" : "");
+}
+
+static void print_board(const cJSON *reply)
+{
+    const cJSON *board = json_member(reply, "board");
+    if (!board) {
+        puts("Nobody has solved it yet");
+        return;
+    }
+    report_printf(stdout, "%s: %.0f ranked\n%5s  %-32s %11s  %s\n",
+                  json_string_or(board, "label", ""), json_number_or(reply, "total", 0), "RANK",
+                  "NAME", "TIME (µs)", "SENT");
+    const cJSON *unlisted_own = json_member(reply, "me");
+    const cJSON *entries = json_member(reply, "entries");
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, entries) {
+        bool own =
+            cJSON_Compare(json_member(entry, "user"), json_member(unlisted_own, "user"), true);
+        print_entry(entry, own);
+        unlisted_own = own ? NULL : unlisted_own;
+    }
+    if (unlisted_own) {
+        print_entry(unlisted_own, true);
+    }
+    const cJSON *boards = json_member(reply, "boards");
+    const cJSON *other = NULL;
+    cJSON_ArrayForEach (other, boards) {
+        if (json_number_or(other, "id", 0) != json_number_or(board, "id", 0)) {
+            report_printf(stdout, "Also --board %.0f: %s\n", json_number_or(other, "id", 0),
+                          json_string_or(other, "label", ""));
+        }
+    }
+}
+
+static enum exit_status run_leaderboard(const struct invocation *invocation, struct error *err)
+{
+    AUTO_REMOTE struct remote remote = {0};
+    AUTO_FREE char *path = remote_path("problems", invocation->operands[0], "/leaderboard");
+    AUTO_JSON cJSON *query = query_from_options(invocation);
+    struct remote_request request = {.path = path, .query = query};
+    return credentials_choose(AS_ANYONE, &remote, err)
+               ? list(invocation, &remote, &request, print_board, err)
+               : EXIT_TROUBLE;
+}
+
+const struct command command_submissions = {
+    .name = "submissions",
+    .operands = "[PROBLEM]",
+    .summary = "List your submissions to the site, newest first",
+    .most_operands = 1,
+    .options = {{"id", "N", "print this one's result, waiting for it if need be"},
+                {"kind", "submit|run|play", "only those of this kind"},
+                {"before", "ID", "only those older than this one"},
+                OPTION_LIMIT,
+                OPTION_JSON},
+    .run = run_submissions,
+};
+
+const struct command command_leaderboard = {
+    .name = "leaderboard",
+    .operands = "PROBLEM",
+    .summary = "Print each person's best time for a problem",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {{"board", "ID", "another device's or version's board"},
+                {"offset", "N", "skip this many rows"},
+                OPTION_LIMIT,
+                OPTION_JSON},
+    .run = run_leaderboard,
+};

@@ -1,0 +1,179 @@
+// warpjudge run and submit: a file, judged by the site.
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/random.h>
+#include <uniconv.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/credentials.h"
+#include "cli/follow.h"
+#include "cli/local.h"
+#include "cli/report.h"
+#include "cli/sizes.h"
+#include "cli/watch.h"
+
+struct entry {
+    const struct remote *remote;
+    const char *kind;
+    const char *problem;
+    const char *file;
+    const cJSON *sizes;
+    bool json;
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int signal)
+{
+    interrupted = signal;
+}
+
+static bool was_interrupted(void)
+{
+    return interrupted != 0;
+}
+
+static bool read_source(const char *file, struct buffer *source, struct error *err)
+{
+    if (!local_read_source(file, source, err)) {
+        return false;
+    }
+    // The site takes any bytes but NUL, of which UTF-16 is full.
+    if (!text_starts_with(buffer_text(source), "\xff\xfe")) {
+        return true;
+    }
+    size_t bytes = 0;
+    AUTO_FREE uint8_t *converted = u8_conv_from_encoding("UTF-16", iconveh_error, source->data,
+                                                         source->bytes, NULL, NULL, &bytes);
+    if (!converted) {
+        return error_errno(err, "cannot read %s as UTF-16", file);
+    }
+    buffer_free(source);
+    source->limit_bytes = 0;
+    buffer_append(source, converted, bytes);
+    return true;
+}
+
+static bool send_source(const struct entry *entry, const struct buffer *source, int64_t *id,
+                        struct error *err)
+{
+    uint64_t random[2];
+    if (getentropy(random, sizeof random) != 0) {
+        return error_errno(err, "cannot draw an idempotency key");
+    }
+    AUTO_FREE char *key = string_format("%016" PRIx64 "%016" PRIx64, random[0], random[1]);
+    AUTO_JSON cJSON *body = cJSON_CreateObject();
+    json_add_text(body, "kind", entry->kind);
+    json_add_text(body, "problem", entry->problem);
+    struct remote_request request = {
+        .method = "POST", .path = "/submissions", .body = body, .idempotency_key = key};
+    if (entry->sizes) {
+        // A form has no place for sizes. This is the text that the site would make of its file.
+        cJSON_AddItemToObject(body, "sizes", cJSON_Duplicate(entry->sizes, true));
+        json_add_bytes(body, "source", buffer_text(source), source->bytes);
+    } else {
+        request.source = source;
+    }
+    AUTO_JSON cJSON *reply = NULL;
+    return remote_call(entry->remote, &request, &reply, err) &&
+           json_get_integer(reply, "id", 1, INT64_MAX, id, err);
+}
+
+// Ctrl-C lets the upload finish, since only its answer says what to cancel. Once the site has
+// cancelled, the signal takes its course, so that a script around us stops too. A second Ctrl-C
+// ends us at once.
+static enum exit_status submit_once(const struct entry *entry, struct error *err)
+{
+    AUTO_BUFFER struct buffer source = {0};
+    if (!read_source(entry->file, &source, err)) {
+        return EXIT_TROUBLE;
+    }
+    struct sigaction usual;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND},
+              &usual);
+    int64_t id = 0;
+    enum exit_status status =
+        send_source(entry, &source, &id, err)
+            ? follow_submission(entry->remote, id, entry->json, was_interrupted, err)
+            : EXIT_TROUBLE;
+    sigaction(SIGINT, &usual, NULL);
+    if (interrupted) {
+        report_error(err);
+        *err = (struct error){0};
+        interrupted = 0;
+        raise(SIGINT);
+    }
+    return status;
+}
+
+// Trouble with the first round is likely in the command line, and ends the watch. Later, the next
+// save may mend it.
+static enum exit_status submit_on_every_save(const struct entry *entry, struct error *err)
+{
+    CLEANUP(watch_close) struct watch watch;
+    if (!watch_open(entry->file, &watch, err) ||
+        (submit_once(entry, err) == EXIT_TROUBLE && err->kind != ERROR_NONE)) {
+        return EXIT_TROUBLE;
+    }
+    for (;;) {
+        fprintf(stderr, "\nWatching %s; Ctrl-C ends this\n", entry->file);
+        if (!watch_wait(&watch, err)) {
+            return EXIT_TROUBLE;
+        }
+        struct error failure = {0};
+        if (submit_once(entry, &failure) == EXIT_TROUBLE) {
+            report_error(&failure);
+        }
+    }
+}
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    const char *wanted =
+        invocation->command == &command_run ? invocation_value(invocation, "sizes", NULL) : NULL;
+    AUTO_JSON cJSON *sizes = NULL;
+    AUTO_REMOTE struct remote remote = {0};
+    if ((wanted && !sizes_parse(wanted, &sizes, err)) ||
+        !credentials_choose(AS_MEMBER, &remote, err)) {
+        return EXIT_TROUBLE;
+    }
+    AUTO_FREE char *usual_file = string_format("%s.cu", invocation->operands[0]);
+    struct entry entry = {
+        .remote = &remote,
+        .kind = invocation->command->name,
+        .problem = invocation->operands[0],
+        .file = invocation->operand_count > 1 ? invocation->operands[1] : usual_file,
+        .sizes = sizes,
+        .json = invocation_has(invocation, "json"),
+    };
+    return invocation_has(invocation, "watch") ? submit_on_every_save(&entry, err)
+                                               : submit_once(&entry, err);
+}
+
+#define OPTION_WATCH                                                                               \
+    {                                                                                              \
+        "watch", NULL, "do it again whenever the file is saved"                                    \
+    }
+
+const struct command command_run = {
+    .name = "run",
+    .operands = "PROBLEM [FILE]",
+    .summary = "Try a file on the site, unranked: on the examples, or on sizes of your choice",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = {OPTION_SIZES, OPTION_WATCH, OPTION_JSON},
+    .run = run,
+};
+
+const struct command command_submit = {
+    .name = "submit",
+    .operands = "PROBLEM [FILE]",
+    .summary = "Have the site judge and rank a file, PROBLEM.cu by default",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = {OPTION_WATCH, OPTION_JSON},
+    .run = run,
+};
