@@ -31,7 +31,8 @@
 
 // Device memory is mapped in multiples of this.
 #define DEVICE_PAGE_BYTES (2 * MIB)
-#define BUFFER_ALIGNMENT 256
+// What a texture needs.
+#define BUFFER_ALIGNMENT 512
 // On each side of an argument.
 #define ARGUMENT_MARGIN_BYTES (64 * KIB)
 

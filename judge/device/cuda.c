@@ -80,11 +80,16 @@ static cudaError_t kernel_occupancy(struct device *device, const struct device_k
         blocks, kernel->handle, threads, shared_bytes);
 }
 
-static struct device_stream *stream_new(struct device *device, bool blocking)
+static cudaError_t limit_set(struct device *device, enum cudaLimit limit, size_t bytes)
+{
+    return (cudaError_t)cuda_of(device)->cuCtxSetLimit((CUlimit)limit, bytes);
+}
+
+static struct device_stream *stream_new(struct device *device, bool blocking, bool urgent)
 {
     CUstream stream = NULL;
-    CUDA_CALL(device, cuStreamCreate, &stream,
-              blocking ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING);
+    CUDA_CALL(device, cuStreamCreateWithPriority, &stream,
+              blocking ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING, urgent ? -1 : 0);
     return (struct device_stream *)stream;
 }
 
@@ -225,6 +230,10 @@ static const struct device_operations operations = {
     .kernel_find = cuda_kernel_find,
     .kernel_set = kernel_set,
     .kernel_occupancy = kernel_occupancy,
+    .limit_set = limit_set,
+    .texture_new = cuda_texture_new,
+    .texture_free = cuda_texture_free,
+    .tensor_map_encode = cuda_tensor_map_encode,
     .stream_new = stream_new,
     .event_new = event_new,
     .launch = launch_kernel,

@@ -21,8 +21,9 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
     X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
     X(cuFuncLoad) X(cuFuncGetParamInfo) X(cuFuncGetAttribute) X(cuFuncSetAttribute) \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernelEx) \
-    X(cuStreamCreate) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
-    X(cuStreamWaitValue32) \
+    X(cuStreamCreateWithPriority) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
+    X(cuStreamWaitValue32) X(cuCtxSetLimit) \
+    X(cuTexObjectCreate) X(cuTexObjectDestroy) X(cuTensorMapEncodeTiled) \
     X(cuEventCreate) X(cuEventRecord) X(cuEventQuery) X(cuEventSynchronize) X(cuEventElapsedTime)
 // clang-format on
 
@@ -53,3 +54,10 @@ bool cuda_variable_find(struct device *device, struct device_module *module, con
                         uint64_t *address, size_t *bytes);
 bool cuda_kernel_find(struct device *device, struct device_module *module, const char *name,
                       struct device_kernel *kernel);
+
+// The operations in cuda_views.c.
+cudaError_t cuda_texture_new(struct device *device, const struct texture_view *view,
+                             uint64_t *texture);
+void cuda_texture_free(struct device *device, uint64_t texture);
+cudaError_t cuda_tensor_map_encode(struct device *device, const struct tensor_view *view,
+                                   void *map);

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "judge/device/info.h"
+#include "judge/device/views.h"
 
 struct device;
 struct device_module;
@@ -83,14 +84,22 @@ struct device_operations {
                           uint64_t *address, size_t *bytes);
     bool (*kernel_find)(struct device *device, struct device_module *module, const char *name,
                         struct device_kernel *kernel);
-    // These two are not sticky.
+    // Those that return a status are not sticky.
     cudaError_t (*kernel_set)(struct device *device, const struct device_kernel *kernel,
                               enum cudaFuncAttribute attribute, int value);
     cudaError_t (*kernel_occupancy)(struct device *device, const struct device_kernel *kernel,
                                     int threads, size_t shared_bytes, int *blocks);
 
+    cudaError_t (*limit_set)(struct device *device, enum cudaLimit limit, size_t bytes);
+    // These three are NULL on the emulator.
+    cudaError_t (*texture_new)(struct device *device, const struct texture_view *view,
+                               uint64_t *texture);
+    void (*texture_free)(struct device *device, uint64_t texture);
+    cudaError_t (*tensor_map_encode)(struct device *device, const struct tensor_view *view,
+                                     void *map);
+
     // Streams and events live as long as the device.
-    struct device_stream *(*stream_new)(struct device *device, bool blocking);
+    struct device_stream *(*stream_new)(struct device *device, bool blocking, bool urgent);
     struct device_event *(*event_new)(struct device *device, bool timing);
 
     // Work on a stream. Host memory in a copy must be registered.

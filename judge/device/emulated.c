@@ -211,7 +211,13 @@ static cudaError_t kernel_set(struct device *device, const struct device_kernel 
     return cudaSuccess;
 }
 
-static struct device_stream *stream_new(struct device *device, bool blocking)
+// The emulator's stack and heap have fixed sizes, and its printf no buffer.
+static cudaError_t limit_set(struct device *device, enum cudaLimit limit, size_t bytes)
+{
+    return cudaSuccess;
+}
+
+static struct device_stream *stream_new(struct device *device, bool blocking, bool urgent)
 {
     return NULL;
 }
@@ -291,6 +297,7 @@ static const struct device_operations operations = {
     .kernel_find = kernel_find,
     .kernel_set = kernel_set,
     .kernel_occupancy = kernel_occupancy,
+    .limit_set = limit_set,
     .stream_new = stream_new,
     .event_new = event_new,
     .launch = launch_kernel,

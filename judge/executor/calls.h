@@ -16,6 +16,10 @@ call_handler call_kernel_find, call_kernel_get, call_kernel_set, call_occupancy,
 void kernels_begin_round(struct session *session);
 void kernels_forget(struct session *session);
 
+// calls_device.c
+call_handler call_limit_get, call_limit_set, call_texture_create, call_tensor_map;
+void textures_forget(struct session *session);
+
 // calls_stream.c
 call_handler call_synchronize, call_stream_create, call_stream_destroy, call_stream_synchronize,
     call_stream_query, call_stream_wait, call_event_create, call_event_destroy, call_event_record,

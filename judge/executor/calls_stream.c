@@ -49,6 +49,15 @@ cudaError_t call_synchronize(struct session *session, const struct relay_request
 }
 
 // With more streams than lanes, some share one. That adds order, and never breaks any.
+static int choose_lane(const struct relay_request *request, unsigned turn)
+{
+    int end = request->flags == cudaStreamNonBlocking ? LANE_COUNT : FIRST_NONBLOCKING_LANE;
+    if (request->urgent) {
+        return end - 1 - turn % URGENT_LANES;
+    }
+    return end - 1 - URGENT_LANES - turn % (FIRST_NONBLOCKING_LANE - URGENT_LANES - 1);
+}
+
 cudaError_t call_stream_create(struct session *session, const struct relay_request *request,
                                struct relay_answer *answer)
 {
@@ -58,12 +67,8 @@ cudaError_t call_stream_create(struct session *session, const struct relay_reque
     for (size_t slot = 0; slot < SESSION_MAX_STREAMS; slot++) {
         struct session_stream *stream = &session->round.streams[slot];
         if (!stream->live) {
-            unsigned turn = session->round.streams_made++;
             stream->live = true;
-            stream->lane =
-                request->flags == cudaStreamNonBlocking
-                    ? FIRST_NONBLOCKING_LANE + turn % (LANE_COUNT - FIRST_NONBLOCKING_LANE)
-                    : 1 + turn % (FIRST_NONBLOCKING_LANE - 1);
+            stream->lane = choose_lane(request, session->round.streams_made++);
             timeline_open_lane(session->timeline, stream->lane);
             answer->value = FIRST_HANDLE + slot;
             return cudaSuccess;

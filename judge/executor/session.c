@@ -71,6 +71,14 @@ cudaError_t session_refuse(struct session *session, cudaError_t status, const ch
     return status;
 }
 
+cudaError_t session_lacks(struct session *session, const char *what)
+{
+    char message[512];
+    snprintf(message, sizeof message, "This judge does not serve %.400s.", what);
+    give_verdict(session, VERDICT_UNSUPPORTED, 0, message);
+    return cudaErrorNotSupported;
+}
+
 // Passes on what the device has to say, before the program can react to it.
 static cudaError_t report_device(struct session *session)
 {
@@ -101,10 +109,7 @@ static cudaError_t call_unsupported(struct session *session, const struct relay_
                                     struct relay_answer *answer)
 {
     (void)request, (void)answer;
-    char message[512];
-    snprintf(message, sizeof message, "This judge does not serve %.400s.", session->payload);
-    give_verdict(session, VERDICT_UNSUPPORTED, 0, message);
-    return cudaErrorNotSupported;
+    return session_lacks(session, session->payload);
 }
 
 static cudaError_t call_device_info(struct session *session, const struct relay_request *request,
@@ -123,6 +128,10 @@ static const struct {
     [RELAY_UNSUPPORTED] = {call_unsupported, false},
     [RELAY_DEVICE_INFO] = {call_device_info, true},
     [RELAY_SYNCHRONIZE] = {call_synchronize, false},
+    [RELAY_LIMIT_GET] = {call_limit_get, false},
+    [RELAY_LIMIT_SET] = {call_limit_set, false},
+    [RELAY_TEXTURE_CREATE] = {call_texture_create, false},
+    [RELAY_TENSOR_MAP] = {call_tensor_map, false},
     [RELAY_MEMORY_INFO] = {call_memory_info, false},
     [RELAY_ALLOCATE] = {call_allocate, false},
     [RELAY_FREE] = {call_free, false},
@@ -193,6 +202,7 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
         session->events[i].live = false;
     }
     kernels_begin_round(session);
+    textures_forget(session);
     memory_map_begin(&session->memory, setup);
     DEVICE_CALL(session->device, module_reset, session->module);
     if (!device_finish(session->device, err)) {

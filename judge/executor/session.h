@@ -9,6 +9,8 @@
 
 #define SESSION_MAX_STREAMS 1024
 #define SESSION_MAX_EVENTS 4096
+#define SESSION_MAX_TEXTURES 4096
+#define SESSION_LIMIT_COUNT (cudaLimitMallocHeapSize + 1)
 
 struct session_kernel {
     char *name;  // mangled
@@ -38,7 +40,8 @@ struct round_state {
     bool returned;
     bool out_of_memory;
     unsigned notes;
-    size_t transfer_used_bytes; // by uploads that may still be queued
+    size_t transfer_used_bytes;                 // by uploads that may still be queued
+    uint64_t limits_bytes[SESSION_LIMIT_COUNT]; // as the program set them, or 0
     unsigned streams_made;
     struct session_stream streams[SESSION_MAX_STREAMS];
 };
@@ -55,6 +58,10 @@ struct session {
     size_t kernel_count;
     struct region *variables; // those that the program has asked for
     size_t variable_count;
+
+    uint64_t limits_granted_bytes[SESSION_LIMIT_COUNT];
+    uint64_t textures[SESSION_MAX_TEXTURES];
+    size_t texture_count;
 
     struct round_state round;
     struct session_event events[SESSION_MAX_EVENTS];
@@ -74,4 +81,6 @@ void session_send_event(enum control_outcome outcome, const char *format, ...) P
 // in a tolerant round a note.
 cudaError_t session_refuse(struct session *session, cudaError_t status, const char *format, ...)
     PRINTF_LIKE(3);
+// Gives the verdict `unsupported`, naming `what`.
+cudaError_t session_lacks(struct session *session, const char *what);
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2);

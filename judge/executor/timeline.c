@@ -74,7 +74,9 @@ void timeline_open_lane(struct timeline *timeline, int lane)
 {
     struct lane *opened = &timeline->lanes[lane];
     if (!opened->mark) {
-        opened->stream = DEVICE_CALL(timeline->device, stream_new, lane < FIRST_NONBLOCKING_LANE);
+        opened->stream =
+            DEVICE_CALL(timeline->device, stream_new, lane < FIRST_NONBLOCKING_LANE,
+                        lane % FIRST_NONBLOCKING_LANE >= FIRST_NONBLOCKING_LANE - URGENT_LANES);
         opened->mark = DEVICE_CALL(timeline->device, event_new, false);
     }
     timeline->sets.open |= BIT(lane);

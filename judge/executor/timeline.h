@@ -11,6 +11,8 @@
 // A lane is a real stream. Lane 0 is the legacy default stream, then come the blocking ones.
 #define LANE_COUNT 32
 #define FIRST_NONBLOCKING_LANE 16
+// The last few of each kind have a higher priority.
+#define URGENT_LANES 4
 #define ALL_LANES UINT32_MAX
 
 #define TIMELINE_QUEUE_LENGTH 256

@@ -130,3 +130,9 @@ extern "C" cudaError_t cudaMemAdvise(const void *warpjudge_to, size_t, cudaMemor
 {
     return warpjudge_prefetch(warpjudge_to);
 }
+
+extern "C" cudaError_t cudaRuntimeGetVersion(int *warpjudge_to)
+{
+    *warpjudge_to = CUDART_VERSION;
+    return cudaSuccess;
+}

@@ -19,6 +19,11 @@ cudaError_t __cudaGetKernel(void **kernel, const void *host);
 cudaError_t __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void **arguments,
                                size_t shared_bytes, cudaStream_t stream);
 
+// Public, but only from CUDA 12.5.
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
+                                             unsigned int cudaVersion, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus);
+
 // The parts of cudaDeviceProp that are not attributes. That struct differs between toolkits, so the
 // entry fills it, being compiled with the submission.
 cudaError_t warpjudge_device_identity(int device, char name[256], void *uuid, size_t *memory_bytes);

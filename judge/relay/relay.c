@@ -28,6 +28,10 @@ cudaError_t relay_result(cudaError_t status)
 
 cudaError_t relay_send(struct relay_request request, struct relay_exchange *exchange)
 {
+    cudaError_t captured = cudaSuccess;
+    if (relay_capture(&request, exchange ? exchange->payload : NULL, &captured)) {
+        return relay_result(captured);
+    }
     pthread_mutex_lock(&one_at_a_time);
     shared->request = request;
     if (exchange && request.payload_bytes) {

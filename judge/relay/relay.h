@@ -30,6 +30,9 @@ cudaError_t relay_send_name(enum relay_call call, const char *name,
 // Ends the submission as `unsupported`, naming `what`.
 cudaError_t relay_refuse(const char *what);
 
+// Whether a stream capture has taken the request, which is then not sent.
+bool relay_capture(const struct relay_request *request, const void *payload, cudaError_t *status);
+
 const struct device_info *relay_device_info(void);
 
 // What nvcc's generated code registered, by the address of its host-side stand-in.

@@ -68,6 +68,21 @@ cudaError_t warpjudge_device_identity(int device, char name[256], void *uuid, si
     return cudaSetDevice(device);
 }
 
+cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit)
+{
+    struct relay_exchange exchange = {0};
+    cudaError_t status =
+        relay_send((struct relay_request){.call = RELAY_LIMIT_GET, .limit = {limit}}, &exchange);
+    *pValue = exchange.answer.value;
+    return status;
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+    return relay_send((struct relay_request){.call = RELAY_LIMIT_SET, .limit = {limit, value}},
+                      NULL);
+}
+
 cudaError_t cudaDeviceSynchronize(void)
 {
     return relay_send((struct relay_request){.call = RELAY_SYNCHRONIZE}, NULL);

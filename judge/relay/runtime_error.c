@@ -45,6 +45,12 @@ static const struct description descriptions[] = {
     ROW(cudaErrorNotSupported, "operation not supported"),
     ROW(cudaErrorInvalidClusterSize,
         "a kernel launch error has occurred due to cluster misconfiguration"),
+    ROW(cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"),
+    ROW(cudaErrorUnsupportedLimit, "limit is not supported on this architecture"),
+    ROW(cudaErrorIllegalState, "the operation cannot be performed in the present state"),
+    ROW(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
+    ROW(cudaErrorStreamCaptureUnmatched,
+        "the capture was not ended in the same stream as it began"),
     ROW(cudaErrorUnknown, "unknown error"),
 };
 

@@ -20,10 +20,11 @@ static cudaError_t allocate(void **pointer, size_t bytes, bool host)
     return status;
 }
 
-static cudaError_t release(void *pointer, bool only_host)
+static cudaError_t release(void *pointer, bool only_host, cudaStream_t stream)
 {
     return relay_send(
         (struct relay_request){.call = RELAY_FREE,
+                               .stream = (uintptr_t)stream,
                                .memory = {.to = (uintptr_t)pointer, .host = only_host}},
         NULL);
 }
@@ -136,12 +137,27 @@ cudaError_t cudaMallocHost(void **ptr, size_t size)
 
 cudaError_t cudaFree(void *devPtr)
 {
-    return release(devPtr, false);
+    return release(devPtr, false, NULL);
 }
 
 cudaError_t cudaFreeHost(void *ptr)
 {
-    return release(ptr, true);
+    return release(ptr, true, NULL);
+}
+
+// Pinned and managed memory are one here, and both are reported as managed.
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
+{
+    bool shared = address_is_host_shared((uintptr_t)ptr);
+    bool on_device = relay_is_on_device(ptr);
+    // Member by member, since the struct is longer in some toolkits than in others.
+    attributes->type = shared      ? cudaMemoryTypeManaged
+                       : on_device ? cudaMemoryTypeDevice
+                                   : cudaMemoryTypeUnregistered;
+    attributes->device = on_device ? 0 : cudaInvalidDeviceId;
+    attributes->devicePointer = on_device ? (void *)ptr : NULL;
+    attributes->hostPointer = shared || !on_device ? (void *)ptr : NULL;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
@@ -265,5 +281,5 @@ cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream)
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
 {
-    return release(devPtr, false);
+    return release(devPtr, false, hStream);
 }

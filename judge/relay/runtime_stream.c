@@ -11,14 +11,14 @@ static cudaError_t send(enum relay_call call, cudaStream_t stream, cudaEvent_t e
                       NULL);
 }
 
-static cudaError_t create(enum relay_call call, unsigned flags, void **handle)
+static cudaError_t create(enum relay_call call, unsigned flags, bool urgent, void **handle)
 {
     if (!handle) {
         return relay_result(cudaErrorInvalidValue);
     }
     struct relay_exchange exchange = {0};
-    cudaError_t status =
-        relay_send((struct relay_request){.call = call, .flags = flags}, &exchange);
+    cudaError_t status = relay_send(
+        (struct relay_request){.call = call, .flags = flags, .urgent = urgent}, &exchange);
     *handle = (void *)exchange.answer.value;
     return status;
 }
@@ -30,25 +30,24 @@ cudaError_t cudaStreamCreate(cudaStream_t *pStream)
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 {
-    return create(RELAY_STREAM_CREATE, flags, (void **)pStream);
+    return cudaStreamCreateWithPriority(pStream, flags, 0);
 }
 
-// A device may have one priority, and CUDA then clamps every request to it. This is such a device.
+// There are two priorities, and a request is clamped to them as CUDA does.
 cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
 {
     if (leastPriority) {
         *leastPriority = 0;
     }
     if (greatestPriority) {
-        *greatestPriority = 0;
+        *greatestPriority = -1;
     }
     return cudaSuccess;
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned int flags, int priority)
 {
-    (void)priority;
-    return cudaStreamCreateWithFlags(pStream, flags);
+    return create(RELAY_STREAM_CREATE, flags, priority < 0, (void **)pStream);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
@@ -78,7 +77,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event)
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
 {
-    return create(RELAY_EVENT_CREATE, flags, (void **)event);
+    return create(RELAY_EVENT_CREATE, flags, false, (void **)event);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)

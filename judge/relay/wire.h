@@ -9,6 +9,10 @@ enum relay_call {
     RELAY_UNSUPPORTED, // payload: what was asked for
     RELAY_DEVICE_INFO, // answer payload: struct device_info
     RELAY_SYNCHRONIZE,
+    RELAY_LIMIT_GET,      // `limit.kind`; answer: the bytes
+    RELAY_LIMIT_SET,      // `limit`
+    RELAY_TEXTURE_CREATE, // payload: struct texture_view; answer: the handle
+    RELAY_TENSOR_MAP,     // payload: struct tensor_view; answer payload: the map
 
     RELAY_MEMORY_INFO,   // answer: free bytes in `value`, all in `bytes`
     RELAY_ALLOCATE,      // `memory.bytes`, `memory.host`; answer: the address
@@ -25,7 +29,7 @@ enum relay_call {
     RELAY_OCCUPANCY,   // `kernel`, `launch.block[0]`, `launch.shared_bytes`; answer: blocks
     RELAY_LAUNCH,      // `kernel`, `launch`; payload: the parameters
 
-    RELAY_STREAM_CREATE, // `flags`; answer: the handle
+    RELAY_STREAM_CREATE, // `flags`, `urgent`; answer: the handle
     RELAY_STREAM_DESTROY,
     RELAY_STREAM_SYNCHRONIZE,
     RELAY_STREAM_QUERY,
@@ -61,7 +65,14 @@ struct relay_request {
             int32_t attribute;
             int32_t value;
         } setting;
-        uint32_t flags;
+        struct {
+            uint32_t kind;
+            uint64_t bytes;
+        } limit;
+        struct {
+            uint32_t flags;
+            uint32_t urgent;
+        };
         uint64_t events[2];
     };
 };

@@ -10,4 +10,4 @@ __global__ void add(const float* A, const float* B, float* C, int N) {
 extern "C" void solve(float* __restrict__ a, const float* const b, float* c, const size_t n) {
     add<<<(n + 255) / 256, 256>>>(a, b, c, n);
 }
-int main() { return cudaDeviceSetLimit(cudaLimitStackSize, 4096); }
+int main() { return cudaDeviceEnablePeerAccess(1, 0); }

@@ -31,6 +31,32 @@ static void relay_answers_as_the_real_runtime_does(void **state)
     assert_int_equal(json_number_or(result, "exit_code", -1), 0);
 }
 
+// Each prints the same when built with plain nvcc.
+static void assert_gpu_prints(struct judge *judge, const char *program, const char *wanted)
+{
+    AUTO_FREE char *source = fixture_read(program);
+    AUTO_JSON cJSON *result = play(judge, source, NULL, NULL);
+    assert_verdict(result, judge_is_emulated(judge) ? "unsupported" : "accepted");
+    if (judge_is_emulated(judge)) {
+        assert_contains(json_string_or(result, "message", ""), "on the emulator");
+    } else {
+        assert_string_equal(json_string_or(result, "stdout", ""), wanted);
+    }
+}
+
+static void textures_sample_on_a_gpu_and_are_named_elsewhere(void **state)
+{
+    assert_gpu_prints(*state, "test-programs/textures.cu", "5 2.5 3\n");
+}
+
+static void tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere(void **state)
+{
+    if (((struct judge *)*state)->device.attributes[cudaDevAttrComputeCapabilityMajor] < 9) {
+        skip();
+    }
+    assert_gpu_prints(*state, "test-programs/hopper.cu", "266 258\n");
+}
+
 static void collect(void *context, const char *text, size_t bytes)
 {
     buffer_append(context, text, bytes);
@@ -203,6 +229,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(relay_answers_as_the_real_runtime_does),
+        cmocka_unit_test(textures_sample_on_a_gpu_and_are_named_elsewhere),
+        cmocka_unit_test(tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere),
         cmocka_unit_test(host_and_device_output_keep_their_order),
         cmocka_unit_test(program_without_main_is_a_compile_error),
         cmocka_unit_test(submission_cannot_read_write_or_connect),

@@ -37,7 +37,7 @@ static char letter(const struct device_event *event)
     return (char)(uintptr_t)event;
 }
 
-static struct device_stream *stream_new(struct device *device, bool blocking)
+static struct device_stream *stream_new(struct device *device, bool blocking, bool urgent)
 {
     return (struct device_stream *)++fake.streams;
 }

@@ -176,6 +176,80 @@ static void check_streams()
     OK(cudaStreamDestroy(stream));
 }
 
+__global__ void scale_and_add(int *value, int scale, const int *other)
+{
+    *value = *value * scale + (other ? *other : 1);
+}
+
+static void check_graphs()
+{
+    cudaStream_t origin, branch;
+    cudaEvent_t fork, join;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaStreamCaptureStatus capture;
+    int *values, least, greatest;
+    OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+    EXPECT(greatest < least, true);
+    OK(cudaStreamCreate(&origin));
+    OK(cudaStreamCreateWithPriority(&branch, cudaStreamNonBlocking, greatest));
+    OK(cudaEventCreate(&fork));
+    OK(cudaEventCreate(&join));
+    OK(cudaMallocManaged(&values, 2 * sizeof(int)));
+    values[0] = values[1] = 0;
+
+    FAILS(cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal), cudaErrorStreamCaptureUnsupported);
+    OK(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
+    OK(cudaEventRecord(fork, origin));
+    OK(cudaStreamWaitEvent(branch, fork));
+    OK(cudaStreamIsCapturing(branch, &capture));
+    EXPECT(capture, cudaStreamCaptureStatusActive);
+    scale_and_add<<<1, 1, 0, branch>>>(values + 1, 1, nullptr);
+    OK(cudaEventRecord(join, branch));
+    OK(cudaStreamWaitEvent(origin, join));
+    scale_and_add<<<1, 1, 0, origin>>>(values, 10, values + 1);
+    OK(cudaStreamEndCapture(origin, &graph));
+    OK(cudaGraphInstantiate(&executable, graph, 0));
+    OK(cudaGraphDestroy(graph));
+    OK(cudaStreamDestroy(branch));
+    OK(cudaDeviceSynchronize());
+    EXPECT(values[1], 0);
+    for (int i = 0; i < 3; i++) {
+        OK(cudaGraphLaunch(executable, 0));
+    }
+    OK(cudaDeviceSynchronize());
+    EXPECT(values[0], 123);
+    OK(cudaGraphExecDestroy(executable));
+}
+
+__global__ void use_the_heap(int *out)
+{
+    void *large = malloc(20 << 20);
+    *out = large != nullptr;
+    free(large);
+}
+
+static void check_limits()
+{
+    size_t bytes;
+    int *out, version;
+    cudaPointerAttributes attributes;
+    OK(cudaRuntimeGetVersion(&version));
+    EXPECT(version / 1000, CUDART_VERSION / 1000);
+    OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20));
+    OK(cudaDeviceGetLimit(&bytes, cudaLimitMallocHeapSize));
+    EXPECT(bytes, 64 << 20);
+    OK(cudaMallocAsync(&out, sizeof(int), 0));
+    use_the_heap<<<1, 1>>>(out);
+    OK(cudaMemcpy(&version, out, sizeof version, cudaMemcpyDeviceToHost));
+    EXPECT(version, 1);
+    OK(cudaPointerGetAttributes(&attributes, out));
+    EXPECT(attributes.type, cudaMemoryTypeDevice);
+    OK(cudaPointerGetAttributes(&attributes, &version));
+    EXPECT(attributes.type, cudaMemoryTypeUnregistered);
+    OK(cudaFreeAsync(out, 0));
+}
+
 // A fault in a kernel is sticky.
 static void check_fault()
 {
@@ -187,10 +261,12 @@ static void check_fault()
 
 int main(int argc, char **argv)
 {
+    check_limits();
     check_device();
     check_memory();
     check_kernels();
     check_streams();
+    check_graphs();
     if (argc > 1 && strcmp(argv[1], "fault") == 0) {
         check_fault();
     }

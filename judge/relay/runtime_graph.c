@@ -1,0 +1,187 @@
+// Stream capture. A graph is the list of requests that were made while capturing, and launching it
+// sends them again. A timed round already hides the cost of each launch, so nothing is lost.
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "judge/relay/relay.h"
+
+#define GRAPH_MAX_HANDLES 256
+
+struct node {
+    struct relay_request request;
+    void *payload;
+};
+
+// The program's streams or events that a capture has met, and the graph's own in their place.
+struct handles {
+    uint64_t theirs[GRAPH_MAX_HANDLES];
+    uint64_t own[GRAPH_MAX_HANDLES];
+    size_t count;
+};
+
+// It serves as the executable graph too, and lasts until the call of solve ends.
+struct CUgraph_st {
+    struct node *nodes;
+    size_t node_count;
+    struct handles streams; // the first is the origin
+    struct handles events;
+};
+
+static _Thread_local struct CUgraph_st *capturing;
+
+// Its index, or the count.
+static size_t find(const struct handles *handles, uint64_t handle)
+{
+    size_t index = 0;
+    while (index < handles->count && handles->theirs[index] != handle) {
+        index++;
+    }
+    return index;
+}
+
+static bool holds(const struct handles *handles, uint64_t handle)
+{
+    return find(handles, handle) < handles->count;
+}
+
+static cudaError_t add(struct handles *handles, uint64_t handle)
+{
+    if (holds(handles, handle)) {
+        return cudaSuccess;
+    }
+    if (handles->count == GRAPH_MAX_HANDLES) {
+        return relay_refuse("a captured graph with more than 256 streams or events");
+    }
+    handles->theirs[handles->count++] = handle;
+    return cudaSuccess;
+}
+
+static cudaError_t keep(const struct relay_request *request, const void *payload)
+{
+    capturing->nodes =
+        memory_resize(capturing->nodes, capturing->node_count + 1, sizeof(struct node));
+    struct node *node = &capturing->nodes[capturing->node_count++];
+    *node = (struct node){*request, memory_new(request->payload_bytes, 1)};
+    if (payload) {
+        memcpy(node->payload, payload, request->payload_bytes);
+    }
+    return cudaSuccess;
+}
+
+bool relay_capture(const struct relay_request *request, const void *payload, cudaError_t *status)
+{
+    if (!capturing) {
+        return false;
+    }
+    // A stream that waits for a captured event joins the capture.
+    if (request->call == RELAY_STREAM_WAIT && holds(&capturing->events, request->events[0])) {
+        *status = add(&capturing->streams, request->stream) ?: keep(request, NULL);
+        return true;
+    }
+    if (!holds(&capturing->streams, request->stream)) {
+        return false;
+    }
+    switch (request->call) {
+    case RELAY_LAUNCH:
+    case RELAY_COPY:
+    case RELAY_FILL:
+        *status = keep(request, payload);
+        break;
+    case RELAY_EVENT_RECORD:
+        *status = add(&capturing->events, request->events[0]) ?: keep(request, NULL);
+        break;
+    case RELAY_FREE:
+        // Each launch of the graph uses the memory again.
+        *status = cudaSuccess;
+        break;
+    case RELAY_UPLOAD:
+    case RELAY_DOWNLOAD:
+        *status = relay_refuse("captured copies of pageable memory; use cudaMallocHost");
+        break;
+    default:
+        *status = cudaErrorStreamCaptureUnsupported;
+    }
+    return true;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+{
+    (void)mode;
+    if (stream == NULL || stream == cudaStreamLegacy) {
+        return relay_result(cudaErrorStreamCaptureUnsupported);
+    }
+    if (capturing) {
+        return relay_refuse("two captures at once on one thread");
+    }
+    capturing = memory_new(1, sizeof *capturing);
+    return add(&capturing->streams, (uintptr_t)stream);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
+{
+    *pCaptureStatus = capturing && holds(&capturing->streams, (uintptr_t)stream)
+                          ? cudaStreamCaptureStatusActive
+                          : cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
+{
+    if (!capturing || capturing->streams.theirs[0] != (uintptr_t)stream) {
+        return relay_result(capturing ? cudaErrorStreamCaptureUnmatched : cudaErrorIllegalState);
+    }
+    struct CUgraph_st *graph = *pGraph = TAKE(capturing);
+    cudaError_t status = cudaSuccess;
+    for (size_t i = 1; i < graph->streams.count && !status; i++) {
+        status = cudaStreamCreateWithFlags((cudaStream_t *)&graph->streams.own[i],
+                                           cudaStreamNonBlocking);
+    }
+    for (size_t i = 0; i < graph->events.count && !status; i++) {
+        status =
+            cudaEventCreateWithFlags((cudaEvent_t *)&graph->events.own[i], cudaEventDisableTiming);
+    }
+    return status;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
+                                 unsigned long long flags)
+{
+    *pGraphExec = (cudaGraphExec_t)graph;
+    return flags & cudaGraphInstantiateFlagDeviceLaunch
+               ? relay_refuse("graphs launched from the device")
+               : relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
+                                          unsigned long long flags)
+{
+    return cudaGraphInstantiate(pGraphExec, graph, flags);
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
+{
+    const struct CUgraph_st *graph = (const struct CUgraph_st *)graphExec;
+    cudaError_t status = relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+    for (size_t i = 0; graph && !status && i < graph->node_count; i++) {
+        struct relay_request request = graph->nodes[i].request;
+        size_t branch = find(&graph->streams, request.stream);
+        request.stream = branch ? graph->streams.own[branch] : (uintptr_t)stream;
+        if (request.call == RELAY_EVENT_RECORD || request.call == RELAY_STREAM_WAIT) {
+            request.events[0] = graph->events.own[find(&graph->events, request.events[0])];
+        }
+        status = relay_send(request, &(struct relay_exchange){.payload = graph->nodes[i].payload});
+    }
+    return status;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+{
+    return relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
+{
+    return cudaGraphDestroy((cudaGraph_t)graphExec);
+}
