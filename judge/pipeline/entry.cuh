@@ -131,7 +131,9 @@ extern "C" cudaError_t cudaMemAdvise(const void *warpjudge_to, size_t, cudaMemor
     return warpjudge_prefetch(warpjudge_to);
 }
 
-extern "C" cudaError_t cudaRuntimeGetVersion(int *warpjudge_to)
+// The headers define a device function of this name.
+cudaError_t warpjudge_version(int *) __asm__("cudaRuntimeGetVersion");
+cudaError_t warpjudge_version(int *warpjudge_to)
 {
     *warpjudge_to = CUDART_VERSION;
     return cudaSuccess;
