@@ -25,3 +25,6 @@ add_custom_command(
 add_custom_target(web ALL DEPENDS ${WARPJUDGE_SHARE}/web/index.html)
 install(DIRECTORY ${WARPJUDGE_SHARE}/web DESTINATION share/warpjudge)
 
+
+# The playground's examples, also for `warpjudge play`.
+warpjudge_share(${CMAKE_CURRENT_SOURCE_DIR}/examples examples)

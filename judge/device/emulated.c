@@ -211,9 +211,13 @@ static cudaError_t kernel_set(struct device *device, const struct device_kernel 
     return cudaSuccess;
 }
 
-// The emulator's stack and heap have fixed sizes, and its printf no buffer.
 static cudaError_t limit_set(struct device *device, enum cudaLimit limit, size_t bytes)
 {
+    if (limit == cudaLimitMallocHeapSize) {
+        snprintf(
+            device->note, sizeof device->note,
+            "The emulator's device heap stays at 8 MiB, whatever cudaDeviceSetLimit asks for.");
+    }
     return cudaSuccess;
 }
 

@@ -179,7 +179,9 @@ static void conclude(struct watch *watch)
         sandbox_service(watch->station->service);
         sandbox_take_output(watch->station->service, &outcome->output);
     }
-    if (outcome->refused_allocation[0] && outcome->verdict == VERDICT_RUNTIME_ERROR) {
+    // A whole program may have dealt with the refusal long before it failed.
+    if (outcome->refused_allocation[0] && outcome->verdict == VERDICT_RUNTIME_ERROR &&
+        !watch->call->setup.tolerant) {
         outcome->verdict = VERDICT_ACCEPTED;
         call_decide(outcome, VERDICT_MEMORY_LIMIT, "%s", outcome->refused_allocation);
     } else if (outcome->refused_allocation[0]) {

@@ -1,5 +1,6 @@
 // The judge's behaviour beyond a file and its verdict.
 #include <arpa/inet.h>
+#include <glob.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -7,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "judge/pipeline/state.h"
 #include "tests/judge/fixture.h"
 #include "tests/scratch.h"
@@ -78,6 +80,21 @@ static void host_and_device_output_keep_their_order(void **state)
     assert_string_equal(json_string_or(result, "stdout", ""),
                         "$(before)\ndevice\nafter\nno newline");
     assert_string_equal(buffer_text(&streamed), json_string_or(result, "stdout", ""));
+}
+
+static void playground_examples_run(void **state)
+{
+    AUTO_FREE char *pattern = path_of_shared("examples/*.cu");
+    glob_t files;
+    assert_int_equal(glob(pattern, 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        AUTO_FREE char *relative = string_format("examples/%s", basename(files.gl_pathv[i]));
+        AUTO_FREE char *source = fixture_read(relative);
+        AUTO_JSON cJSON *result = play(*state, source, NULL, NULL);
+        assert_verdict(result, "accepted");
+        assert_string_not_equal(json_string_or(result, "stdout", ""), "");
+    }
+    globfree(&files);
 }
 
 static void program_without_main_is_a_compile_error(void **state)
@@ -232,6 +249,7 @@ int main(void)
         cmocka_unit_test(textures_sample_on_a_gpu_and_are_named_elsewhere),
         cmocka_unit_test(tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere),
         cmocka_unit_test(host_and_device_output_keep_their_order),
+        cmocka_unit_test(playground_examples_run),
         cmocka_unit_test(program_without_main_is_a_compile_error),
         cmocka_unit_test(submission_cannot_read_write_or_connect),
         cmocka_unit_test(wrong_answer_is_located_and_mapped),
