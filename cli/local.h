@@ -8,7 +8,8 @@
 // Opens the judge that --device names, and says on standard error if `auto` took the emulator.
 MUST_USE bool local_open_judge(const struct invocation *invocation, struct judge **judge,
                                struct error *err);
-// Reads a source file, or standard input for "-", up to SOURCE_MAX_BYTES.
+// Reads a source file, or standard input for "-", up to SOURCE_MAX_BYTES. UTF-16 with a byte-order
+// mark becomes UTF-8.
 MUST_USE bool local_read_source(const char *path, struct buffer *source, struct error *err);
 // judge_run, and twice more while the verdict is our own failure.
 MUST_USE cJSON *local_run(struct judge *judge, const struct job *job,

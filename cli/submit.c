@@ -3,10 +3,8 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/random.h>
-#include <uniconv.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/follow.h"
@@ -36,27 +34,6 @@ static bool was_interrupted(void)
     return interrupted != 0;
 }
 
-static bool read_source(const char *file, struct buffer *source, struct error *err)
-{
-    if (!local_read_source(file, source, err)) {
-        return false;
-    }
-    // The site takes any bytes but NUL, of which UTF-16 is full.
-    if (!text_starts_with(buffer_text(source), "\xff\xfe")) {
-        return true;
-    }
-    size_t bytes = 0;
-    AUTO_FREE uint8_t *converted = u8_conv_from_encoding("UTF-16", iconveh_error, source->data,
-                                                         source->bytes, NULL, NULL, &bytes);
-    if (!converted) {
-        return error_errno(err, "cannot read %s as UTF-16", file);
-    }
-    buffer_free(source);
-    source->limit_bytes = 0;
-    buffer_append(source, converted, bytes);
-    return true;
-}
-
 static bool send_source(const struct entry *entry, const struct buffer *source, int64_t *id,
                         struct error *err)
 {
@@ -70,8 +47,9 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
     json_add_text(body, "problem", entry->problem);
     struct remote_request request = {
         .method = "POST", .path = "/submissions", .body = body, .idempotency_key = key};
-    if (entry->sizes) {
-        // A form has no place for sizes. This is the text that the site would make of its file.
+    // A form has no place for sizes, so they go as JSON, with the text that the site would make of
+    // the file. That would hide a NUL, for which the site refuses the form.
+    if (entry->sizes && !memchr(buffer_text(source), '\0', source->bytes)) {
         cJSON_AddItemToObject(body, "sizes", cJSON_Duplicate(entry->sizes, true));
         json_add_bytes(body, "source", buffer_text(source), source->bytes);
     } else {
@@ -88,7 +66,7 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
 static enum exit_status submit_once(const struct entry *entry, struct error *err)
 {
     AUTO_BUFFER struct buffer source = {0};
-    if (!read_source(entry->file, &source, err)) {
+    if (!local_read_source(entry->file, &source, err)) {
         return EXIT_TROUBLE;
     }
     struct sigaction usual;

@@ -23,7 +23,8 @@ static void judge_exits_0_for_an_accepted_file(NO_STATE)
 static void judge_prints_a_line_for_each_file_and_exits_1_if_any_fails(NO_STATE)
 {
     copy_case("typo.compile_error", "a.cu");
-    copy_case("plain.accepted", "b.cu");
+    copy_case("plain.accepted", "plain.cu");
+    shell(0, "iconv -f UTF-8 -t UTF-16 plain.cu >b.cu");
     struct outcome both = shell(1, "warpjudge judge vector-add a.cu b.cu --json --sizes N=9");
     assert_at(both.json, "file", "a.cu");
     assert_at(both.json, "verdict", "compile_error");

@@ -49,6 +49,7 @@ static void refusals_name_their_cause_and_submit_nothing(NO_STATE)
     assert_trouble("warpjudge submit vector-add -", "the source is empty");
     assert_trouble("warpjudge submit vector-add large.cu", "256 KiB");
     assert_trouble("printf 'a\\0b' | warpjudge submit vector-add -", "NUL");
+    assert_trouble("printf 'a\\0b' | warpjudge run vector-add - --sizes N=9", "NUL");
     assert_trouble("warpjudge run vector-add a.cu --sizes N", "NAME=NUMBER");
     assert_trouble("warpjudge run vector-add a.cu --sizes Q=1", "Q");
     assert_trouble("warpjudge submissions --limit 0", "from 1 to 200");
@@ -74,6 +75,7 @@ static void source_in_any_encoding_arrives_whole(NO_STATE)
     static const char *const files[][2] = {
         {"printf '// caf\\xe9\\r\\nend\\r\\n'", "// caf\uFFFD\r\nend\r\n"},
         {"printf '\\xff\\xfe/\\0/\\0\\xe9\\0\\n\\0e\\0'", "//é\ne"},
+        {"printf '\\xfe\\xff\\0/\\0/\\0\\xe9\\0\\n\\0e'", "//é\ne"},
     };
     log_in("ada");
     for (size_t i = 0; i < ARRAY_COUNT(files); i++) {
