@@ -149,3 +149,28 @@ void json_append_format(cJSON *array, const char *format, ...)
     AUTO_FREE char *text = text_from_bytes(bytes, (size_t)length);
     cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
+
+int64_t json_integer(const cJSON *object, const char *key)
+{
+    return (int64_t)json_number_or(object, key, 0);
+}
+
+void json_add_integer(cJSON *object, const char *key, int64_t value)
+{
+    cJSON_AddNumberToObject(object, key, (double)value);
+}
+
+void json_merge(cJSON *object, const cJSON *from)
+{
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, from) {
+        cJSON_AddItemToObject(object, member->string, cJSON_Duplicate(member, true));
+    }
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}

@@ -24,6 +24,8 @@ cJSON *json_member(const cJSON *object, const char *key);
 const char *json_string_or(const cJSON *object, const char *key, const char *otherwise);
 double json_number_or(const cJSON *object, const char *key, double otherwise);
 bool json_bool_or(const cJSON *object, const char *key, bool otherwise);
+// The same, or 0, for a whole number that we wrote ourselves.
+int64_t json_integer(const cJSON *object, const char *key);
 
 // A member that must be there. These fail with ERROR_INVALID, naming the key.
 MUST_USE bool json_get_string(const cJSON *object, const char *key, const char **value,
@@ -34,4 +36,9 @@ MUST_USE bool json_get_integer(const cJSON *object, const char *key, int64_t lea
 // Adds a string from bytes that may not be UTF-8.
 void json_add_bytes(cJSON *object, const char *key, const char *data, size_t bytes);
 void json_add_text(cJSON *object, const char *key, const char *text);
+void json_add_integer(cJSON *object, const char *key, int64_t value);
+// Adds a copy of each member of `from`.
+void json_merge(cJSON *object, const cJSON *from);
+// Returns the new, empty object.
+cJSON *json_append_object(cJSON *array);
 void json_append_format(cJSON *array, const char *format, ...) PRINTF_LIKE(2);

@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT migrations.c @ONLY
      CONTENT "const char *const db_migrations[] = {\n@strings@0};\n")
 
 warpjudge_library(db
-  SOURCES boards.c db.c links.c query.c queue.c rankings.c settings.c shares.c
-          submissions.c tokens.c users.c
+  SOURCES attempts.c audit.c boards.c candidates.c db.c drafts.c entrants.c events.c links.c
+          messages.c query.c queue.c rankings.c settings.c shares.c submissions.c tokens.c users.c
           ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
   LIBRARIES base protocol PkgConfig::SQLITE)

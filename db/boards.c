@@ -31,7 +31,7 @@ bool board_choose(struct db *db, const char *problem, int64_t *id, cJSON *into, 
                                 " WHERE problem = ? AND ? IN (id, 0)" BEST_BOARD_FIRST " LIMIT 1",
                                 TEXT(problem), INTEGER(wanted)),
                             into, err);
-    *id = row_integer(json_member(into, "board"), "id");
+    *id = json_integer(json_member(into, "board"), "id");
     return ok &&
            (*id || !wanted || error_set(err, ERROR_NOT_FOUND, "%s has no such board", problem));
 }
@@ -74,7 +74,7 @@ bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON
             "  (SELECT time_us FROM entries WHERE user_id = ?2 AND board_id ="
             "    (SELECT id FROM board_details WHERE problem = ?1" BEST_BOARD_FIRST ")) AS best_us"
             " FROM submissions WHERE problem = ?1 AND user_id = ?2 AND kind = 'submit'"
-            "  AND verdict NOT IN ('judge_error', 'cancelled')",
+            "  AND purpose = 'practice' AND verdict NOT IN ('judge_error', 'cancelled')",
             TEXT(problem), INTEGER(user_id));
     return query_members(db, solvers, into, err) &&
            (!user_id || query_object(db, progress, into, "progress", err));

@@ -108,6 +108,11 @@ void db_close(struct db **db)
     }
 }
 
+int64_t db_change_count(struct db *db)
+{
+    return sqlite3_total_changes64(db->connection);
+}
+
 bool txn_begin(struct db *db, struct txn *txn, struct error *err)
 {
     txn->outermost = sqlite3_get_autocommit(db->connection);

@@ -17,6 +17,8 @@ struct db;
 MUST_USE bool db_open(const char *folder, struct db **db, struct error *err);
 void db_close(struct db **db);
 #define AUTO_DB CLEANUP(db_close)
+// Grows with every change, and so tells whether something computed earlier still holds.
+int64_t db_change_count(struct db *db);
 
 // Transactions nest. One that is not committed is rolled back at the end of its scope.
 struct txn {

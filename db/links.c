@@ -33,7 +33,7 @@ bool link_find(struct db *db, const char *hash, int64_t now_ms, struct link *lin
         db,
         SQL("SELECT * FROM links WHERE hash = ? AND expires_ms > ?", TEXT(hash), INTEGER(now_ms)),
         &row, err);
-    *link = (struct link){LINK_NONE, row_integer(row, "user_id"), row_integer(row, "expires_ms")};
+    *link = (struct link){LINK_NONE, json_integer(row, "user_id"), json_integer(row, "expires_ms")};
     for (enum link_purpose purpose = 0; purpose < ARRAY_COUNT(purpose_names); purpose++) {
         if (strcmp(purpose_names[purpose], json_string_or(row, "purpose", "")) == 0) {
             link->purpose = purpose;

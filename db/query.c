@@ -170,12 +170,12 @@ bool query_list(struct db *db, const struct query *query, cJSON *into, const cha
     return collect_rows(db, query, cJSON_AddArrayToObject(into, key), err);
 }
 
+bool query_scrub(struct db *db, struct error *err)
+{
+    return query_run(db, SQL("PRAGMA wal_checkpoint(TRUNCATE)"), err);
+}
+
 bool query_changed(struct db *db)
 {
     return sqlite3_changes(db->connection) > 0;
-}
-
-int64_t row_integer(const cJSON *row, const char *column)
-{
-    return (int64_t)json_number_or(row, column, 0);
 }

@@ -30,7 +30,7 @@ struct sql_value {
 
 struct query {
     const char *sql; // a literal: its address is the key to its prepared statement
-    struct sql_value values[8];
+    struct sql_value values[10];
 };
 
 #define SQL(literal, ...) (&(const struct query){"" literal, {__VA_ARGS__}})
@@ -56,10 +56,11 @@ MUST_USE bool query_object(struct db *db, const struct query *query, cJSON *into
 MUST_USE bool query_list(struct db *db, const struct query *query, cJSON *into, const char *key,
                          struct error *err);
 
+// Empties the write-ahead log, which may still hold what was deleted. Call outside a transaction.
+MUST_USE bool query_scrub(struct db *db, struct error *err);
+
 // Whether the last statement changed a row.
 bool query_changed(struct db *db);
 // Reports the connection's last failure, and is false.
 bool query_failed(struct db *db, struct error *err);
 void query_forget_all(struct db *db);
-
-int64_t row_integer(const cJSON *row, const char *column);

@@ -39,6 +39,7 @@ bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, c
     const struct query *activity =
         SQL("SELECT date(created_ms / 1000, 'unixepoch') AS day, count(*) AS submissions"
             " FROM submissions WHERE user_id = ? AND kind = 'submit' AND created_ms >= ?"
+            " AND purpose = 'practice'"
             " GROUP BY day ORDER BY day",
             INTEGER(user->id), INTEGER(since_ms));
     return add_standings(db, user, into, "standings", err) &&

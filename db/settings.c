@@ -32,9 +32,12 @@ bool settings_clear_problems(struct db *db, struct error *err)
 }
 
 bool settings_add_problem(struct db *db, const char *slug, const char *version, const char *title,
-                          struct error *err)
+                          bool bundled, struct error *err)
 {
     return query_run(
-        db, SQL("INSERT INTO problems VALUES (?, ?, ?)", TEXT(slug), TEXT(version), TEXT(title)),
-        err);
+               db,
+               SQL("INSERT INTO problems VALUES (?, ?, ?)", TEXT(slug), TEXT(version), TEXT(title)),
+               err) &&
+           (!bundled ||
+            query_run(db, SQL("REPLACE INTO open_problems VALUES (?)", TEXT(slug)), err));
 }

@@ -10,7 +10,8 @@ MUST_USE bool settings_set_invite_only(struct db *db, bool invite_only, struct e
 MUST_USE bool settings_set_device(struct db *db, const char *device, const char *toolchain,
                                   struct error *err);
 
-// The installed problems: only the boards of these versions are current.
+// The installed problems: only the boards of these versions are current. A bundled one is
+// open for practice from then on.
 MUST_USE bool settings_clear_problems(struct db *db, struct error *err);
 MUST_USE bool settings_add_problem(struct db *db, const char *slug, const char *version,
-                                   const char *title, struct error *err);
+                                   const char *title, bool bundled, struct error *err);

@@ -9,7 +9,9 @@
     " coalesce((SELECT iif(running, 'running', 'queued') FROM queue"                               \
     "           WHERE queue.submission_id = submissions.id), 'done') AS status,"                   \
     " device, time_us, " IS_RANKED " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","  \
-    " disqualified_reason IS NOT NULL AS \"disqualified:bool\" "
+    " disqualified_reason IS NOT NULL AS \"disqualified:bool\","                                   \
+    " (SELECT event_id FROM entrants JOIN events ON events.id = event_id"                          \
+    "  WHERE entrants.id = entrant_id AND events.kind = 'contest') AS contest "
 #define SUMMARY_TABLES " FROM submissions JOIN users ON users.id = submissions.user_id "
 
 bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submission_facts *facts,
@@ -19,13 +21,18 @@ bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submi
     bool ok =
         query_row(db,
                   SQL("SELECT user_id, " IS_RANKED " AS ranked, note IS NOT NULL AS published,"
-                      " EXISTS (SELECT 1 FROM solved WHERE solved.user_id = ?"
-                      "         AND solved.problem = submissions.problem) AS solved"
-                      " FROM submissions WHERE id = ?",
+                      " EXISTS (SELECT 1 FROM solved WHERE solved.user_id = ?1"
+                      "         AND solved.problem = submissions.problem) AS solved, event_id,"
+                      " entrant_id IN (SELECT entrant_id FROM members WHERE user_id = ?1) AS team,"
+                      " event_id IN (SELECT event_id FROM staff WHERE user_id = ?1) AS staff"
+                      " FROM submissions LEFT JOIN entrants ON entrants.id = entrant_id"
+                      " WHERE submissions.id = ?2 AND original_id IS NULL",
                       INTEGER(reader_id), INTEGER(id)),
                   &row, err);
-    *facts = (struct submission_facts){row_integer(row, "user_id"), row_integer(row, "ranked"),
-                                       row_integer(row, "published"), row_integer(row, "solved")};
+    *facts = (struct submission_facts){json_integer(row, "user_id"),   json_integer(row, "ranked"),
+                                       json_integer(row, "published"), json_integer(row, "solved"),
+                                       json_integer(row, "event_id"),  json_integer(row, "team"),
+                                       json_integer(row, "staff")};
     return ok;
 }
 
@@ -45,7 +52,8 @@ bool submission_read_next(struct db *db, int64_t user_id, int64_t *cursor, cJSON
                           struct error *err)
 {
     return query_integer(db,
-                         SQL("SELECT min(id) FROM submissions WHERE user_id = ? AND id > ?",
+                         SQL("SELECT min(id) FROM submissions WHERE user_id = ? AND id > ?"
+                             " AND original_id IS NULL",
                              INTEGER(user_id), INTEGER(*cursor)),
                          cursor, err) &&
            submission_read(db, *cursor, into, err);
@@ -58,6 +66,7 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
                     SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
                         "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
                         " AND (?3 IS NULL OR kind = ?3) AND submissions.id < ?4"
+                        " AND original_id IS NULL"
                         " ORDER BY submissions.id DESC LIMIT ?5 + 1",
                         INTEGER(filter->user_id), TEXT(filter->problem), TEXT(filter->kind),
                         INTEGER(filter->before_id), INTEGER(filter->limit)),
@@ -67,7 +76,7 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
     AUTO_JSON cJSON *one_more =
         cJSON_DetachItemFromArray(json_member(into, "submissions"), (int)filter->limit);
     if (one_more) {
-        cJSON_AddNumberToObject(into, "next_before", (double)row_integer(one_more, "id") + 1);
+        cJSON_AddNumberToObject(into, "next_before", (double)json_integer(one_more, "id") + 1);
     }
     return true;
 }
@@ -110,7 +119,7 @@ bool submission_disqualify(struct db *db, int64_t id, const char *reason, struct
 {
     return query_run(db,
                      SQL("UPDATE submissions SET disqualified_reason = ?"
-                         " WHERE id = ? AND board_id IS NOT NULL",
+                         " WHERE id = ? AND (board_id IS NOT NULL OR purpose = 'entry')",
                          TEXT(reason), INTEGER(id)),
                      err) &&
            (query_changed(db) || error_set(err, ERROR_CONFLICT, "that submission is on no board"));

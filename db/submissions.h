@@ -9,6 +9,9 @@ struct submission_facts {
     bool ranked;
     bool published;
     bool reader_solved; // the reader has solved its problem
+    int64_t event_id;   // of an entry
+    bool reader_on_team;
+    bool reader_on_staff;
 };
 
 MUST_USE bool submission_facts(struct db *db, int64_t id, int64_t reader_id,

@@ -33,11 +33,11 @@ bool token_use(struct db *db, enum token_kind kind, const char *hash, int64_t no
                    &row, err)) {
         return false;
     }
-    *token = (struct token){row_integer(row, "id"), row_integer(row, "user_id"), kind,
-                            row_integer(row, "expires_ms")};
+    *token = (struct token){json_integer(row, "id"), json_integer(row, "user_id"), kind,
+                            json_integer(row, "expires_ms")};
     // People can still read the site while its disk is full.
     struct error unnoted = {0};
-    if (row && now_ms - row_integer(row, "used_ms") >= USE_NOTED_EVERY_MS &&
+    if (row && now_ms - json_integer(row, "used_ms") >= USE_NOTED_EVERY_MS &&
         !query_run(
             db,
             SQL("UPDATE tokens SET used_ms = ? WHERE id = ?", INTEGER(now_ms), INTEGER(token->id)),

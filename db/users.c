@@ -5,9 +5,11 @@
 
 #include "db/query.h"
 
+#define ACCOUNTS " FROM users WHERE role <> 'candidate' AND "
+
 static const char *const role_names[ROLE_COUNT] = {
-    [ROLE_MEMBER] = "member",
-    [ROLE_ADMIN] = "admin",
+    [ROLE_MEMBER] = "member", [ROLE_REVIEWER] = "reviewer",   [ROLE_ORGANISER] = "organiser",
+    [ROLE_ADMIN] = "admin",   [ROLE_CANDIDATE] = "candidate",
 };
 
 const char *role_name(enum role role)
@@ -43,9 +45,9 @@ static bool read_user(struct db *db, const struct query *query, struct user *use
     if (!query_row(db, query, &row, err)) {
         return false;
     }
-    *user = (struct user){.id = row_integer(row, "id"),
-                          .disabled = row_integer(row, "disabled"),
-                          .created_ms = row_integer(row, "created_ms")};
+    *user = (struct user){.id = json_integer(row, "id"),
+                          .disabled = json_integer(row, "disabled"),
+                          .created_ms = json_integer(row, "created_ms")};
     snprintf(user->name, sizeof user->name, "%s", json_string_or(row, "name", ""));
     snprintf(user->password_hash, sizeof user->password_hash, "%s",
              json_string_or(row, "password_hash", ""));
@@ -55,7 +57,7 @@ static bool read_user(struct db *db, const struct query *query, struct user *use
 
 bool user_by_name(struct db *db, const char *name, struct user *user, struct error *err)
 {
-    return read_user(db, SQL("SELECT * FROM users WHERE name = ?", TEXT(name)), user, err);
+    return read_user(db, SQL("SELECT *" ACCOUNTS "name = ?", TEXT(name)), user, err);
 }
 
 bool user_by_id(struct db *db, int64_t id, struct user *user, struct error *err)
@@ -106,11 +108,11 @@ bool user_change_password(struct db *db, const struct user *user, int64_t kept_t
 bool users_list(struct db *db, const char *part, struct page page, cJSON *into, struct error *err)
 {
     const struct query *total =
-        SQL("SELECT count(*) AS total FROM users WHERE instr(lower(name), lower(?))", TEXT(part));
+        SQL("SELECT count(*) AS total" ACCOUNTS "instr(lower(name), lower(?))", TEXT(part));
     const struct query *users =
         SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\","
-            " (SELECT count(*) FROM submissions WHERE user_id = users.id) AS submissions"
-            " FROM users WHERE instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
+            " (SELECT count(*) FROM submissions WHERE user_id = users.id) AS submissions" ACCOUNTS
+            "instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
             TEXT(part), INTEGER(page.limit), INTEGER(page.offset));
     return query_members(db, total, into, err) && query_list(db, users, into, "users", err);
 }

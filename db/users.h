@@ -8,7 +8,10 @@
 
 enum role {
     ROLE_MEMBER,
+    ROLE_REVIEWER,
+    ROLE_ORGANISER,
     ROLE_ADMIN,
+    ROLE_CANDIDATE, // not an account: no list or search by name finds one
     ROLE_COUNT,
 };
 

@@ -191,7 +191,8 @@ static bool record(struct dispatch *dispatch, const struct lease *lease, const c
     if (!result_record(dispatch->db, lease, result, dispatch->settings->now_ms(), err)) {
         return false;
     }
-    dispatch->verdicts[result_verdict(result)]++;
+    // Anybody may read these counts, and could follow a frozen contest by them.
+    dispatch->verdicts[result_verdict(result)] += !lease->for_event;
     return true;
 }
 

@@ -16,7 +16,8 @@ route_handler account_export;
 // api/people.c
 route_handler profile_get, ranking_get;
 // api/problems.c
-route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get;
+route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get,
+    all_problems_get, problem_open_practice;
 // api/submit.c
 route_handler submission_create;
 // api/submissions.c
@@ -28,4 +29,26 @@ route_handler share_create, share_get;
 route_handler tracks_get, track_get;
 // api/admin.c
 route_handler admin_users_get, admin_user_update, admin_reset_link_create, admin_invitation_create,
-    admin_settings_get, admin_settings_set, admin_queue_get, admin_disqualify, admin_reinstate;
+    admin_settings_get, admin_settings_set, admin_queue_get, admin_disqualify, admin_reinstate,
+    admin_audit_get;
+// api/events.c
+route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get;
+// api/contests.c
+route_handler contest_events_get, scoreboard_get, contest_submissions_get, messages_get,
+    question_create, announcement_create, question_answer, contest_reveal, contest_open_practice;
+// api/entrants.c
+route_handler contest_enter, entrants_get, roster_add, entrant_change, entrant_remove;
+// api/reruns.c
+route_handler finals_start, finals_get, finals_discard, rejudge_start, rejudge_get, rejudge_confirm,
+    rejudge_discard;
+// api/results.c
+route_handler results_export;
+// api/similar.c
+route_handler similar_pairs_get, side_by_side_get;
+// api/screens.c
+route_handler candidates_get, report_get, playback_get, note_create, candidate_change,
+    candidate_remove;
+// api/invitations.c
+route_handler candidates_create, preview_create, candidate_link_replace, candidate_link_revoke;
+// api/sitting.c
+route_handler sitting_get, sitting_begin, sitting_end, draft_put;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/rules.h"
 #include "server/submission_view.h"
 
 #define PAGE_USUAL_ROWS 50
@@ -29,11 +30,10 @@ bool request_id(const struct request *request, int64_t *id, struct error *err)
            error_set(err, ERROR_NOT_FOUND, "\"%s\" is not an id", request->parameter);
 }
 
-bool request_own_submission(const struct request *request, int64_t *id, struct error *err)
+bool request_own_submission(struct request *request, int64_t *id, struct error *err)
 {
     enum sight sight = SIGHT_NONE;
-    return request_id(request, id, err) &&
-           submission_find(request->db, *id, &request->caller, SIGHT_ALL, &sight, err);
+    return request_id(request, id, err) && request_submission(request, *id, SIGHT_ALL, &sight, err);
 }
 
 const char *request_query(const struct request *request, const char *name)
@@ -50,6 +50,12 @@ bool request_integer(const struct request *request, const char *name, int64_t le
            error_set(err, ERROR_INVALID,
                      "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, name, least,
                      most);
+}
+
+bool request_switch(const struct request *request, const char *name, bool otherwise)
+{
+    const char *text = request_query(request, name);
+    return text ? strcmp(text, "0") != 0 : otherwise;
 }
 
 bool request_page(const struct request *request, struct page *page, struct error *err)
@@ -78,6 +84,24 @@ bool request_flag(const struct request *request, const char *key, bool *value, s
            error_set(err, ERROR_INVALID, "\"%s\" must be true or false", key);
 }
 
+bool request_number(const struct request *request, const char *key, int64_t least, int64_t most,
+                    int64_t *value, struct error *err)
+{
+    const cJSON *member = json_member(request->body, key);
+    return !member ||
+           (cJSON_IsString(member) && parse_whole(member->valuestring, least, most, value)) ||
+           json_get_integer(request->body, key, least, most, value, err);
+}
+
+bool request_words(const struct request *request, const char *key, size_t most_bytes,
+                   const char **value, struct error *err)
+{
+    *value = "";
+    return request_text(request, key, most_bytes, value, err) &&
+           ((*value)[strspn(*value, " \t\r\n")] ||
+            error_set(err, ERROR_INVALID, "\"%s\" is missing or empty", key));
+}
+
 bool request_user(const struct request *request, const char *name, struct user *user,
                   struct error *err)
 {
@@ -88,8 +112,30 @@ bool request_user(const struct request *request, const char *name, struct user *
 bool request_problem(const struct request *request, const char *slug,
                      const struct problem **problem, struct error *err)
 {
+    bool is_open = false;
+    return request_problem_state(request, slug, problem, &is_open, err);
+}
+
+bool request_problem_state(const struct request *request, const char *slug,
+                           const struct problem **problem, bool *is_open, struct error *err)
+{
+    struct problem_facts facts;
+    if (!problem_facts(request->db, slug, request->caller.id, request->now_ms, &facts, err)) {
+        return false;
+    }
+    *is_open = facts.open;
     *problem = catalogue_find(&request->site->catalogue, slug);
-    return *problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
+    return (*problem && problem_is_visible(&facts, &request->caller)) ||
+           error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
+}
+
+bool request_problem_is_open(const struct request *request, const char *slug, bool *is_open,
+                             struct error *err)
+{
+    struct problem_facts facts;
+    bool ok = problem_facts(request->db, slug, 0, request->now_ms, &facts, err);
+    *is_open = facts.open;
+    return ok;
 }
 
 bool request_spend(struct request *request, const struct rate *rate, const char *key,

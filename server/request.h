@@ -21,6 +21,8 @@ struct request {
     cJSON *body;        // an object; empty where none was sent
     cJSON *reply;       // an object, sent with the route's status if the handler succeeds
     bool paused;
+    const char *audit; // what the audit log is to say if the handler succeeds, or NULL
+    int64_t event_id;  // the contest or screen that it concerns, or 0
 };
 
 // A handler fills request->reply, or responds by itself. Its error becomes the response.
@@ -32,12 +34,14 @@ void request_reply(struct request *request, cJSON *reply);
 // The parameter as an id. Fails with ERROR_NOT_FOUND.
 MUST_USE bool request_id(const struct request *request, int64_t *id, struct error *err);
 // The parameter as a submission of the caller's, or for an admin anybody's. Fails likewise.
-MUST_USE bool request_own_submission(const struct request *request, int64_t *id, struct error *err);
+MUST_USE bool request_own_submission(struct request *request, int64_t *id, struct error *err);
 // A value from the query string, or NULL where it is missing or empty.
 const char *request_query(const struct request *request, const char *name);
 // A whole number from the query string. Leaves *value alone where there is none.
 MUST_USE bool request_integer(const struct request *request, const char *name, int64_t least,
                               int64_t most, int64_t *value, struct error *err);
+// Whether a value in the query string is other than 0.
+bool request_switch(const struct request *request, const char *name, bool otherwise);
 // From `limit` and `offset`.
 MUST_USE bool request_page(const struct request *request, struct page *page, struct error *err);
 // A string from the body. Leaves *value alone where there is none.
@@ -46,11 +50,23 @@ MUST_USE bool request_text(const struct request *request, const char *key, size_
 // The same, for true or false.
 MUST_USE bool request_flag(const struct request *request, const char *key, bool *value,
                            struct error *err);
-// These two fail with ERROR_NOT_FOUND.
+// The same, for a whole number. A form gives it as a string.
+MUST_USE bool request_number(const struct request *request, const char *key, int64_t least,
+                             int64_t most, int64_t *value, struct error *err);
+// A string from the body that must be there, and not be blank.
+MUST_USE bool request_words(const struct request *request, const char *key, size_t most_bytes,
+                            const char **value, struct error *err);
+// These three fail with ERROR_NOT_FOUND, and alike for a problem that the caller may not see.
 MUST_USE bool request_user(const struct request *request, const char *name, struct user *user,
                            struct error *err);
 MUST_USE bool request_problem(const struct request *request, const char *slug,
                               const struct problem **problem, struct error *err);
+MUST_USE bool request_problem_state(const struct request *request, const char *slug,
+                                    const struct problem **problem, bool *is_open,
+                                    struct error *err);
+// Whether a problem is open for practice, and so belongs in public lists.
+MUST_USE bool request_problem_is_open(const struct request *request, const char *slug,
+                                      bool *is_open, struct error *err);
 
 // Fails with ERROR_TOO_MANY, and sets Retry-After, once `key` has used up the rate.
 MUST_USE bool request_spend(struct request *request, const struct rate *rate, const char *key,

@@ -63,6 +63,24 @@ enum verdict result_verdict(const cJSON *result)
     return verdict;
 }
 
+// The geometric mean, as time_us is of the medians. 0 unless every timed size has a floor.
+static double floor_of(const cJSON *result)
+{
+    const cJSON *timings = json_member(result, "timings");
+    double logs = 0;
+    const cJSON *timing = NULL;
+    cJSON_ArrayForEach (timing, timings) {
+        logs += log(json_number_or(timing, "floor_us", 0));
+    }
+    int count = cJSON_GetArraySize(timings);
+    return count && isfinite(logs) ? exp(logs / count) : 0;
+}
+
+static int64_t case_count(const cJSON *result, const char *key, double most)
+{
+    return (int64_t)fmax(0, fmin(json_number_or(json_member(result, "cases"), key, 0), most));
+}
+
 bool result_record(struct db *db, const struct lease *lease, const cJSON *result, int64_t now_ms,
                    struct error *err)
 {
@@ -74,6 +92,9 @@ bool result_record(struct db *db, const struct lease *lease, const cJSON *result
                               .device = json_string_or(result, "device", NULL),
                               .time_us = json_number_or(result, "time_us", 0),
                               .board = ranked ? &board : NULL,
-                              .finished_ms = now_ms};
+                              .finished_ms = now_ms,
+                              .floor_us = floor_of(result),
+                              .total = case_count(result, "total", INT32_MAX)};
+    outcome.passed = case_count(result, "passed", (double)outcome.total);
     return (!ranked || read_board(result, &board, err)) && queue_finish(db, lease, &outcome, err);
 }

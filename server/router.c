@@ -7,6 +7,8 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "db/audit.h"
+#include "server/proctor.h"
 #include "server/routes.h"
 #include "server/secret.h"
 
@@ -123,8 +125,10 @@ static bool admit(struct request *request, const struct route *route, struct err
         return error_set(err, ERROR_UNAUTHENTICATED,
                          "sign in, or send a token as Authorization: Bearer");
     }
-    return route->access != ACCESS_ADMIN || request->caller.role == ROLE_ADMIN ||
-           error_set(err, ERROR_FORBIDDEN, "only an admin may do this");
+    const char *needed = access_name(route->access);
+    return access_allows(route->access, &request->caller) ||
+           error_set(err, ERROR_FORBIDDEN, "only %s %s may do this",
+                     strchr("aeiou", *needed) ? "an" : "a", needed);
 }
 
 static bool refuse_size(const struct route *route, struct error *err)
@@ -217,6 +221,32 @@ static void send_reply(const struct request *request, const struct route *route)
     }
 }
 
+// A PATCH or a PUT carries settings. Any other body may hold a candidate's name, and is not kept.
+static bool audit(const struct request *request, struct error *err)
+{
+    const struct http_exchange *exchange = request->exchange;
+    bool sets = strcmp(exchange->method, "PATCH") == 0 || strcmp(exchange->method, "PUT") == 0;
+    AUTO_FREE char *detail = sets && request->body->child ? json_print(request->body) : NULL;
+    struct audit_entry entry = {request->event_id, request->now_ms, request->caller.name,
+                                request->audit,    exchange->path,  detail};
+    return audit_record(request->db, &entry, err);
+}
+
+static bool handle(struct request *request, const struct route *route, struct error *err)
+{
+    request->audit = route->audit;
+    proctor_turn(request->site, request->now_ms);
+    if (!route->handle(request, err)) {
+        return false;
+    }
+    // What was asked is done, and the answer must say so.
+    if (request->audit && !audit(request, err)) {
+        log_error("%s %s, which the audit log lacks: %s", request->caller.name, request->audit,
+                  err->message);
+    }
+    return true;
+}
+
 void router_answer(void *site, struct http_exchange *exchange)
 {
     http_set_header(exchange, "Cache-Control", "no-store");
@@ -231,7 +261,7 @@ void router_answer(void *site, struct http_exchange *exchange)
     const struct route *route = NULL;
     struct error err = {0};
     if (find_route(&request, &route, &err) && admit(&request, route, &err) &&
-        read_body(&request, route, &err) && route->handle(&request, &err)) {
+        read_body(&request, route, &err) && handle(&request, route, &err)) {
         send_reply(&request, route);
     } else if (!request.paused) {
         refuse(exchange, refusals[err.kind], err.message);

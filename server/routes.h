@@ -2,12 +2,7 @@
 #pragma once
 
 #include "server/request.h"
-
-enum access {
-    ACCESS_ANYONE,
-    ACCESS_MEMBER,
-    ACCESS_ADMIN,
-};
+#include "server/rules.h"
 
 struct route {
     const char *method;
@@ -16,6 +11,7 @@ struct route {
     unsigned status; // on success
     route_handler *handle;
     size_t max_body_bytes; // 0 where it takes no body
+    const char *audit;     // what the audit log says of a success, or NULL
 };
 
 // Ends with a row of zeros.

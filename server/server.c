@@ -3,28 +3,34 @@
 #include <errno.h>
 #include <poll.h>
 #include <sodium.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "db/settings.h"
 #include "db/users.h"
 #include "server/hasher.h"
 #include "server/limiter.h"
 #include "server/links.h"
 #include "server/listener.h"
+#include "server/proctor.h"
 #include "server/router.h"
 #include "server/streams.h"
 #include "server/tracks.h"
 
 static bool record_problems(struct site *site, struct error *err)
 {
+    AUTO_FREE char *bundled_folder = path_of_shared("problems");
     AUTO_ROLLBACK struct txn txn = {0};
     bool ok = txn_begin(site->db, &txn, err) && settings_clear_problems(site->db, err);
     for (size_t i = 0; ok && i < site->catalogue.count; i++) {
         const struct problem *problem = site->catalogue.problems[i];
-        ok = settings_add_problem(site->db, problem->slug, problem->version, problem->title, err);
+        AUTO_FREE char *if_bundled = string_format("%s/%s", bundled_folder, problem->slug);
+        ok = settings_add_problem(site->db, problem->slug, problem->version, problem->title,
+                                  strcmp(problem->folder, if_bundled) == 0, err);
     }
     return ok && txn_commit(&txn, err);
 }
@@ -58,7 +64,7 @@ static bool site_open(struct site *site, char **url, struct error *err)
     return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
            tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
-           listener_open(settings->listen, &listener, url, err) &&
+           proctor_start(site, err) && listener_open(settings->listen, &listener, url, err) &&
            hasher_start(&site->hasher, err) && http_start(&listener, &handler, &site->http, err) &&
            dispatch_start(&site->dispatch, site->db, settings, on_dispatch_change, site, err);
 }
@@ -70,6 +76,7 @@ static void site_close(struct site *site)
     http_stop(&site->http);
     dispatch_stop(&site->dispatch);
     limiter_free(&site->limiter);
+    standings_free(&site->last_standings);
     db_close(&site->db);
     cJSON_Delete(site->tracks);
     catalogue_free(&site->catalogue);
@@ -95,7 +102,8 @@ static bool announce(struct site *site, const char *url, struct error *err)
 
 static int poll_timeout_ms(struct site *site)
 {
-    int64_t deadlines[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch)};
+    int64_t deadlines[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
+                           clock_monotonic_ms() + PROCTOR_TURN_MS};
     int64_t soonest = site->heartbeat_ms;
     for (size_t i = 0; i < ARRAY_COUNT(deadlines); i++) {
         soonest = deadlines[i] < soonest ? deadlines[i] : soonest;
@@ -133,6 +141,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
         if (!dispatch_turn(&site->dispatch, watched[WORKER].revents, err)) {
             return false;
         }
+        proctor_turn(site, site->settings->now_ms());
         if (!announced && site->dispatch.ready) {
             announced = true;
             if (!announce(site, url, err)) {

@@ -7,6 +7,16 @@
 #include "package/catalogue.h"
 #include "server/dispatch.h"
 #include "server/server.h"
+#include "server/standings.h"
+
+// See server/proctor.h. These times are dates.
+struct proctor {
+    bool judge_up; // since accounted_ms
+    int64_t accounted_ms;
+    int64_t saved_ms;
+    int64_t turned_ms;
+    int64_t next_sweep_ms;
+};
 
 struct site {
     const struct server_settings *settings;
@@ -17,6 +27,8 @@ struct site {
     struct hasher *hasher;
     struct limiter *limiter;
     struct dispatch dispatch;
+    struct proctor proctor;
+    struct standings last_standings; // everybody in a contest asks for the same ones
     LIST_HEAD(, stream) streams;
     size_t stream_count;
     int64_t heartbeat_ms; // monotonic: when the streams get their next

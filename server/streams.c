@@ -7,12 +7,14 @@
 #include "server/submission_view.h"
 
 #define HEARTBEAT_MS 15000
+#define CHANGE_EVENT "event: change\ndata: {}\n\n"
 
 struct stream {
     struct site *site;
     LIST_ENTRY(stream) neighbours;
     struct http_exchange *exchange;
-    int64_t id;
+    int64_t id; // of a submission, or 0
+    int64_t contest_id;
     bool ended;
     // What the client has been told.
     struct live live;
@@ -95,30 +97,62 @@ static void release(void *attachment)
     stream->site->stream_count--;
 }
 
-bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id, struct error *err)
+static bool begin(struct site *site, struct http_exchange *exchange, struct stream **begun,
+                  struct error *err)
 {
     if (site->stream_count >= STREAMS_MAX) {
-        return error_set(err, ERROR_TOO_MANY, "%d event streams are open: poll the submission",
+        return error_set(err, ERROR_TOO_MANY, "%d event streams are open: poll instead",
                          STREAMS_MAX);
     }
-    struct stream *stream = memory_new(1, sizeof *stream);
-    *stream =
-        (struct stream){.site = site, .exchange = exchange, .id = id, .live.queue_position = -1};
+    struct stream *stream = *begun = memory_new(1, sizeof *stream);
+    *stream = (struct stream){.site = site, .exchange = exchange, .live.queue_position = -1};
     LIST_INSERT_HEAD(&site->streams, stream, neighbours);
     site->stream_count++;
     exchange->attachment = stream;
     exchange->release = release;
     http_set_header(exchange, "X-Accel-Buffering", "no");
     http_stream_begin(exchange, "text/event-stream");
+    return true;
+}
+
+bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id, struct error *err)
+{
+    struct stream *stream = NULL;
+    if (!begin(site, exchange, &stream, err)) {
+        return false;
+    }
+    stream->id = id;
     update(stream);
     return true;
+}
+
+bool stream_open_contest(struct site *site, struct http_exchange *exchange, int64_t contest_id,
+                         struct error *err)
+{
+    struct stream *stream = NULL;
+    if (!begin(site, exchange, &stream, err)) {
+        return false;
+    }
+    stream->contest_id = contest_id;
+    http_stream_send(exchange, CHANGE_EVENT);
+    return true;
+}
+
+void streams_announce(struct site *site, int64_t contest_id)
+{
+    for (struct stream *stream = LIST_FIRST(&site->streams); stream;
+         stream = LIST_NEXT(stream, neighbours)) {
+        if (stream->contest_id == contest_id) {
+            http_stream_send(stream->exchange, CHANGE_EVENT);
+        }
+    }
 }
 
 void streams_update(struct site *site)
 {
     for (struct stream *stream = LIST_FIRST(&site->streams); stream;
          stream = LIST_NEXT(stream, neighbours)) {
-        if (!stream->ended) {
+        if (stream->id && !stream->ended) {
             update(stream);
         }
     }

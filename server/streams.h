@@ -1,4 +1,5 @@
-// Server-sent events about submissions. A stream remembers what it has said, and says what differs.
+// Server-sent events about submissions and contests. A submission's stream remembers what it has
+// said, and says what differs.
 #pragma once
 
 #include "server/http.h"
@@ -12,5 +13,9 @@
 MUST_USE bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id,
                           struct error *err);
 void streams_update(struct site *site);
+// A contest's stream says only that something has changed, and so can leak nothing.
+MUST_USE bool stream_open_contest(struct site *site, struct http_exchange *exchange,
+                                  int64_t contest_id, struct error *err);
+void streams_announce(struct site *site, int64_t contest_id);
 // Where it is due, sends a comment: that keeps proxies from hanging up, and finds who has gone.
 void streams_beat(struct site *site);

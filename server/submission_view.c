@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "server/rules.h"
+
 // Whatever is not named here is private, so that a new member starts so. Each list ends with NULL.
 static const char *const public_members[] = {
     "id",           "user",    "kind",     "problem", "status", "created_ms",
@@ -21,6 +23,9 @@ enum sight submission_sight(const struct submission_facts *facts, const struct u
     if (facts->author_id == reader->id || reader->role == ROLE_ADMIN) {
         return SIGHT_ALL;
     }
+    if (facts->reader_on_team || event_power(reader, facts->reader_on_staff) != POWER_NONE) {
+        return SIGHT_REVIEW;
+    }
     if (!facts->ranked) {
         return SIGHT_NONE;
     }
@@ -33,14 +38,18 @@ static bool report_missing(int64_t id, struct error *err)
                      id);
 }
 
-bool submission_find(struct db *db, int64_t id, const struct user *reader, enum sight least,
-                     enum sight *sight, struct error *err)
+bool request_submission(struct request *request, int64_t id, enum sight least, enum sight *sight,
+                        struct error *err)
 {
     struct submission_facts facts;
-    if (!submission_facts(db, id, reader->id, &facts, err)) {
+    if (!submission_facts(request->db, id, request->caller.id, &facts, err)) {
         return false;
     }
-    *sight = submission_sight(&facts, reader);
+    if (facts.event_id && !facts.reader_on_team) {
+        request->event_id = facts.event_id;
+        request->audit = request->audit ? request->audit : "viewed a submission";
+    }
+    *sight = submission_sight(&facts, &request->caller);
     return *sight >= least || report_missing(id, err);
 }
 
@@ -93,7 +102,7 @@ bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *int
     if (id == job->lease.submission_id && job->output.bytes) {
         json_add_bytes(into, "output", job->output.data, job->output.bytes);
     }
-    if (sight != SIGHT_ALL) {
+    if (sight < SIGHT_REVIEW) {
         keep_only(into, public_members, sight == SIGHT_SOURCE ? published_members : NULL);
         keep_only(result, public_results, NULL);
     }

@@ -1,8 +1,7 @@
-// What only admins do. Each change is logged with who made it.
-#include <inttypes.h>
+// What only admins do.
 #include <string.h>
 
-#include "base/log.h"
+#include "db/audit.h"
 #include "db/settings.h"
 #include "db/submissions.h"
 #include "server/handlers.h"
@@ -27,35 +26,23 @@ bool admin_user_update(struct request *request, struct error *err)
         !request_flag(request, "disabled", &user.disabled, err)) {
         return false;
     }
-    if (role && !role_parse(role, &user.role)) {
-        return error_set(err, ERROR_INVALID, "\"role\" must be member or admin");
+    if (role && (!role_parse(role, &user.role) || user.role == ROLE_CANDIDATE)) {
+        return error_set(err, ERROR_INVALID,
+                         "\"role\" must be member, reviewer, organiser or admin");
     }
-    if (!user_update(request->db, &user, err)) {
-        return false;
-    }
-    log_info("%s made %s %s, %s", request->caller.name, user.name, role_name(user.role),
-             user.disabled ? "disabled" : "enabled");
-    return true;
+    return user_update(request->db, &user, err);
 }
 
 bool admin_reset_link_create(struct request *request, struct error *err)
 {
     struct user user;
-    if (!request_user(request, request->parameter, &user, err) ||
-        !link_issue(request->db, LINK_RESET, user.id, request->now_ms, request->reply, err)) {
-        return false;
-    }
-    log_info("%s made a reset link for %s", request->caller.name, user.name);
-    return true;
+    return request_user(request, request->parameter, &user, err) &&
+           link_issue(request->db, LINK_RESET, user.id, request->now_ms, request->reply, err);
 }
 
 bool admin_invitation_create(struct request *request, struct error *err)
 {
-    if (!link_issue(request->db, LINK_INVITE, 0, request->now_ms, request->reply, err)) {
-        return false;
-    }
-    log_info("%s made an invitation", request->caller.name);
-    return true;
+    return link_issue(request->db, LINK_INVITE, 0, request->now_ms, request->reply, err);
 }
 
 bool admin_settings_get(struct request *request, struct error *err)
@@ -73,11 +60,8 @@ bool admin_settings_set(struct request *request, struct error *err)
     if (!invite_only && strcmp(sign_up, "open") != 0) {
         return error_set(err, ERROR_INVALID, "\"sign_up\" must be open or invite");
     }
-    if (!settings_set_invite_only(request->db, invite_only, err)) {
-        return false;
-    }
-    log_info("%s set sign-up to %s", request->caller.name, sign_up);
-    return admin_settings_get(request, err);
+    return settings_set_invite_only(request->db, invite_only, err) &&
+           admin_settings_get(request, err);
 }
 
 bool admin_queue_get(struct request *request, struct error *err)
@@ -88,16 +72,18 @@ bool admin_queue_get(struct request *request, struct error *err)
            submissions_unfinished(request->db, page, request->reply, err);
 }
 
+bool admin_audit_get(struct request *request, struct error *err)
+{
+    struct page page;
+    return request_page(request, &page, err) &&
+           audit_list(request->db, 0, page, request->reply, err);
+}
+
 static bool set_disqualified(struct request *request, const char *reason, struct error *err)
 {
     int64_t id = 0;
-    if (!request_own_submission(request, &id, err) ||
-        !submission_disqualify(request->db, id, reason, err)) {
-        return false;
-    }
-    log_info("%s %s submission %" PRId64, request->caller.name,
-             reason ? "disqualified" : "reinstated", id);
-    return true;
+    return request_own_submission(request, &id, err) &&
+           submission_disqualify(request->db, id, reason, err);
 }
 
 bool admin_disqualify(struct request *request, struct error *err)

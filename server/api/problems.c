@@ -1,5 +1,6 @@
 // Problems and their boards.
 #include "db/boards.h"
+#include "db/events.h"
 #include "db/submissions.h"
 #include "server/handlers.h"
 
@@ -9,6 +10,13 @@ bool problems_get(struct request *request, struct error *err)
     cJSON *list = cJSON_AddArrayToObject(request->reply, "problems");
     for (size_t i = 0; i < catalogue->count; i++) {
         const struct problem *problem = catalogue->problems[i];
+        bool is_open = false;
+        if (!request_problem_is_open(request, problem->slug, &is_open, err)) {
+            return false;
+        }
+        if (!is_open) {
+            continue;
+        }
         cJSON *summary = problem_summary_json(problem);
         cJSON_AddItemToArray(list, summary);
         if (!problem_progress(request->db, problem->slug, request->caller.id, summary, err)) {
@@ -21,11 +29,27 @@ bool problems_get(struct request *request, struct error *err)
 bool problem_get(struct request *request, struct error *err)
 {
     const struct problem *problem = NULL;
-    if (!request_problem(request, request->parameter, &problem, err)) {
+    bool is_open = false;
+    if (!request_problem_state(request, request->parameter, &problem, &is_open, err)) {
         return false;
     }
     request_reply(request, problem_detail_json(problem));
+    if (!is_open) {
+        cJSON_AddTrueToObject(request->reply, "private");
+    }
     return problem_progress(request->db, problem->slug, request->caller.id, request->reply, err);
+}
+
+bool all_problems_get(struct request *request, struct error *err)
+{
+    return problems_list_all(request->db, request->reply, err);
+}
+
+bool problem_open_practice(struct request *request, struct error *err)
+{
+    const struct problem *problem = NULL;
+    return request_problem(request, request->parameter, &problem, err) &&
+           problem_open(request->db, problem->slug, request->now_ms, err);
 }
 
 static bool choose_board(struct request *request, int64_t *board_id, struct error *err)

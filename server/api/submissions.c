@@ -10,14 +10,16 @@ bool submission_get(struct request *request, struct error *err)
     int64_t id = 0;
     enum sight sight = SIGHT_NONE;
     return request_id(request, &id, err) &&
-           submission_find(request->db, id, &request->caller, SIGHT_PUBLIC, &sight, err) &&
+           request_submission(request, id, SIGHT_PUBLIC, &sight, err) &&
            submission_view(request->site, id, sight, request->reply, err);
 }
 
 bool submission_events_get(struct request *request, struct error *err)
 {
     int64_t id = 0;
-    return request_own_submission(request, &id, err) &&
+    enum sight sight = SIGHT_NONE;
+    return request_id(request, &id, err) &&
+           request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
            stream_open(request->site, request->exchange, id, err);
 }
 
@@ -33,6 +35,9 @@ bool history_get(struct request *request, struct error *err)
     struct user user = request->caller;
     const char *name = request_query(request, "user");
     struct page page;
+    if (request->caller.role == ROLE_CANDIDATE) {
+        name = NULL;
+    }
     if ((name && !request_user(request, name, &user, err)) || !request_page(request, &page, err)) {
         return false;
     }
@@ -52,11 +57,9 @@ bool history_get(struct request *request, struct error *err)
 bool publication_set(struct request *request, struct error *err)
 {
     int64_t id = 0;
-    struct user author = {.id = request->caller.id, .role = ROLE_MEMBER};
-    enum sight sight = SIGHT_NONE;
+    request->caller.role = ROLE_MEMBER;
     const char *note = "";
-    return request_id(request, &id, err) &&
-           submission_find(request->db, id, &author, SIGHT_ALL, &sight, err) &&
+    return request_own_submission(request, &id, err) &&
            request_text(request, "note", NOTE_MAX_BYTES, &note, err) &&
            submission_publish(request->db, id, note, err);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/api/purpose.h"
 #include "server/handlers.h"
 #include "server/secret.h"
 
@@ -13,7 +14,7 @@
 
 static const struct rate submission_rate = {"submissions", 600, MINUTE_MS};
 
-bool submit_read_source(const struct request *request, const char **source, struct error *err)
+bool submit_read_draft(const struct request *request, const char **source, struct error *err)
 {
     if (!json_get_string(request->body, "source", source, err)) {
         return false;
@@ -24,7 +25,13 @@ bool submit_read_source(const struct request *request, const char **source, stru
                          "the source is too large: %zu bytes as UTF-8, and the limit is %llu KiB",
                          bytes, SOURCE_MAX_BYTES / KIB);
     }
-    return bytes || error_set(err, ERROR_INVALID, "the source is empty");
+    return true;
+}
+
+bool submit_read_source(const struct request *request, const char **source, struct error *err)
+{
+    return submit_read_draft(request, source, err) &&
+           (**source || error_set(err, ERROR_INVALID, "the source is empty"));
 }
 
 static bool arguments_fit(const cJSON *arguments)
@@ -70,23 +77,29 @@ static bool read_job(const struct request *request, struct new_submission *submi
     if (!run && strcmp(submission->kind, "submit") != 0) {
         return error_set(err, ERROR_INVALID, "\"kind\" must be submit, run or play");
     }
-    const struct problem *problem = NULL;
-    if (!json_get_string(request->body, "problem", &submission->problem, err) ||
-        !request_problem(request, submission->problem, &problem, err)) {
-        return false;
-    }
     const cJSON *sizes = json_member(request->body, "sizes");
     if (sizes && !run) {
         return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kind run");
     }
-    struct problem_case chosen;
     cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
-    return !sizes || problem_case_from_json(problem, sizes, &chosen, err);
+    return json_get_string(request->body, "problem", &submission->problem, err);
 }
 
-static struct secret fingerprint(const struct new_submission *submission)
+static bool check_problem(const struct request *request, const char *slug, struct error *err)
 {
-    AUTO_FREE char *whole = string_format("%s\n%s\n%s\n%s", submission->kind,
+    const struct problem *problem = NULL;
+    const cJSON *sizes = json_member(request->body, "sizes");
+    struct problem_case chosen;
+    return !slug || (request_problem(request, slug, &problem, err) &&
+                     (!sizes || problem_case_from_json(problem, sizes, &chosen, err)));
+}
+
+static struct secret fingerprint(const struct request *request,
+                                 const struct new_submission *submission)
+{
+    const cJSON *contest = json_member(request->body, "contest");
+    AUTO_FREE char *place = contest ? json_print(contest) : string_copy("");
+    AUTO_FREE char *whole = string_format("%s%s\n%s\n%s\n%s", place, submission->kind,
                                           submission->problem ? submission->problem : "",
                                           submission->options, submission->source);
     return secret_hash(whole);
@@ -96,7 +109,7 @@ static bool enqueue(struct request *request, struct new_submission submission, i
                     struct error *err)
 {
     const char *key = http_header(request->exchange, "Idempotency-Key");
-    struct secret hash = fingerprint(&submission);
+    struct secret hash = fingerprint(request, &submission);
     if (key && *key) {
         if (strlen(key) > KEY_MAX_BYTES) {
             return error_set(err, ERROR_INVALID, "the Idempotency-Key is longer than %d bytes",
@@ -111,7 +124,10 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     if (*id) {
         return true;
     }
-    if (!request_spend(request, &submission_rate, request->caller.name, err) ||
+    // Only now, so that a repeat of what came in time is answered even after the deadline.
+    if (!purpose_decide(request, &submission, err) ||
+        !check_problem(request, submission.problem, err) ||
+        !request_spend(request, &submission_rate, request->caller.name, err) ||
         !queue_add(request->db, &submission, id, err)) {
         return false;
     }

@@ -5,5 +5,8 @@
 
 MUST_USE bool submit_read_source(const struct request *request, const char **source,
                                  struct error *err);
+// The same, but it may be empty.
+MUST_USE bool submit_read_draft(const struct request *request, const char **source,
+                                struct error *err);
 // Checks the members of a `play` job that `given` has, and copies them into `options`.
 MUST_USE bool submit_read_play_options(const cJSON *given, cJSON *options, struct error *err);

@@ -7,17 +7,22 @@
 static bool fill_track(const struct request *request, cJSON *track, bool with_source,
                        struct error *err)
 {
-    const cJSON *steps = json_member(track, "steps");
-    cJSON *step = NULL;
-    cJSON_ArrayForEach (step, steps) {
+    cJSON *steps = json_member(track, "steps");
+    for (cJSON *step = steps->child, *next = NULL; step; step = next) {
+        const char *slug = json_string_or(step, "problem", "");
         bool solved = false;
-        if (!problem_is_solved(request->db, json_string_or(step, "problem", ""), request->caller.id,
-                               &solved, err)) {
+        bool is_open = false;
+        if (!problem_is_solved(request->db, slug, request->caller.id, &solved, err) ||
+            !request_problem_is_open(request, slug, &is_open, err)) {
             return false;
         }
         cJSON_AddBoolToObject(step, "solved", solved);
         if (!with_source) {
             cJSON_DeleteItemFromObjectCaseSensitive(step, "source");
+        }
+        next = step->next;
+        if (!is_open) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(steps, step));
         }
     }
     return true;

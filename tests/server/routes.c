@@ -10,8 +10,6 @@ static const char *api_path(const struct route *route)
 
 static void openapi_is_the_route_table(NO_STATE)
 {
-    const char *access_names[] = {
-        [ACCESS_ANYONE] = "anyone", [ACCESS_MEMBER] = "member", [ACCESS_ADMIN] = "admin"};
     const cJSON *paths = json_member(openapi(), "paths");
     int unmatched = 0;
     const cJSON *operations = NULL;
@@ -24,7 +22,7 @@ static void openapi_is_the_route_table(NO_STATE)
         }
         const cJSON *operation =
             cJSON_GetObjectItem(json_member(paths, api_path(route)), route->method);
-        if (strcmp(json_string_or(operation, "x-access", ""), access_names[route->access]) != 0 ||
+        if (strcmp(json_string_or(operation, "x-access", ""), access_name(route->access)) != 0 ||
             !json_member(json_member(operation, "responses"), text("%u", route->status)) ||
             !json_member(operation, "requestBody") != !route->max_body_bytes) {
             fail_msg("openapi.json differs on %s %s", route->method, route->path);
@@ -54,7 +52,7 @@ static long refusal_due(const struct route *route, bool signed_in)
     if (route->access != ACCESS_ANYONE && !signed_in) {
         return 401;
     }
-    if (route->access == ACCESS_ADMIN) {
+    if (route->access > ACCESS_MEMBER || route->access == ACCESS_CANDIDATE) {
         return 403;
     }
     return strstr(route->path, "{id}") ? 404 : 0;

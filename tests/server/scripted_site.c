@@ -1,5 +1,6 @@
 // scripted_site FOLDER: the real server with the scripted worker, until its input closes.
 // FOLDER/clock holds how many milliseconds it is ahead, and FOLDER/patience its silence limit.
+// FOLDER/own, if it exists, holds the operator's problems.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,6 +44,7 @@ int main(int argc, char **argv)
         .listen = "127.0.0.1:0",
         .pages_folder = "web",
         .tracks_file = tracks,
+        .problems_folder = access("own", F_OK) == 0 ? "own" : NULL,
         .worker_command = (const char *const[]){program, argv[1], "worker", NULL},
         .worker_silence_limit_ms = number_in("patience", WORKER_SILENCE_LIMIT_MS),
         .now_ms = fake_now_ms,

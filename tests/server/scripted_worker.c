@@ -71,7 +71,7 @@ static cJSON *make_result(const cJSON *job, const cJSON *script)
     AUTO_PROBLEM struct problem *problem = NULL;
     struct error err = {0};
     const char *slug = json_string_or(job, "problem", NULL);
-    if (slug && catalogue_load_one(NULL, slug, &problem, &err)) {
+    if (slug && catalogue_load_one(access("own", F_OK) == 0 ? "own" : NULL, slug, &problem, &err)) {
         cJSON_AddStringToObject(result, "problem", slug);
         cJSON_AddStringToObject(result, "problem_version", problem->version);
     }

@@ -1,0 +1,223 @@
+#include "db/candidates.h"
+
+#include "db/drafts.h"
+#include "db/entrants.h"
+#include "db/query.h"
+
+#define IS_RUNNING " finished_ms IS NULL AND started_ms > 0 "
+
+bool candidate_insert(struct db *db, const struct new_candidate *candidate, int64_t *id,
+                      struct error *err)
+{
+    int64_t user_id = 0;
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) &&
+           entrant_insert(db, candidate->event_id, candidate->name, NULL, id, err) &&
+           query_integer(db,
+                         SQL("INSERT INTO users (name, password_hash, role, created_ms)"
+                             " VALUES ('Candidate ' || ?, '', 'candidate', ?) RETURNING id",
+                             INTEGER(*id), INTEGER(candidate->created_ms)),
+                         &user_id, err) &&
+           entrant_add_member(db, *id, user_id, err) &&
+           query_run(db,
+                     SQL("INSERT INTO candidates (entrant_id, user_id, email, preview, created_ms,"
+                         " expires_ms) VALUES (?, ?, ?, ?, ?, 0)",
+                         INTEGER(*id), INTEGER(user_id), TEXT(candidate->email),
+                         INTEGER(candidate->preview), INTEGER(candidate->created_ms)),
+                     err) &&
+           txn_commit(&txn, err);
+}
+
+bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
+                        struct error *err)
+{
+    const struct query *revoke = SQL("DELETE FROM tokens WHERE user_id ="
+                                     " (SELECT user_id FROM candidates WHERE entrant_id = ?)",
+                                     INTEGER(id));
+    const struct query *issue =
+        SQL("INSERT INTO tokens (user_id, hash, kind, label, created_ms)"
+            " SELECT user_id, ?, 'api', '', ? FROM candidates WHERE entrant_id = ?",
+            TEXT(hash), INTEGER(now_ms), INTEGER(id));
+    const struct query *renew =
+        SQL("UPDATE candidates SET expires_ms = ?1 + 86400000 * (SELECT link_days FROM entrants"
+            " JOIN events ON events.id = event_id WHERE entrants.id = ?2) WHERE entrant_id = ?2",
+            INTEGER(now_ms), INTEGER(id));
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && query_run(db, revoke, err) &&
+           (!hash || (query_run(db, issue, err) && query_run(db, renew, err))) &&
+           txn_commit(&txn, err);
+}
+
+bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t expires_ms,
+                         int64_t now_ms, struct error *err)
+{
+    const struct query *update =
+        SQL("UPDATE candidates SET expires_ms = ?2, finished_ms = iif(ran_out AND ?3 <"
+            " (SELECT ends_ms FROM sittings WHERE entrant_id = ?1), NULL, finished_ms)"
+            " WHERE entrant_id = ?1",
+            INTEGER(id), INTEGER(expires_ms), INTEGER(now_ms));
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && entrant_update(db, id, extra_ms, false, err) &&
+           query_run(db, update, err) && sittings_set_accounted(db, now_ms, err) &&
+           txn_commit(&txn, err);
+}
+
+bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err)
+{
+    return user_delete(db, sitting->user_id, err) && query_scrub(db, err);
+}
+
+bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct error *err)
+{
+    return query_members(
+        db,
+        SQL("SELECT entrant_id AS id, event_id AS screen, iif(?2, 'Candidate ' || ?1, name) AS "
+            "name,"
+            " iif(?2, NULL, email) AS email, preview AS \"preview:bool\", created_ms, expires_ms,"
+            " opened_ms, started_ms, ends_ms, finished_ms, extra_ms, credited_ms, erase_ms, pastes,"
+            " (SELECT max(synced_ms) FROM drafts WHERE entrant_id = ?1) AS synced_ms,"
+            " (SELECT count(*) FROM notes WHERE entrant_id = ?1) AS notes"
+            " FROM sittings WHERE entrant_id = ?1",
+            INTEGER(id), INTEGER(blind)),
+        into, err);
+}
+
+bool sitting_read(struct db *db, int64_t id, cJSON *into, struct error *err)
+{
+    return query_members(
+        db,
+        SQL("SELECT name, title, description, device, device <> 'emulator' AS \"timed:bool\","
+            " preview AS \"preview:bool\", expires_ms, extra_ms, credited_ms, started_ms,"
+            " coalesce(sittings.duration_ms, events.duration_ms) AS duration_ms, sittings.ends_ms,"
+            " finished_ms, speed_percent, retention_days, warm_up,"
+            " (SELECT count(*) FROM event_problems WHERE event_id = id) AS problem_count"
+            " FROM sittings JOIN events ON id = event_id WHERE entrant_id = ?",
+            INTEGER(id)),
+        into, err);
+}
+
+static bool read_sitting(struct db *db, const struct query *query, struct sitting *sitting,
+                         struct error *err)
+{
+    AUTO_JSON cJSON *row = NULL;
+    bool ok = query_row(db, query, &row, err);
+    *sitting = (struct sitting){.id = json_integer(row, "entrant_id"),
+                                .user_id = json_integer(row, "user_id"),
+                                .event_id = json_integer(row, "event_id"),
+                                .revoked = json_integer(row, "revoked"),
+                                .expires_ms = json_integer(row, "expires_ms"),
+                                .extra_ms = json_integer(row, "extra_ms"),
+                                .opened_ms = json_integer(row, "opened_ms"),
+                                .started_ms = json_integer(row, "started_ms"),
+                                .ends_ms = json_integer(row, "ends_ms"),
+                                .finished_ms = json_integer(row, "finished_ms")};
+    return ok;
+}
+
+bool sitting_find(struct db *db, int64_t id, int64_t user_id, struct sitting *sitting,
+                  struct error *err)
+{
+    return read_sitting(db,
+                        SQL("SELECT * FROM sittings WHERE entrant_id = ? OR user_id = ?",
+                            INTEGER(id), INTEGER(user_id)),
+                        sitting, err);
+}
+
+bool sitting_find_overdue(struct db *db, int64_t now_ms, struct sitting *sitting, struct error *err)
+{
+    return read_sitting(
+        db,
+        SQL("SELECT * FROM sittings WHERE" IS_RUNNING "AND ends_ms <= ? LIMIT 1", INTEGER(now_ms)),
+        sitting, err);
+}
+
+bool sitting_find_stale(struct db *db, int64_t now_ms, struct sitting *sitting, struct error *err)
+{
+    return read_sitting(
+        db,
+        SQL("SELECT * FROM sittings WHERE erase_ms <= ? AND NOT preview LIMIT 1", INTEGER(now_ms)),
+        sitting, err);
+}
+
+bool sitting_open(struct db *db, int64_t id, int64_t now_ms, struct error *err)
+{
+    return query_run(
+        db,
+        SQL("UPDATE candidates SET opened_ms = ? WHERE entrant_id = ? AND opened_ms IS NULL",
+            INTEGER(now_ms), INTEGER(id)),
+        err);
+}
+
+bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct error *err)
+{
+    return query_run(
+        db,
+        SQL("UPDATE candidates SET started_ms = ?1, duration_ms = (SELECT duration_ms"
+            "  FROM entrants JOIN events ON events.id = event_id WHERE entrants.id = ?2)"
+            " WHERE entrant_id = ?2 AND started_ms IS NULL",
+            INTEGER(now_ms), INTEGER(id)),
+        err);
+}
+
+bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms, struct error *err)
+{
+    bool ran_out = now_ms >= sitting->ends_ms;
+    int64_t finished_ms = ran_out ? sitting->ends_ms : now_ms;
+    const struct query *finish =
+        SQL("UPDATE candidates SET finished_ms = ?, ran_out = ? WHERE entrant_id = ?",
+            INTEGER(finished_ms), INTEGER(ran_out), INTEGER(sitting->id));
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && query_run(db, finish, err) &&
+           drafts_submit(db, sitting->id, sitting->user_id, finished_ms, err) &&
+           txn_commit(&txn, err);
+}
+
+bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE candidates"
+                         " SET credited_ms = credited_ms + max(0, ?2 - max(?1, started_ms))"
+                         " WHERE entrant_id IN (SELECT entrant_id FROM sittings"
+                         "                      WHERE" IS_RUNNING "AND ends_ms > ?1)",
+                         INTEGER(from_ms), INTEGER(to_ms)),
+                     err);
+}
+
+bool sittings_set_accounted(struct db *db, int64_t ms, struct error *err)
+{
+    return query_run(db,
+                     SQL("REPLACE INTO settings SELECT 'accounted_ms', ?"
+                         " WHERE EXISTS (SELECT 1 FROM candidates WHERE" IS_RUNNING ")",
+                         INTEGER(ms)),
+                     err);
+}
+
+bool sittings_get_accounted(struct db *db, int64_t *ms, struct error *err)
+{
+    return query_integer(
+        db, SQL("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'accounted_ms'"), ms,
+        err);
+}
+
+bool note_insert(struct db *db, int64_t id, const char *author, const char *text, int64_t now_ms,
+                 cJSON *into, struct error *err)
+{
+    return query_members(db,
+                         SQL("INSERT INTO notes SELECT NULL, ?1, ?2, ?3, ?4"
+                             " WHERE (SELECT count(*) FROM notes WHERE entrant_id = ?1) < ?5"
+                             " RETURNING id, author, created_ms, text",
+                             INTEGER(id), TEXT(author), INTEGER(now_ms), TEXT(text),
+                             INTEGER(NOTES_MAX_EACH)),
+                         into, err) &&
+           (query_changed(db) ||
+            error_set(err, ERROR_TOO_MANY, "the limit is %d notes", NOTES_MAX_EACH));
+}
+
+bool notes_list(struct db *db, int64_t id, cJSON *into, struct error *err)
+{
+    return query_list(
+        db,
+        SQL("SELECT id, author, created_ms, text FROM notes WHERE entrant_id = ? ORDER BY id",
+            INTEGER(id)),
+        into, "notes", err);
+}

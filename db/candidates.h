@@ -1,0 +1,71 @@
+// The candidates of screens, and their clocks. A candidate's id is that of their entrant.
+#pragma once
+
+#include "db/events.h"
+
+#define NOTES_MAX_EACH 200
+
+// A time that has not come about is 0.
+struct sitting {
+    int64_t id; // 0 where there is no such candidate
+    int64_t user_id;
+    int64_t event_id;
+    bool revoked;
+    int64_t expires_ms;
+    int64_t extra_ms;
+    int64_t opened_ms;
+    int64_t started_ms;
+    int64_t ends_ms;
+    int64_t finished_ms;
+};
+
+struct new_candidate {
+    int64_t event_id;
+    const char *name;
+    const char *email; // or NULL
+    bool preview;
+    int64_t created_ms;
+};
+
+// Follow it with candidate_set_link.
+MUST_USE bool candidate_insert(struct db *db, const struct new_candidate *candidate, int64_t *id,
+                               struct error *err);
+// Ends any link that they have. A NULL hash gives no other.
+MUST_USE bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
+                                 struct error *err);
+// Extra time reopens a sitting that ran out, if it then ends after `now_ms`.
+MUST_USE bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t expires_ms,
+                                  int64_t now_ms, struct error *err);
+// Leaves nothing of them in the database's files.
+MUST_USE bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err);
+// Adds what is stored of a Candidate.
+MUST_USE bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct error *err);
+// Adds what is stored of a Sitting, but for its lists.
+MUST_USE bool sitting_read(struct db *db, int64_t id, cJSON *into, struct error *err);
+
+// By the candidate's id or their user's; the other is 0.
+MUST_USE bool sitting_find(struct db *db, int64_t id, int64_t user_id, struct sitting *sitting,
+                           struct error *err);
+// These two yield one, or none: whose time has run out, and whose retention has.
+MUST_USE bool sitting_find_overdue(struct db *db, int64_t now_ms, struct sitting *sitting,
+                                   struct error *err);
+MUST_USE bool sitting_find_stale(struct db *db, int64_t now_ms, struct sitting *sitting,
+                                 struct error *err);
+// Only the first call of each of these two counts.
+MUST_USE bool sitting_open(struct db *db, int64_t id, int64_t now_ms, struct error *err);
+MUST_USE bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct error *err);
+// Ends it now, or at its end if that has passed, and queues each draft that was not submitted.
+MUST_USE bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms,
+                             struct error *err);
+
+// Gives each running sitting its part of a span without a judge.
+MUST_USE bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, struct error *err);
+// The moment up to which the clocks are right. It is written only while a sitting runs.
+MUST_USE bool sittings_set_accounted(struct db *db, int64_t ms, struct error *err);
+MUST_USE bool sittings_get_accounted(struct db *db, int64_t *ms, struct error *err);
+
+// Adds the members of the new Note. Fails with ERROR_TOO_MANY.
+MUST_USE bool note_insert(struct db *db, int64_t id, const char *author, const char *text,
+                          int64_t now_ms, cJSON *into, struct error *err);
+// Adds `notes`.
+MUST_USE bool notes_list(struct db *db, int64_t id, cJSON *into, struct error *err);

@@ -1,0 +1,26 @@
+// The people and teams of an event.
+#pragma once
+
+#include "db/events.h"
+
+#define EVENT_MAX_ENTRANTS 2000
+
+// Fails with ERROR_CONFLICT where the event is full. Add a member in the same transaction.
+MUST_USE bool entrant_insert(struct db *db, int64_t event_id, const char *name,
+                             const char *team_code, int64_t *id, struct error *err);
+// Fails with ERROR_CONFLICT where the person has entered already, or the team is full.
+MUST_USE bool entrant_add_member(struct db *db, int64_t id, int64_t user_id, struct error *err);
+// By name or by code; the other is NULL. Yields 0 where there is none.
+MUST_USE bool entrant_find(struct db *db, int64_t event_id, const char *name, const char *team_code,
+                           int64_t *id, struct error *err);
+// Yields 0 where there is no such entrant.
+MUST_USE bool entrant_event(struct db *db, int64_t id, int64_t *event_id, struct error *err);
+
+// Adds the members of an Entrant.
+MUST_USE bool entrant_read(struct db *db, int64_t id, cJSON *into, struct error *err);
+// Adds `entrants`.
+MUST_USE bool entrants_list(struct db *db, int64_t event_id, cJSON *into, struct error *err);
+MUST_USE bool entrant_update(struct db *db, int64_t id, int64_t extra_ms, bool disqualified,
+                             struct error *err);
+// Fails with ERROR_CONFLICT once they have submitted.
+MUST_USE bool entrant_delete(struct db *db, int64_t id, struct error *err);

@@ -1,0 +1,110 @@
+// An event's results as CSV.
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "db/entrants.h"
+#include "server/api/events.h"
+#include "server/api/screens.h"
+#include "server/handlers.h"
+#include "server/sheet.h"
+
+// Members of a Row with its Entrant, or of a Candidate, and then of each Cell. Each ends with NULL.
+static const char *const columns[][10] = {
+    [EVENT_CONTEST] = {"rank", "name", "members", "points", "solved", "penalty_minutes"},
+    [EVENT_SCREEN] = {"name", "email", "state", "score", "started_ms", "finished_ms", "pastes"},
+};
+static const char *const cell_columns[][6] = {
+    [EVENT_CONTEST] = {"points", "attempts", "time_us", "minute"},
+    [EVENT_SCREEN] = {"points", "correctness", "speed", "time_us", "attempts"},
+};
+
+static bool is_moment(const char *column)
+{
+    return strstr(column, "_ms") != NULL;
+}
+
+static void put_header(struct buffer *sheet, const struct event *event)
+{
+    for (const char *const *column = columns[event->kind]; *column; column++) {
+        AUTO_FREE char *heading = is_moment(*column)
+                                      ? string_format("%.*s_utc", (int)strlen(*column) - 3, *column)
+                                      : string_copy(*column);
+        sheet_put_text(sheet, heading);
+    }
+    for (size_t i = 0; event_problem(event, i); i++) {
+        for (const char *const *column = cell_columns[event->kind]; *column; column++) {
+            AUTO_FREE char *heading = string_format("%s %s", event_problem(event, i), *column);
+            sheet_put_text(sheet, heading);
+        }
+    }
+    sheet_end_row(sheet);
+}
+
+static void put_value(struct buffer *sheet, const cJSON *record, const char *column)
+{
+    const cJSON *value = json_member(record, column);
+    if (cJSON_IsString(value)) {
+        sheet_put_text(sheet, value->valuestring);
+    } else if (cJSON_IsArray(value)) {
+        AUTO_BUFFER struct buffer joined = {0};
+        for (const cJSON *item = value->child; item; item = item->next) {
+            buffer_printf(&joined, "%s%s", item->valuestring, item->next ? " " : "");
+        }
+        sheet_put_text(sheet, buffer_text(&joined));
+    } else if (value && is_moment(column)) {
+        time_t seconds = json_integer(record, column) / 1000;
+        char text[32];
+        strftime(text, sizeof text, "%F %T", gmtime_r(&seconds, &(struct tm){0}));
+        sheet_put_text(sheet, text);
+    } else {
+        sheet_put_number(sheet, json_number_or(record, column, NAN));
+    }
+}
+
+static bool put_row(struct request *request, const struct event *event,
+                    const struct standings *standings, const struct row *row, struct buffer *sheet,
+                    struct error *err)
+{
+    bool contest = event->kind == EVENT_CONTEST;
+    AUTO_JSON cJSON *record = contest ? row_json(standings, event, row) : cJSON_CreateObject();
+    if (contest ? !entrant_read(request->db, row->entrant_id, record, err)
+                : !candidate_describe(request, event, standings, row->entrant_id, record, err)) {
+        return false;
+    }
+    for (const char *const *column = columns[event->kind]; *column; column++) {
+        put_value(sheet, record, *column);
+    }
+    const cJSON *cells = json_member(record, "cells");
+    const cJSON *cell = NULL;
+    cJSON_ArrayForEach (cell, cells) {
+        for (const char *const *column = cell_columns[event->kind]; *column; column++) {
+            put_value(sheet, cell, *column);
+        }
+    }
+    sheet_end_row(sheet);
+    return true;
+}
+
+bool results_export(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    AUTO_STANDINGS struct standings standings = {0};
+    if (!request_standings(request, &event, &standings, err)) {
+        return false;
+    }
+    AUTO_BUFFER struct buffer sheet = {0};
+    put_header(&sheet, &event);
+    for (const struct row *row = standings.rows; row < standings.rows + standings.count; row++) {
+        if (!row->preview && !put_row(request, &event, &standings, row, &sheet, err)) {
+            return false;
+        }
+    }
+    AUTO_FREE char *disposition = string_format("attachment; filename=\"%s-%" PRId64 ".csv\"",
+                                                event_kind_name(event.kind), event.id);
+    http_set_header(request->exchange, "Content-Disposition", disposition);
+    http_respond(request->exchange, 200, "text/csv; charset=utf-8", buffer_text(&sheet));
+    return true;
+}

@@ -1,0 +1,145 @@
+// Entries that are alike, for staff to look at.
+#include "base/memory.h"
+#include "db/submissions.h"
+#include "server/api/events.h"
+#include "server/handlers.h"
+#include "server/similarity.h"
+#include "server/submission_view.h"
+
+#define COMPARED_MAX 500
+#define PAIRS_MAX 50
+
+struct compared {
+    const struct row *row;
+    int64_t submission_id;
+    struct likeness likeness;
+};
+
+struct comparison {
+    struct compared entries[COMPARED_MAX];
+    size_t count;
+};
+
+struct pair {
+    const struct compared *a;
+    const struct compared *b;
+    double share;
+};
+
+static void comparison_free(struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->count; i++) {
+        likeness_free(&comparison->entries[i].likeness);
+    }
+}
+
+static bool read_starter(const struct request *request, const char *slug, struct likeness *starter,
+                         struct error *err)
+{
+    AUTO_FREE char *source = NULL;
+    if (!request_starter(request, slug, &source, err)) {
+        return false;
+    }
+    likeness_make(source, NULL, starter);
+    return true;
+}
+
+static bool gather(struct request *request, const struct standings *standings, size_t problem,
+                   const struct likeness *starter, struct comparison *comparison, struct error *err)
+{
+    for (size_t i = 0; i < standings->count && comparison->count < COMPARED_MAX; i++) {
+        int64_t id = standings->rows[i].cells[problem].submission_id;
+        AUTO_JSON cJSON *submission = cJSON_CreateObject();
+        if (!id) {
+            continue;
+        }
+        if (!submission_read(request->db, id, submission, err)) {
+            return false;
+        }
+        struct compared *entry = &comparison->entries[comparison->count++];
+        *entry = (struct compared){.row = &standings->rows[i], .submission_id = id};
+        likeness_make(json_string_or(submission, "source", ""), starter, &entry->likeness);
+    }
+    return true;
+}
+
+static void add_side(cJSON *pair, const char *key, const struct compared *entry)
+{
+    cJSON *side = cJSON_AddObjectToObject(pair, key);
+    json_add_integer(side, "entrant", entry->row->entrant_id);
+    cJSON_AddStringToObject(side, "name", entry->row->name);
+    json_add_integer(side, "submission", entry->submission_id);
+}
+
+static void add_closest_pairs(const struct comparison *comparison, cJSON *into)
+{
+    struct pair closest[PAIRS_MAX + 1] = {0};
+    const struct compared *end = comparison->entries + comparison->count;
+    for (const struct compared *a = comparison->entries; a < end; a++) {
+        for (const struct compared *b = a + 1; b < end; b++) {
+            struct pair pair = {a, b, likeness_share(&a->likeness, &b->likeness)};
+            size_t place = PAIRS_MAX;
+            for (; place > 0 && closest[place - 1].share < pair.share; place--) {
+                closest[place] = closest[place - 1];
+            }
+            closest[place] = pair;
+        }
+    }
+    cJSON *pairs = cJSON_AddArrayToObject(into, "pairs");
+    for (size_t i = 0; i < PAIRS_MAX && closest[i].a; i++) {
+        cJSON *pair = json_append_object(pairs);
+        add_side(pair, "a", closest[i].a);
+        add_side(pair, "b", closest[i].b);
+        cJSON_AddNumberToObject(pair, "share", closest[i].share);
+    }
+}
+
+bool similar_pairs_get(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    AUTO_STANDINGS struct standings standings = {0};
+    AUTO_LIKENESS struct likeness starter = {0};
+    CLEANUP(comparison_free) struct comparison comparison = {0};
+    size_t problem = 0;
+    if (!request_standings(request, &event, &standings, err) ||
+        !request_event_problem(request, &event, &problem, err) ||
+        !read_starter(request, event_problem(&event, problem), &starter, err) ||
+        !gather(request, &standings, problem, &starter, &comparison, err)) {
+        return false;
+    }
+    cJSON_AddStringToObject(request->reply, "problem", event_problem(&event, problem));
+    add_closest_pairs(&comparison, request->reply);
+    return true;
+}
+
+static bool read_side(struct request *request, int64_t id, cJSON *into, struct error *err)
+{
+    enum sight sight = SIGHT_NONE;
+    return request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
+           submission_read(request->db, id, into, err);
+}
+
+bool side_by_side_get(struct request *request, struct error *err)
+{
+    AUTO_JSON cJSON *a = cJSON_CreateObject();
+    AUTO_JSON cJSON *b = cJSON_CreateObject();
+    AUTO_LIKENESS struct likeness starter = {0};
+    int64_t id = 0;
+    int64_t other_id = 0;
+    if (!request_id(request, &id, err) || !read_side(request, id, a, err) ||
+        !request_integer(request, "with", 1, INT64_MAX, &other_id, err) ||
+        !(other_id || error_set(err, ERROR_INVALID, "name the other submission in \"with\"")) ||
+        !read_side(request, other_id, b, err) ||
+        !read_starter(request, json_string_or(a, "problem", ""), &starter, err)) {
+        return false;
+    }
+    AUTO_LIKENESS struct likeness left = {0};
+    AUTO_LIKENESS struct likeness right = {0};
+    likeness_make(json_string_or(a, "source", ""), &starter, &left);
+    likeness_make(json_string_or(b, "source", ""), &starter, &right);
+    cJSON_AddStringToObject(request->reply, "a_source", json_string_or(a, "source", ""));
+    cJSON_AddStringToObject(request->reply, "b_source", json_string_or(b, "source", ""));
+    cJSON_AddNumberToObject(request->reply, "share", likeness_share(&left, &right));
+    likeness_add_matches(&left, &right, request->reply);
+    return true;
+}

@@ -1,0 +1,84 @@
+#include "server/proctor.h"
+
+#include "base/log.h"
+#include "db/audit.h"
+#include "db/candidates.h"
+#include "server/limiter.h"
+
+// After a crash, a candidate may be credited this much more than the outage.
+#define SAVE_EVERY_MS 5000
+
+bool proctor_start(struct site *site, struct error *err)
+{
+    return sittings_get_accounted(site->db, &site->proctor.accounted_ms, err);
+}
+
+static bool keep_time(struct site *site, int64_t now_ms, struct error *err)
+{
+    struct proctor *proctor = &site->proctor;
+    if (!proctor->judge_up || now_ms - proctor->saved_ms >= SAVE_EVERY_MS) {
+        AUTO_ROLLBACK struct txn txn = {0};
+        if (!txn_begin(site->db, &txn, err) ||
+            (!proctor->judge_up &&
+             !sittings_credit(site->db, proctor->accounted_ms, now_ms, err)) ||
+            !sittings_set_accounted(site->db, now_ms, err) || !txn_commit(&txn, err)) {
+            return false;
+        }
+        proctor->saved_ms = now_ms;
+    }
+    proctor->accounted_ms = now_ms;
+    proctor->judge_up = site->dispatch.state == JUDGE_UP;
+    return true;
+}
+
+static bool end_overdue(struct site *site, int64_t now_ms, struct error *err)
+{
+    struct sitting sitting;
+    while (sitting_find_overdue(site->db, now_ms, &sitting, err)) {
+        if (!sitting.id) {
+            return true;
+        }
+        if (!sitting_finish(site->db, &sitting, now_ms, err)) {
+            return false;
+        }
+        dispatch_queue_changed(&site->dispatch);
+    }
+    return false;
+}
+
+// One a turn, so that a whole screen's retention ending holds nobody up.
+static bool erase_stale(struct site *site, int64_t now_ms, struct error *err)
+{
+    if (now_ms < site->proctor.next_sweep_ms) {
+        return true;
+    }
+    struct sitting sitting;
+    if (!sitting_find_stale(site->db, now_ms, &sitting, err)) {
+        return false;
+    }
+    if (!sitting.id) {
+        site->proctor.next_sweep_ms = now_ms + MINUTE_MS;
+        return true;
+    }
+    struct audit_entry entry = {
+        sitting.event_id, now_ms, "the site", "erased a candidate after retention", "", NULL};
+    bool erased = candidate_erase(site->db, &sitting, err);
+    dispatch_forget_user(&site->dispatch, sitting.user_id);
+    return erased && audit_record(site->db, &entry, err);
+}
+
+void proctor_turn(struct site *site, int64_t now_ms)
+{
+    struct proctor *proctor = &site->proctor;
+    bool same_state = proctor->judge_up == (site->dispatch.state == JUDGE_UP);
+    if (same_state && now_ms >= proctor->turned_ms &&
+        now_ms - proctor->turned_ms < PROCTOR_TURN_MS) {
+        return;
+    }
+    proctor->turned_ms = now_ms;
+    struct error err = {0};
+    if (!keep_time(site, now_ms, &err) || !end_overdue(site, now_ms, &err) ||
+        !erase_stale(site, now_ms, &err)) {
+        log_error("cannot keep the screens' clocks: %s", err.message);
+    }
+}

@@ -1,0 +1,12 @@
+// Keeps the screens' clocks: credits the time when no judge was up, which includes the time when
+// the server itself was not; ends the sittings that run out; erases candidates after retention.
+#pragma once
+
+#include "server/site.h"
+
+// The longest that the event loop may leave between turns.
+#define PROCTOR_TURN_MS 1000
+
+MUST_USE bool proctor_start(struct site *site, struct error *err);
+// Cheap to call often. What fails is logged, and tried again at the next turn.
+void proctor_turn(struct site *site, int64_t now_ms);

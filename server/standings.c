@@ -1,0 +1,183 @@
+#include "server/standings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "db/attempts.h"
+
+void standings_free(struct standings *standings)
+{
+    free(standings->rows);
+    free(standings->cells);
+    cJSON_Delete(standings->stored);
+    *standings = (struct standings){0};
+}
+
+static struct score_rules rules_of(const struct event *event, bool frozen)
+{
+    bool by_speed = strcmp(json_string_or(event->json, "scoring", ""), "speed") == 0;
+    enum scoring contest_scoring = by_speed ? SCORING_SPEED : SCORING_SOLVED;
+    return (struct score_rules){.scoring =
+                                    event->kind == EVENT_SCREEN ? SCORING_CREDIT : contest_scoring,
+                                .problem_count = (size_t)event_setting(event, "problem_count"),
+                                .starts_ms = event->starts_ms,
+                                .hidden_from_ms = frozen ? event->freeze_ms : 0,
+                                .penalty_minutes = event_setting(event, "penalty_minutes"),
+                                .speed_percent = event_setting(event, "speed_percent")};
+}
+
+static void make_rows(struct standings *standings)
+{
+    const cJSON *entrants = json_member(standings->stored, "entrants");
+    size_t count = (size_t)cJSON_GetArraySize(entrants);
+    size_t width = standings->rules.problem_count;
+    standings->rows = memory_new(count + 1, sizeof *standings->rows);
+    standings->cells = memory_new(count * width + 1, sizeof *standings->cells);
+    const cJSON *entrant = NULL;
+    cJSON_ArrayForEach (entrant, entrants) {
+        size_t i = standings->count++;
+        standings->rows[i] = (struct row){.entrant_id = json_integer(entrant, "id"),
+                                          .name = json_string_or(entrant, "name", ""),
+                                          .preview = json_integer(entrant, "preview"),
+                                          .cells = standings->cells + i * width};
+    }
+}
+
+static int compare_entrant(const void *id, const void *row)
+{
+    int64_t wanted = *(const int64_t *)id;
+    int64_t found = ((const struct row *)row)->entrant_id;
+    return (wanted > found) - (wanted < found);
+}
+
+static void add_attempt(struct standings *standings, const cJSON *stored)
+{
+    int64_t entrant_id = json_integer(stored, "entrant_id");
+    struct row *row =
+        bsearch(&entrant_id, standings->rows, standings->count, sizeof *row, compare_entrant);
+    if (!row) {
+        return;
+    }
+    struct attempt attempt = {.id = json_integer(stored, "id"),
+                              .created_ms = json_integer(stored, "created_ms"),
+                              .fit = json_integer(stored, "fit"),
+                              .time_us = json_number_or(stored, "time_us", 0),
+                              .passed_share = json_number_or(stored, "passed_share", 0)};
+    attempt.judged = verdict_parse(json_string_or(stored, "verdict", ""), &attempt.verdict);
+    struct cell *cell = &row->cells[json_integer(stored, "position")];
+    if (!json_integer(stored, "round")) {
+        score_attempt(&standings->rules, cell, &attempt);
+    } else if (standings->final) {
+        score_round(cell, &attempt);
+    }
+}
+
+bool standings_load(struct db *db, const struct event *event, struct standings_view view,
+                    struct standings *standings, struct error *err)
+{
+    if (standings->event_id == event->id && standings->db_changes == db_change_count(db) &&
+        memcmp(&standings->view, &view, sizeof view) == 0) {
+        return true;
+    }
+    AUTO_JSON cJSON *stored = cJSON_CreateObject();
+    struct batch finals;
+    if (!batch_read(db, event->id, PURPOSE_FINAL, &finals, err) ||
+        !attempts_for_scoring(db, event->id, view.blind, view.rejudged, stored, err)) {
+        return false;
+    }
+    standings_free(standings);
+    *standings = (struct standings){.rules = rules_of(event, view.frozen),
+                                    .final = finals.total && finals.done == finals.total &&
+                                             !view.frozen && !view.rejudged,
+                                    .stored = TAKE(stored),
+                                    .event_id = event->id,
+                                    .db_changes = db_change_count(db),
+                                    .view = view};
+    make_rows(standings);
+    AUTO_JSON cJSON *attempts = cJSON_DetachItemFromObject(standings->stored, "attempts");
+    const cJSON *attempt = NULL;
+    cJSON_ArrayForEach (attempt, attempts) {
+        add_attempt(standings, attempt);
+    }
+    score_finish(&standings->rules, standings->rows, standings->count);
+    return true;
+}
+
+const struct row *standings_find(const struct standings *standings, int64_t entrant_id)
+{
+    for (size_t i = 0; i < standings->count; i++) {
+        if (standings->rows[i].entrant_id == entrant_id) {
+            return &standings->rows[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_if_any(cJSON *into, const char *key, double value)
+{
+    if (value > 0) {
+        cJSON_AddNumberToObject(into, key, value);
+    }
+}
+
+static void describe_final(const struct cell *cell, cJSON *into)
+{
+    cJSON_AddNumberToObject(into, "rounds", cell->timed_rounds + cell->failed_rounds);
+    cJSON_AddNumberToObject(into, "failed", cell->failed_rounds);
+    cJSON_AddBoolToObject(into, "tied", cell->tied);
+    if (cell->timed_rounds) {
+        cJSON_AddNumberToObject(into, "median_us", cell->time_us);
+        cJSON_AddNumberToObject(into, "spread_us", cell->spread_us);
+    }
+}
+
+static void describe_cell(const struct score_rules *rules, const struct cell *cell, cJSON *into)
+{
+    cJSON_AddBoolToObject(into, "solved", cell->solved);
+    cJSON_AddNumberToObject(into, "attempts", cell->attempts);
+    cJSON_AddNumberToObject(into, "pending", cell->pending);
+    cJSON_AddNumberToObject(into, "points", cell->points);
+    add_if_any(into, "submission", (double)cell->submission_id);
+    add_if_any(into, "time_us", cell->time_us);
+    if (cell->best) {
+        cJSON_AddTrueToObject(into, "best");
+    }
+    if (rules->scoring == SCORING_SOLVED && cell->solved) {
+        json_add_integer(into, "minute", score_minute(rules, cell));
+    }
+    if (rules->scoring == SCORING_CREDIT) {
+        cJSON_AddNumberToObject(into, "correctness", cell->correctness);
+    }
+    if (cell->staff_us > 0) {
+        cJSON_AddNumberToObject(into, "speed", cell->speed);
+        cJSON_AddNumberToObject(into, "staff_us", cell->staff_us);
+    }
+    if (cell->timed_rounds || cell->failed_rounds) {
+        describe_final(cell, cJSON_AddObjectToObject(into, "final"));
+    }
+}
+
+void row_add_cells(const struct standings *standings, const struct event *event,
+                   const struct row *row, cJSON *into)
+{
+    cJSON *cells = cJSON_AddArrayToObject(into, "cells");
+    for (size_t i = 0; i < standings->rules.problem_count; i++) {
+        cJSON *cell = json_append_object(cells);
+        cJSON_AddStringToObject(cell, "problem", event_problem(event, i));
+        describe_cell(&standings->rules, &row->cells[i], cell);
+    }
+}
+
+cJSON *row_json(const struct standings *standings, const struct event *event, const struct row *row)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "rank", row->rank);
+    json_add_integer(json, "entrant", row->entrant_id);
+    cJSON_AddStringToObject(json, "name", row->name);
+    cJSON_AddNumberToObject(json, "points", row->points);
+    cJSON_AddNumberToObject(json, "solved", row->solved);
+    json_add_integer(json, "penalty_minutes", row->penalty_minutes);
+    row_add_cells(standings, event, row, json);
+    return json;
+}

@@ -1,0 +1,40 @@
+// An event's standings: its attempts from the database, scored.
+#pragma once
+
+#include "server/scoring.h"
+
+struct standings_view {
+    bool frozen;   // hides what was received from the freeze on, and the finals
+    bool blind;    // numbers for names
+    bool rejudged; // as if the rejudge were applied
+};
+
+struct standings {
+    struct score_rules rules;
+    struct row *rows; // by rank
+    size_t count;
+    bool final;
+
+    // What the rows point into.
+    struct cell *cells;
+    cJSON *stored;
+    // What they hold good for.
+    int64_t event_id;
+    int64_t db_changes;
+    struct standings_view view;
+};
+
+// Start with a zeroed struct. Does nothing where it already holds this view of the same data.
+MUST_USE bool standings_load(struct db *db, const struct event *event, struct standings_view view,
+                             struct standings *standings, struct error *err);
+void standings_free(struct standings *standings);
+#define AUTO_STANDINGS CLEANUP(standings_free)
+
+// NULL where the entrant has no row.
+const struct row *standings_find(const struct standings *standings, int64_t entrant_id);
+// Adds `cells`.
+void row_add_cells(const struct standings *standings, const struct event *event,
+                   const struct row *row, cJSON *into);
+// A Row.
+MUST_USE cJSON *row_json(const struct standings *standings, const struct event *event,
+                         const struct row *row);
