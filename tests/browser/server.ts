@@ -1,7 +1,7 @@
 // A real server and judge, on a port and a data folder of their own.
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -11,15 +11,19 @@ const PROGRAM = process.env.WARPJUDGE ?? join(ROOT, "build/bin/warpjudge");
 export interface Server {
   /** The link that makes the first admin. */
   setUpLink: string;
+  /** The folder of the operator's own problems, which is read at each start. */
+  problems: string;
+  /** Starts again at the same address, with the same data. */
+  restart: () => Promise<void>;
   stop: () => Promise<void>;
 }
 
-function readSetUpLink(server: ChildProcess): Promise<string> {
+function readLink(server: ChildProcess, pattern: RegExp): Promise<string> {
   return new Promise((found, failed) => {
     let printed = "";
     const read = (piece: Buffer) => {
       printed += piece.toString();
-      const link = /http:\/\/\S+#invite=\S+(?=\s)/.exec(printed);
+      const link = pattern.exec(printed);
       if (link) found(link[0]);
     };
     server.stdout?.on("data", read);
@@ -30,15 +34,29 @@ function readSetUpLink(server: ChildProcess): Promise<string> {
 }
 
 export async function startServer(): Promise<Server> {
-  const data = await mkdtemp(join(tmpdir(), "warpjudge-browser-"));
-  const options = ["--data", data, "--listen", "127.0.0.1:0", "--device", "emulator"];
-  const server = spawn(PROGRAM, ["serve", ...options], { stdio: ["ignore", "pipe", "pipe"] });
+  const folder = await mkdtemp(join(tmpdir(), "warpjudge-browser-"));
+  const problems = join(folder, "problems");
+  await mkdir(problems);
+  const options = ["--data", join(folder, "data"), "--problems", problems, "--device", "emulator"];
+  const serve = (address: string) =>
+    spawn(PROGRAM, ["serve", "--listen", address, ...options], {
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+
+  let server = serve("127.0.0.1:0");
+  const halt = async () => server.kill() && (await once(server, "exit"));
   async function stop() {
-    if (server.kill()) await once(server, "exit");
-    await rm(data, { recursive: true });
+    await halt();
+    await rm(folder, { recursive: true });
   }
   try {
-    return { setUpLink: await readSetUpLink(server), stop };
+    const setUpLink = await readLink(server, /http:\/\/\S+#invite=\S+(?=\s)/);
+    async function restart() {
+      await halt();
+      server = serve(new URL(setUpLink).host);
+      await readLink(server, /http:\/\/\S+(?=\s)/);
+    }
+    return { setUpLink, problems, restart, stop };
   } catch (error) {
     await stop();
     throw error;

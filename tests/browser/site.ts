@@ -1,7 +1,14 @@
 // What the tests share. Each test gets a new site, and fails on any console error that it did not
 // announce.
 import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type BrowserContext, type Page } from "@playwright/test";
+import {
+  test as base,
+  expect,
+  type Browser,
+  type BrowserContext,
+  type Page,
+  type TestFixture,
+} from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, startServer, type Server } from "./server";
@@ -18,7 +25,18 @@ interface Fixtures {
   consoles: { watch: (context: BrowserContext) => void; allow: (pattern: RegExp) => void };
   /** A page in another browser, with cookies and storage of its own. */
   stranger: Page;
+  /** And a third. */
+  another: Page;
 }
+
+type Needs = Pick<Fixtures, "consoles"> & { browser: Browser; baseURL?: string };
+
+const otherBrowser: TestFixture<Page, Needs> = async ({ browser, baseURL, consoles }, use) => {
+  const context = await browser.newContext({ baseURL });
+  consoles.watch(context);
+  await use(await context.newPage());
+  await context.close();
+};
 
 export const test = base.extend<Fixtures>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from its pattern
@@ -42,12 +60,8 @@ export const test = base.extend<Fixtures>({
     },
     { auto: true },
   ],
-  stranger: async ({ browser, baseURL, consoles }, use) => {
-    const context = await browser.newContext({ baseURL });
-    consoles.watch(context);
-    await use(await context.newPage());
-    await context.close();
-  },
+  stranger: otherBrowser,
+  another: otherBrowser,
 });
 
 export const casePath = (name: string) => join(ROOT, "tests/cases", `vector-add.${name}.cu`);

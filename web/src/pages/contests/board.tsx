@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { contestsApi, type Contest, type Row, type Scoreboard } from "../../api/contests";
 import type { Cell } from "../../api/events";
 import { problemLetter } from "../../components/event-fields";
@@ -14,6 +14,7 @@ import { useInterval, useResource } from "../../lib/async";
 import { count, duration, percent, plural } from "../../lib/format";
 import { paths } from "../../lib/router";
 import { moment, problemOptions } from "./labels";
+import { useReloadWith } from "./live";
 
 const REFRESH_MS = 10_000;
 
@@ -118,9 +119,8 @@ export function Board({ contest }: { contest: Contest }) {
   const [offset, setOffset] = useState(0);
   const [asPublic, setAsPublic] = useState(false);
   const scoreboard = useResource(contestsApi.scoreboard, id, offset, asPublic);
-  const { reload } = scoreboard;
-  useInterval(reload, REFRESH_MS);
-  useEffect(reload, [reload, phase, frozen]);
+  useInterval(scoreboard.reload, REFRESH_MS);
+  useReloadWith(contest, scoreboard);
 
   if (phase === "upcoming") return <Empty icon="bars" title="The board opens at the start" />;
   return (

@@ -1,5 +1,4 @@
 // What an organiser does to a contest, in the order in which it is usually done.
-import { useEffect } from "preact/hooks";
 import { contestsApi, type Contest, type ContestSettings } from "../../api/contests";
 import type { Batch } from "../../api/events";
 import { MINUTE_MS } from "../../components/countdown";
@@ -11,7 +10,7 @@ import { Loaded } from "../../components/states";
 import { useResource } from "../../lib/async";
 import { navigate } from "../../lib/router";
 import { contestPath, moment } from "./labels";
-import type { LiveContest } from "./live";
+import { useReloadWith, type LiveContest } from "./live";
 
 const Done = ({ children }: { children: string }) => (
   <Status icon="check" tone="good" children={children} />
@@ -91,7 +90,7 @@ function Finals({ contest }: LiveContest) {
   const finals = useResource(contestsApi.finals, id);
   const { reload } = finals;
   // Applying a rejudge discards them.
-  useEffect(reload, [reload, contest]);
+  useReloadWith(contest, finals);
 
   const start = (
     <ConfirmButton

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { PAGE_ROWS } from "../../api";
 import { contestsApi, type Contest, type Entrant } from "../../api/contests";
 import { MINUTE_MS } from "../../components/countdown";
@@ -8,7 +8,7 @@ import { Empty, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useResource } from "../../lib/async";
 import { span } from "./labels";
-import type { LiveContest } from "./live";
+import { useReloadWith, type LiveContest } from "./live";
 import { RosterSection } from "./roster";
 
 const MAX_EXTRA_MINUTES = 7 * 24 * 60;
@@ -112,8 +112,7 @@ function EntrantTable({ contest, reload, entrants }: LiveContest & { entrants: E
 export function Entrants(live: LiveContest) {
   const { contest } = live;
   const list = useResource(contestsApi.entrants, contest.id);
-  const { reload } = list;
-  useEffect(reload, [reload, contest]);
+  useReloadWith(contest, list);
   return (
     <div class="stack">
       <Loaded from={list}>

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { AuditLog } from "../../components/audit";
 import { Device } from "../../components/labels";
 import { Page } from "../../components/page";
+import { Similarity } from "../../components/similarity";
 import { Loaded } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { plural } from "../../lib/format";
@@ -21,6 +22,7 @@ function ContestTabs(live: LiveContest) {
   const { contest } = live;
   const staff = contest.power !== "none";
   const manages = contest.power === "manage";
+  const scope = contestPath(contest.id);
   const messagesTitle = useMessagesTitle(live);
   const offered: (Panel | false)[] = [
     ["overview", "Overview", <Overview {...live} />],
@@ -28,8 +30,13 @@ function ContestTabs(live: LiveContest) {
     (staff || !!contest.me) && ["submissions", "Submissions", <Attempts contest={contest} />],
     ["messages", messagesTitle, <Messages {...live} />],
     staff && ["entrants", "Entrants", <Entrants {...live} />],
+    staff && [
+      "similarity",
+      "Similarity",
+      <Similarity scope={scope} problems={contest.problems ?? []} />,
+    ],
     manages && ["controls", "Controls", <Controls {...live} />],
-    manages && ["audit", "Audit log", <AuditLog scope={contestPath(contest.id)} />],
+    manages && ["audit", "Audit log", <AuditLog scope={scope} />],
   ];
   const panels = offered.filter((panel) => panel !== false);
   const tabs = Object.fromEntries(panels.map(([key, title]) => [key, title]));

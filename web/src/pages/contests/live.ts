@@ -1,5 +1,5 @@
 // A contest and its messages, kept up to date for as long as a page shows them.
-import { useCallback, useEffect } from "preact/hooks";
+import { useCallback, useEffect, useRef } from "preact/hooks";
 import { contestsApi, type Contest, type Message } from "../../api/contests";
 import { useInterval, useResource, type Resource } from "../../lib/async";
 
@@ -59,4 +59,12 @@ export function useLiveContest(id: string): Resource<LiveContest> {
     return () => clearTimeout(timer);
   }, [contest, reload]);
   return { data: data && { ...data, stale: error, reload }, error, reload };
+}
+
+/** Reloads what depends on a contest, each time that the contest has been read again. */
+export function useReloadWith(contest: Contest, { reload }: Resource<unknown>): void {
+  const first = useRef(contest);
+  useEffect(() => {
+    if (contest !== first.current) reload();
+  }, [contest, reload]);
 }

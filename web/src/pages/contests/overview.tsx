@@ -12,7 +12,7 @@ import { useUser } from "../../lib/session";
 import { Markdown } from "../../markdown";
 import { CellView } from "./board";
 import { SCORINGS, moment, span } from "./labels";
-import type { LiveContest } from "./live";
+import { useReloadWith, type LiveContest } from "./live";
 
 function Entered({ contest, me }: { contest: Contest; me: Entrant }) {
   if (me.disqualified) {
@@ -93,7 +93,9 @@ async function loadOwnRow(id: number, entered: boolean) {
 }
 
 function Problems({ contest, problems }: { contest: Contest; problems: EventProblem[] }) {
-  const own = useResource(loadOwnRow, contest.id, !!contest.me).data;
+  const ownRow = useResource(loadOwnRow, contest.id, !!contest.me);
+  useReloadWith(contest, ownRow);
+  const own = ownRow.data;
   const index = (problem: EventProblem) => problems.indexOf(problem);
   return (
     <Table
