@@ -6,14 +6,10 @@ import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
 import { cuda } from "../editor/language";
 import { highlighting } from "../editor/setup";
+import type { Range } from "../lib/edits";
 import { plural } from "../lib/format";
 
 const CONTEXT_LINES = 3;
-
-export interface Range {
-  from: number;
-  to: number;
-}
 
 export interface Line {
   number?: number;

@@ -24,11 +24,13 @@ const loadComparison = (a: number, b: number) =>
 function Source({ side, name, comparison }: { side: Side; name: string; comparison: Comparison }) {
   const lines = useMemo(
     () =>
-      linesOf(comparison[`${side}_source`]).map((line, index) => {
+      linesOf(comparison[`${side}_source`].trimEnd()).map((line, index) => {
         const match = comparison.matches.findIndex(
           (lines) => lines[`${side}_first`] <= index + 1 && index < lines[`${side}_last`],
         );
-        return match < 0 ? line : { ...line, sign: String(match + 1), tone: "warn" };
+        return match < 0
+          ? line
+          : { ...line, sign: String.fromCharCode(65 + (match % 26)), tone: "warn" };
       }),
     [side, comparison],
   );
@@ -50,7 +52,7 @@ function SideBySide({ pair, onBack }: { pair: Pair; onBack: () => void }) {
             <button onClick={onBack}>All pairs</button>
             <strong>{percent(pair.share)} alike</strong>
             <span class="muted">
-              in {plural(comparison.matches.length, "passage")}, numbered the same on both sides.
+              in {plural(comparison.matches.length, "passage")}, lettered the same on both sides.
             </span>
           </div>
           <div class="halves">

@@ -1,6 +1,11 @@
 import type { Edit } from "../api/screens";
 import { spliceBetween } from "./splice";
 
+export interface Range {
+  from: number;
+  to: number;
+}
+
 export function editBetween(before: string, after: string, atMs: number, pasted = false): Edit {
   const { from, to, insert } = spliceBetween(before, after);
   return { at_ms: Math.round(atMs), from, to, text: insert, paste: pasted || undefined };

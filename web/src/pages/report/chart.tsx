@@ -21,7 +21,8 @@ export function SpeedChart({ attempts, records, staffUs }: Props) {
   const logs = times.flatMap((us) => (us ? Math.log(us) : []));
   const [low, high] = [Math.min(...logs) - 0.05, Math.max(...logs) + 0.05];
   const y = (us: number) => `${12 + (64 * (high - Math.log(us))) / (high - low)}%`;
-  const x = (attempt: Attempt) => `${(100 * (attempts.indexOf(attempt) + 0.5)) / attempts.length}%`;
+  const place = (id: number) => attempts.findIndex((attempt) => attempt.id === id);
+  const x = ({ id }: Attempt) => `${(100 * (place(id) + 0.5)) / attempts.length}%`;
   const level = (name: string, us: number | undefined, dy: number) =>
     us && (
       <g class={name === "Staff" ? "level staff" : "level"}>

@@ -94,7 +94,7 @@ function Attempts(props: { attempts: Attempt[]; cell?: Cell; startedMs: number }
         { title: "Verdict", cell: verdict },
         {
           title: "Cases",
-          class: "number",
+          class: timed ? "number optional" : "number",
           cell: (a) => (a.total ? `${a.passed ?? 0} of ${a.total}` : "–"),
         },
         timed && { title: "Time", class: "number", cell: (a) => <Time us={a.time_us} /> },

@@ -1,7 +1,6 @@
 // Rebuilds a candidate's text after any number of their edits, and knows which of it was pasted.
 import type { Edit, Recording } from "../../api/screens";
-import type { Range } from "../../components/listing";
-import { applyEdit, editBetween } from "../../lib/edits";
+import { applyEdit, editBetween, type Range } from "../../lib/edits";
 
 const CHECKPOINT_EDITS = 200;
 

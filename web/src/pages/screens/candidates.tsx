@@ -47,12 +47,14 @@ export function StatusTable(props: {
   label: string;
   screen: Screen;
   rows: Candidate[];
+  /** Those that a filter may hide too, so that a change of state leaves a dialog open. */
+  all?: Candidate[];
   nowMs: number;
   onChange: () => void;
 }) {
   const { screen, rows, nowMs } = props;
   const [managedId, manage] = useState<number>();
-  const managed = rows.find(({ id }) => id === managedId);
+  const managed = (props.all ?? rows).find(({ id }) => id === managedId);
   const problems = (screen.problems ?? []).map(({ title }, index): Column<Candidate> => ({
     title,
     class: "tight optional",
@@ -86,7 +88,11 @@ export function StatusTable(props: {
   ];
   return (
     <>
-      <Table label={props.label} rows={rows} rowKey={({ id }) => id} columns={columns} />
+      {rows.length === 0 ? (
+        <Empty icon="search" title="No candidate matches" />
+      ) : (
+        <Table label={props.label} rows={rows} rowKey={({ id }) => id} columns={columns} />
+      )}
       {managed && (
         <ManageDialog
           candidate={managed}
@@ -124,10 +130,11 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
     screen.timed && screen.speed_percent > 0 && screen.calibration?.some((row) => !row.staff_us);
 
   function table(nowMs: number) {
-    if (rows.length > 0) {
+    if (all.length > 0) {
       return (
         <StatusTable
           label="Candidates"
+          all={all}
           screen={screen}
           rows={rows}
           nowMs={nowMs}
@@ -135,7 +142,7 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
         />
       );
     }
-    if (all.length > 0) return <Empty icon="search" title="No candidate matches" />;
+
     return (
       <Empty icon="link" title="Nobody has been invited yet">
         <p>Paste a list of names, and each gets a link of their own.</p>

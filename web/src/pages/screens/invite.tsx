@@ -1,7 +1,7 @@
 // Pasting names for links. The server keeps only a link's hash, so each is shown once.
 import { useState } from "preact/hooks";
 import { screensApi, type CandidateLink, type Invited, type Screen } from "../../api/screens";
-import { Copyable, Dialog, Form } from "../../components/form";
+import { Copyable, Dialog, Form, type Fields } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { SkippedLines } from "../../components/skipped";
 import { Notice } from "../../components/states";
@@ -36,8 +36,8 @@ function Links({ links, skipped }: Invited) {
       {first && (
         <>
           <Notice tone="warn">
-            These links are shown only now, and nothing is emailed: send each yourself. They can be
-            started until {moment(first.expires_ms)}.
+            These links cannot be shown again once you leave this tab, and nothing is emailed: send
+            each yourself. They can be started until {moment(first.expires_ms)}.
           </Notice>
           <div class="row">
             <button class="primary" onClick={() => download("links.csv", linksCsv(links))}>
@@ -61,41 +61,40 @@ function Links({ links, skipped }: Invited) {
 }
 
 export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited: () => void }) {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState<"names" | "links">();
+  // They outlive their dialog, so that a stray Esc does not lose them.
   const [made, setMade] = useState<Invited>();
-  function close() {
-    setOpen(false);
-    setMade(undefined);
+  const close = () => setOpen(undefined);
+  async function invite(field: Fields) {
+    setMade(await screensApi.invite(screen.id, field("names")));
+    setOpen("links");
+    onInvited();
   }
   return (
     <>
-      <button class="primary" onClick={() => setOpen(true)}>
+      {made && <button onClick={() => setOpen("links")}>Latest links</button>}
+      <button class="primary" onClick={() => setOpen("names")}>
         Invite candidates
       </button>
-      {open && (
+      {open === "names" && (
         <Dialog
-          title={made ? plural(made.links.length, "new link") : "Invite candidates"}
-          onClose={close}
+          title="Invite candidates"
+          onClose={() => setOpen((now) => (now === "names" ? undefined : now))}
         >
-          {made ? (
-            <Links {...made} />
-          ) : (
-            <Form
-              action="Make the links"
-              onCancel={close}
-              onSubmit={(field) =>
-                screensApi.invite(screen.id, field("names")).then(setMade).then(onInvited)
-              }
-            >
-              <TextArea
-                label="Names"
-                name="names"
-                required
-                rows={10}
-                hint="One a line, up to 500: a name, Name <email>, or two columns from a spreadsheet."
-              />
-            </Form>
-          )}
+          <Form action="Make the links" onCancel={close} onSubmit={invite}>
+            <TextArea
+              label="Names"
+              name="names"
+              required
+              rows={10}
+              hint="One a line, up to 500: a name, Name <email>, or two columns from a spreadsheet."
+            />
+          </Form>
+        </Dialog>
+      )}
+      {open === "links" && made && (
+        <Dialog title={plural(made.links.length, "new link")} onClose={close}>
+          <Links {...made} />
         </Dialog>
       )}
     </>

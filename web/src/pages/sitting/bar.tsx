@@ -1,5 +1,6 @@
 // A candidate's top bar, which stands in for the site's.
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { isPassing } from "../../api";
 import type { Sitting } from "../../api/screens";
 import { Countdown, useServerNow } from "../../components/countdown";
@@ -11,7 +12,7 @@ import { navigate } from "../../lib/router";
 import { storageWorks } from "../../lib/storage";
 import { useStore } from "../../lib/store";
 import { period } from "../screens/labels";
-import type { Drafts } from "./drafts";
+import { isLasting, type Drafts } from "./drafts";
 
 /** Moves within the candidate's page. The link's secret stays in the address. */
 export function show(view: Record<string, string>): void {
@@ -27,9 +28,9 @@ interface Props {
 export function Bar({ sitting, links, children }: Props) {
   return (
     <header class="top">
-      <span class="brand">
+      <span class={children ? "brand optional" : "brand"}>
         <Icon name="lanes" />
-        <span class={children ? "optional" : ""}>warpjudge</span>
+        warpjudge
       </span>
       {sitting?.preview && <span class="tag">Preview</span>}
       {links && <nav aria-label="Problems">{links}</nav>}
@@ -42,7 +43,7 @@ export function Bar({ sitting, links, children }: Props) {
 }
 
 export function TimeLeft({ sitting: { ends_ms = 0, now_ms } }: { sitting: Sitting }) {
-  return <Countdown label="Left" leftMs={ends_ms - useServerNow(now_ms)} />;
+  return <Countdown label="Time left" leftMs={ends_ms - useServerNow(now_ms)} />;
 }
 
 interface Line {
@@ -55,7 +56,7 @@ function useSaving({ drafts, offline }: Line) {
   const behind = drafts.unsaved.length > 0;
   const last = useStore(drafts.failure);
   const failure = behind ? last : undefined;
-  const refusal = failure && !isPassing(failure) ? failure : undefined;
+  const refusal = isLasting(failure) ? failure : undefined;
   return { behind, refusal, cutOff: offline || isPassing(failure), kept: useStore(storageWorks) };
 }
 
@@ -78,6 +79,7 @@ export function Saving(line: Line) {
 export function Warnings({ sitting, ...line }: Line & { sitting: Sitting }) {
   const { refusal, cutOff, kept } = useSaving(line);
   const { judge_up, extra_ms, credited_ms } = sitting;
+  const [noted, setNoted] = useState(0);
   const added = [
     extra_ms > 0 && `${period(extra_ms)} of extra time`,
     credited_ms > 0 && `${period(credited_ms)} for when the judge was down`,
@@ -100,7 +102,14 @@ export function Warnings({ sitting, ...line }: Line & { sitting: Sitting }) {
           place.
         </Notice>
       )}
-      {added.length > 0 && <Notice>Your clock includes {added.join(", and ")}.</Notice>}
+      {added.length > 0 && noted !== extra_ms + credited_ms && (
+        <Notice>
+          Your clock includes {added.join(", and ")}.{" "}
+          <button class="link" onClick={() => setNoted(extra_ms + credited_ms)}>
+            Dismiss
+          </button>
+        </Notice>
+      )}
     </>
   );
 }

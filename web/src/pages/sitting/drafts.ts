@@ -1,6 +1,6 @@
 // A candidate's drafts. Each keystroke goes into a journal in the browser's storage, and leaves it
 // only when the server has acknowledged it, so neither a lost connection nor a reload loses any.
-import { isPassing, type ApiError } from "../../api";
+import { ApiError, isPassing } from "../../api";
 import { sittingApi, type Edit, type SavedDraft } from "../../api/screens";
 import type { Problem } from "../../api/types";
 import { asError } from "../../lib/async";
@@ -45,6 +45,11 @@ const sentText = ({ base, edits, sent }: Journal) => edits.slice(0, sent).reduce
 function acknowledged(journal: Journal, revision: number): Journal {
   const edits = journal.edits.slice(journal.sent);
   return { ...journal, revision, base: sentText(journal), edits, sent: 0 };
+}
+
+/** Whether neither waiting nor the next look at the sitting will settle this refusal. */
+export function isLasting(error: unknown): boolean {
+  return error instanceof ApiError && !isPassing(error) && ![401, 409, 429].includes(error.status);
 }
 
 export class Drafts {
@@ -151,9 +156,7 @@ export class Drafts {
     try {
       await this.sendBatch(slug, journal);
     } catch (thrown) {
-      // The next look at the sitting settles a conflict or a revoked link.
-      const lasting = !isPassing(thrown) && ![401, 409, 429].includes((thrown as ApiError).status);
-      if (lasting) this.skipRefused(slug, asError(thrown));
+      if (isLasting(thrown)) this.skipRefused(slug, asError(thrown));
       throw thrown;
     }
   }

@@ -12,6 +12,8 @@ import { useJob } from "../../lib/job";
 import { useQuery } from "../../lib/router";
 import { useStore } from "../../lib/store";
 import { Markdown } from "../../markdown";
+// Elsewhere it loads on demand, which a connection that comes and goes could fail for good.
+import "../../result/view";
 import { Panes, Solver } from "../problem/solver";
 import { Statement } from "../problem/statement";
 import { Bar, Saving, TimeLeft, Warnings, show } from "./bar";
