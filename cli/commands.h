@@ -11,6 +11,7 @@
     \
     /* judging on this machine */ \
     X(command_judge) \
+    X(command_analyse) \
     X(command_play) \
     X(command_doctor) \
     X(command_worker) \

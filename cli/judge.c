@@ -3,7 +3,6 @@
 #include "cli/local.h"
 #include "cli/report.h"
 #include "cli/sizes.h"
-#include "package/catalogue.h"
 
 static enum exit_status judge_file(const struct invocation *invocation, struct judge *judge,
                                    struct job job, const char *path)
@@ -32,12 +31,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *sizes = NULL;
     AUTO_JUDGE struct judge *judge = NULL;
-    const char *wanted = invocation_value(invocation, "sizes", NULL);
-    struct problem_case chosen;
-    if (!catalogue_load_one(invocation_value(invocation, "problems", NULL), invocation->operands[0],
-                            &problem, err) ||
-        (wanted && !(sizes_parse(wanted, &sizes, err) &&
-                     problem_case_from_json(problem, sizes, &chosen, err))) ||
+    if (!local_read_problem(invocation, &problem, &sizes, err) ||
         !local_open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }

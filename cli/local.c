@@ -9,6 +9,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/report.h"
+#include "cli/sizes.h"
+#include "package/catalogue.h"
 
 #define RETRIES 2
 
@@ -42,6 +44,17 @@ static bool convert_if_utf16(const char *path, struct buffer *source, struct err
     return !source->overflowed ||
            error_set(err, ERROR_TOO_LARGE, "%s: larger than the limit of %llu KiB as UTF-8", path,
                      SOURCE_MAX_BYTES / KIB);
+}
+
+bool local_read_problem(const struct invocation *invocation, struct problem **problem,
+                        cJSON **sizes, struct error *err)
+{
+    const char *wanted = invocation_value(invocation, "sizes", NULL);
+    struct problem_case chosen;
+    return catalogue_load_one(invocation_value(invocation, "problems", NULL),
+                              invocation->operands[0], problem, err) &&
+           (!wanted || (sizes_parse(wanted, sizes, err) &&
+                        problem_case_from_json(*problem, *sizes, &chosen, err)));
 }
 
 bool local_read_source(const char *path, struct buffer *source, struct error *err)

@@ -8,6 +8,9 @@
 // Opens the judge that --device names, and says on standard error if `auto` took the emulator.
 MUST_USE bool local_open_judge(const struct invocation *invocation, struct judge **judge,
                                struct error *err);
+// Loads the problem that the first operand names, and any --sizes, which it checks.
+MUST_USE bool local_read_problem(const struct invocation *invocation, struct problem **problem,
+                                 cJSON **sizes, struct error *err);
 // Reads a source file, or standard input for "-", up to SOURCE_MAX_BYTES. UTF-16 with a byte-order
 // mark becomes UTF-8.
 MUST_USE bool local_read_source(const char *path, struct buffer *source, struct error *err);

@@ -30,6 +30,7 @@ warpjudge_library(judge
           pipeline/refereeing.c
           pipeline/result.c pipeline/round.c pipeline/samples.c pipeline/solution.c
           pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
+          analysis/advice.c analysis/findings.c pipeline/analysing.c
           verify.c worker.c
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})

@@ -15,6 +15,7 @@ enum job_kind {
     JOB_SUBMIT,
     JOB_RUN,
     JOB_PLAY,
+    JOB_ANALYSE, // always on the emulator
 };
 
 // docs/protocol.md says what each kind does.
@@ -24,7 +25,7 @@ struct job {
     size_t source_bytes;
 
     const struct problem *problem;
-    const cJSON *sizes; // JOB_RUN; NULL for the examples
+    const cJSON *sizes; // JOB_RUN and JOB_ANALYSE; NULL for their usual cases
     int extra_passes;   // through the cases, each with new inputs
     uint64_t seed;      // 0 for a secret one
     bool bundled;       // the source is a package's own, so its build may be kept

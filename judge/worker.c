@@ -132,7 +132,9 @@ static bool read_job(const struct worker *worker, struct job *job, struct words 
     }
     const cJSON *sizes = json_member(message, "sizes");
     const char *slug = json_string_or(message, "problem", "");
-    job->kind = strcmp(kind, "run") == 0 ? JOB_RUN : JOB_SUBMIT;
+    job->kind = strcmp(kind, "run") == 0       ? JOB_RUN
+                : strcmp(kind, "analyse") == 0 ? JOB_ANALYSE
+                                               : JOB_SUBMIT;
     job->sizes = cJSON_IsObject(sizes) ? sizes : NULL;
     job->problem = catalogue_find(&worker->catalogue, slug);
     return job->problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);

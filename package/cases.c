@@ -169,6 +169,30 @@ bool problem_case_from_json(const struct problem *problem, const cJSON *sizes,
     return complete_scalars(problem, problem_first_ranked(problem), chosen, err);
 }
 
+struct problem_case problem_case_within(const struct problem *problem, double cost)
+{
+    struct problem_case wishes = *problem_first_ranked(problem);
+    for (;;) {
+        struct problem_case chosen = case_blank(CASE_EDGE);
+        struct error ignored;
+        if (complete_scalars(problem, &wishes, &chosen, &ignored) && chosen.cost <= cost) {
+            return chosen;
+        }
+        double *largest = NULL;
+        for (size_t i = 0; i < problem->argument_count; i++) {
+            const struct argument *argument = &problem->arguments[i];
+            if (argument->role == ROLE_SIZE && !argument->rules->value &&
+                wishes.scalars[i] > (largest ? *largest : 1)) {
+                largest = &wishes.scalars[i];
+            }
+        }
+        if (!largest) {
+            return problem->cases[0];
+        }
+        *largest = exp2(ceil(log2(*largest)) - 1);
+    }
+}
+
 static bool read_list(struct problem *problem, const char *key, const cJSON *items,
                       enum case_kind kind, struct case_list *list, struct error *err)
 {

@@ -105,6 +105,10 @@ void problem_free(struct problem **problem);
 MUST_USE bool problem_case_from_json(const struct problem *problem, const cJSON *sizes,
                                      struct problem_case *chosen, struct error *err);
 
+// The first ranked case, with its largest sizes brought down through the powers of two until it
+// costs no more than `cost`. Where the limits rule that out, the first example.
+struct problem_case problem_case_within(const struct problem *problem, double cost);
+
 // For lists: slug, title, difficulty, tags and version. The caller owns it.
 MUST_USE cJSON *problem_summary_json(const struct problem *problem);
 // For a problem's page, the summary and: statement (Markdown), signature, starter, hints (strings),

@@ -130,9 +130,10 @@ struct device {
     const struct device_operations *operations;
     struct device_info info;
     cudaError_t status;
-    char failure[512]; // sentences for the person whose code it was
-    int failure_line;  // in their source, or 0
-    char note[512];    // something harmless that the device saw; the reader clears it
+    char failure[512];         // sentences for the person whose code it was
+    int failure_line;          // in their source, or 0
+    char note[512];            // something harmless that the device saw; the reader clears it
+    struct analysis *analysis; // where set, the emulator adds to it what each launch does
 };
 
 #define DEVICE_CALL(device, operation, ...)                                                        \

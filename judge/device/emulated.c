@@ -164,6 +164,7 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .regions = regions,
         .region_count = launch->region_count,
         .cooperative = shape->cooperative,
+        .analysis = device->analysis,
     };
     struct emulator_report report = {0};
     emulator_launch(emulated_of(device)->emulator, &run, &report);

@@ -4,10 +4,11 @@ set(machine access.c barrier.c block.c collective.c fault.c heap.c warp.c worker
 set(instructions async.c atomic.c bits.c builtins.c call.c compare.c control.c convert.c float.c
     half.c integer.c matrix.c memory.c minifloat.c move.c packed.c printf.c rows.c special.c tile.c
     warp.c)
-foreach(folder ptx decode machine instructions)
+set(analysis hazards.c merging.c traffic.c watch.c)
+foreach(folder analysis ptx decode machine instructions)
   list(TRANSFORM ${folder} PREPEND ${folder}/)
 endforeach()
-warpjudge_library(emulator SOURCES emulator.c ${ptx} ${decode} ${machine} ${instructions}
+warpjudge_library(emulator SOURCES emulator.c ${analysis} ${ptx} ${decode} ${machine} ${instructions}
                   LIBRARIES base Threads::Threads m)
 
 # Handlers must vectorise, round exactly as written, and view a register as any type. Full debug

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "judge/emulator/machine/machine.h"
+#include "judge/emulator/analysis/watch.h"
 
 // The calling thread starts a grid alone, and wakes the pool only if it is not done by then.
 #define SOLO_NS 50000
@@ -182,10 +182,14 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
                                                  : "its blocks are beyond the device's limits");
         return;
     }
-    bool may_share = emulator->helper_count && grid.block_count > 1;
+    grid.watch = launch->analysis ? watch_begin(&grid) : NULL;
+    bool may_share = !grid.watch && emulator->helper_count && grid.block_count > 1;
     emulator->wake_at_ns = may_share ? clock_monotonic_ns() + SOLO_NS : 0;
     worker_run(&emulator->caller, &grid, wake_when_due, emulator);
     if (may_share && !emulator->wake_at_ns) {
         wait_for_helpers(emulator);
+    }
+    if (grid.watch) {
+        watch_end(grid.watch);
     }
 }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "judge/emulator/analysis.h"
 
 // What a cooperative launch may count on being resident: this many multiprocessors, each with a
 // real one's limits of 2,048 threads, 32 blocks and 228 KiB of shared memory.
@@ -69,7 +70,8 @@ struct emulator_launch {
     const void *parameters;                // laid out as emulator_kernel_describe says
     const struct emulator_region *regions; // sorted by address; margins do not overlap
     size_t region_count;
-    bool cooperative; // all blocks are resident, and grid.sync() works
+    bool cooperative;          // all blocks are resident, and grid.sync() works
+    struct analysis *analysis; // gains what the launch does, at a cost in speed; may be NULL
 };
 
 enum emulator_fault {

@@ -13,7 +13,8 @@ enum control_call {
     CONTROL_ROUND,        // `round`: serves the relay until solve returns; reply: `time_ns`
 
     // The executor's.
-    CONTROL_ATTACH, // `reserve.staging_bytes`, with the referee's descriptor
+    CONTROL_ATTACH,   // `reserve.staging_bytes`, with the referee's descriptor
+    CONTROL_ANALYSIS, // the reply's descriptor holds the struct analysis of the analysed rounds
 
     // The referee's.
     CONTROL_RESERVE, // `reserve`, in place of the last; the reply has the staging descriptor
@@ -31,6 +32,7 @@ enum control_call {
 
 struct round_setup {
     bool timed;
+    bool analysed;
     bool tolerant; // a failed call is an error code for the program, not a verdict
     uint32_t region_count;
     struct region regions[ROUND_MAX_REGIONS];

@@ -1,5 +1,6 @@
 // warpjudge-executor: runs one submission's device code, and holds the clock. It is boxed and has
 // no secrets, since that code runs in its context: it sees the arguments, and never the answer.
+#include "base/file.h"
 #include "judge/address_space.h"
 #include "judge/executor/service.h"
 
@@ -47,8 +48,16 @@ static bool attach(struct session *session, struct control_exchange *exchange, s
     return (device->info.emulated || set_clock(session, err)) && device_finish(device, err);
 }
 
+static bool give_analysis(struct session *session, struct control_exchange *exchange,
+                          struct error *err)
+{
+    return memfd_from("analysis", &session->analysis, sizeof session->analysis, &exchange->reply_fd,
+                      err);
+}
+
 int main(int argc, char **argv)
 {
-    static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach};
+    static control_handler *const own[CONTROL_CALL_COUNT] = {
+        [CONTROL_ATTACH] = attach, [CONTROL_ANALYSIS] = give_analysis};
     return service_run(argc, argv, own);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "judge/emulator/analysis.h"
 #include "judge/executor/memory_map.h"
 #include "judge/executor/timeline.h"
 #include "judge/relay/mailbox.h"
@@ -63,6 +64,7 @@ struct session {
     uint64_t textures[SESSION_MAX_TEXTURES];
     size_t texture_count;
 
+    struct analysis analysis;
     struct round_state round;
     struct session_event events[SESSION_MAX_EVENTS];
     char payload[RELAY_PAYLOAD_BYTES + 1]; // the request's, with a NUL after it

@@ -3,7 +3,7 @@
 
 #include "judge/pipeline/build.h"
 
-// JOB_SUBMIT and JOB_RUN.
+// JOB_SUBMIT, JOB_RUN and JOB_ANALYSE.
 MUST_USE bool job_judge_solution(struct trial *trial, struct error *err);
 // JOB_PLAY.
 MUST_USE bool job_play_program(struct trial *trial, struct error *err);
@@ -13,5 +13,11 @@ MUST_USE bool job_play_program(struct trial *trial, struct error *err);
 MUST_USE bool job_load_submission(struct trial *trial, const struct compilation *compilation,
                                   const char *const *arguments, struct error *err);
 
+// Adds `analysis` and `advice` to the result, after an analysed round of the case.
+MUST_USE bool analysing_collect(struct trial *trial, const struct problem_case *chosen,
+                                struct error *err);
+
 // How much a case may cost, and all of a job's together, for the emulator to run it.
 #define EMULATOR_BUDGET 3e7
+// How much the case that is chosen for an analysis may cost.
+#define ANALYSIS_BUDGET 2e7

@@ -116,6 +116,7 @@ bool judge_open(const struct judge_settings *settings, struct judge **judge, str
 void judge_close(struct judge **judge)
 {
     if (*judge) {
+        judge_close(&(*judge)->analyser);
         station_stop(&(*judge)->executor);
         station_stop(&(*judge)->referee);
         compilation_free(&(*judge)->support);
@@ -158,6 +159,9 @@ void judge_rest(struct judge *judge)
     if (judge->memory_reserved && !referee_release(judge, &ignored)) {
         judge_drop_referee(judge);
     }
+    if (judge->analyser) {
+        judge_rest(judge->analyser);
+    }
 }
 
 static bool check_source(const struct job *job, struct result *result)
@@ -182,13 +186,25 @@ static bool run_trial(struct trial *trial, struct error *err)
     return (trial->job->kind == JOB_PLAY ? job_play_program : job_judge_solution)(trial, err);
 }
 
+static bool turn_to_emulator(struct judge **judge, struct error *err)
+{
+    struct judge *own = *judge;
+    if (!own->device.emulated && !own->analyser &&
+        !judge_open(&(struct judge_settings){.device = "emulator"}, &own->analyser, err)) {
+        return false;
+    }
+    *judge = own->analyser ?: own;
+    return true;
+}
+
 cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_observer *observer)
 {
     int64_t start_ms = clock_monotonic_ms();
+    struct error err;
+    bool ready = job->kind != JOB_ANALYSE || turn_to_emulator(&judge, &err);
     struct trial trial = trial_new(judge, job, observer);
     judge_describe(judge, trial.result.members);
-    struct error err;
-    if (check_source(job, &trial.result) && !run_trial(&trial, &err)) {
+    if (!ready || (check_source(job, &trial.result) && !run_trial(&trial, &err))) {
         station_stop(&judge->executor);
         judge_drop_referee(judge);
         result_decide(&trial.result, VERDICT_JUDGE_ERROR,

@@ -6,6 +6,8 @@
 
 // All of a job's calls together may take this many times the limit for one.
 #define JOB_LIMIT_IN_CALLS 12
+// The analyser is slower than the plain emulator, and has one thread.
+#define ANALYSED_LIMIT_IN_CALLS 4
 
 // An executor that dies under submitted code, on a GPU that still works, died of that code.
 static bool blame_lost_executor(struct trial *trial, struct call_outcome *outcome)
@@ -27,7 +29,7 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
                 struct error *err)
 {
     struct judge *judge = trial->judge;
-    call->limit_ms = judge->call_limit_ms;
+    call->limit_ms = judge->call_limit_ms * (trial->analysed ? ANALYSED_LIMIT_IN_CALLS : 1);
     call->emulated = judge->device.emulated;
     call->observer = trial->observer;
     call->notes = trial->result.notes;
@@ -57,7 +59,7 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
 static bool call_solve(struct trial *trial, const struct round *round, bool timed,
                        struct call_outcome *outcome, struct error *err)
 {
-    struct call call = {.setup.timed = timed};
+    struct call call = {.setup.timed = timed, .setup.analysed = trial->analysed};
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct argument *argument = &round->problem->arguments[i];
         const struct placement *at = &round->places[i];
@@ -83,6 +85,7 @@ static bool passes_with_zeros(const struct trial *trial, const struct round *rou
     }
     struct trial again = *trial;
     again.result = result_begin();
+    again.analysed = false;
     struct judge *judge = trial->judge;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     struct ruling ruling = {0};

@@ -46,8 +46,13 @@ static void select_cases(struct trial *trial, struct selection *selection)
 {
     const struct job *job = trial->job;
     selection->cases = memory_new(job->problem->case_count + 1, sizeof(struct problem_case *));
-    if (job->kind == JOB_RUN && job->sizes) {
+    if (job->kind != JOB_SUBMIT && job->sizes) {
         select_own_sizes(trial, selection);
+        return;
+    }
+    if (job->kind == JOB_ANALYSE) {
+        selection->own = problem_case_within(job->problem, ANALYSIS_BUDGET);
+        selection->cases[selection->count++] = &selection->own;
         return;
     }
     bool emulated = trial->judge->device.emulated;
@@ -132,6 +137,9 @@ static bool check_cases(struct trial *trial, const struct selection *selection, 
         }
         trial->cases_passed += !result_is_decided(&trial->result);
     }
+    if (trial->analysed && !analysing_collect(trial, selection->cases[0], err)) {
+        return false;
+    }
     cJSON *cases = result_object(&trial->result, "cases");
     cJSON_AddNumberToObject(cases, "passed", trial->cases_passed);
     cJSON_AddNumberToObject(cases, "total", total);
@@ -176,6 +184,7 @@ bool job_judge_solution(struct trial *trial, struct error *err)
     cJSON_AddStringToObject(result->members, "problem", trial->job->problem->slug);
     cJSON_AddStringToObject(result->members, "problem_version", trial->job->problem->version);
     CLEANUP(selection_free) struct selection selection = {0};
+    trial->analysed = trial->job->kind == JOB_ANALYSE;
     select_cases(trial, &selection);
     if (!result_is_decided(result) && !set_up(trial, &selection, err)) {
         return false;

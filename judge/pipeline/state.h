@@ -22,7 +22,8 @@ struct judge {
     struct station executor; // started ahead of its job, since a GPU context is slow to make
     bool executor_used;
     struct recent_builds recent;
-    int turn_fd; // held while it is this judge's turn on the GPU
+    int turn_fd;            // held while it is this judge's turn on the GPU
+    struct judge *analyser; // a GPU's second judge, on the emulator, once a job has needed it
 };
 
 struct trial {
@@ -34,6 +35,7 @@ struct trial {
     int64_t solve_ms; // spent in the submission's calls so far
     double tolerance_used;
     int cases_passed;
+    bool analysed; // the emulator watches its calls
 };
 
 // In judge.c.

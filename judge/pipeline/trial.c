@@ -21,7 +21,8 @@ uint64_t trial_next_seed(struct trial *trial)
 {
     uint64_t seed = 0;
     trial->seeds_drawn++;
-    if (trial->job->seed) {
+    // An analysis is never ranked, and should come out the same each time.
+    if (trial->job->seed || trial->analysed) {
         const uint64_t key[randombytes_SEEDBYTES / 8] = {trial->job->seed, trial->seeds_drawn};
         randombytes_buf_deterministic(&seed, sizeof seed, (const unsigned char *)key);
     } else {

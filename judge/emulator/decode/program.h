@@ -36,6 +36,13 @@ enum flow {
     FLOW_COLLECTIVE, // see machine/collective.c
 };
 
+// What ld, st and atom do at their address, for the analyser.
+enum {
+    ACCESS_LOAD = 1,
+    ACCESS_STORE = 2,
+    ACCESS_STRONG = 4, // atomic, volatile or ordered
+};
+
 struct instruction {
     handler *run;
     union {
@@ -55,6 +62,7 @@ struct instruction {
     uint8_t bytes;       // of one element that is accessed or offered
     uint8_t count;       // of such elements
     bool narrow_address; // the address operand has 32 bits
+    uint8_t access;
 };
 
 // Where an instruction came from.

@@ -1,5 +1,6 @@
 // cp.async, cp.async.bulk and the mbarrier objects that track them. A copy is complete as soon as
 // it is issued, so waiting for one does nothing. All addresses here are generic.
+#include "judge/emulator/analysis/watch.h"
 #include "judge/emulator/instructions/lanes.h"
 
 #define BULK_ALIGNMENT 16
@@ -50,6 +51,9 @@ HANDLER(update_mbarrier)
         }
     }
     warp->block->saw_change = true;
+    if (warp->grid->watch) {
+        hazards_see_signal(warp, false, true);
+    }
 }
 
 // The operands are the result, the address, and a state or, if `mode` says so, a phase's parity.
@@ -62,6 +66,9 @@ HANDLER(test_mbarrier)
         complete |= (uint32_t)(mbarrier_of(warp, in, lane)->phase != phase) << lane;
     }
     predicate_set(warp, in->operands[0], mask, complete);
+    if (warp->grid->watch && complete) {
+        hazards_see_signal(warp, true, false);
+    }
     if (complete != mask) {
         warp_spin(warp);
     }
@@ -117,6 +124,27 @@ static void decode_mbarrier(struct decoder *d)
     }
 }
 
+// A copy that is not in bulk has one size in every lane: its alignment.
+static void watch_copy(HANDLER_PARAMETERS)
+{
+    const uint64_t *to = OPERAND(0);
+    const uint64_t *from = OPERAND(1);
+    const uint32_t *bytes = OPERAND(2);
+    uint32_t small = 0;
+    uint32_t reading = 0;
+    FOR_LANES_IN (lane, mask) {
+        if (bytes[lane] == in->mode) {
+            small |= 1U << lane;
+            reading |= (uint32_t)(((uint32_t *)OPERAND(3))[lane] != 0) << lane;
+        } else {
+            watch_run(warp, in, lane, from[lane], bytes[lane], false);
+            watch_run(warp, in, lane, to[lane], bytes[lane], true);
+        }
+    }
+    watch_transfer(warp, in, reading, from, in->mode, false);
+    watch_transfer(warp, in, small, to, in->mode, true);
+}
+
 // The operands are where to, where from, the size, and how much of it is read rather than zeroed;
 // `mode` is the alignment.
 HANDLER(copy)
@@ -141,6 +169,9 @@ HANDLER(copy)
                     read);
         }
         memset(to + read, 0, bytes - read);
+    }
+    if (warp->grid->watch) {
+        watch_copy(warp, in, mask);
     }
 }
 

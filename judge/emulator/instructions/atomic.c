@@ -151,6 +151,7 @@ static void decode_atomic(struct decoder *d)
         struct instruction *in = EMIT(d, run_atomic, 1, olds[i], address.base, sources[i], other);
         instruction_address(in, address, type_bytes(type), i ? 1 : count);
         in->mode = index;
+        in->access = ACCESS_LOAD | ACCESS_STORE | ACCESS_STRONG;
         address.offset = (int64_t)((uint64_t)address.offset + type_bytes(type));
     }
     for (int i = 0; returns && count > 1 && require(d, type_bytes(type) <= 4) && i < count; i++) {

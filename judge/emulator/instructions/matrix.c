@@ -3,6 +3,7 @@
 // has, since kernels rely on it.
 #include <stdio.h>
 
+#include "judge/emulator/analysis/watch.h"
 #include "judge/emulator/instructions/minifloat.h"
 
 #define MAX_SIDE 32
@@ -193,6 +194,10 @@ HANDLER(transfer)
         lines[i] = access_checked(warp, in, leader, SPACE_GENERIC, address + i * stride * f.bytes,
                                   (same_way ? f.length : f.lines) * f.bytes,
                                   in_pieces ? 16 : f.bytes, stores);
+        if (warp->grid->watch) {
+            watch_run(warp, in, leader, address + i * stride * f.bytes,
+                      (same_way ? f.length : f.lines) * f.bytes, stores);
+        }
     }
     for (unsigned e = 0; e < f.registers * MOST(4 / f.bytes, 1); e++) {
         struct cell first = cell_of_element(&f, e % f.elements);
@@ -205,6 +210,10 @@ HANDLER(transfer)
             copy_whole(stores ? place : lanes + lane * step, stores ? lanes + lane * step : place,
                        f.bytes);
         }
+    }
+    // The analyser took one lane for the whole warp.
+    if (warp->grid->watch) {
+        hazards_see_meeting(warp, mask);
     }
 }
 

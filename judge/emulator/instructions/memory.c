@@ -173,6 +173,7 @@ struct transfer {
     unsigned bytes;
     int count;
     bool watched;
+    uint8_t strength; // ACCESS_STRONG or 0
     bool has_policy;
 };
 
@@ -181,6 +182,7 @@ static struct transfer take_transfer(struct decoder *d)
     struct transfer t = {.space = take_space(d), .count = 1 << (1 + take_one_of(d, "v2 v4"))};
     // A load that passes by the nearest cache is another way to wait for a flag.
     t.watched = take_ordering(d);
+    t.strength = t.watched ? ACCESS_STRONG : 0;
     t.watched |= take_one_of(d, "cg cv") >= 0;
     t.has_policy = take_cache_hints(d);
     t.type = take_type(d);
@@ -218,6 +220,7 @@ static void decode_ld(struct decoder *d)
     struct instruction *in = emit_list(d, run, t.count, operands, t.count + 1);
     instruction_address(in, address, t.bytes, t.count);
     in->mode = is_signed;
+    in->access = ACCESS_LOAD | t.strength;
 }
 
 static void decode_st(struct decoder *d)
@@ -231,7 +234,9 @@ static void decode_st(struct decoder *d)
         read_source(d, TYPE_b64);
     }
     handler *run = t.watched ? store_lanes : stores[__builtin_ctz(t.bytes)];
-    instruction_address(emit_list(d, run, 0, operands, t.count + 1), address, t.bytes, t.count);
+    struct instruction *in = emit_list(d, run, 0, operands, t.count + 1);
+    instruction_address(in, address, t.bytes, t.count);
+    in->access = ACCESS_STORE | t.strength;
 }
 
 // prefetch and its kin advise caches that the emulator does not have, and cannot fault.

@@ -1,5 +1,6 @@
 // ldmatrix, stmatrix and movmatrix, which move tiles of 8 by 8 halves. A lane's register holds two
 // neighbours in a row, and four lanes hold the row.
+#include "judge/emulator/analysis/watch.h"
 #include "judge/emulator/instructions/lanes.h"
 
 #define ROWS 8
@@ -28,10 +29,16 @@ HANDLER(transfer_tiles)
 {
     bool stores = in->mode & TILE_STORES;
     uint16_t *rows[LANES];
+    uint64_t generic[LANES] = {0};
     for (unsigned lane = 0; lane < ROWS * in->count; lane++) {
         uint64_t address = address_of_lane(warp, in, in->operands[in->count], lane);
         rows[lane] = (uint16_t *)access_checked(warp, in, lane, in->space, address, ROW_BYTES,
                                                 ROW_BYTES, stores);
+        generic[lane] = address + (in->space == SPACE_SHARED ? WINDOW_OF(SPACE_SHARED) : 0);
+    }
+    if (warp->grid->watch) {
+        watch_transfer(warp, in, ALL_LANES >> (LANES - ROWS * in->count), generic, ROW_BYTES,
+                       stores);
     }
     for (int i = 0; i < in->count; i++) {
         move_tile(OPERAND(i), rows + ROWS * i, mask, in->mode & TILE_TRANSPOSES, stores);

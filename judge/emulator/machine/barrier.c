@@ -1,6 +1,6 @@
 // A block's sixteen barriers. As on a GPU, a warp arrives once all its live lanes have, from
 // wherever in the code, and then counts as 32 threads.
-#include "judge/emulator/machine/machine.h"
+#include "judge/emulator/analysis/watch.h"
 
 static uint32_t operand_of_lane(const struct warp *warp, unsigned lane, int operand)
 {
@@ -37,6 +37,9 @@ static bool open_if_complete(struct block *block, struct barrier *barrier, uint3
     if (!barrier->arrived || barrier->arrived + excused < expected) {
         return false;
     }
+    if (block->history) {
+        hazards_see_opening(block, barrier - block->barriers);
+    }
     for (uint32_t rest = barrier->waiting; rest; rest &= rest - 1) {
         resume(&block->warps[__builtin_ctz(rest)], barrier);
     }
@@ -67,6 +70,9 @@ VECTORISED void barrier_arrive(struct warp *warp)
             barrier->voters += __builtin_popcount(group);
             barrier->ayes += __builtin_popcount(ayes);
         }
+    }
+    if (warp->grid->watch) {
+        hazards_see_arrival(warp, number);
     }
     barrier->arrived++;
     barrier->expected = (operand_of_lane(warp, first, BARRIER_THREADS) + LANES - 1ULL) / LANES;

@@ -1,7 +1,7 @@
 // A block's memory, and the turns of its warps.
 #include <stdlib.h>
 
-#include "judge/emulator/machine/machine.h"
+#include "judge/emulator/analysis/watch.h"
 
 // A NaN as f16, bf16, f32 and f64, so that a kernel that counts on zeros fails.
 #define UNWRITTEN_SHARED 0xFFF5FFF5U
@@ -47,7 +47,8 @@ static size_t warp_memory_bytes(const struct grid *grid)
 size_t block_memory_bytes(const struct grid *grid)
 {
     return MEMORY_ALIGNMENT + align_up(grid->shared_end, MEMORY_ALIGNMENT) +
-           grid->warp_count * warp_memory_bytes(grid);
+           grid->warp_count * warp_memory_bytes(grid) +
+           (grid->launch->analysis ? hazards_block_bytes(grid) : 0);
 }
 
 static void start_warp(struct block *block, uint32_t index, char *memory)
@@ -67,6 +68,7 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     warp->spinning = false;
     warp->barrier = -1;
     warp->index = index;
+    warp->split_at = 0;
     warp->block = block;
     warp->grid = grid;
     warp->local = memory + grid->program->register_bytes;
@@ -103,6 +105,10 @@ bool block_start(struct block *block, uint64_t number)
     char *memory = block->shared + align_up(grid->shared_end, MEMORY_ALIGNMENT);
     for (uint32_t i = 0; i < grid->warp_count; i++) {
         start_warp(block, i, memory + i * warp_memory_bytes(grid));
+    }
+    block->history = NULL;
+    if (grid->watch) {
+        hazards_start_block(block, memory + grid->warp_count * warp_memory_bytes(grid));
     }
     return true;
 }

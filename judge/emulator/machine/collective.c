@@ -1,7 +1,7 @@
 // The meeting of lanes in shfl.sync and its kin. Lanes meet if they name the same members in the
 // same operation, wherever in the code each of them is. Each offers a value to the others, and its
 // own instruction then reads the offers.
-#include "judge/emulator/machine/machine.h"
+#include "judge/emulator/analysis/watch.h"
 
 ALWAYS_INLINE void offer(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
@@ -19,6 +19,14 @@ ALWAYS_INLINE void offer(struct warp *warp, const struct instruction *in, uint32
     }
 }
 
+ALWAYS_INLINE void gather(struct warp *warp, uint32_t lanes)
+{
+    warp->offering = lanes;
+    if (warp->grid->watch) {
+        hazards_see_meeting(warp, lanes);
+    }
+}
+
 VECTORISED bool collective_try(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
     const uint32_t *members = operand_at(warp, in->operands[COLLECTIVE_MEMBERS]);
@@ -30,7 +38,7 @@ VECTORISED bool collective_try(struct warp *warp, const struct instruction *in, 
         return false;
     }
     offer(warp, in, mask);
-    warp->offering = mask;
+    gather(warp, mask);
     in->run(warp, in, mask);
     return true;
 }
@@ -47,7 +55,7 @@ static void meet(struct warp *warp, uint32_t lanes)
         group = lanes_with_first(warp, rest);
         offer(warp, instruction_of_lane(warp, __builtin_ctz(group)), group);
     }
-    warp->offering = lanes;
+    gather(warp, lanes);
     for (uint32_t rest = lanes, group = 0; rest; rest &= ~group) {
         group = lanes_with_first(warp, rest);
         const struct instruction *in = instruction_of_lane(warp, __builtin_ctz(group));

@@ -45,6 +45,7 @@ struct warp {
     bool spinning;        // has seen nothing new in memory
     int barrier;          // the one that the whole warp has arrived at, or -1
     uint32_t index;       // in its block
+    uint32_t split_at;    // when watched, the last branch that divided the whole warp
     struct block *block;
     const struct grid *grid;
     char *local;                           // each lane's memory in turn
@@ -71,7 +72,8 @@ struct block {
     bool saw_change; // a poll in this round found something new
     char *shared;    // from shared address 0
     struct barrier barriers[BARRIERS];
-    char *memory; // holds the registers, and shared and local memory
+    struct history *history; // for the analyser; NULL unless the grid is watched
+    char *memory;            // holds the registers, and shared and local memory
     size_t memory_bytes;
     struct warp warps[MAX_WARPS];
 };
@@ -109,6 +111,7 @@ struct grid {
     uint32_t max_resident;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
     struct emulator_report *report;
+    struct watch *watch; // NULL unless the launch is analysed
     atomic_bool faulted;
     atomic_bool noted;
     _Alignas(64) atomic_uint_fast64_t next_block;

@@ -2,7 +2,7 @@
 // together until they part, wait, or catch up with others, which they then join: decode/flow.c has
 // ordered the code so that this reconverges where a GPU does. Lanes that spin let the others go
 // first, as independent thread scheduling promises.
-#include "judge/emulator/machine/machine.h"
+#include "judge/emulator/analysis/watch.h"
 
 // Lanes that are let past a loop lose their convergence with those in it. So the looping lanes
 // first give way only to other warps, for a few turns if they are seen to spin and for many if not.
@@ -95,7 +95,7 @@ static void leave_group(struct warp *warp, const struct instruction *in, uint32_
 }
 
 // Runs the group until it must be chosen anew. Returns the lanes whose turn is over, if any.
-ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group)
+ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool watched)
 {
     const struct instruction *code = warp->grid->program->code.items;
     uint32_t depth = group.position - POSITION_PC(group.position);
@@ -104,7 +104,7 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group)
         code + (ahead <= MAX_INSTRUCTIONS ? ahead : warp->grid->program->code.count);
     const struct instruction *in = code + POSITION_PC(group.position);
     while (in < stop) {
-        if (__builtin_expect(in->plain, true)) {
+        if (!watched && __builtin_expect(in->plain, true)) {
             in->run(warp, in, group.lanes);
             in++;
             continue;
@@ -112,6 +112,9 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group)
         uint32_t mask = group.lanes;
         if (in->guarded) {
             mask &= predicate_get(warp, in->guard) ^ -(uint32_t)in->guard_negated;
+        }
+        if (watched) {
+            watch_instruction(warp, in, group.lanes, mask);
         }
         if (!mask || (in->flow == FLOW_COLLECTIVE && collective_try(warp, in, mask))) {
             in++;
@@ -139,13 +142,19 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group)
     return 0;
 }
 
-VECTORISED enum turn warp_run(struct warp *warp)
+ALWAYS_INLINE enum turn run_turn(struct warp *warp, bool watched)
 {
     while (warp->ready) {
-        uint32_t spent = run_group(warp, choose_group(warp));
+        uint32_t spent = run_group(warp, choose_group(warp), watched);
         if (spent) {
             return give_way(warp, spent);
         }
     }
     return TURN_OVER;
+}
+
+// The loop is compiled twice, so that the analyser costs the usual one nothing.
+VECTORISED enum turn warp_run(struct warp *warp)
+{
+    return warp->grid->watch ? run_turn(warp, true) : run_turn(warp, false);
 }

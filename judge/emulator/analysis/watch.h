@@ -1,0 +1,65 @@
+// The analyser: what the machine tells it while a launch is watched. Such a launch runs on one host
+// thread, so that its findings never vary.
+#pragma once
+
+#include "judge/emulator/machine/machine.h"
+
+// A warp's accesses in one instruction, at generic addresses that may not have been checked yet.
+struct request {
+    uint32_t lanes;
+    uint32_t bytes; // for each lane
+    bool reads;
+    bool writes;
+    bool strong; // atomic, volatile or ordered: threads may talk through it
+    bool whole;  // moved in full rows, by a unit whose traffic is not counted
+    bool paired; // neighbouring lanes may share a pass, as in a plain load
+    uint64_t addresses[LANES];
+    const uint32_t (*values)[4]; // what each lane stores, where that is known
+};
+
+// watch.c
+struct watch *watch_begin(const struct grid *grid);
+// Adds the launch's counts to its analysis, and frees the watch.
+void watch_end(struct watch *watch);
+// Comes before each instruction. `mask` is those of `lanes` that its guard lets through.
+void watch_instruction(struct warp *warp, const struct instruction *in, uint32_t lanes,
+                       uint32_t mask);
+// For the instructions that have no `access`: each of `lanes` moves `bytes` at its address.
+void watch_transfer(struct warp *warp, const struct instruction *in, uint32_t lanes,
+                    const uint64_t *addresses, uint32_t bytes, bool writes);
+// The same for one lane's run of any length, which matters only to hazards.
+void watch_run(struct warp *warp, const struct instruction *in, unsigned lane, uint64_t address,
+               uint32_t bytes, bool writes);
+
+// traffic.c. Each takes the request's `lanes` that are in its space, with up to 16 bytes each.
+struct traffic traffic_in_sectors(const struct request *request, uint32_t lanes);
+struct traffic traffic_in_wavefronts(const struct request *request, uint32_t lanes);
+
+// merging.c
+#define MERGED_MAX_BYTES 16
+
+// The accesses to shared memory that go on from where one ends, and that ptxas could join to it.
+struct followers {
+    uint32_t count;
+    uint32_t pcs[MERGED_MAX_BYTES - 1];
+};
+
+// Fills in an item for each instruction.
+void merging_find(const struct program *program, struct followers *followers);
+
+// hazards.c
+size_t hazards_block_bytes(const struct grid *grid);
+void hazards_start_block(struct block *block, void *memory);
+void hazards_see_request(struct warp *warp, const struct instruction *in,
+                         const struct request *request, uint32_t shared_lanes);
+void hazards_see_meeting(struct warp *warp, uint32_t lanes);
+void hazards_see_arrival(struct warp *warp, uint32_t barrier);
+void hazards_see_opening(struct block *block, uint32_t barrier);
+// A warp that `acquires` comes after all that the block's warps did before they `release`d.
+void hazards_see_signal(struct warp *warp, bool acquires, bool releases);
+
+static inline int watch_line(const struct warp *warp, const struct instruction *in)
+{
+    const struct program *program = warp->grid->program;
+    return program->origins.items[in - program->code.items].line;
+}
