@@ -81,6 +81,9 @@ static void add_likely_cause(struct buffer *message, const struct trial *trial,
         buffer_puts(message, "\nThe wrong elements were never written. Check that the grid covers "
                              "every element, and the remainder where a size does not divide "
                              "evenly.");
+    } else if (found->got_poison) {
+        buffer_puts(message, "\nSome were never written and others hold the wrong value, so check "
+                             "where each thread stores.");
     } else if (isnan(found->got)) {
         buffer_puts(message, "\nBesides 0/0 and inf - inf, a NaN comes from reading outside an "
                              "array, or memory that nothing has written: cudaMalloc and shared "
@@ -118,13 +121,17 @@ void wrong_answer_explain(struct trial *trial, const struct round *round,
     cJSON_AddNumberToObject(failure, "elements", (double)drawn->elements);
     add_map(failure, ruling);
 
+    // Only an output that arrived poisoned can show this, and adding to it may not change it.
+    bool unwritten =
+        found->got_poison && !needs_zeros && argument->role == ROLE_OUTPUT && !argument->zeroed;
     struct result *result = &trial->result;
-    result_decide(result, VERDICT_WRONG_ANSWER, "%s is %s, expected %s%s%s.", element, got,
-                  expected, found->allowed > 0 ? " within " : "",
-                  found->allowed > 0 ? allowed : "");
+    result_decide(result, VERDICT_WRONG_ANSWER, "%s %s%s, expected %s%s%s", element,
+                  unwritten ? "was never written" : "is ", unwritten ? "" : got, expected,
+                  found->allowed > 0 ? " within " : "", found->allowed > 0 ? allowed : "");
     if (drawn->elements > 1) {
-        buffer_printf(&result->message, " %llu of %" PRIu64 " elements %s wrong.", found->wrong,
+        buffer_printf(&result->message, " (%llu of %" PRIu64 " elements %s wrong)", found->wrong,
                       drawn->elements, found->wrong == 1 ? "is" : "are");
     }
+    buffer_puts(&result->message, ".");
     add_likely_cause(&result->message, trial, argument, ruling, needs_zeros);
 }

@@ -200,6 +200,7 @@ extern "C" __global__ void sample_first_wrong(compare_task task, comparison *res
     if (result->wrong) {
         expected right = expected_at(task, ~result->first_wrong);
         result->got = load(task.given, ~result->first_wrong);
+        result->got_poison = is_poison(task.given, ~result->first_wrong);
         result->expected = right.value;
         result->allowed = isfinite(right.value) ? allowed_error(task, right) : 0;
     }

@@ -50,7 +50,8 @@ struct comparison {
     unsigned long long untouched;   // wrong, and still poison
     unsigned long long first_wrong; // the complement of its index, so that zero means none
     float tolerance_used;           // the most of any passing floating-point element
-    double got;                     // these three are of the first wrong element
+    int got_poison;                 // these four are of the first wrong element
+    double got;
     double expected;
     double allowed;
     unsigned map[MAP_MAX_ROWS * MAP_MAX_COLUMNS]; // wrong elements in each cell

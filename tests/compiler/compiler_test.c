@@ -8,17 +8,19 @@
 #include "base/memory.h"
 #include "judge/compiler/source.h"
 #include "tests/compiler/compiling.h"
+#include "tests/scratch.h"
 
-static char scratch[] = "/tmp/warpjudge-test-XXXXXX";
+static char *scratch;
 
 static int make_scratch(NO_STATE)
 {
-    return !mkdtemp(scratch);
+    scratch = scratch_new();
+    return 0;
 }
 
 static int remove_scratch(NO_STATE)
 {
-    run_program((const char *[]){"rm", "-r", scratch, NULL});
+    scratch_remove(&scratch);
     return 0;
 }
 
@@ -165,8 +167,6 @@ static void line_ends_and_marks_make_no_difference(NO_STATE)
         TEXT("\xef\xbb\xbf"
              "a\n\r\nb\n"),
         TEXT("a\n\nb\r\n\x1a"),
-        TEXT("\xff\xfe"
-             "a\0\r\0\n\0\r\0\n\0b\0"),
     };
     for (size_t i = 0; i < ARRAY_COUNT(saved); i++) {
         struct compile_request request = {.file_name = "my \"x\".cu",

@@ -1,42 +1,34 @@
 #include "tests/package/fixture.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "package/scaffold.h"
+#include "tests/scratch.h"
 
 int fixture_set_up(void **state)
 {
     struct fixture *fixture = memory_new(1, sizeof *fixture);
     *state = fixture;
-    snprintf(fixture->parent, sizeof fixture->parent, "/tmp/warpjudge-problems-XXXXXX");
-    assert_non_null(mkdtemp(fixture->parent));
+    fixture->parent = scratch_new();
     snprintf(fixture->folder, sizeof fixture->folder, "%s/sample", fixture->parent);
     struct error err;
     assert_ok(scaffold_write(fixture->parent, "sample", &err), err);
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 int fixture_tear_down(void **state)
 {
     AUTO_FREE struct fixture *fixture = *state;
-    return nftw(fixture->parent, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(&fixture->parent);
+    return 0;
 }
 
 void fixture_write(const struct fixture *fixture, const char *file, const char *text)
 {
-    AUTO_FREE char *path = string_format("%s/%s", fixture->folder, file);
-    struct error err;
-    assert_ok(file_write(path, text, strlen(text), 0644, &err), err);
+    scratch_write(fixture->folder, file, text);
 }
 
 static char *requote(const char *text)

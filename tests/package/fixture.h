@@ -5,7 +5,7 @@
 #include "tests/test.h"
 
 struct fixture {
-    char parent[64];
+    char *parent;
     char folder[80];
 };
 

@@ -2,5 +2,5 @@ warpjudge_helper(test-probe UNSANITIZED SOURCES probe.c LIBRARIES sandbox_confin
 warpjudge_helper(test-probe-sanitized SOURCES probe.c LIBRARIES sandbox_confine Threads::Threads)
 
 warpjudge_test(sandbox INSTALLED SOURCES sandbox_test.c probing.c isolation_test.c limits_test.c
-               lifetime_test.c LIBRARIES sandbox)
+               lifetime_test.c LIBRARIES sandbox scratch)
 add_dependencies(test_sandbox test-probe test-probe-sanitized)

@@ -35,7 +35,7 @@ static void assert_probe_prints(enum place place, const struct sandbox_spec *spe
 
 static void host_files_cannot_be_read_or_written(NO_STATE)
 {
-    AUTO_SCRATCH char *folder = scratch_make();
+    AUTO_SCRATCH char *folder = scratch_new();
     AUTO_FREE char *path = make_file(folder);
     AUTO_FREE char *shared = path_in_root("share/warpjudge");
     for (enum place place = 0; place < PLACE_COUNT; place++) {
@@ -47,7 +47,7 @@ static void host_files_cannot_be_read_or_written(NO_STATE)
 
 static void visible_folders_are_read_only(NO_STATE)
 {
-    AUTO_SCRATCH char *folder = scratch_make();
+    AUTO_SCRATCH char *folder = scratch_new();
     AUTO_FREE char *path = make_file(folder);
     struct sandbox_spec spec = {.visible = (const char *const[]){folder, NULL}};
     for (enum place place = 0; place < PLACE_COUNT; place++) {
@@ -101,7 +101,7 @@ static void listeners_cannot_be_reached(NO_STATE)
     AUTO_FREE char *port = string_format("%d", ntohs(inet.sin_port));
     assert_unreachable(tcp, "tcp", port);
 
-    AUTO_SCRATCH char *folder = scratch_make();
+    AUTO_SCRATCH char *folder = scratch_new();
     struct sockaddr_un local = {.sun_family = AF_UNIX};
     snprintf(local.sun_path, sizeof local.sun_path, "%s/socket", folder);
     AUTO_CLOSE int named = listen_at(&local, sizeof local);

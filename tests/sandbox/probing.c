@@ -1,6 +1,5 @@
 #include "tests/sandbox/probing.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -51,24 +50,4 @@ int probe(enum place place, const struct sandbox_spec *extra, const char *action
                  state.code, buffer_text(&output));
     }
     return state.code;
-}
-
-char *scratch_make(void)
-{
-    char *folder = string_copy("/tmp/warpjudge-test-XXXXXX");
-    assert_non_null(mkdtemp(folder));
-    assert_int_equal(chmod(folder, 0777), 0);
-    return folder;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *where)
-{
-    (void)status, (void)kind, (void)where;
-    return remove(path);
-}
-
-void scratch_remove(char **folder)
-{
-    assert_int_equal(nftw(*folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
-    memory_free_at(folder);
 }

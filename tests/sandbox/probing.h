@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sandbox/sandbox.h"
+#include "tests/scratch.h"
 #include "tests/test.h"
 
 // Every situation in which code of ours or of a submission runs.
@@ -23,11 +24,6 @@ struct sandbox_state probe_run(enum place place, const struct sandbox_spec *extr
 // The errno with which the action failed, or 0.
 int probe(enum place place, const struct sandbox_spec *extra, const char *action,
           const char *argument);
-
-// A new folder that any user may enter, so that only the box keeps it from the probe.
-char *scratch_make(void);
-void scratch_remove(char **folder);
-#define AUTO_SCRATCH CLEANUP(scratch_remove)
 
 int run_isolation_tests(void);
 int run_limits_tests(void);

@@ -37,7 +37,7 @@ static void all_holds_for_an_ordinary_user_with_a_private_copy(NO_STATE)
     if (geteuid() != 0) {
         skip();
     }
-    AUTO_SCRATCH char *copy = scratch_make();
+    AUTO_SCRATCH char *copy = scratch_new();
     AUTO_FREE char *root = path_in_root("");
     assert_int_equal(chmod(copy, 0700), 0);
     assert_succeeds((char *[]){"/bin/sh", "-c", (char *)copy_script, "sh", root, copy, NULL}, 0);
