@@ -172,14 +172,16 @@ bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms
            txn_commit(&txn, err);
 }
 
-bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, struct error *err)
+bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *device,
+                     struct error *err)
 {
     return query_run(db,
                      SQL("UPDATE candidates"
                          " SET credited_ms = credited_ms + max(0, ?2 - max(?1, started_ms))"
                          " WHERE entrant_id IN (SELECT entrant_id FROM sittings"
-                         "                      WHERE" IS_RUNNING "AND ends_ms > ?1)",
-                         INTEGER(from_ms), INTEGER(to_ms)),
+                         "  WHERE" IS_RUNNING "AND ends_ms > ?1"
+                         "  AND ?3 IS NOT (SELECT device FROM events WHERE id = event_id))",
+                         INTEGER(from_ms), INTEGER(to_ms), TEXT(device)),
                      err);
 }
 

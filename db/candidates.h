@@ -58,8 +58,10 @@ MUST_USE bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct er
 MUST_USE bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms,
                              struct error *err);
 
-// Gives each running sitting its part of a span without a judge.
-MUST_USE bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, struct error *err);
+// Gives each running sitting its part of a span in which its screen's device did not judge.
+// `device` is the one that did, or NULL.
+MUST_USE bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *device,
+                              struct error *err);
 // The moment up to which the clocks are right. It is written only while a sitting runs.
 MUST_USE bool sittings_set_accounted(struct db *db, int64_t ms, struct error *err);
 MUST_USE bool sittings_get_accounted(struct db *db, int64_t *ms, struct error *err);

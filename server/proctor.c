@@ -16,16 +16,16 @@ bool proctor_start(struct site *site, struct error *err)
 static bool keep_time(struct site *site, int64_t now_ms, struct error *err)
 {
     struct proctor *proctor = &site->proctor;
-    if (!proctor->judge_up || now_ms - proctor->saved_ms >= SAVE_EVERY_MS) {
-        AUTO_ROLLBACK struct txn txn = {0};
-        if (!txn_begin(site->db, &txn, err) ||
-            (!proctor->judge_up &&
-             !sittings_credit(site->db, proctor->accounted_ms, now_ms, err)) ||
-            !sittings_set_accounted(site->db, now_ms, err) || !txn_commit(&txn, err)) {
-            return false;
-        }
-        proctor->saved_ms = now_ms;
+    const char *device =
+        proctor->judge_up ? json_string_or(site->dispatch.ready, "device", NULL) : NULL;
+    bool save = !proctor->judge_up || now_ms - proctor->saved_ms >= SAVE_EVERY_MS;
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!txn_begin(site->db, &txn, err) ||
+        !sittings_credit(site->db, proctor->accounted_ms, now_ms, device, err) ||
+        (save && !sittings_set_accounted(site->db, now_ms, err)) || !txn_commit(&txn, err)) {
+        return false;
     }
+    proctor->saved_ms = save ? now_ms : proctor->saved_ms;
     proctor->accounted_ms = now_ms;
     proctor->judge_up = site->dispatch.state == JUDGE_UP;
     return true;

@@ -43,7 +43,9 @@ bool sitting_get(struct request *request, struct error *err)
     cJSON_AddStringToObject(reply, "state",
                             sitting_state_name(state == SITTING_INVITED ? SITTING_OPENED : state));
     json_add_integer(reply, "now_ms", request->now_ms);
-    cJSON_AddBoolToObject(reply, "judge_up", request->site->dispatch.state == JUDGE_UP);
+    cJSON_AddBoolToObject(reply, "judge_up",
+                          request->site->dispatch.state == JUDGE_UP &&
+                              event_check_device(request, &screen, &(struct error){0}));
     if (state != SITTING_RUNNING) {
         return true;
     }

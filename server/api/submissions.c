@@ -26,8 +26,11 @@ bool submission_events_get(struct request *request, struct error *err)
 bool submission_cancel(struct request *request, struct error *err)
 {
     int64_t id = 0;
-    return request_own_submission(request, &id, err) &&
-           dispatch_cancel(&request->site->dispatch, id, err);
+    if (!request_own_submission(request, &id, err)) {
+        return false;
+    }
+    request->audit = request->audit ? "cancelled a submission" : NULL;
+    return dispatch_cancel(&request->site->dispatch, id, err);
 }
 
 bool history_get(struct request *request, struct error *err)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "db/events.h"
 #include "db/queue.h"
 #include "db/users.h"
 #include "tests/server/harness.h"
@@ -66,6 +67,44 @@ static void newer_database_is_refused_untouched(NO_STATE)
     assert_memory_equal(before.data, after.data, before.bytes);
 }
 
+extern const char *const db_migrations[];
+
+static void database_of_the_first_schema_opens_whole(NO_STATE)
+{
+    sqlite3 *first = NULL;
+    sqlite3_open(text("%s/warpjudge.db", site.folder), &first);
+    const char *contents =
+        "INSERT INTO users VALUES (1, 'ada', 'hash', 'admin', 0, 5);"
+        "INSERT INTO problems VALUES ('own', 'v1', 'Own');"
+        "INSERT INTO boards VALUES (1, 'own', 'v1', 'cuda', 'GPU', '13.0');"
+        "INSERT INTO submissions (user_id, kind, problem, created_ms)"
+        " VALUES (1, 'submit', 'own', 6), (1, 'submit', 'own', 7);"
+        "INSERT INTO submission_texts VALUES (1, '{}', '{}', 'done'), (2, '{}', NULL, 'waiting');"
+        "UPDATE submissions SET verdict = 'accepted', time_us = 9, board_id = 1 WHERE id = 1;"
+        "INSERT INTO queue (submission_id, user_id, ticket) VALUES (2, 1, 1);"
+        "PRAGMA user_version = 1";
+    assert_int_equal(
+        sqlite3_exec(first, text("%s%s", db_migrations[0], contents), NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(first);
+
+    AUTO_DB struct db *db = NULL;
+    AUTO_JSON cJSON *job = NULL;
+    AUTO_JSON cJSON *board = cJSON_CreateObject();
+    struct lease lease;
+    struct problem_facts facts;
+    struct outcome faster = {.result = "{}",
+                             .time_us = 4,
+                             .board = &(struct board_key){"own", "v1", "cuda", "GPU", "13.0"}};
+    assert_ok(db_open(site.folder, &db, &err) && problem_facts(db, "own", 0, 0, &facts, &err) &&
+                  queue_take(db, &lease, &job, &err) && queue_finish(db, &lease, &faster, &err) &&
+                  board_statistics(db, 1, board, &err),
+              err);
+    assert_true(facts.open);
+    assert_string_equal(json_string_or(job, "source", ""), "waiting");
+    assert_string_equal(each((struct reply){.json = board}, "records", "time_us"), "9 4");
+    assert_string_equal(each((struct reply){.json = board}, "records", "user"), "ada ada");
+}
+
 static void other_file_is_refused_untouched(NO_STATE)
 {
     site_write("warpjudge.db", "a shopping list");
@@ -124,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(folder_has_one_writer),
         FOLDER_TEST(newer_database_is_refused_untouched),
+        FOLDER_TEST(database_of_the_first_schema_opens_whole),
         FOLDER_TEST(other_file_is_refused_untouched),
         FOLDER_TEST(only_the_latest_lease_finishes_a_job_and_only_once),
         FOLDER_TEST(transaction_without_commit_changes_nothing),

@@ -6,8 +6,10 @@ set_target_properties(scripted_site PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 warpjudge_library(site_harness SOURCES client.c harness.c schema.c
                   LIBRARIES base PkgConfig::CMOCKA PkgConfig::CURL)
 
-foreach(name accounts admin boards http practice queue routes tracks)
-  warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES site_harness server)
+warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
+
+foreach(name accounts admin boards contests fairness http practice queue routes rules screens tracks)
+  warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
   add_dependencies(test_server_${name} scripted_site)
 endforeach()
 add_dependencies(test_server_admin warpjudge)

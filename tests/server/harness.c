@@ -167,3 +167,12 @@ int site_teardown(NO_STATE)
     }
     return status;
 }
+
+const char *jobs_taken(void)
+{
+    const char *ids = "";
+    for (const char *id = site_read("jobs"); (id = strstr(id, "\"id\":")); id++) {
+        ids = text("%s%ld ", ids, strtol(id + strlen("\"id\":"), NULL, 10));
+    }
+    return ids;
+}

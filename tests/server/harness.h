@@ -35,6 +35,8 @@ const char *site_read(const char *name);
 void site_set_clock(int64_t ahead_ms);
 // Lets one held job go on.
 void site_open_gate(void);
+// The ids of the jobs that the worker has taken, in order, each followed by a space.
+const char *jobs_taken(void);
 
 const char *text(const char *format, ...) PRINTF_LIKE(1);
 const char *repeated(const char *piece, size_t count);

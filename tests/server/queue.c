@@ -17,16 +17,6 @@ static const char *submit_held(const char *who)
     return submission;
 }
 
-// The ids of the jobs that the worker has taken, in order.
-static const char *jobs_taken(void)
-{
-    const char *ids = "";
-    for (const char *id = site_read("jobs"); (id = strstr(id, "\"id\":")); id++) {
-        ids = text("%s%ld ", ids, strtol(id + strlen("\"id\":"), NULL, 10));
-    }
-    return ids;
-}
-
 static void events_tell_the_way_from_queue_to_verdict(NO_STATE)
 {
     const char *ada = sign_up("ada");

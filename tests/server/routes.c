@@ -1,7 +1,11 @@
 // Tests that are generated from the route table.
 #include "server/routes.h"
+#include <stdlib.h>
+
+#include "base/file.h"
 #include "base/text.h"
-#include "tests/server/harness.h"
+#include "server/handlers.h"
+#include "tests/server/events.h"
 
 static const char *api_path(const struct route *route)
 {
@@ -32,56 +36,172 @@ static void openapi_is_the_route_table(NO_STATE)
     assert_int_equal(unmatched, 0);
 }
 
-// Aims the route at what is Ada's: her name, or her submission or token, which both have id 1.
-static struct reply call_at_ada(const struct route *route, const char *who)
+enum standing {
+    OUTSIDE,
+    TAKING_PART,
+    REVIEWING,
+    MANAGING,
+};
+
+struct caller {
+    const char *name; // NULL for a visitor
+    enum role role;
+    enum standing standing; // in Olga's contest and her screen
+};
+
+// Bob, Rex and Oscar have the roles of Ada, Rita and Olga, but no part in what is theirs.
+static const struct caller callers[] = {
+    {NULL, ROLE_MEMBER, OUTSIDE},       {"bob", ROLE_MEMBER, OUTSIDE},
+    {"rex", ROLE_REVIEWER, OUTSIDE},    {"oscar", ROLE_ORGANISER, OUTSIDE},
+    {"other", ROLE_CANDIDATE, OUTSIDE}, {"cleo", ROLE_CANDIDATE, TAKING_PART},
+    {"ada", ROLE_MEMBER, TAKING_PART},  {"rita", ROLE_REVIEWER, REVIEWING},
+    {"olga", ROLE_ORGANISER, MANAGING}, {"root", ROLE_ADMIN, MANAGING},
+};
+
+// Makes contest 1, by roster, with Ada as entrant 1 and her question 1; screen 2, with Cleo as
+// candidate 2; and submissions 1 and 2, which are theirs. Returns the caller's header.
+static const char *build_world(const struct caller *caller)
 {
-    const char *path = api_path(route);
-    const char *hole = strchr(path, '{');
-    if (hole) {
-        const char *filling = text_starts_with(hole, "{id}")     ? "1"
-                              : text_starts_with(hole, "{name}") ? "ada"
-                                                                 : "vector-add";
-        path = text("%.*s%s%s", (int)(hole - path), path, filling, strchr(hole, '}') + 1);
+    make_contest("'access':'roster','staff':['rita']");
+    expect(200, OLGA, "POST", "/contests/1/roster", "{'csv':'ada'}");
+    expect(201, ADA, "POST", "/contests/1/questions", "{'text':'confidential'}");
+    site_set_clock(START_MS);
+    await(ADA, submit_entry(ADA, "confidential"));
+    make_screen("'staff':['rita']");
+    const char *cleo = invite(2, "confidential");
+    expect(200, cleo, "POST", "/candidate/start", NULL);
+    await(cleo, submit_with(cleo, "'problem':'" SECRET "'", "confidential"));
+    expect(201, as("oscar"), "POST", "/screens",
+           "{'title':'Other','device':'Test GPU','problems':['vector-add'],'duration_ms':60000}");
+    const char *other =
+        link_header(expect(201, as("oscar"), "POST", "/screens/3/previews", NULL), "path");
+    if (caller->role == ROLE_CANDIDATE) {
+        return caller->standing == TAKING_PART ? cleo : other;
     }
-    return call(who, route->method, path, route->max_body_bytes ? "{}" : NULL);
+    return caller->name ? as(caller->name) : NULL;
+}
+
+static bool is_of_screen(const char *path)
+{
+    return text_starts_with(path, "/screens/") || text_starts_with(path, "/candidates/");
+}
+
+static const char *aim(const char *path, const struct caller *caller)
+{
+    const char *hole = strchr(path, '{');
+    if (!hole) {
+        return path;
+    }
+    bool second = is_of_screen(path) ||
+                  (caller->role == ROLE_CANDIDATE && text_starts_with(path, "/submissions/"));
+    const char *id = second ? "2" : "1";
+    const char *word = text_starts_with(hole, "{name}") ? "ada" : SECRET;
+    return text("%.*s%s%s", (int)(hole - path), path, text_starts_with(hole, "{id}") ? id : word,
+                strchr(hole, '}') + 1);
+}
+
+static bool has_role_for(enum access access, const struct caller *caller)
+{
+    const enum role least[] = {[ACCESS_REVIEWER] = ROLE_REVIEWER,
+                               [ACCESS_ORGANISER] = ROLE_ORGANISER,
+                               [ACCESS_ADMIN] = ROLE_ADMIN};
+    if (caller->role == ROLE_CANDIDATE) {
+        return access < ACCESS_MEMBER;
+    }
+    return access != ACCESS_CANDIDATE && caller->role >= least[access];
+}
+
+static bool has_standing_for(const char *path, const struct caller *caller)
+{
+    if (text_starts_with(path, "/problems/")) {
+        return caller->standing != OUTSIDE || caller->role == ROLE_ORGANISER;
+    }
+    if (strstr(path, "/cancel") || strstr(path, "/publication")) {
+        return caller->standing == TAKING_PART || caller->role == ROLE_ADMIN;
+    }
+    bool of_contest = text_starts_with(path, "/contests/");
+    return !strstr(path, "{id}") ||
+           (caller->standing != OUTSIDE && !(of_contest && caller->role == ROLE_CANDIDATE));
 }
 
 // 0 where the route is theirs to call.
-static long refusal_due(const struct route *route, bool signed_in)
+static long refusal_due(const struct route *route, const struct caller *caller)
 {
-    if (route->access != ACCESS_ANYONE && !signed_in) {
+    if (route->access != ACCESS_ANYONE && !caller->name) {
         return 401;
     }
-    if (route->access > ACCESS_MEMBER || route->access == ACCESS_CANDIDATE) {
+    if (!has_role_for(route->access, caller)) {
         return 403;
     }
-    return strstr(route->path, "{id}") ? 404 : 0;
+    // Token 1 is Dan's, and nobody but its author publishes a submission.
+    if (route->handle == token_revoke ||
+        (caller->role == ROLE_ADMIN && route->handle == publication_set)) {
+        return 404;
+    }
+    return has_standing_for(api_path(route), caller) ? 0 : 404;
 }
 
-static void no_route_serves_a_visitor_or_the_wrong_person(NO_STATE)
+// A stream never ends, so only its status is read.
+static struct reply call_route(const struct route *route, const char *path, const char *who)
 {
-    const char *ada = sign_up("ada");
-    const char *submission = submit(ada, "{'hold':true,'output':['private'],'private':1}");
-    sign_up("bob");
-    for (const struct route *route = routes; route->path; route++) {
-        for (int signed_in = 0; api_path(route) && signed_in < 2; signed_in++) {
-            struct reply reply = call_at_ada(route, signed_in ? sign_in("bob") : NULL);
-            long due = refusal_due(route, signed_in);
-            if ((due && reply.status != due) || reply.status >= 500 ||
-                strstr(reply.body, "private") || strstr(reply.body, "argon2")) {
-                fail_msg("%s %s gave %ld: %s", route->method, route->path, reply.status,
-                         reply.body);
+    if (route->handle != contest_events_get) {
+        return call(who, route->method, path, route->max_body_bytes ? "{}" : NULL);
+    }
+    AUTO_CLOSE int fd =
+        send_raw(text("GET " API "%s HTTP/1.0\r\n%s\r\n\r\n", path, who ? who : "A: b"));
+    const char *heard = read_until(fd, "\r\n\r\n");
+    return (struct reply){.status = strtol(strchr(heard, ' '), NULL, 10), .body = heard};
+}
+
+static void try_route(const struct route *route, const struct caller *caller, const char *who)
+{
+    struct reply reply = call_route(route, aim(api_path(route), caller), who);
+    long due = refusal_due(route, caller);
+    // These may turn away a caller who is allowed: for a wrong password, or for naming nothing.
+    bool excused = strstr(reply.body, "password") || strstr(route->path, "/shares/") ||
+                   strstr(route->path, "/tracks/") ||
+                   (route->handle == question_create && caller->standing > TAKING_PART);
+    bool refused = reply.status == 401 || reply.status == 403 || reply.status == 404;
+    bool leaks = strstr(reply.body, "argon2") ||
+                 (caller->standing == OUTSIDE && strstr(reply.body, "confidential"));
+    if ((due ? reply.status != due : refused && !excused) || reply.status >= 500 || leaks) {
+        fail_msg("%s %s gave %s %ld: %s", route->method, route->path, caller->name, reply.status,
+                 reply.body);
+    }
+}
+
+// A route that takes away what others need is tried after them.
+static int turn_of(const struct route *route)
+{
+    route_handler *const last[] = {candidate_remove, event_remove, session_delete};
+    for (size_t i = 0; i < ARRAY_COUNT(last); i++) {
+        if (route->handle == last[i]) {
+            return (int)i + 1;
+        }
+    }
+    return 0;
+}
+
+static void every_route_serves_just_whom_it_should(void **state)
+{
+    const struct caller *caller = *state;
+    const char *who = build_world(caller);
+    for (int turn = 0; turn <= 3; turn++) {
+        for (const struct route *route = routes; route->path; route++) {
+            if (api_path(route) && turn_of(route) == turn) {
+                try_route(route, caller, who);
             }
         }
     }
-    assert_at(get(ada, submission), "status", "running");
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        FOLDER_TEST(openapi_is_the_route_table),
-        SITE_TEST(no_route_serves_a_visitor_or_the_wrong_person),
-    };
+    struct CMUnitTest tests[ARRAY_COUNT(callers) + 1] = {FOLDER_TEST(openapi_is_the_route_table)};
+    for (size_t i = 0; i < ARRAY_COUNT(callers); i++) {
+        tests[i + 1] = (struct CMUnitTest){callers[i].name ? callers[i].name : "visitor",
+                                           every_route_serves_just_whom_it_should, event_setup,
+                                           site_teardown, (void *)&callers[i]};
+    }
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,9 +5,10 @@
 //   "faults": N            fails the first N attempts, by
 //   "fault": "error" | "death" | "nonsense" | "silence"
 //   "result": {...}        members that replace those of an accepted result, timed at 10 µs
+//   "later": [{...}, ...]  more such members, for the second job with this source, the third...
 //
 // It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken
-// exists.
+// exists. With FOLDER/emulator it says that it is the emulator.
 #pragma once
 
 // Where the scripted site's clock stands, until a test moves it.

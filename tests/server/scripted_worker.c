@@ -11,6 +11,7 @@
 #include "tests/server/scripted.h"
 
 #define IDENTITY "\"backend\":\"cuda\",\"device\":\"Test GPU\",\"toolchain\":\"13.0\""
+#define EMULATOR "\"backend\":\"emulator\",\"device\":\"emulator\",\"toolchain\":\"13.0\""
 
 static struct buffer pending;
 
@@ -42,25 +43,40 @@ static void send_member(const char *type, int id, const char *key, const cJSON *
     dprintf(STDOUT_FILENO, "{\"type\":\"%s\",\"id\":%d,\"%s\":%s}\n", type, id, key, text);
 }
 
+static int count_logged(const char *text)
+{
+    AUTO_BUFFER struct buffer log = {0};
+    struct error err = {0};
+    BUG_UNLESS(file_read("jobs", &log, &err));
+    int count = 0;
+    for (const char *at = buffer_text(&log); (at = strstr(at, text)); at++) {
+        count++;
+    }
+    return count;
+}
+
 // Returns how many times the job was taken before.
 static int log_job(const cJSON *job)
 {
     AUTO_FREE char *line = json_print(job);
-    AUTO_BUFFER struct buffer log = {0};
     struct error err = {0};
-    AUTO_CLOSE int fd = open("jobs", O_RDWR | O_CREAT | O_APPEND, 0600);
-    BUG_UNLESS(fd_read_all(fd, &log, &err) && json_line_write(fd, job, &err));
-    int earlier = 0;
-    for (const char *at = buffer_text(&log); (at = strstr(at, line)); at++) {
-        earlier++;
-    }
-    return earlier;
+    AUTO_CLOSE int fd = open("jobs", O_WRONLY | O_CREAT | O_APPEND, 0600);
+    BUG_UNLESS(json_line_write(fd, job, &err));
+    return count_logged(line) - 1;
 }
 
 static void set(cJSON *object, const char *key, cJSON *value)
 {
     cJSON_DeleteItemFromObject(object, key);
     cJSON_AddItemToObject(object, key, value);
+}
+
+static void set_all(cJSON *object, const cJSON *changes)
+{
+    const cJSON *change = NULL;
+    cJSON_ArrayForEach (change, changes) {
+        set(object, change->string, cJSON_Duplicate(change, true));
+    }
 }
 
 static cJSON *make_result(const cJSON *job, const cJSON *script)
@@ -75,10 +91,10 @@ static cJSON *make_result(const cJSON *job, const cJSON *script)
         cJSON_AddStringToObject(result, "problem", slug);
         cJSON_AddStringToObject(result, "problem_version", problem->version);
     }
-    const cJSON *changes = json_member(script, "result");
-    const cJSON *change = NULL;
-    cJSON_ArrayForEach (change, changes) {
-        set(result, change->string, cJSON_Duplicate(change, true));
+    set_all(result, json_member(script, "result"));
+    if (json_member(script, "later")) {
+        AUTO_FREE char *source = json_print(json_member(job, "source"));
+        set_all(result, cJSON_GetArrayItem(json_member(script, "later"), count_logged(source) - 2));
     }
     return result;
 }
@@ -131,7 +147,8 @@ int scripted_worker_run(const char *folder)
         return 2;
     }
     int gate = open("gate", O_RDWR);
-    dprintf(STDOUT_FILENO, "{\"type\":\"ready\"," IDENTITY "}\n");
+    dprintf(STDOUT_FILENO, "{\"type\":\"ready\",%s}\n",
+            access("emulator", F_OK) == 0 ? EMULATOR : IDENTITY);
     for (;;) {
         AUTO_JSON cJSON *message = receive(-1);
         if (strcmp(json_string_or(message, "type", ""), "job") == 0) {
