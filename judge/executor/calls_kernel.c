@@ -226,9 +226,9 @@ static cudaError_t check_groups(struct session *session, const struct session_ke
 {
     const uint32_t *cluster = shape->cluster;
     bool clustered = cluster[0] || cluster[1] || cluster[2];
-    if (clustered && (volume(cluster) == 0 || volume(cluster) > MAX_CLUSTER_BLOCKS ||
-                      shape->grid[0] % cluster[0] || shape->grid[1] % cluster[1] ||
-                      shape->grid[2] % cluster[2])) {
+    if (clustered && (!cluster[0] || !cluster[1] || !cluster[2] ||
+                      volume(cluster) > MAX_CLUSTER_BLOCKS || shape->grid[0] % cluster[0] ||
+                      shape->grid[1] % cluster[1] || shape->grid[2] % cluster[2])) {
         return session_refuse(session, cudaErrorInvalidClusterSize,
                               "The launch of %s failed: a cluster has 1 to %d blocks, and each of "
                               "its sides divides the grid's.",

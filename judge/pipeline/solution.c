@@ -128,6 +128,7 @@ static bool set_up(struct trial *trial, const struct selection *selection, struc
 static bool check_cases(struct trial *trial, const struct selection *selection, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
+    BUG_UNLESS(selection->count > 0);
     int total = (int)selection->count * (1 + trial->job->extra_passes);
     while (trial->cases_passed < total && !result_is_decided(&trial->result)) {
         trial_report(trial, "checking", trial->cases_passed, total);
