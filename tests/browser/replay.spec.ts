@@ -50,3 +50,13 @@ test("text that is cut and pasted back is the candidate's own", () => {
   const { steps } = new Replay({ starter: "one; two;", truncated: false, batches });
   expect(steps.map(({ origin }) => origin)).toEqual([undefined, "own", "outside", "unrecorded"]);
 });
+
+test("an earlier text that is restored is marked as it was then", () => {
+  const texts = ["", "pasted", "pasted, typed", "pasted, t", "p, t", "pasted, typed"];
+  const edits = texts
+    .slice(1)
+    .map((text, n) => editBetween(texts[n] ?? "", text, n, n === 0 || n === 4));
+  const replay = new Replay({ starter: "", truncated: false, batches: [{ synced_ms: 5, edits }] });
+  expect(replay.steps.at(-1)?.origin).toBe("own");
+  expect(replay.after(5)).toEqual({ text: "pasted, typed", pasted: [{ from: 0, to: 6 }] });
+});

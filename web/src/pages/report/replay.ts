@@ -7,6 +7,8 @@ const CHECKPOINT_EDITS = 200;
 export interface Step extends Edit {
   /** Where text that was not typed came from: "own" had been in this editor before. */
   origin?: "outside" | "own" | "unrecorded";
+  /** It brought back the whole of an earlier text, and with it the marks that that had. */
+  restores?: Frame;
 }
 
 export interface Frame {
@@ -16,6 +18,7 @@ export interface Frame {
 }
 
 function advance({ text, pasted }: Frame, step: Step): Frame {
+  if (step.restores) return step.restores;
   const end = step.from + step.text.length;
   const moved = (at: number) => Math.max(at, step.to) + end - step.to;
   const ranges = [
@@ -26,30 +29,44 @@ function advance({ text, pasted }: Frame, step: Step): Frame {
   return { text: applyEdit(text, step), pasted: ranges.filter(({ from, to }) => from < to) };
 }
 
+/** Every edit in order, and the whole texts that pastes led to. */
+function flatten({ starter, batches }: Recording) {
+  const edits: (Edit & { unrecorded?: boolean })[] = [];
+  const reached = new Set<string>();
+  let text = starter;
+  for (const { edits: given, source = "", synced_ms } of batches) {
+    for (const edit of given ?? [
+      { ...editBetween(text, source, synced_ms, true), unrecorded: true },
+    ]) {
+      edits.push(edit);
+      text = applyEdit(text, edit);
+      if (edit.paste) reached.add(text);
+    }
+  }
+  return { edits, reached };
+}
+
 export class Replay {
   readonly steps: Step[] = [];
   private readonly checkpoints: Frame[] = [];
 
-  constructor({ starter, batches }: Recording) {
-    let frame: Frame = { text: starter, pasted: [] };
-    const removed: string[] = [];
-    const seen = (text: string) =>
-      [frame.text, starter, ...removed].some((earlier) => earlier.includes(text.trim()));
-    for (const { edits, source, synced_ms } of batches) {
-      for (const edit of edits ?? [
-        editBetween(frame.text, source ?? frame.text, synced_ms, true),
-      ]) {
-        const foreign = edits ? "outside" : "unrecorded";
-        const arrived = edit.paste && edit.text !== "";
-        const step: Step = {
-          ...edit,
-          origin: arrived ? (seen(edit.text) ? "own" : foreign) : undefined,
-        };
-        if (this.steps.length % CHECKPOINT_EDITS === 0) this.checkpoints.push(frame);
-        if (edit.to - edit.from > 1) removed.push(frame.text.slice(edit.from, edit.to));
-        this.steps.push(step);
-        frame = advance(frame, step);
+  constructor(recording: Recording) {
+    const { edits, reached } = flatten(recording);
+    const earlier = new Map<string, Frame>();
+    const removed = [recording.starter];
+    let frame: Frame = { text: recording.starter, pasted: [] };
+    for (const { unrecorded, ...edit } of edits) {
+      if (reached.has(frame.text)) earlier.set(frame.text, frame);
+      const step: Step = edit;
+      if (edit.paste) step.restores = earlier.get(applyEdit(frame.text, edit));
+      if (edit.paste && edit.text) {
+        const own = [frame.text, ...removed].some((text) => text.includes(edit.text.trim()));
+        step.origin = step.restores || own ? "own" : unrecorded ? "unrecorded" : "outside";
       }
+      if (this.steps.length % CHECKPOINT_EDITS === 0) this.checkpoints.push(frame);
+      if (edit.to - edit.from > 1) removed.push(frame.text.slice(edit.from, edit.to));
+      this.steps.push(step);
+      frame = advance(frame, step);
     }
     this.checkpoints.push(frame);
   }

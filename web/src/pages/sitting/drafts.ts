@@ -25,6 +25,8 @@ export interface Journal {
   sent: number;
   /** What a file, or another device's draft, pushed aside. */
   replaced?: string;
+  /** How that was typed, if the server never heard it. */
+  unheard?: { base: string; edits: Edit[] };
 }
 
 interface Shelf {
@@ -105,8 +107,22 @@ export class Drafts {
     this.put(problem.slug, { ...journal, edits, text }, { tab: THIS_TAB, at_ms: Date.now() });
   }
 
-  setAside(problem: Problem, replaced?: string): void {
-    this.put(problem.slug, { ...this.of(problem), replaced });
+  /** Puts a file, or an earlier text, in the draft's place, and sets the draft aside. */
+  replace(problem: Problem, next: string): void {
+    const { text, replaced, unheard } = this.of(problem);
+    if (next === text) return;
+    // Its own keystrokes are recorded, lest what was typed offline should look pasted.
+    const retyped = next === replaced ? unheard : undefined;
+    this.edit(problem, retyped?.base ?? next, true);
+    const journal = this.of(problem);
+    if (retyped)
+      Object.assign(journal, { text: next, edits: [...journal.edits, ...retyped.edits] });
+    const aside = text === problem.starter ? {} : { replaced: text, unheard: undefined };
+    this.put(problem.slug, { ...journal, ...aside });
+  }
+
+  forgetReplaced(problem: Problem): void {
+    this.put(problem.slug, { ...this.of(problem), replaced: undefined, unheard: undefined });
   }
 
   /** Takes in what another device saved. Anything unsaved here is set aside, not dropped. */
@@ -116,8 +132,9 @@ export class Drafts {
     if (journal.sent > 0 && sentText(journal) === source) {
       this.put(slug, acknowledged(journal, revision));
     } else {
-      const replaced = journal.edits.length > 0 ? journal.text : journal.replaced;
-      this.put(slug, { ...synced(revision, source), replaced });
+      const { text, base, edits } = journal;
+      const aside = edits.length > 0 ? { replaced: text, unheard: { base, edits } } : {};
+      this.put(slug, { ...journal, ...synced(revision, source), ...aside });
     }
   }
 

@@ -103,12 +103,8 @@ function TimedDesk(props: { sitting: Sitting; problem: Problem; drafts: Drafts }
     replaced,
     starter: problem.starter,
     edit: (next, pasted) => drafts.edit(problem, next, pasted),
-    replace: (next) => {
-      const present = drafts.of(problem).text;
-      if (present !== next && present !== problem.starter) drafts.setAside(problem, present);
-      drafts.edit(problem, next, true);
-    },
-    forgetReplaced: () => drafts.setAside(problem),
+    replace: (next) => drafts.replace(problem, next),
+    forgetReplaced: () => drafts.forgetReplaced(problem),
   };
   return <Desk {...props} draft={draft} />;
 }
