@@ -47,7 +47,7 @@ struct hazard_party {
 // All of one kind between two lines. The threads are those of the first occurrence.
 struct hazard {
     uint32_t kind;
-    uint32_t between_warps; // 0 where each occurrence was within a warp
+    uint32_t between_warps; // for a race, 0 where each occurrence was within a warp
     struct hazard_party first;
     struct hazard_party second;
     uint32_t block[3];

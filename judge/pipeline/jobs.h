@@ -19,5 +19,6 @@ MUST_USE bool analysing_collect(struct trial *trial, const struct problem_case *
 
 // How much a case may cost, and all of a job's together, for the emulator to run it.
 #define EMULATOR_BUDGET 3e7
-// How much the case that is chosen for an analysis may cost.
+// How much the case that is chosen for an analysis may cost, and one that a person asks for.
 #define ANALYSIS_BUDGET 2e7
+#define ANALYSIS_MOST_COST 6e7

@@ -28,14 +28,15 @@ static void select_own_sizes(struct trial *trial, struct selection *selection)
 {
     struct error why;
     bool emulated = trial->judge->device.emulated;
+    double budget = trial->analysed ? ANALYSIS_MOST_COST : EMULATOR_BUDGET;
     if (!problem_case_from_json(trial->job->problem, trial->job->sizes, &selection->own, &why)) {
         result_decide(&trial->result, VERDICT_UNSUPPORTED, "Those sizes cannot be run: %s.",
                       why.message);
-    } else if (emulated && selection->own.cost > EMULATOR_BUDGET) {
+    } else if (emulated && selection->own.cost > budget) {
         result_decide(&trial->result, VERDICT_UNSUPPORTED,
                       "%s is %.2g times as much work as the emulator takes on. Choose smaller "
                       "sizes.",
-                      selection->own.label, selection->own.cost / EMULATOR_BUDGET);
+                      selection->own.label, selection->own.cost / budget);
     } else {
         selection->cases[selection->count++] = &selection->own;
         selection->timed_count = emulated ? 0 : 1;

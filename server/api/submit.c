@@ -73,13 +73,13 @@ static bool read_job(const struct request *request, struct new_submission *submi
     if (strcmp(submission->kind, "play") == 0) {
         return submit_read_play_options(request->body, options, err);
     }
-    bool run = strcmp(submission->kind, "run") == 0;
-    if (!run && strcmp(submission->kind, "submit") != 0) {
-        return error_set(err, ERROR_INVALID, "\"kind\" must be submit, run or play");
+    bool sized = strcmp(submission->kind, "run") == 0 || strcmp(submission->kind, "analyse") == 0;
+    if (!sized && strcmp(submission->kind, "submit") != 0) {
+        return error_set(err, ERROR_INVALID, "\"kind\" must be submit, run, analyse or play");
     }
     const cJSON *sizes = json_member(request->body, "sizes");
-    if (sizes && !run) {
-        return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kind run");
+    if (sizes && !sized) {
+        return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kinds run and analyse");
     }
     cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
     return json_get_string(request->body, "problem", &submission->problem, err);

@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./server";
 import {
   RIGHT,
   button,
@@ -100,4 +102,25 @@ test("a submission that never ends is followed across a reload, and cancelled", 
   await page.reload();
   await button(page, "Cancel").click();
   await expectVerdict(page, "Cancelled");
+});
+
+test("Analyse gives advice on a line, and heats that line in the gutter", async ({ page }) => {
+  await page.goto("/problems/transpose");
+  await write(
+    page,
+    readFileSync(
+      join(ROOT, "problems/transpose/solutions/ladder-2-shared-tile.accepted.cu"),
+      "utf8",
+    ),
+  );
+  await judge(page, () => button(page, "Analyse").click(), "Passed");
+  const advice = page.getByRole("list", { name: "Advice" });
+  await expect(advice.getByRole("listitem")).toHaveText([/Bank conflicts .* 32 times/]);
+  await advice.getByRole("button").click();
+  await expect(page.locator(".cm-activeLine")).toContainText("tile[x][y]");
+  await expect(page.locator(".cm-heat .cm-activeLineGutter > div")).toHaveAttribute(
+    "title",
+    /32\.0× ideal/,
+  );
+  await expectSound(page);
 });

@@ -8,13 +8,15 @@ emulator_ptx(recorded recorded -O3 -lineinfo)
 emulator_ptx(behaviour behaviour -O3 -lineinfo)
 emulator_ptx(behaviour_debug behaviour -G)
 emulator_ptx(matmul matmul -O3 -lineinfo)
-add_custom_target(emulator_kernels DEPENDS recorded.ptx behaviour.ptx behaviour_debug.ptx matmul.ptx)
+emulator_ptx(analysed analysed -O3 -lineinfo)
+add_custom_target(emulator_kernels
+                  DEPENDS analysed.ptx recorded.ptx behaviour.ptx behaviour_debug.ptx matmul.ptx)
 
 warpjudge_library(emulator_rig SOURCES rig.c conformance/probe.c LIBRARIES emulator)
 target_compile_definitions(emulator_rig PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(emulator_rig emulator_kernels)
 
-foreach(name conformance faults functions malformed programs scheduling)
+foreach(name analysis conformance faults functions malformed programs scheduling)
   warpjudge_test(emulator_${name} SOURCES ${name}.c LIBRARIES emulator_rig)
 endforeach()
 

@@ -79,7 +79,8 @@ enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted)
                                      .dynamic_shared_bytes = wanted.shared_bytes,
                                      .regions = rig->regions,
                                      .region_count = rig->region_count,
-                                     .cooperative = wanted.cooperative};
+                                     .cooperative = wanted.cooperative,
+                                     .analysis = wanted.analysis};
     BUG_UNLESS(launch.kernel);
     for (int axis = 0; axis < 3; axis++) {
         launch.grid[axis] = wanted.grid[axis] ? wanted.grid[axis] : 1;

@@ -24,6 +24,7 @@ struct rig_launch {
     uint64_t arguments[RIG_MAX_BUFFERS];
     size_t shared_bytes;
     bool cooperative;
+    struct analysis *analysis;
 };
 
 struct rig rig_new(int threads);

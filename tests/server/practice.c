@@ -17,6 +17,16 @@ static void run_carries_its_sizes_and_is_never_ranked(NO_STATE)
     assert_at(run, "standing", "absent");
 }
 
+static void analysis_reaches_the_judge_and_is_never_ranked(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    struct reply done =
+        await(ada, submit_with(ada, "'kind':'analyse','problem':'vector-add'", "code"));
+    assert_contains(site_read("jobs"), "\"kind\":\"analyse\"");
+    assert_at(done, "kind", "analyse");
+    assert_at(done, "ranked", "false");
+}
+
 static void play_streams_its_output_from_the_start_of_each_attempt(NO_STATE)
 {
     const char *ada = sign_up("ada");
@@ -160,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(run_carries_its_sizes_and_is_never_ranked),
+        SITE_TEST(analysis_reaches_the_judge_and_is_never_ranked),
         SITE_TEST(play_streams_its_output_from_the_start_of_each_attempt),
         SITE_TEST(cancel_ends_a_waiting_or_running_job),
         SITE_TEST(history_is_filtered_and_paged),

@@ -76,7 +76,8 @@ static void report(const struct block *block, enum hazard_kind kind, struct touc
                    struct touch second)
 {
     struct analysis *analysis = block->worker->grid->launch->analysis;
-    bool between_warps = first.thread / LANES != second.thread / LANES;
+    bool is_race = kind == HAZARD_READ_WRITE_RACE || kind == HAZARD_WRITE_WRITE_RACE;
+    bool between_warps = is_race && first.thread / LANES != second.thread / LANES;
     struct hazard *hazard = analysis->hazards;
     struct hazard *end = hazard + analysis->hazard_count;
     while (hazard < end && (hazard->kind != kind || hazard->first.line != first.line ||
@@ -233,7 +234,7 @@ void hazards_see_meeting(struct warp *warp, uint32_t lanes)
 {
     struct warp_history *own = history_of(warp);
     own->ticks++;
-    if (lanes == ~warp->gone) {
+    if (lanes == ALL_LANES) {
         own->warps.of[warp->index] = own->ticks;
         return;
     }

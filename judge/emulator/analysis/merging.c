@@ -7,15 +7,10 @@
 // How far ahead a neighbour is looked for, in instructions.
 #define REACH 1024
 
-static uint32_t base_of(const struct instruction *in)
-{
-    return in->operands[in->access == ACCESS_LOAD ? in->count : 0];
-}
-
 static bool is_alike(const struct instruction *a, const struct instruction *b)
 {
     return a->access == b->access && a->space == b->space && a->bytes == b->bytes &&
-           a->count == b->count && base_of(a) == base_of(b) && a->guarded == b->guarded &&
+           a->count == b->count && access_base(a) == access_base(b) && a->guarded == b->guarded &&
            (!a->guarded || (a->guard == b->guard && a->guard_negated == b->guard_negated));
 }
 
@@ -35,7 +30,7 @@ static bool separates(const struct instruction *leader, const struct instruction
 {
     bool may_be_shared = in->space == SPACE_SHARED || in->space == SPACE_GENERIC;
     return in->flow != FLOW_NEXT || (in->access && in->access != leader->access && may_be_shared) ||
-           overwrites(in, base_of(leader));
+           overwrites(in, access_base(leader));
 }
 
 static struct followers followers_of(const struct program *program, const bool *is_target,

@@ -79,8 +79,13 @@ static void see_request(struct warp *warp, const struct instruction *in, struct 
     shared &= request->lanes;
     global &= request->lanes;
     hazards_see_request(warp, in, request, shared);
+    // How often a wait polls depends on timing, so it counts once.
+    bool polls = global && request->strong && !request->writes;
+    uint64_t polled = polls ? request->addresses[__builtin_ctz(request->lanes)] : 0;
+    bool polls_again = polls && polled == warp->polled;
+    warp->polled = polled;
     // An atomic's cost is in its contention, which these counts would misstate.
-    if (request->whole || (request->reads && request->writes)) {
+    if (polls_again || request->whole || (request->reads && request->writes)) {
         return;
     }
     struct watch *watch = warp->grid->watch;
@@ -119,7 +124,7 @@ static void see_access(struct warp *warp, const struct instruction *in, uint32_t
                               .writes = writes,
                               .strong = in->access & ACCESS_STRONG,
                               .paired = !writes};
-    uint32_t operand = in->operands[!reads ? 0 : writes ? 1 : in->count];
+    uint32_t operand = access_base(in);
     uint64_t window = in->space == SPACE_SHARED ? WINDOW_OF(SPACE_SHARED) : 0;
     FOR_LANES (lane) {
         request.addresses[lane] = window + address_of_lane(warp, in, operand, lane);
@@ -181,8 +186,7 @@ static void merge_accesses(struct watch *watch, int width)
         struct tally *tally = &watch->tallies[pc];
         uint32_t count = joiners(watch, pc, width);
         if (!count ||
-            !((tally->some_bits & tally->other_bits) ||
-              (in->operands[in->access == ACCESS_LOAD ? in->count : 0] & OPERAND_CONSTANT))) {
+            !((tally->some_bits & tally->other_bits) || (access_base(in) & OPERAND_CONSTANT))) {
             continue;
         }
         tally->counts.traffic[TRAFFIC_SHARED] = tally->merged[width];

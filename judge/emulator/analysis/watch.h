@@ -52,11 +52,20 @@ size_t hazards_block_bytes(const struct grid *grid);
 void hazards_start_block(struct block *block, void *memory);
 void hazards_see_request(struct warp *warp, const struct instruction *in,
                          const struct request *request, uint32_t shared_lanes);
+// `lanes` may include some that were named and have exited.
 void hazards_see_meeting(struct warp *warp, uint32_t lanes);
 void hazards_see_arrival(struct warp *warp, uint32_t barrier);
 void hazards_see_opening(struct block *block, uint32_t barrier);
 // A warp that `acquires` comes after all that the block's warps did before they `release`d.
 void hazards_see_signal(struct warp *warp, bool acquires, bool releases);
+
+// The operand that holds the address of an instruction that has an `access`.
+static inline uint32_t access_base(const struct instruction *in)
+{
+    return in->operands[!(in->access & ACCESS_LOAD) ? 0
+                        : in->access & ACCESS_STORE ? 1
+                                                    : in->count];
+}
 
 static inline int watch_line(const struct warp *warp, const struct instruction *in)
 {

@@ -68,7 +68,7 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     warp->spinning = false;
     warp->barrier = -1;
     warp->index = index;
-    warp->split_at = 0;
+    warp->split_at = warp->polled = 0;
     warp->block = block;
     warp->grid = grid;
     warp->local = memory + grid->program->register_bytes;

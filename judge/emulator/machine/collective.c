@@ -19,11 +19,11 @@ ALWAYS_INLINE void offer(struct warp *warp, const struct instruction *in, uint32
     }
 }
 
-ALWAYS_INLINE void gather(struct warp *warp, uint32_t lanes)
+ALWAYS_INLINE void gather(struct warp *warp, uint32_t lanes, uint32_t named)
 {
     warp->offering = lanes;
     if (warp->grid->watch) {
-        hazards_see_meeting(warp, lanes);
+        hazards_see_meeting(warp, lanes | named);
     }
 }
 
@@ -38,7 +38,7 @@ VECTORISED bool collective_try(struct warp *warp, const struct instruction *in, 
         return false;
     }
     offer(warp, in, mask);
-    gather(warp, mask);
+    gather(warp, mask, named);
     in->run(warp, in, mask);
     return true;
 }
@@ -55,7 +55,7 @@ static void meet(struct warp *warp, uint32_t lanes)
         group = lanes_with_first(warp, rest);
         offer(warp, instruction_of_lane(warp, __builtin_ctz(group)), group);
     }
-    gather(warp, lanes);
+    gather(warp, lanes, members_of(warp, __builtin_ctz(lanes)));
     for (uint32_t rest = lanes, group = 0; rest; rest &= ~group) {
         group = lanes_with_first(warp, rest);
         const struct instruction *in = instruction_of_lane(warp, __builtin_ctz(group));

@@ -54,6 +54,7 @@ struct warp {
     uint32_t frame[LANES];                 // local addresses
     uint32_t recent_polls[RECENT_POLLS];
     uint64_t offered[LANES];
+    uint64_t polled; // when watched, the address of its last access if that was a poll, or 0
 };
 
 struct barrier {

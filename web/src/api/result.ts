@@ -54,6 +54,26 @@ export interface Diagnostic {
   fix?: string;
 }
 
+export interface LineCounts {
+  line: number;
+  heat: number;
+  loads?: { sectors: number; ideal: number };
+  stores?: { sectors: number; ideal: number };
+  shared?: { wavefronts: number; ideal: number };
+  branches?: { executed: number; divergent: number };
+}
+
+export interface Advice {
+  kind: string;
+  line: number;
+  text: string;
+}
+
+export interface Analysis {
+  lines: LineCounts[];
+  hazards: (Advice & { other_line?: number })[];
+}
+
 export interface Result {
   verdict: Verdict;
   message?: string;
@@ -78,4 +98,6 @@ export interface Result {
   stdout?: string;
   exit_code?: number;
   notes?: string[];
+  analysis?: Analysis;
+  advice?: Advice[];
 }

@@ -20,8 +20,8 @@ const VERDICTS: Record<Verdict, [string, IconName, Tone]> = {
 };
 
 // Only a submission is accepted; saying so of a run would suggest that it counted.
-const SUCCESS = { submit: "Accepted", run: "Passed", play: "Finished" };
-export const KINDS = { submit: "Submission", run: "Run", play: "Playground" };
+const SUCCESS = { submit: "Accepted", run: "Passed", analyse: "Passed", play: "Finished" };
+export const KINDS = { submit: "Submission", run: "Run", analyse: "Analysis", play: "Playground" };
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {
   return (

@@ -16,7 +16,7 @@ import {
 } from "@codemirror/view";
 import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
-import type { Diagnostic, Result } from "../api/result";
+import type { Analysis, Diagnostic, Result } from "../api/result";
 import { spliceBetween } from "../lib/splice";
 import { overtype } from "./overtype";
 import { sourceView } from "./setup";
@@ -31,6 +31,7 @@ interface Props {
   /** Without it, the text is read-only. */
   onChange?: (value: string, pasted: boolean) => void;
   diagnostics?: Diagnostic[];
+  analysis?: Analysis;
   vim?: boolean;
   handle?: Ref<EditorHandle>;
 }
@@ -87,7 +88,15 @@ function goToLine(view: EditorView, line: number): void {
   view.focus();
 }
 
-export function Editor({ label, value, onChange, diagnostics, vim = false, handle }: Props) {
+export function Editor({
+  label,
+  value,
+  onChange,
+  diagnostics,
+  analysis,
+  vim = false,
+  handle,
+}: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>();
   const latest = useRef({ value, onChange });
@@ -141,6 +150,14 @@ export function Editor({ label, value, onChange, diagnostics, vim = false, handl
     show(diagnostics);
     return () => show([]);
   }, [diagnostics]);
+
+  useEffect(() => {
+    if (!analysis) return;
+    const show = (shown: Analysis | null) =>
+      void import("./heat").then((m) => view.current && m.showHeat(view.current, shown), carryOn);
+    show(analysis);
+    return () => show(null);
+  }, [analysis]);
 
   useImperativeHandle(handle ?? null, () => ({
     goToLine: (line) => view.current && goToLine(view.current, line),

@@ -102,11 +102,12 @@ export function Workbench(props: Props) {
 
   const submission = job.followed.data;
   // Marks fit only the text that was judged. Once they are placed, the editor moves them with edits.
-  const marks = useMemo(
-    () => (submission?.source === draft.text ? marksOf(submission.result) : []),
+  const judged = useMemo(
+    () => (submission?.source === draft.text ? submission.result : undefined),
     // eslint-disable-next-line react-hooks/exhaustive-deps -- an edit must not place them again
     [submission],
   );
+  const marks = useMemo(() => marksOf(judged), [judged]);
 
   function open(file?: File) {
     if (file) opening.run(async () => draft.replace(await readSource(file, site.max_source_bytes)));
@@ -132,6 +133,7 @@ export function Workbench(props: Props) {
           value={draft.text}
           onChange={draft.edit}
           diagnostics={marks}
+          analysis={judged?.analysis}
           vim={vim}
           handle={editor}
         />

@@ -123,7 +123,13 @@ function Details({ submission, followed }: { submission: Submission; followed: F
           }
         />
       ) : (
-        <Editor label="Source" value={source} diagnostics={marks} handle={editor} />
+        <Editor
+          label="Source"
+          value={source}
+          diagnostics={marks}
+          analysis={result?.analysis}
+          handle={editor}
+        />
       )}
     </Page>
   );

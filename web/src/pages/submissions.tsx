@@ -15,6 +15,7 @@ export function SubmissionsPage() {
         ["", "Everything"],
         ["submit", "Submissions"],
         ["run", "Runs"],
+        ["analyse", "Analyses"],
         ["play", "Playground"],
       ]}
     />

@@ -44,7 +44,9 @@ export function Progress({ submission }: { submission: Submission }) {
   const { id, kind, status, stage = "compiling", done = 0, total, options, output } = submission;
   const { judges } = useSession().site;
   const cancelling = useAction();
-  const timed = judges.some((j) => j.backend === "cuda") && (kind === "submit" || options?.sizes);
+  const timed =
+    judges.some((j) => j.backend === "cuda") &&
+    (kind === "submit" || (kind === "run" && options?.sizes));
   const steps: (Stage | "queued")[] = [
     "queued",
     "compiling",

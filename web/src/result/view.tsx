@@ -6,6 +6,7 @@ import { Device, VerdictLabel } from "../components/labels";
 import { Loaded, Notice } from "../components/states";
 import { caseLabel, count, percent, plural } from "../lib/format";
 import type { Followed } from "../lib/job";
+import { Findings } from "./analysis";
 import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
 import { Output, Progress } from "./progress";
 import { Speed } from "./speed";
@@ -63,7 +64,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
           <VerdictLabel of={submission} />
         </h2>
         <Device name={result.device} />
-        {submission.kind === "run" && <span class="tag">not ranked</span>}
+        {["run", "analyse"].includes(submission.kind) && <span class="tag">not ranked</span>}
         <span class="grow" />
         {props.aside}
       </div>
@@ -71,6 +72,9 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         <p class="message lines">
           {message} {failure?.line ? <LineLink line={failure.line} onLine={onLine} /> : null}
         </p>
+      )}
+      {result.analysis && (
+        <Findings analysis={result.analysis} advice={result.advice ?? []} onLine={onLine} />
       )}
       {failure && <WrongAnswer failure={failure} />}
       <Speed submission={submission} result={result} />

@@ -20,9 +20,11 @@ interface SolverProps {
   job: Job;
   draft: Draft;
   banner?: ComponentChildren;
+  /** Offers Analyse, which contests and screens do not. */
+  analyses?: boolean;
 }
 
-export function Solver({ problem, job, draft, banner }: SolverProps) {
+export function Solver({ problem, job, draft, banner, analyses }: SolverProps) {
   const source = draft.text;
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
@@ -32,6 +34,16 @@ export function Solver({ problem, job, draft, banner }: SolverProps) {
 
   const actions = (
     <>
+      {analyses && (
+        <button
+          aria-disabled={job.busy}
+          title="Find scattered accesses, bank conflicts, divergence and races"
+          onClick={() => job.start({ kind: "analyse", problem: problem.slug, source })}
+        >
+          <Icon name="bars" />
+          Analyse
+        </button>
+      )}
       <span class="joined">
         <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
           <Icon name="play" />

@@ -1,0 +1,1 @@
+warpjudge_test(advice INSTALLED SOURCES advice_test.c LIBRARIES judge_fixture)
