@@ -16,15 +16,28 @@ struct reader {
     int line;
 };
 
-// Names and decimals hold commas far more often than semicolons or tabs, so the rarer mark wins.
+static int count_lines_with(const char *text, char mark)
+{
+    int count = 0;
+    bool counted = false;
+    for (bool quoted = false; *text; text++) {
+        quoted ^= *text == '"';
+        count += !quoted && !counted && *text == mark;
+        counted = quoted ? counted : (counted || *text == mark) && !strchr("\r\n", *text);
+    }
+    return count;
+}
+
+// The mark that most lines have. A tie goes to the one that is rarer inside names and numbers.
 static char find_delimiter(const char *text)
 {
     char found = ',';
-    bool quoted = false;
-    for (; *text && found != '\t'; text++) {
-        quoted ^= *text == '"';
-        if (!quoted && (*text == '\t' || *text == ';')) {
-            found = *text;
+    int most = 0;
+    for (const char *mark = "\t;,"; *mark; mark++) {
+        int count = count_lines_with(text, *mark);
+        if (count > most) {
+            most = count;
+            found = *mark;
         }
     }
     return found;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "db/attempts.h"
 #include "server/api/events.h"
 #include "server/handlers.h"
 #include "server/secret.h"
@@ -157,12 +158,20 @@ bool entrant_change(struct request *request, struct error *err)
         !request_flag(request, "disqualified", &disqualified, err)) {
         return false;
     }
-    if (contest.revealed && extra_ms != json_integer(before, "extra_ms")) {
+    bool retimed = extra_ms != json_integer(before, "extra_ms");
+    if (retimed && contest.revealed) {
         return error_set(err, ERROR_CONFLICT, "time cannot change once the results are revealed");
     }
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!txn_begin(request->db, &txn, err) ||
+        !entrant_update(request->db, id, extra_ms, disqualified, err) ||
+        (retimed && !batch_discard(request->db, contest.id, PURPOSE_FINAL, err)) ||
+        !txn_commit(&txn, err)) {
+        return false;
+    }
+    dispatch_queue_changed(&request->site->dispatch);
     streams_announce(request->site, contest.id);
-    return entrant_update(request->db, id, extra_ms, disqualified, err) &&
-           entrant_read(request->db, id, request->reply, err);
+    return entrant_read(request->db, id, request->reply, err);
 }
 
 bool entrant_remove(struct request *request, struct error *err)

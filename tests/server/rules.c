@@ -115,6 +115,22 @@ static void power_needs_both_role_and_place(NO_STATE)
     }
 }
 
+static void stray_mark_does_not_change_the_delimiter(NO_STATE)
+{
+    const char *const sheets[][2] = {
+        {"a,x\tx\nb,y\n", "x x y"},
+        {"a,x;x\nb,y\n", "x;x y"},
+        {"a;x,x,x\nb;y,y,y\n", "x,x,x y,y,y"},
+        {"a,\"x;x\"\nb,\"y;\"\"y\"\"\"\n", "x;x y;\"y\""},
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(sheets); i++) {
+        AUTO_JSON cJSON *rows = NULL;
+        struct error err = {0};
+        assert_ok(sheet_parse(sheets[i][0], 2, &rows, &err), err);
+        assert_string_equal(each((struct reply){.json = rows}, "", "cells.1"), sheets[i][1]);
+    }
+}
+
 static void exported_text_never_starts_a_formula(NO_STATE)
 {
     AUTO_BUFFER struct buffer sheet = {0};
@@ -160,6 +176,7 @@ int main(void)
         FOLDER_TEST(ties_neither_chain_nor_can_be_bought),
         FOLDER_TEST(entry_that_fails_a_round_loses_the_problem),
         FOLDER_TEST(power_needs_both_role_and_place),
+        FOLDER_TEST(stray_mark_does_not_change_the_delimiter),
         FOLDER_TEST(exported_text_never_starts_a_formula),
         FOLDER_TEST(disguise_does_not_hide_a_copy_and_the_starter_is_none),
     };
