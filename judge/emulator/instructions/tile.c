@@ -37,8 +37,7 @@ HANDLER(transfer_tiles)
         generic[lane] = address + (in->space == SPACE_SHARED ? WINDOW_OF(SPACE_SHARED) : 0);
     }
     if (warp->grid->watch) {
-        watch_transfer(warp, in, ALL_LANES >> (LANES - ROWS * in->count), generic, ROW_BYTES,
-                       stores);
+        watch_transfer(warp, in, (1ULL << ROWS * in->count) - 1, generic, ROW_BYTES, stores);
     }
     for (int i = 0; i < in->count; i++) {
         move_tile(OPERAND(i), rows + ROWS * i, mask, in->mode & TILE_TRANSPOSES, stores);

@@ -46,6 +46,7 @@ struct warp {
     int barrier;          // the one that the whole warp has arrived at, or -1
     uint32_t index;       // in its block
     uint32_t split_at;    // when watched, the last branch that divided the whole warp
+    uint64_t polled;      // when watched, the address of its last access if that was a poll
     struct block *block;
     const struct grid *grid;
     char *local;                           // each lane's memory in turn
@@ -54,7 +55,6 @@ struct warp {
     uint32_t frame[LANES];                 // local addresses
     uint32_t recent_polls[RECENT_POLLS];
     uint64_t offered[LANES];
-    uint64_t polled; // when watched, the address of its last access if that was a poll, or 0
 };
 
 struct barrier {
@@ -108,8 +108,8 @@ struct grid {
     uint32_t shared_start; // the addresses that a kernel may use
     uint32_t shared_end;
     uint32_t local_stride;
-    size_t block_bytes;
     uint32_t max_resident;
+    size_t block_bytes;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
     struct emulator_report *report;
     struct watch *watch; // NULL unless the launch is analysed
