@@ -99,7 +99,7 @@ cuda_version_to_install() {
 
 # install_with_conda CLIENT VERSION FOLDER
 install_with_conda() {
-    "$1" create --yes --quiet --prefix "$3" --override-channels --channel conda-forge \
+    "$1" create --yes --prefix "$3" --override-channels --channel conda-forge \
         "cuda-version=$2" cuda-nvcc-impl cuda-cudart-dev cuda-cccl
 }
 
@@ -109,8 +109,8 @@ install_with_pip() {
         fail "this GPU driver needs CUDA $1: install that toolkit, or micromamba, and run this again"
     install_missing "python3-pip  python3 -m pip --version"
     python3 -m pip install --quiet --only-binary :all: --target "$2/wheels" \
-        "nvidia-cuda-"{nvcc,crt,runtime,cccl}"==$1.*" "nvidia-nvvm==$1.*"
-    mv "$2/wheels/nvidia/cu${1%%.*}"/* "$2"
+        "nvidia-cuda-"{nvcc,crt,runtime,cccl}"==$1.*" "nvidia-nvvm==$1.*" &&
+        mv "$2/wheels/nvidia/cu${1%%.*}"/* "$2"
 }
 
 install_toolkit() {
@@ -123,7 +123,7 @@ install_toolkit() {
         install_with_conda "$client" "$version" "$partial"
     else
         install_with_pip "$version" "$partial"
-    fi
+    fi || fail "could not install it; install the CUDA toolkit yourself, and run this again"
     rm -rf "$root/.toolkit"
     mv "$partial" "$root/.toolkit"
 }
