@@ -179,6 +179,7 @@ test("people found and join a team, and the organiser gives it time", async ({
   stranger: olga,
   another: grace,
   server,
+  consoles,
 }) => {
   await signUp(ada, "root", server.setUpLink);
   await signUp(olga, "olga");
@@ -221,7 +222,10 @@ test("people found and join a team, and the organiser gives it time", async ({
   await expect(grace.getByRole("timer")).toHaveText(/^Ends in 4\d:\d\d$/);
   await expectSound(grace);
 
-  for (const entrant of [ada, grace]) await entrant.goto("about:blank");
+  consoles.allow(/status of 404/);
   await control(olga, "Delete contest", { "Type its title": TITLE });
   await expect(olga.getByText("There are no contests yet")).toBeVisible();
+  await grace.reload();
+  await expect(grace.getByRole("heading", { name: "Contest not found" })).toBeVisible();
+  await expectSound(grace);
 });

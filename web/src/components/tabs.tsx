@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 
 interface Props<Key extends string> {
   label: string;
@@ -18,6 +18,12 @@ export function Tabs<Key extends string>(props: Props<Key>) {
   const { tabs, selected, onSelect } = props;
   const id = useId();
   const keys = Object.keys(tabs) as Key[];
+
+  // On a phone the tabs run past the edge.
+  useEffect(() => {
+    const tab = document.getElementById(id + selected);
+    tab?.parentElement?.scrollTo(tab.offsetLeft + tab.offsetWidth / 2 - innerWidth / 2, 0);
+  }, [id, selected]);
 
   function onKeyDown(event: KeyboardEvent) {
     const at = keys.indexOf(selected);

@@ -63,7 +63,11 @@ function Clock({ contest: { id, phase, frozen, starts_ms, ends_ms }, reload }: L
             type="number"
             min={1}
             defaultValue="15"
-            hint={phase === "ended" ? "It opens again, for this long from now." : undefined}
+            hint={
+              phase === "ended"
+                ? "It opens again from now, and any finals are discarded."
+                : undefined
+            }
           />
         </ConfirmButton>
         {phase === "running" && !frozen && (
@@ -146,7 +150,7 @@ function Reveal({ contest: { id, phase, revealed }, reload }: LiveContest) {
           title="Reveal the results?"
           onSubmit={() => contestsApi.reveal(id).then(reload)}
         >
-          <p>Everybody sees the whole board. This cannot be undone.</p>
+          <p>Everybody sees the whole board, and the clock can no longer change.</p>
         </ConfirmButton>
       </div>
     );
@@ -208,10 +212,10 @@ function Deletion({ contest: { id, title } }: LiveContest) {
 }
 
 export function Controls(live: LiveContest) {
-  const { id, phase, scoring, freeze_ms, problems = [] } = live.contest;
+  const { id, phase, scoring, freeze_ms, revealed, problems = [] } = live.contest;
   return (
     <div class="stack">
-      <Clock {...live} />
+      {!revealed && <Clock {...live} />}
       {phase !== "upcoming" && (
         <RejudgeSection scope={contestPath(id)} problems={problems} onApplied={live.reload} />
       )}

@@ -3,7 +3,6 @@ import { AuditLog } from "../../components/audit";
 import { Device } from "../../components/labels";
 import { Page } from "../../components/page";
 import { Similarity } from "../../components/similarity";
-import { Loaded } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { plural } from "../../lib/format";
 import { useQuery } from "../../lib/router";
@@ -12,7 +11,8 @@ import { Board } from "./board";
 import { Controls } from "./controls";
 import { Entrants } from "./entrants";
 import { ContestClock, contestPath, entrantCount } from "./labels";
-import { useLiveContest, type LiveContest } from "./live";
+import type { LiveContest } from "./live";
+import { LoadedContest } from "./loaded";
 import { Messages, News, useMessagesTitle } from "./messages";
 import { Overview } from "./overview";
 
@@ -80,5 +80,5 @@ function ContestView(live: LiveContest) {
 }
 
 export function ContestPage({ id }: { id: string }) {
-  return <Loaded from={useLiveContest(id)}>{(live) => <ContestView {...live} />}</Loaded>;
+  return <LoadedContest id={id}>{(live) => <ContestView {...live} />}</LoadedContest>;
 }

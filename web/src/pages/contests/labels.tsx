@@ -9,6 +9,8 @@ export const contestPath = (id: number) => `/contests/${id}`;
 
 export const SCORINGS = { speed: "Speed against the best", solved: "Problems solved, then time" };
 
+export const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export function moment(ms: number): string {
   return new Date(ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 }

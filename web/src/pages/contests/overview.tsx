@@ -11,7 +11,7 @@ import { paths } from "../../lib/router";
 import { useUser } from "../../lib/session";
 import { Markdown } from "../../markdown";
 import { CellView } from "./board";
-import { SCORINGS, moment, span } from "./labels";
+import { SCORINGS, TIME_ZONE, moment, span } from "./labels";
 import { useReloadWith, type LiveContest } from "./live";
 
 function Entered({ contest, me }: { contest: Contest; me: Entrant }) {
@@ -121,7 +121,7 @@ function Rules({ contest }: { contest: Contest }) {
   const { starts_ms, ends_ms, freeze_ms, scoring, penalty_minutes } = contest;
   return (
     <dl class="stats words">
-      <Stat label="Start" value={moment(starts_ms)} />
+      <Stat label="Start" value={moment(starts_ms)} detail={TIME_ZONE} />
       <Stat label="End" value={moment(ends_ms)} detail={span(ends_ms - starts_ms)} />
       <Stat label="Board freezes" value={freeze_ms ? moment(freeze_ms) : "Never"} />
       <Stat

@@ -24,8 +24,8 @@ function PrivateProblems() {
       return (
         <Empty icon="lock" title="This site has no private problems">
           <p>
-            Whoever runs the server makes one with <code>warpjudge problem new</code>, and puts it
-            in the folder of private problems.
+            Whoever runs the server makes one with <code>warpjudge problem new</code>, and gives its
+            folder to <code>warpjudge serve --problems</code>.
           </p>
         </Empty>
       );

@@ -15,7 +15,8 @@ import { Statement } from "../problem/statement";
 import { Attempts } from "./attempts";
 import { Board } from "./board";
 import { ContestClock, contestPath, hasTimeLeft } from "./labels";
-import { useLiveContest, type LiveContest } from "./live";
+import type { LiveContest } from "./live";
+import { LoadedContest } from "./loaded";
 import { Messages, News, useMessagesTitle } from "./messages";
 
 type Props = LiveContest & { slug: string };
@@ -49,6 +50,8 @@ const isTrying = ({ power, me }: Contest) => power !== "none" && !me;
 
 function Standing({ contest, slug }: Props) {
   if (isTrying(contest)) return <Notice>You are staff: what you send is not an entry.</Notice>;
+  if (contest.me?.disqualified)
+    return <Notice tone="bad">You are disqualified, and cannot submit.</Notice>;
   if (!hasTimeLeft(contest)) {
     const open = contest.problems?.some((problem) => problem.slug === slug && !problem.private);
     return (
@@ -131,7 +134,7 @@ function Unavailable({ contest }: LiveContest) {
 
 export function ContestProblemPage({ id, slug }: { id: string; slug: string }) {
   return (
-    <Loaded from={useLiveContest(id)}>
+    <LoadedContest id={id}>
       {(live) =>
         live.contest.problems?.some((problem) => problem.slug === slug) ? (
           <ContestProblem {...live} slug={slug} />
@@ -139,6 +142,6 @@ export function ContestProblemPage({ id, slug }: { id: string; slug: string }) {
           <Unavailable {...live} />
         )
       }
-    </Loaded>
+    </LoadedContest>
   );
 }

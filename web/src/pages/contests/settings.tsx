@@ -9,7 +9,7 @@ import { Empty, Loaded, Notice } from "../../components/states";
 import { Choice } from "../../components/textarea";
 import { useResource } from "../../lib/async";
 import { navigate } from "../../lib/router";
-import { SCORINGS, contestPath } from "./labels";
+import { SCORINGS, TIME_ZONE, contestPath } from "./labels";
 import { OrganisersOnly } from "./organisers";
 
 const HOUR_MS = 60 * MINUTE_MS;
@@ -29,11 +29,10 @@ function localText(ms?: number): string {
 
 function Clock({ contest, locked }: Props) {
   const [nextHourMs] = useState(() => new Date(Date.now() + 1.5 * HOUR_MS).setMinutes(0, 0, 0));
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   return (
     <Section
       title="Clock"
-      lead={`In your time zone, ${timeZone}. An entry counts from the moment that the server receives it.`}
+      lead={`In your time zone, ${TIME_ZONE}. An entry counts from the moment that the server receives it.`}
     >
       <div class="halves">
         <Field
@@ -46,6 +45,7 @@ function Clock({ contest, locked }: Props) {
         <Field
           label="End"
           name="ends_ms"
+          readOnly={contest?.revealed}
           type="datetime-local"
           defaultValue={localText(contest?.ends_ms ?? nextHourMs + 2 * HOUR_MS)}
         />
@@ -53,6 +53,7 @@ function Clock({ contest, locked }: Props) {
       <Field
         label="Freeze"
         name="freeze_ms"
+        readOnly={contest?.revealed}
         type="datetime-local"
         required={false}
         hint="From then on the board hides new results, until you reveal them. Empty for no freeze."
