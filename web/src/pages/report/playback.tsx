@@ -130,12 +130,13 @@ function Recorded({ recording, startedMs }: { recording: Recording; startedMs: n
   if (total === 0) return <p class="muted">The starter was not edited.</p>;
   const { text, pasted } = replay.after(total);
   const share = pasted.reduce((sum, { from, to }) => sum + to - from, 0) / (text.length || 1);
+  const jumps = replay.steps.some(({ origin }) => origin === "unrecorded");
   const position = { replay, startedMs, at, seek };
   return (
     <>
       <p class="muted">
         {plural(total, "edit")}, as the candidate's browser reported them. {percent(share)} of the
-        last draft was pasted from outside the editor
+        last draft was pasted from outside the editor{jumps && " or arrived without its edits"}
         <span class="unprinted">{share > 0 && ", and is marked P"}</span>.
       </p>
       {recording.truncated && (

@@ -10,7 +10,7 @@ import { useAction } from "../../lib/async";
 import { StatusTable, type Statuses } from "./candidates";
 
 export function scale({ timed, speed_percent }: Screen): string {
-  const cases = "the share of its cases that pass";
+  const cases = "the share of its cases passed before one fails";
   if (!timed || speed_percent === 0) return `Each problem scores ${cases}. Speed does not count.`;
   return `${100 - speed_percent}% of each problem's score is ${cases}. ${speed_percent}% is the staff's best time over the candidate's, at most 1, once every case passes.`;
 }

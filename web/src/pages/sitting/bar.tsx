@@ -79,6 +79,7 @@ export function Saving(line: Line) {
 export function Warnings({ sitting, ...line }: Line & { sitting: Sitting }) {
   const { refusal, cutOff, kept } = useSaving(line);
   const { judge_up, extra_ms, credited_ms } = sitting;
+  const overdue = useServerNow(sitting.now_ms) >= (sitting.ends_ms ?? 0);
   const [noted, setNoted] = useState(0);
   const added = [
     extra_ms > 0 && `${period(extra_ms)} of extra time`,
@@ -86,7 +87,13 @@ export function Warnings({ sitting, ...line }: Line & { sitting: Sitting }) {
   ].filter(Boolean);
   return (
     <>
-      {cutOff && (
+      {cutOff && overdue && (
+        <Notice tone="warn">
+          Your time is up, and the server cannot be reached. The last draft that reached it is
+          judged. Later edits count only if you are given extra time.
+        </Notice>
+      )}
+      {cutOff && !overdue && (
         <Notice tone="warn">
           The server cannot be reached, and the clock runs on. Keep working:{" "}
           {kept

@@ -61,6 +61,7 @@ export class Drafts {
   readonly failure = new Store<Error | undefined>(undefined);
   private readonly key: string;
   private readonly refused = new Map<string, { text: string; error: Error }>();
+  private parsed?: { json: string; shelf: Shelf };
   private saving?: Promise<void>;
 
   /** `name` tells this sitting from any other in the same browser. */
@@ -73,7 +74,9 @@ export class Drafts {
   }
 
   private get shelf(): Shelf {
-    return JSON.parse(this.store.value ?? '{"journals":{}}') as Shelf;
+    const json = this.store.value ?? '{"journals":{}}';
+    if (this.parsed?.json !== json) this.parsed = { json, shelf: JSON.parse(json) as Shelf };
+    return this.parsed.shelf;
   }
 
   private get otherTabIsTyping(): boolean {
@@ -83,10 +86,10 @@ export class Drafts {
     );
   }
 
-  private put(slug: string, journal: Journal, typist?: Shelf["typist"]): void {
-    const { shelf } = this;
-    shelf.journals[slug] = journal;
-    keep(this.key, JSON.stringify({ ...shelf, typist: typist ?? shelf.typist }));
+  private put(slug: string, journal: Journal, typist = this.shelf.typist): void {
+    const shelf = { journals: { ...this.shelf.journals, [slug]: journal }, typist };
+    this.parsed = { json: JSON.stringify(shelf), shelf };
+    keep(this.key, this.parsed.json);
   }
 
   /** Pairs of slug and journal, where the server lacks something. */
@@ -115,10 +118,9 @@ export class Drafts {
     const retyped = next === replaced ? unheard : undefined;
     this.edit(problem, retyped?.base ?? next, true);
     const journal = this.of(problem);
-    if (retyped)
-      Object.assign(journal, { text: next, edits: [...journal.edits, ...retyped.edits] });
+    const typed = retyped && { text: next, edits: [...journal.edits, ...retyped.edits] };
     const aside = text === problem.starter ? {} : { replaced: text, unheard: undefined };
-    this.put(problem.slug, { ...journal, ...aside });
+    this.put(problem.slug, { ...journal, ...typed, ...aside });
   }
 
   forgetReplaced(problem: Problem): void {
