@@ -22,8 +22,9 @@ static void check_right_solution(const char *name, const cJSON *result, cJSON *s
                            100 * used, 100 * MOST_TOLERANCE_USED);
     }
     if (!json_bool_or(result, "ranked", false)) {
-        json_append_format(findings, "%s has a flagged time; is \"bytes\" a true lower bound?",
-                           name);
+        json_append_format(
+            findings,
+            "%s has a flagged time: \"bytes\" is no lower bound, or the GPU is in other use", name);
     }
     const cJSON *timings = json_member(result, "timings");
     if (!timings) {

@@ -6,20 +6,32 @@
 #include "judge/pipeline/round.h"
 #include "judge/pipeline/samples.h"
 
-// A round that falls short is run again, until this many more have fallen short than not.
+// A round that falls short is run again, until this many more have fallen short than not, and a
+// passing disturbance has had time to end.
 #define MOST_DOUBTS 5
+#define PATIENCE_MS 2000
 #define TIME_DIGITS 5
 
 struct case_timing {
     struct samples believed;
     struct samples doubted;
     struct round_measure last;
+    int64_t spent_ms;
 };
 
 static bool is_flagged(const struct case_timing *timing)
 {
-    return timing->doubted.count >= timing->believed.count + MOST_DOUBTS ||
+    return (timing->doubted.count >= timing->believed.count + MOST_DOUBTS &&
+            timing->spent_ms >= PATIENCE_MS) ||
            timing->doubted.count == SAMPLES_MAX;
+}
+
+// A few believable rounds among many that are not prove nothing.
+static bool is_measured(const struct case_timing *timing)
+{
+    return timing->believed.count == SAMPLES_MAX ||
+           (timing->believed.count > timing->doubted.count &&
+            samples_suffice(&timing->believed, timing->spent_ms));
 }
 
 static struct device_physics physics_of(const struct device_info *device)
@@ -32,8 +44,7 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
                       struct case_timing *timing, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
-    while (!is_flagged(timing) &&
-           !samples_suffice(&timing->believed, clock_monotonic_ms() - start_ms)) {
+    while (!is_flagged(timing) && !is_measured(timing)) {
         struct round_measure *last = &timing->last;
         if (!round_run(trial, chosen, last, err)) {
             return false;
@@ -44,6 +55,7 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
         bool credible = time_is_credible(last->time_ns, last->outside_ns, last->bytes,
                                          physics_of(&trial->judge->device));
         samples_add(credible ? &timing->believed : &timing->doubted, last->time_ns);
+        timing->spent_ms = clock_monotonic_ms() - start_ms;
     }
     return true;
 }

@@ -53,9 +53,13 @@ int main()
         }
     }
 
-    cudaLaunchAttribute pairs = {cudaLaunchAttributeClusterDimension};
-    pairs.val.clusterDim = {2, 1, 1};
-    cudaLaunchConfig_t config = {2, 1, 0, nullptr, &pairs, 1};
+    cudaLaunchAttribute attributes[] = {{cudaLaunchAttributeClusterDimension},
+                                        {cudaLaunchAttributeProgrammaticStreamSerialization}};
+    attributes[0].val.clusterDim = {2, 1, 1};
+    attributes[1].val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {2, 1, 0, nullptr, attributes, 2};
+    // The second may start early, and writes the same.
+    cudaLaunchKernelEx(&config, swap_tiles, map, out);
     cudaLaunchKernelEx(&config, swap_tiles, map, out);
     cudaDeviceSynchronize();
     printf("%d %d\n", out[0], out[1]);
