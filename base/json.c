@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -140,13 +139,11 @@ void json_add_text(cJSON *object, const char *key, const char *text)
 
 void json_append_format(cJSON *array, const char *format, ...)
 {
-    AUTO_FREE char *bytes = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&bytes, format, arguments);
+    AUTO_FREE char *bytes = string_vformat(format, arguments);
     va_end(arguments);
-    BUG_UNLESS(length >= 0);
-    AUTO_FREE char *text = text_from_bytes(bytes, (size_t)length);
+    AUTO_FREE char *text = text_from_bytes(bytes, strlen(bytes));
     cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
 

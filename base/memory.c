@@ -29,14 +29,19 @@ char *string_copy(const char *text)
     return checked(strdup(text));
 }
 
-char *string_format(const char *format, ...)
+char *string_vformat(const char *format, va_list arguments)
 {
     char *text = NULL;
+    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *string_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = string_vformat(format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return text;
 }
 
 void memory_free_at(void *pointer_to_pointer)

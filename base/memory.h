@@ -2,6 +2,7 @@
 // so running out of memory is a failing machine, and aborts.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/attributes.h"
@@ -13,6 +14,8 @@ MUST_USE void *memory_resize(void *memory, size_t count, size_t item_bytes)
 MUST_USE char *string_copy(const char *text) __attribute__((returns_nonnull));
 MUST_USE char *string_format(const char *format, ...) PRINTF_LIKE(1)
     __attribute__((returns_nonnull));
+MUST_USE char *string_vformat(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
 
 void memory_free_at(void *pointer_to_pointer);
 #define AUTO_FREE CLEANUP(memory_free_at)
