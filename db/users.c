@@ -109,10 +109,10 @@ bool users_list(struct db *db, const char *part, struct page page, cJSON *into, 
 {
     const struct query *total =
         SQL("SELECT count(*) AS total" ACCOUNTS "instr(lower(name), lower(?))", TEXT(part));
-    const struct query *users =
-        SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\","
-            " (SELECT count(*) FROM submissions WHERE user_id = users.id) AS submissions" ACCOUNTS
-            "instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
-            TEXT(part), INTEGER(page.limit), INTEGER(page.offset));
+    const struct query *users = SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\","
+                                    " (SELECT count(*) FROM submissions WHERE user_id = users.id"
+                                    "  AND original_id IS NULL) AS submissions" ACCOUNTS
+                                    "instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
+                                    TEXT(part), INTEGER(page.limit), INTEGER(page.offset));
     return query_members(db, total, into, err) && query_list(db, users, into, "users", err);
 }

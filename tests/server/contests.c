@@ -214,8 +214,15 @@ static void finals_interleave_and_call_noise_a_tie(NO_STATE)
     assert_string_equal(each(board, "rows", "rank"), "1 1 3");
     assert_string_equal(each(board, "rows", "cells.0.final.median_us"), "100 101 200");
     assert_string_equal(each(get(ADA, "/submissions"), "submissions", "id"), "2");
+    assert_at(get(as("root"), "/admin/users?q=ada"), "users.0.submissions", "1");
     expect(204, OLGA, "DELETE", "/contests/1/finals", NULL);
     assert_at(get(NULL, BOARD), "rows.0.name", "cy");
+
+    expect(202, OLGA, "POST", "/contests/1/finals", "{'rounds':3}");
+    drain();
+    assert_at(get(NULL, BOARD), "final", "true");
+    expect(200, OLGA, "PATCH", "/contests/1", text("{'ends_ms':%s}", moment(END_MS + 1)));
+    assert_at(get(NULL, BOARD), "final", "false");
 }
 
 static void rejudge_changes_nothing_until_it_is_applied(NO_STATE)

@@ -127,7 +127,7 @@ function Recorded({ recording, startedMs }: { recording: Recording; startedMs: n
   const replay = useMemo(() => new Replay(recording), [recording]);
   const total = replay.steps.length;
   const [at, seek] = useState(total);
-  if (total === 0) return <p class="muted">The starter was not edited.</p>;
+  if (total === 0) return <p class="muted">No editing was recorded.</p>;
   const { text, pasted } = replay.after(total);
   const share = pasted.reduce((sum, { from, to }) => sum + to - from, 0) / (text.length || 1);
   const jumps = replay.steps.some(({ origin }) => origin === "unrecorded");
