@@ -46,6 +46,8 @@ async function downloaded(page: Page, start: () => Promise<void>): Promise<strin
 
 async function confirmInside(page: Page, action: string): Promise<void> {
   await button(page, action).click();
+  // Until the question opens, the last dialog is the first, which has a button of the same name.
+  await expect(page.locator("dialog[open]")).toHaveCount(2);
   await page.getByRole("dialog").last().getByRole("button", { name: action }).click();
 }
 
