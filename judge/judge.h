@@ -5,27 +5,20 @@
 
 #include "base/json.h"
 #include "package/problem.h"
+#include "protocol/job_kind.h"
 
 struct judge_settings {
     const char *device;    // "auto", "cuda" or "emulator"
     int64_t call_limit_ms; // for each call of solve; 0 for the back end's own
 };
 
-enum job_kind {
-    JOB_SUBMIT,
-    JOB_RUN,
-    JOB_PLAY,
-    JOB_ANALYSE, // always on the emulator
-};
-
-// docs/protocol.md says what each kind does.
 struct job {
     enum job_kind kind;
     const char *source;
     size_t source_bytes;
 
     const struct problem *problem;
-    const cJSON *sizes; // JOB_RUN and JOB_ANALYSE; NULL for their usual cases
+    const cJSON *sizes; // of a sized kind; NULL for its usual cases
     int extra_passes;   // through the cases, each with new inputs
     uint64_t seed;      // 0 for a secret one
     bool bundled;       // the source is a package's own, so its build may be kept
@@ -33,6 +26,8 @@ struct job {
     const char *const *arguments; // JOB_PLAY, ending with NULL
     bool fast_math;
     bool debug;
+
+    const char *const *rivals; // JOB_COMPARE: more sources, ending with NULL
 };
 
 // The functions may be NULL.

@@ -110,7 +110,16 @@ static void send_output(void *context, const char *text, size_t bytes)
     send_message(worker, message);
 }
 
-static bool read_job(const struct worker *worker, struct job *job, struct words *arguments,
+static const char *const *read_words(const cJSON *array, struct words *words)
+{
+    const cJSON *word = NULL;
+    cJSON_ArrayForEach (word, array) {
+        words_add(words, cJSON_GetStringValue(word));
+    }
+    return (const char *const *)words->items;
+}
+
+static bool read_job(const struct worker *worker, struct job *job, struct words *words,
                      struct error *err)
 {
     const cJSON *message = worker->job;
@@ -119,22 +128,18 @@ static bool read_job(const struct worker *worker, struct job *job, struct words 
         return false;
     }
     job->source_bytes = strlen(job->source);
-    if (strcmp(kind, "play") == 0) {
-        const cJSON *word = NULL;
-        cJSON_ArrayForEach (word, json_member(message, "arguments")) {
-            words_add(arguments, cJSON_GetStringValue(word));
-        }
-        job->kind = JOB_PLAY;
-        job->arguments = (const char *const *)arguments->items;
+    if (!job_kind_parse(kind, &job->kind)) {
+        return error_set(err, ERROR_UNSUPPORTED, "there is no kind of job \"%s\"", kind);
+    }
+    if (job->kind == JOB_PLAY) {
+        job->arguments = read_words(json_member(message, "arguments"), words);
         job->fast_math = json_bool_or(message, "fast_math", false);
         job->debug = json_bool_or(message, "debug", false);
         return true;
     }
     const cJSON *sizes = json_member(message, "sizes");
     const char *slug = json_string_or(message, "problem", "");
-    job->kind = strcmp(kind, "run") == 0       ? JOB_RUN
-                : strcmp(kind, "analyse") == 0 ? JOB_ANALYSE
-                                               : JOB_SUBMIT;
+    job->rivals = read_words(json_member(message, "rivals"), words);
     job->sizes = cJSON_IsObject(sizes) ? sizes : NULL;
     job->problem = catalogue_find(&worker->catalogue, slug);
     return job->problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);
@@ -143,9 +148,9 @@ static bool read_job(const struct worker *worker, struct job *job, struct words 
 static cJSON *judge_job(struct worker *worker)
 {
     struct job job = {0};
-    AUTO_WORDS struct words arguments = {0};
+    AUTO_WORDS struct words words = {0};
     struct error err;
-    if (read_job(worker, &job, &arguments, &err)) {
+    if (read_job(worker, &job, &words, &err)) {
         return judge_run(
             worker->judge, &job,
             &(struct job_observer){send_progress, send_output, worker, worker->cancel_fd});

@@ -102,6 +102,7 @@ static bool read_definition(struct problem *problem, const cJSON *json, struct e
         difficulties[fields_word(&fields, "difficulty", difficulties, ARRAY_COUNT(difficulties))];
     details->tags = fields_strings(&fields, "tags");
     details->hints = fields_strings(&fields, "hints");
+    problem->baseline = fields_string(&fields, "baseline", OPTIONAL);
     const cJSON *arguments = fields_list(&fields, "arguments", REQUIRED, PROBLEM_MAX_ARGUMENTS);
     if (!arguments || !arguments_read(problem, arguments, err)) {
         return false;
@@ -173,6 +174,9 @@ bool problem_load(const char *folder, struct problem **problem, struct error *er
     if (!json_parse(definition.data, definition.bytes, &json, err) ||
         !read_definition(loaded, json, err)) {
         return error_prefix(err, "%s/problem.json", loaded->folder);
+    }
+    if (loaded->baseline && !read_text(loaded, "baseline.cu", &loaded->baseline_source, err)) {
+        return false;
     }
     loaded->signature = problem_own(loaded, describe_signature(loaded));
     version_compute(loaded, json, buffer_text(&helpers));

@@ -89,6 +89,8 @@ struct problem {
     const char *reference; // the text of reference.cu
     bool prepares;         // reference.cu has prepare(), which shapes the inputs
     bool reviews;          // reference.cu has review(), which admits other valid answers
+    const char *baseline;  // the library that baseline.cu calls, such as "cuBLAS"; or NULL
+    const char *baseline_source;
     struct problem_details *details;
 };
 

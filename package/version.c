@@ -49,7 +49,8 @@ static void drop(cJSON *object, const char *const *keys, size_t count)
 
 void version_compute(struct problem *problem, const cJSON *json, const char *helpers)
 {
-    static const char *const problem_wording[] = {"title", "difficulty", "tags", "hints"};
+    static const char *const problem_wording[] = {"title", "difficulty", "tags", "hints",
+                                                  "baseline"};
     static const char *const argument_wording[] = {"about", "values", "partly_read", "guessable"};
     AUTO_JSON cJSON *deciding = cJSON_Duplicate(json, true);
     drop(deciding, problem_wording, ARRAY_COUNT(problem_wording));

@@ -1,1 +1,1 @@
-warpjudge_library(protocol SOURCES verdict.c LIBRARIES base)
+warpjudge_library(protocol SOURCES job_kind.c verdict.c LIBRARIES base)

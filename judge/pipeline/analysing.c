@@ -8,7 +8,7 @@
 
 bool analysing_collect(struct trial *trial, const struct problem_case *chosen, struct error *err)
 {
-    struct station *executor = &trial->judge->executor;
+    struct station *executor = trial->executor;
     // A call that ended badly took the executor with it, and its verdict says more.
     if (!executor->helper) {
         return true;

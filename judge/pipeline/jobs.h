@@ -1,4 +1,4 @@
-// The two ways through the pipeline. Each decides the trial's result, or fails for a fault of ours.
+// The ways through the pipeline. Each decides the trial's result, or fails for a fault of ours.
 #pragma once
 
 #include "judge/pipeline/build.h"

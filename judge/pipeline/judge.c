@@ -176,6 +176,13 @@ static bool check_source(const struct job *job, struct result *result)
     return !result_is_decided(result);
 }
 
+static bool (*const ways[JOB_KIND_COUNT])(struct trial *, struct error *) = {
+    [JOB_SUBMIT] = job_judge_solution,
+    [JOB_RUN] = job_judge_solution,
+    [JOB_PLAY] = job_play_program,
+    [JOB_ANALYSE] = job_judge_solution,
+};
+
 static bool run_trial(struct trial *trial, struct error *err)
 {
     struct judge *judge = trial->judge;
@@ -183,7 +190,9 @@ static bool run_trial(struct trial *trial, struct error *err)
         return false;
     }
     judge->executor_used = true;
-    return (trial->job->kind == JOB_PLAY ? job_play_program : job_judge_solution)(trial, err);
+    return ways[trial->job->kind]
+               ? ways[trial->job->kind](trial, err)
+               : error_set(err, ERROR_UNSUPPORTED, "this judge has no such kind of job");
 }
 
 static bool turn_to_emulator(struct judge **judge, struct error *err)

@@ -34,7 +34,7 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
     call->observer = trial->observer;
     call->notes = trial->result.notes;
     int64_t start_ms = clock_monotonic_ms();
-    if (!call_run(&judge->executor, call, outcome, err) && !blame_lost_executor(trial, outcome)) {
+    if (!call_run(trial->executor, call, outcome, err) && !blame_lost_executor(trial, outcome)) {
         return false;
     }
     trial->solve_ms += clock_monotonic_ms() - start_ms;
@@ -47,7 +47,7 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
     }
     if (outcome->verdict != VERDICT_ACCEPTED) {
         // A kernel may still be running, and the GPU is not free until it is gone.
-        station_stop(&judge->executor);
+        station_stop(trial->executor);
         result_decide(&trial->result, outcome->verdict, "%s", outcome->message);
     }
     if (outcome->line > 0) {

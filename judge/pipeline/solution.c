@@ -88,13 +88,13 @@ static bool share_memory(struct trial *trial, const struct selection *selection,
     // The emulator's executor launches none of the judge's own kernels.
     bool shared =
         (judge->device.emulated ||
-         station_ask_with(&judge->executor, &(struct control_request){.call = CONTROL_LOAD_SUPPORT},
+         station_ask_with(trial->executor, &(struct control_request){.call = CONTROL_LOAD_SUPPORT},
                           support->data, support->bytes, NULL, err)) &&
         trial_take_turn(trial, err) &&
         (result_is_decided(&trial->result) ||
          (referee_reserve(judge, trial->job->problem, selection->cases, selection->count,
                           &attach.reserve.staging_bytes, &staging_fd, err) &&
-          station_ask(&judge->executor, &attach, staging_fd, NULL, NULL, err)));
+          station_ask(trial->executor, &attach, staging_fd, NULL, NULL, err)));
     trial_end_turn(trial);
     return shared;
 }

@@ -30,6 +30,7 @@ struct trial {
     struct judge *judge;
     const struct job *job;
     const struct job_observer *observer; // never NULL
+    struct station *executor;            // the judge's, unless the trial is a rival in a comparison
     struct result result;
     uint64_t seeds_drawn;
     int64_t solve_ms; // spent in the submission's calls so far

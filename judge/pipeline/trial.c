@@ -12,6 +12,7 @@ struct trial trial_new(struct judge *judge, const struct job *job,
     return (struct trial){.judge = judge,
                           .job = job,
                           .observer = observer ? observer : &nobody,
+                          .executor = &judge->executor,
                           .result = result_begin()};
 }
 
@@ -69,7 +70,7 @@ void trial_end_turn(struct trial *trial)
 bool job_load_submission(struct trial *trial, const struct compilation *compilation,
                          const char *const *arguments, struct error *err)
 {
-    struct station *executor = &trial->judge->executor;
+    struct station *executor = trial->executor;
     struct control_reply reply;
     if (!station_start_runner(executor, &compilation->library, arguments, err) ||
         !station_ask_with(executor, &(struct control_request){.call = CONTROL_LOAD},

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "protocol/job_kind.h"
 #include "server/api/purpose.h"
 #include "server/handlers.h"
 #include "server/secret.h"
@@ -70,16 +71,18 @@ static bool read_job(const struct request *request, struct new_submission *submi
     if (!request_text(request, "kind", KIB, &submission->kind, err)) {
         return false;
     }
-    if (strcmp(submission->kind, "play") == 0) {
+    enum job_kind kind = JOB_SUBMIT;
+    if (!job_kind_parse(submission->kind, &kind) || job_kind_traits(kind)->internal) {
+        return error_set(err, ERROR_INVALID,
+                         "\"kind\" must be submit, run, analyse, inspect, profile, check or play");
+    }
+    if (kind == JOB_PLAY) {
         return submit_read_play_options(request->body, options, err);
     }
-    bool sized = strcmp(submission->kind, "run") == 0 || strcmp(submission->kind, "analyse") == 0;
-    if (!sized && strcmp(submission->kind, "submit") != 0) {
-        return error_set(err, ERROR_INVALID, "\"kind\" must be submit, run, analyse or play");
-    }
     const cJSON *sizes = json_member(request->body, "sizes");
-    if (sizes && !sized) {
-        return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kinds run and analyse");
+    if (sizes && !job_kind_traits(kind)->sized) {
+        return error_set(err, ERROR_INVALID, "\"sizes\" do not go with the kind %s",
+                         submission->kind);
     }
     cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
     return json_get_string(request->body, "problem", &submission->problem, err);

@@ -2,7 +2,7 @@
 import type { Backend, Result, Stage, Verdict } from "./result";
 
 export type Role = "member" | "reviewer" | "organiser" | "admin" | "candidate";
-export type Kind = "submit" | "run" | "analyse" | "play";
+export type Kind = "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "play";
 
 export interface User {
   name: string;

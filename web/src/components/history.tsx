@@ -20,7 +20,7 @@ function Outcome({ of: submission }: { of: SubmissionSummary }) {
   return (
     <span class="row">
       <VerdictLabel of={submission} />
-      {(kind === "run" || kind === "analyse") && <span class="tag">{kind}</span>}
+      {kind !== "submit" && kind !== "play" && <span class="tag">{kind}</span>}
       {submission.contest && <span class="tag">contest</span>}
       {disqualified && <span class="tag">disqualified</span>}
       {published && <span class="tag">published</span>}

@@ -64,7 +64,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
           <VerdictLabel of={submission} />
         </h2>
         <Device name={result.device} />
-        {["run", "analyse"].includes(submission.kind) && <span class="tag">not ranked</span>}
+        {!["submit", "play"].includes(submission.kind) && <span class="tag">not ranked</span>}
         <span class="grow" />
         {props.aside}
       </div>

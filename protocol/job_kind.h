@@ -1,0 +1,28 @@
+// The kinds of job. docs/protocol.md says what each does.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/attributes.h"
+
+enum job_kind {
+    JOB_SUBMIT,
+    JOB_RUN,
+    JOB_PLAY,
+    JOB_ANALYSE, // always on the emulator
+    JOB_INSPECT,
+    JOB_PROFILE,
+    JOB_CHECK,
+    JOB_COMPARE,
+    JOB_BASELINE,
+    JOB_KIND_COUNT,
+};
+
+struct job_traits {
+    const char *name;
+    bool sized;    // it may choose its `sizes`
+    bool internal; // only the site makes one, so POST /submissions refuses it
+};
+
+const struct job_traits *job_kind_traits(enum job_kind kind);
+MUST_USE bool job_kind_parse(const char *name, enum job_kind *kind);
