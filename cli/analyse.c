@@ -3,17 +3,8 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/local.h"
+#include "cli/explain.h"
 #include "cli/report.h"
-#include "cli/sizes.h"
-
-static void print_texts(const char *heading, const cJSON *list)
-{
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, list) {
-        printf("%s- %s\n", item == list->child ? heading : "", json_string_or(item, "text", ""));
-    }
-}
 
 static void print_pair(const cJSON *pair, const char *first, const char *second)
 {
@@ -27,7 +18,7 @@ static void print_source(const char *source, const cJSON *lines)
     printf("\n%15s %15s %15s %15s\n%15s %15s %15s %15s\n", "global loads", "global stores",
            "shared memory", "branches", "sectors/ideal", "sectors/ideal", "passes/ideal",
            "divergent/all");
-    const cJSON *next = lines->child;
+    const cJSON *next = cJSON_GetArrayItem(lines, 0);
     for (int line = 1; *source; line++) {
         const cJSON *counts = json_number_or(next, "line", 0) == line ? next : NULL;
         next = counts ? counts->next : next;
@@ -43,49 +34,19 @@ static void print_source(const char *source, const cJSON *lines)
     }
 }
 
-static void print_analysis(const cJSON *result, const char *source)
+void analyse_print(const cJSON *result, const char *source)
 {
-    report_result(stdout, NULL, result);
     const cJSON *analysis = json_member(result, "analysis");
-    if (!analysis) {
-        return;
-    }
-    const cJSON *advice = json_member(result, "advice");
-    print_texts("\nAdvice:\n", advice);
-    if (!advice->child) {
+    explain_print_advice(result);
+    if (cJSON_GetArraySize(json_member(result, "advice")) == 0) {
         puts("\nNo hazards, and no line wastes much on scattered access, bank conflicts or "
              "divergence.");
     }
     const cJSON *hazards = json_member(analysis, "hazards");
     if (cJSON_GetArraySize(hazards) > 1) {
-        print_texts("\nAll hazards:\n", hazards);
+        explain_print_texts("All hazards", hazards);
     }
     print_source(source, json_member(analysis, "lines"));
-}
-
-static enum exit_status run(const struct invocation *invocation, struct error *err)
-{
-    AUTO_PROBLEM struct problem *problem = NULL;
-    AUTO_JSON cJSON *sizes = NULL;
-    AUTO_BUFFER struct buffer source = {0};
-    AUTO_JUDGE struct judge *judge = NULL;
-    if (!local_read_problem(invocation, &problem, &sizes, err) ||
-        !local_read_source(invocation->operands[1], &source, err) ||
-        !judge_open(&(struct judge_settings){.device = "emulator"}, &judge, err)) {
-        return EXIT_TROUBLE;
-    }
-    struct job job = {.kind = JOB_ANALYSE,
-                      .source = buffer_text(&source),
-                      .source_bytes = source.bytes,
-                      .problem = problem,
-                      .sizes = sizes};
-    AUTO_JSON cJSON *result = local_run(judge, &job, NULL);
-    if (invocation_has(invocation, "json")) {
-        report_json(result);
-    } else {
-        print_analysis(result, job.source);
-    }
-    return report_status(result);
 }
 
 const struct command command_analyse = {
@@ -94,6 +55,6 @@ const struct command command_analyse = {
     .summary = "Find a file's scattered accesses, bank conflicts, divergence and races",
     .least_operands = 2,
     .most_operands = 2,
-    .options = {OPTION_PROBLEMS, OPTION_SIZES, {"json", NULL, "print the result as JSON"}},
-    .run = run,
+    .options = {EXPLAIN_OPTIONS},
+    .run = explain_run,
 };

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cli/explain.h"
 #include "cli/report.h"
 
 #define POLL_EVERY_MS 500
@@ -150,7 +151,7 @@ static void print_standing(const cJSON *submission)
 }
 
 enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
-                                   bool (*cancel_wanted)(void), struct error *err)
+                                   bool (*cancel_wanted)(void), cJSON **result, struct error *err)
 {
     struct follower follower = {.remote = remote, .id = id, .cancel_wanted = cancel_wanted};
     bool finished = await(&follower, err);
@@ -164,11 +165,15 @@ enum exit_status follow_submission(const struct remote *remote, int64_t id, bool
         json_add_text(submission, "url", page);
         report_json(submission);
     } else {
-        const cJSON *result = json_member(submission, "result");
-        report_result(stdout, NULL, result ? result : submission);
+        const cJSON *judged = json_member(submission, "result");
+        report_result(stdout, NULL, judged ? judged : submission);
+        explain_print(judged, json_string_or(submission, "source", ""));
         print_standing(submission);
         puts(page);
         fflush(stdout);
+    }
+    if (result) {
+        *result = cJSON_DetachItemFromObjectCaseSensitive(submission, "result");
     }
     return report_status(submission);
 }

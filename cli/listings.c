@@ -102,7 +102,7 @@ static enum exit_status show_submission(const struct invocation *invocation,
     // Following waits out an outage, which is no answer to a question.
     AUTO_FREE char *path = remote_path("submissions", text, "");
     return remote_call(remote, &(struct remote_request){.path = path}, NULL, err)
-               ? follow_submission(remote, id, invocation_has(invocation, "json"), NULL, err)
+               ? follow_submission(remote, id, invocation_has(invocation, "json"), NULL, NULL, err)
                : EXIT_TROUBLE;
 }
 

@@ -1,4 +1,6 @@
 // warpjudge run and submit: a file, judged by the site.
+#include "cli/submit.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -20,6 +22,7 @@ struct entry {
     const char *file;
     const cJSON *sizes;
     bool json;
+    cJSON **result; // may be NULL
 };
 
 static volatile sig_atomic_t interrupted;
@@ -75,7 +78,7 @@ static enum exit_status submit_once(const struct entry *entry, struct error *err
     int64_t id = 0;
     enum exit_status status =
         send_source(entry, &source, &id, err)
-            ? follow_submission(entry->remote, id, entry->json, was_interrupted, err)
+            ? follow_submission(entry->remote, id, entry->json, was_interrupted, entry->result, err)
             : EXIT_TROUBLE;
     sigaction(SIGINT, &usual, NULL);
     if (interrupted) {
@@ -108,10 +111,11 @@ static enum exit_status submit_on_every_save(const struct entry *entry, struct e
     }
 }
 
-static enum exit_status run(const struct invocation *invocation, struct error *err)
+static enum exit_status send_file(const struct invocation *invocation, bool watch, cJSON **result,
+                                  struct error *err)
 {
     const char *wanted =
-        invocation->command == &command_run ? invocation_value(invocation, "sizes", NULL) : NULL;
+        invocation->command != &command_submit ? invocation_value(invocation, "sizes", NULL) : NULL;
     AUTO_JSON cJSON *sizes = NULL;
     AUTO_REMOTE struct remote remote = {0};
     if ((wanted && !sizes_parse(wanted, &sizes, err)) ||
@@ -126,9 +130,20 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         .file = invocation->operand_count > 1 ? invocation->operands[1] : usual_file,
         .sizes = sizes,
         .json = invocation_has(invocation, "json"),
+        .result = result,
     };
-    return invocation_has(invocation, "watch") ? submit_on_every_save(&entry, err)
-                                               : submit_once(&entry, err);
+    return watch ? submit_on_every_save(&entry, err) : submit_once(&entry, err);
+}
+
+enum exit_status submit_for_result(const struct invocation *invocation, cJSON **result,
+                                   struct error *err)
+{
+    return send_file(invocation, false, result, err);
+}
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    return send_file(invocation, invocation_has(invocation, "watch"), NULL, err);
 }
 
 #define OPTION_WATCH                                                                               \

@@ -20,7 +20,7 @@ function bundle() {
     nodePaths: process.env.NODE_PATH?.split(path.delimiter),
     entryPoints: [MAIN, "src/icon.svg"],
     alias: { entities: "./src/markdown/entities.ts" },
-    loader: { ".woff2": "file", ".svg": "copy", ".cu": "text" },
+    loader: { ".woff2": "file", ".svg": "copy", ".cu": "text", ".lazy.css": "text" },
     bundle: true,
     splitting: true,
     minify: true,

@@ -113,6 +113,7 @@ test("Analyse gives advice on a line, and heats that line in the gutter", async 
       "utf8",
     ),
   );
+  await button(page, "Why?").click();
   await judge(page, () => button(page, "Analyse").click(), "Passed");
   const advice = page.getByRole("list", { name: "Advice" });
   await expect(advice.getByRole("listitem")).toHaveText([/Bank conflicts .* 32 times/]);

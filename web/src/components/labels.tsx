@@ -1,6 +1,6 @@
 // The small pieces that recur in tables and headings.
 import type { Verdict } from "../api/result";
-import type { ProblemSummary, SubmissionSummary } from "../api/types";
+import type { Kind, ProblemSummary, SubmissionSummary } from "../api/types";
 import { age, capitalised, duration } from "../lib/format";
 import { paths } from "../lib/router";
 import { Icon, type IconName } from "./icon";
@@ -20,8 +20,17 @@ const VERDICTS: Record<Verdict, [string, IconName, Tone]> = {
 };
 
 // Only a submission is accepted; saying so of a run would suggest that it counted.
-const SUCCESS = { submit: "Accepted", run: "Passed", analyse: "Passed", play: "Finished" };
-export const KINDS = { submit: "Submission", run: "Run", analyse: "Analysis", play: "Playground" };
+const SUCCESS: Partial<Record<Kind, string>> = { submit: "Accepted", play: "Finished" };
+export const KINDS: Record<Kind, string> = {
+  submit: "Submission",
+  run: "Run",
+  analyse: "Analysis",
+  inspect: "Inspection",
+  profile: "Profile",
+  check: "Check",
+  compare: "Comparison",
+  play: "Playground",
+};
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {
   return (
@@ -40,7 +49,7 @@ export function VerdictLabel({ of: { verdict, kind, status } }: { of: Judged }) 
     : [status, "clock" as const, "plain" as const];
   return (
     <Status icon={icon} tone={tone}>
-      {verdict === "accepted" ? SUCCESS[kind] : capitalised(text)}
+      {verdict === "accepted" ? (SUCCESS[kind] ?? "Passed") : capitalised(text)}
     </Status>
   );
 }

@@ -4,12 +4,14 @@ import type { Submission } from "../api/types";
 import { ConfirmButton, Field } from "../components/form";
 import { KINDS, Person, When } from "../components/labels";
 import { Page } from "../components/page";
-import { Empty, Failed, Loading } from "../components/states";
+import { Empty, ErrorNotice, Failed, Loading } from "../components/states";
 import { Editor, marksOf, type EditorHandle } from "../editor/editor";
+import { WhyGroup } from "../explain/choices";
 import { useResource } from "../lib/async";
-import { useSubmission, type Followed } from "../lib/job";
+import { useJob, useSubmission, type Followed, type Job } from "../lib/job";
 import { paths } from "../lib/router";
 import { useUser } from "../lib/session";
+import type { OnLine } from "../result/failure";
 import { ResultView } from "../result/view";
 
 interface Props {
@@ -90,10 +92,35 @@ function Actions(props: Props) {
   );
 }
 
+/** Asks about the submission's source, at its sizes, and shows the answer. */
+function Why({ submission, job, onLine }: { submission: Submission; job: Job; onLine: OnLine }) {
+  const { problem, source, result, contest, options } = submission;
+  const ran = result && !["compile_error", "cancelled"].includes(result.verdict);
+  if (!ran || !problem || !source || contest) return null;
+  return (
+    <>
+      <WhyGroup
+        busy={job.busy}
+        shown={job.followed.data?.kind}
+        onChoose={(kind) => job.start({ kind, problem, source, sizes: options?.sizes })}
+      />
+      <ErrorNotice error={job.sendError} />
+      {job.id !== 0 && (
+        <section class="card" aria-label="Explanation">
+          <ResultView followed={job.followed} onLine={onLine} />
+        </section>
+      )}
+    </>
+  );
+}
+
 function Details({ submission, followed }: { submission: Submission; followed: Followed }) {
   const { id, kind, problem, user, created_ms, source, note, result } = submission;
   const editor = useRef<EditorHandle>(null);
   const marks = useMemo(() => marksOf(result), [result]);
+  const job = useJob();
+  const explained = job.followed.data?.source === source ? job.followed.data?.result : undefined;
+  const onLine = (line: number) => editor.current?.goToLine(line);
   const lead = (
     <>
       {problem && (
@@ -112,8 +139,9 @@ function Details({ submission, followed }: { submission: Submission; followed: F
       actions={<Actions submission={submission} onChanged={followed.reload} />}
     >
       <section class="card" aria-label="Result">
-        <ResultView followed={followed} onLine={(line) => editor.current?.goToLine(line)} />
+        <ResultView followed={followed} onLine={onLine} />
       </section>
+      <Why submission={submission} job={job} onLine={onLine} />
       {note && <blockquote class="lines">{note}</blockquote>}
       {source === undefined ? (
         <Empty
@@ -127,7 +155,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
           label="Source"
           value={source}
           diagnostics={marks}
-          analysis={result?.analysis}
+          analysis={explained?.analysis ?? result?.analysis}
           handle={editor}
         />
       )}

@@ -16,6 +16,9 @@ export function SubmissionsPage() {
         ["submit", "Submissions"],
         ["run", "Runs"],
         ["analyse", "Analyses"],
+        ["inspect", "Inspections"],
+        ["profile", "Profiles"],
+        ["check", "Checks"],
         ["play", "Playground"],
       ]}
     />

@@ -4,9 +4,9 @@ import type { Result } from "../api/result";
 import type { Submission } from "../api/types";
 import { Device, VerdictLabel } from "../components/labels";
 import { Loaded, Notice } from "../components/states";
+import { Explanations } from "../explain/kinds";
 import { caseLabel, count, percent, plural } from "../lib/format";
 import type { Followed } from "../lib/job";
-import { Findings } from "./analysis";
 import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
 import { Output, Progress } from "./progress";
 import { Speed } from "./speed";
@@ -73,11 +73,9 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
           {message} {failure?.line ? <LineLink line={failure.line} onLine={onLine} /> : null}
         </p>
       )}
-      {result.analysis && (
-        <Findings analysis={result.analysis} advice={result.advice ?? []} onLine={onLine} />
-      )}
       {failure && <WrongAnswer failure={failure} />}
       <Speed submission={submission} result={result} />
+      <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
       {stdout && <Output label="Output" text={stdout} />}
       <Remarks submission={submission} result={result} />

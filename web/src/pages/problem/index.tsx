@@ -20,7 +20,7 @@ const TABS = { statement: "Statement", board: "Board", history: "History", solut
 function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
   const draft = useDraft(problem.slug, problem.starter);
   const banner = <ErrorNotice error={useOpenedSource(draft.replace)} />;
-  return <Solver problem={problem} job={job} draft={draft} banner={banner} analyses />;
+  return <Solver problem={problem} job={job} draft={draft} banner={banner} explains />;
 }
 
 function Workspace({ problem, onJudged }: { problem: Problem; onJudged: () => void }) {

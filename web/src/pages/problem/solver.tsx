@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Problem } from "../../api/types";
 import { Icon } from "../../components/icon";
+import { lazy } from "../../components/lazy";
 import { Split } from "../../components/split";
 import { Empty } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
@@ -15,34 +16,44 @@ import { useQuery, useTitle } from "../../lib/router";
 import { useStore } from "../../lib/store";
 import { SizesDialog, type Sizes } from "./sizes";
 
+const WhyDialog = lazy(async () => (await import("../../explain/choices")).WhyDialog, null);
+
 interface SolverProps {
   problem: Problem;
   job: Job;
   draft: Draft;
   banner?: ComponentChildren;
-  /** Offers Analyse, which contests and screens do not. */
-  analyses?: boolean;
+  /** Offers to say why it is slow or wrong, which contests and screens do not. */
+  explains?: boolean;
 }
 
-export function Solver({ problem, job, draft, banner, analyses }: SolverProps) {
+export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
   const source = draft.text;
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
+  const [asking, setAsking] = useState(false);
 
   const submit = () => job.start({ kind: "submit", problem: problem.slug, source });
   const run = (at?: Sizes) => job.start({ kind: "run", problem: problem.slug, source, sizes: at });
 
   const actions = (
     <>
-      {analyses && (
+      {explains && (
         <button
           aria-disabled={job.busy}
-          title="Find scattered accesses, bank conflicts, divergence and races"
-          onClick={() => job.start({ kind: "analyse", problem: problem.slug, source })}
+          aria-haspopup="dialog"
+          title="Why is it slow or wrong?"
+          onClick={() => setAsking(!job.busy)}
         >
           <Icon name="bars" />
-          Analyse
+          Why?
         </button>
+      )}
+      {asking && (
+        <WhyDialog
+          onChoose={(kind) => job.start({ kind, problem: problem.slug, source })}
+          onClose={() => setAsking(false)}
+        />
       )}
       <span class="joined">
         <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>

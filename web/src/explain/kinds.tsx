@@ -1,0 +1,44 @@
+// The jobs that say why a kernel is slow or wrong. Each one's view is fetched with its first result.
+import type { ComponentType } from "preact";
+import type { Result } from "../api/result";
+import type { Kind } from "../api/types";
+import { lazy } from "../components/lazy";
+import type { OnLine } from "../result/failure";
+
+export interface ExplanationProps {
+  /** The submission's. */
+  id: number;
+  result: Result;
+  source?: string;
+  onLine: OnLine;
+}
+
+interface Explainer {
+  kind: Kind;
+  title: string;
+  about: string;
+  /** The view is drawn where the result has this. */
+  member: keyof Result;
+  View: ComponentType<ExplanationProps>;
+}
+
+export const EXPLAINERS: Explainer[] = [
+  {
+    kind: "analyse",
+    title: "Analyse",
+    about: "Scattered accesses, bank conflicts, divergence and races, line by line.",
+    member: "analysis",
+    View: lazy(async () => (await import("../result/analysis")).Findings),
+  },
+];
+
+export function Explanations(props: ExplanationProps) {
+  const given = EXPLAINERS.filter(({ member }) => props.result[member]);
+  return (
+    <>
+      {given.map(({ kind, View }) => (
+        <View key={kind} {...props} />
+      ))}
+    </>
+  );
+}
