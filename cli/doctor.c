@@ -41,7 +41,12 @@ static bool check_toolchain(struct examination *examination, struct error *found
     if (!toolchain_find(&examination->toolchain, found)) {
         return false;
     }
-    error_format(found, ERROR_NONE, "CUDA %s at %s", toolchain->version, toolchain->nvcc);
+    AUTO_FREE char *cutlass = toolchain->cutlass.version[0]
+                                  ? string_format("CUTLASS %s in %s", toolchain->cutlass.version,
+                                                  toolchain->cutlass.folders[0])
+                                  : string_copy("no CUTLASS, since WARPJUDGE_CUTLASS is not set");
+    error_format(found, ERROR_NONE, "CUDA %s at %s; %s", toolchain->version, toolchain->nvcc,
+                 cutlass);
     return true;
 }
 

@@ -28,6 +28,8 @@
 // Managed and pinned memory: host memory that runner, executor and device see at one address.
 #define HOST_SHARED_BASE (DEVICE_BASE + DEVICE_BYTES + GIB)
 #define HOST_SHARED_BYTES (1 * GIB)
+// Device code finds a __managed__ variable there through a pointer, whose name ends so.
+#define MANAGED_POINTER_SUFFIX "$managed"
 
 // Device memory is mapped in multiples of this.
 #define DEVICE_PAGE_BYTES (2 * MIB)

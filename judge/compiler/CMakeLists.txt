@@ -1,5 +1,7 @@
-warpjudge_library(compiler SOURCES cache.c compiler.c diagnostics.c fixes.c job.c source.c toolchain.c
+warpjudge_library(compiler SOURCES cache.c compiler.c cutlass.c diagnostics.c fixes.c job.c source.c
+                          toolchain.c
                   LIBRARIES sandbox PkgConfig::SODIUM)
 
-warpjudge_helper(compile UNSANITIZED SOURCES driver.c plan.c ptx_lines.c LIBRARIES base_unsanitized)
+warpjudge_helper(compile UNSANITIZED SOURCES driver.c plan.c ptx_lines.c ptx_managed.c
+                 LIBRARIES base_unsanitized)
 add_dependencies(compiler compile)

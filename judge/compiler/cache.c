@@ -44,7 +44,8 @@ char *cache_path(const struct toolchain *toolchain, const struct buffer *inputs)
 {
     AUTO_BUFFER struct buffer key = {0};
     AUTO_FREE char *driver = path_of_helper(DRIVER_HELPER);
-    buffer_printf(&key, WARPJUDGE_VERSION " %s\n", toolchain->version);
+    buffer_printf(&key, WARPJUDGE_VERSION " %s %s\n", toolchain->version,
+                  toolchain->cutlass.version);
     add_identity(&key, toolchain->nvcc);
     add_identity(&key, "/usr/bin/g++");
     add_identity(&key, driver);

@@ -34,6 +34,11 @@ static void list_toolkit_folders(const struct toolchain *toolchain, struct words
             words_add(folders, folder);
         }
     }
+    for (size_t i = 0; i < ARRAY_COUNT(toolchain->cutlass.folders); i++) {
+        if (toolchain->cutlass.folders[i][0]) {
+            words_add(folders, toolchain->cutlass.folders[i]);
+        }
+    }
 }
 
 // The tools fail alike whatever the cause, so only their words tell. Quoted source is indented.

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/json.h"
+#include "judge/compiler/cutlass.h"
 
 // The one function that a compiled library exports.
 #define COMPILER_ENTRY_SYMBOL "warpjudge_entry"
@@ -15,6 +16,7 @@ struct toolchain {
     char nvcc[1024];
     char root[1024];  // the toolkit's folder
     char version[32]; // such as "13.0.88"
+    struct cutlass cutlass;
 };
 
 // Looks at $WARPJUDGE_NVCC, $CUDA_HOME, the toolkit that scripts/run installs, $PATH and

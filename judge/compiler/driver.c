@@ -15,6 +15,7 @@
 #include "judge/compiler/driver.h"
 #include "judge/compiler/plan.h"
 #include "judge/compiler/ptx_lines.h"
+#include "judge/compiler/ptx_managed.h"
 
 #define STEP_MESSAGE_BYTES (256 * KIB)
 
@@ -108,7 +109,7 @@ static bool start_ready_steps(const struct plan *plan, struct task *tasks, struc
     return true;
 }
 
-static void await_one_step(const struct plan *plan, struct task *tasks)
+static bool await_one_step(const struct plan *plan, struct task *tasks, struct error *err)
 {
     int status;
     pid_t pid = wait(&status);
@@ -117,8 +118,11 @@ static void await_one_step(const struct plan *plan, struct task *tasks)
         if (tasks[i].pid == pid && !tasks[i].ended) {
             tasks[i].ended = true;
             tasks[i].status = status;
+            return status != 0 || !plan->steps[i].writes_ptx ||
+                   ptx_managed_rewrite(DRIVER_STEM ".ptx", err);
         }
     }
+    return true;
 }
 
 // Steps that still run after a failure end with the box.
@@ -127,10 +131,9 @@ static bool perform(const struct plan *plan, enum driver_exit *exit, struct erro
     struct task tasks[PLAN_MAX_STEPS] = {0};
     for (size_t i = 0; i < plan->count && *exit == DRIVER_DONE; i++) {
         while (!tasks[i].ended) {
-            if (!start_ready_steps(plan, tasks, err)) {
+            if (!start_ready_steps(plan, tasks, err) || !await_one_step(plan, tasks, err)) {
                 return false;
             }
-            await_one_step(plan, tasks);
         }
         print_messages(&tasks[i]);
         *exit = tasks[i].status == 0 ? DRIVER_DONE : exit_for_failure(tasks[i].status);

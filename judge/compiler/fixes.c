@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/attributes.h"
+#include "base/text.h"
 
 #define NAME(identifier) "\"" #identifier "\""
 #define MEMBER(identifier) "\"cudaDeviceProp\" has no member " NAME(identifier)
@@ -11,6 +12,9 @@
 #define TEXTURES                                                                                   \
     "Texture references are gone. Read through a `const T* __restrict__` parameter or __ldg, "     \
     "which use the same cache."
+#define CUTLASS                                                                                    \
+    "This judge lacks that CUTLASS header. Its operator can provide them, by setting "             \
+    "WARPJUDGE_CUTLASS to a folder of CUTLASS."
 #define INCLUDE(header) "Add #include <" header ">."
 
 // The first row whose text the message holds counts.
@@ -61,6 +65,10 @@ static const struct {
 
 const char *fix_for_message(const char *message)
 {
+    if ((text_starts_with(message, "cutlass/") || text_starts_with(message, "cute/")) &&
+        strstr(message, "No such file")) {
+        return CUTLASS;
+    }
     for (size_t i = 0; i < ARRAY_COUNT(fixes); i++) {
         if (strstr(message, fixes[i].mention)) {
             return fixes[i].fix;

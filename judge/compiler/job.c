@@ -45,6 +45,12 @@ unsigned job_features_expected(const struct compile_request *request)
 unsigned job_features_missed(const char *output)
 {
     unsigned features = strstr(output, "extended-lambda") ? JOB_EXTENDED_LAMBDAS : 0;
+    // A launch from a kernel, or another call of the device's runtime.
+    if (strstr(output, "requires separate compilation mode") ||
+        strstr(output, "Unresolved extern function '__cudaCDP") ||
+        strstr(output, "Unresolved extern function 'cuda")) {
+        features |= JOB_RELOCATABLE;
+    }
     for (size_t i = 0; i < ARRAY_COUNT(special_functions); i++) {
         // The front end puts a name in double quotes, and gcc in single ones.
         for (const char *quote = "\"'"; *quote; quote++) {
@@ -114,6 +120,14 @@ static void add_arguments(struct job *job, const struct toolchain *toolchain,
                  request->architecture);
     if (features & JOB_EXTENDED_LAMBDAS) {
         words_add(words, "--extended-lambda");
+    }
+    if (features & JOB_RELOCATABLE) {
+        words_add(words, "-rdc=true", "--no-device-link");
+    }
+    for (size_t i = 0; i < ARRAY_COUNT(toolchain->cutlass.folders); i++) {
+        if (toolchain->cutlass.folders[i][0]) {
+            words_add(words, "-isystem", toolchain->cutlass.folders[i]);
+        }
     }
     if (request->fast_math) {
         words_add(words, "--use_fast_math");

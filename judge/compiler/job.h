@@ -5,11 +5,12 @@
 #include "judge/compiler/compiler.h"
 #include "sandbox/sandbox.h"
 
-// Most of a build goes to parsing headers. Two features that few files use more than double them,
+// Most of a build goes to parsing headers. Features that few files use more than double them,
 // so a build has each only if the source turns out to need it.
 enum job_feature {
     JOB_EXTENDED_LAMBDAS = 1 << 0,
     JOB_SPECIAL_FUNCTIONS = 1 << 1, // std::cyl_bessel_j and its kin
+    JOB_RELOCATABLE = 1 << 2,       // dynamic parallelism, which makes all device code slower
 };
 
 struct job {

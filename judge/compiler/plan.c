@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "judge/compiler/driver.h"
 
 #define LISTED "#$ "
@@ -41,7 +42,8 @@ static const struct {
     {DRIVER_STEM ".fatbin.c", "#include \"fatbinary_section.h\"\n"
                               "static const unsigned long long __fatbinNothing[2] = {0};\n"
                               "static const __fatBinC_Wrapper_t __fatDeviceText =\n"
-                              "    {FATBINC_MAGIC, FATBINC_VERSION, __fatbinNothing, 0};\n"},
+                              "    {FATBINC_MAGIC, FATBINC_VERSION, __fatbinNothing, 0};\n"
+                              "#define __fatbinwrap_warpjudge __fatDeviceText\n"},
 };
 
 static void blank_out(char *command, const char *option)
@@ -61,6 +63,17 @@ static enum role role_of(const char *command)
     return role;
 }
 
+// Relocatable code is linked with the device's runtime, which is in one of two places.
+static char *with_device_link(const char *ptxas)
+{
+    const char *architecture = strstr(ptxas, "-arch=");
+    BUG_UNLESS(architecture);
+    return string_format("%s && mv " DRIVER_STEM ".cubin unlinked.cubin && "
+                         "eval nvlink %.*s $LIBRARIES '-L\"$TOP/lib\"' -lcudadevrt unlinked.cubin "
+                         "-o " DRIVER_STEM ".cubin",
+                         ptxas, (int)strcspn(architecture, " "), architecture);
+}
+
 // A step that a later toolkit may add waits for all before it, and all after it wait for it.
 static void add_step(struct plan *plan, char *command)
 {
@@ -73,7 +86,10 @@ static void add_step(struct plan *plan, char *command)
         }
     }
     blank_out(command, "--gen_module_id_file");
-    plan->steps[plan->count++] = (struct plan_step){command, after};
+    if (role == CUBIN && strstr(command, "--compile-only")) {
+        command = with_device_link(command);
+    }
+    plan->steps[plan->count++] = (struct plan_step){command, after, role == PTX};
 }
 
 bool plan_make(char *listing, struct plan *plan, struct error *err)

@@ -14,6 +14,7 @@ struct plan {
     struct plan_step {
         char *command;  // for the shell
         unsigned after; // a bit for each step that must succeed first, always an earlier one
+        bool writes_ptx;
     } steps[PLAN_MAX_STEPS];
     size_t count;
 };

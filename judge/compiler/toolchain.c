@@ -84,6 +84,9 @@ static void list_candidates(struct words *candidates)
 
 bool toolchain_find(struct toolchain *toolchain, struct error *err)
 {
+    if (!cutlass_find(&toolchain->cutlass, err)) {
+        return false;
+    }
     struct error why = {ERROR_NOT_FOUND, "found no nvcc"};
     const char *chosen = getenv("WARPJUDGE_NVCC");
     AUTO_WORDS struct words candidates = {0};
