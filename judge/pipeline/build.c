@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "judge/pipeline/embed.h"
+#include "base/embed.h"
 #include "judge/pipeline/entry.h"
 #include "package/catalogue.h"
 

@@ -2,7 +2,7 @@
 // of union call_value. The caller frees each text.
 #pragma once
 
-#include "package/problem.h"
+#include "package/calls.h"
 
 // Takes the arguments of solve, in order.
 MUST_USE char *entry_for_solve(const struct problem *problem);
@@ -10,18 +10,7 @@ MUST_USE char *entry_for_solve(const struct problem *problem);
 // Takes argc and argv.
 MUST_USE char *entry_for_main(void);
 
-// Each takes three values for each of the problem's arguments, and then a seed.
-enum reference_function {
-    REFERENCE_ANSWER,
-    REFERENCE_PREPARE,
-    REFERENCE_REVIEW,
-};
-enum reference_slot {
-    SLOT_INPUT, // or the scalar
-    SLOT_EXPECTED,
-    SLOT_GIVEN,
-    SLOT_COUNT,
-};
+// Takes what calls_add_reference does.
 MUST_USE char *entry_for_reference(const struct problem *problem);
 
 // For device code that has no host half.
