@@ -12,6 +12,8 @@
     /* judging on this machine */ \
     X(command_judge) \
     X(command_analyse) \
+    X(command_compare) \
+    X(command_baseline) \
     X(command_play) \
     X(command_doctor) \
     X(command_worker) \

@@ -7,6 +7,7 @@ warpjudge_helper(runner UNSANITIZED
   SOURCES packet.c runner/main.c relay/mailbox.c relay/relay.c relay/symbols.c
           relay/runtime_device.c relay/runtime_error.c relay/runtime_launch.c
           relay/runtime_memory.c relay/runtime_stream.c relay/runtime_graph.c relay/runtime_views.c
+          relay/runtime_blas.c
   LIBRARIES base_unsanitized sandbox_confine cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(runner PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/relay/exports.list)
 
@@ -14,7 +15,7 @@ warpjudge_library(packet SOURCES packet.c LIBRARIES base)
 
 warpjudge_library(service
   SOURCES device/cubin.c device/cuda.c device/cuda_driver.c device/cuda_module.c device/device.c
-          device/cuda_views.c device/emulated.c executor/calls_device.c
+          device/cuda_blas.c device/cuda_views.c device/emulated.c executor/calls_device.c
           executor/calls_kernel.c executor/calls_memory.c executor/calls_stream.c
           executor/gate.c executor/memory_map.c executor/pool.c executor/service.c
           executor/session.c executor/timeline.c relay/mailbox.c
@@ -31,6 +32,7 @@ warpjudge_library(judge
           pipeline/result.c pipeline/round.c pipeline/samples.c pipeline/solution.c
           pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
           analysis/advice.c analysis/findings.c pipeline/analysing.c
+          pipeline/baseline.c pipeline/comparing.c
           verify.c worker.c
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})

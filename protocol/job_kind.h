@@ -5,6 +5,8 @@
 
 #include "base/attributes.h"
 
+#define JOB_MAX_RIVALS 4 // in a comparison
+
 enum job_kind {
     JOB_SUBMIT,
     JOB_RUN,

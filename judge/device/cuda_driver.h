@@ -31,6 +31,7 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
 struct cuda_device {
     struct device base;
     CUdevice ordinal;
+    struct cuda_blas *blas; // once it is opened
     DRIVER_FUNCTIONS(DRIVER_MEMBER)
 };
 
@@ -61,3 +62,8 @@ cudaError_t cuda_texture_new(struct device *device, const struct texture_view *v
 void cuda_texture_free(struct device *device, uint64_t texture);
 cudaError_t cuda_tensor_map_encode(struct device *device, const struct tensor_view *view,
                                    void *map);
+
+// The operations in cuda_blas.c.
+bool cuda_blas_open(struct device *device, int version[3], struct error *err);
+void cuda_blas_call(struct device *device, const struct blas_call *call,
+                    struct device_stream *stream);

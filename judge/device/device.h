@@ -7,6 +7,7 @@
 #include <driver_types.h>
 
 #include "base/error.h"
+#include "judge/device/blas.h"
 #include "judge/device/info.h"
 #include "judge/device/views.h"
 
@@ -91,12 +92,15 @@ struct device_operations {
                                     int threads, size_t shared_bytes, int *blocks);
 
     cudaError_t (*limit_set)(struct device *device, enum cudaLimit limit, size_t bytes);
-    // These three are NULL on the emulator.
+    // These five are NULL on the emulator.
     cudaError_t (*texture_new)(struct device *device, const struct texture_view *view,
                                uint64_t *texture);
     void (*texture_free)(struct device *device, uint64_t texture);
     cudaError_t (*tensor_map_encode)(struct device *device, const struct tensor_view *view,
                                      void *map);
+    bool (*blas_open)(struct device *device, int version[3], struct error *err);
+    void (*blas_call)(struct device *device, const struct blas_call *call,
+                      struct device_stream *stream);
 
     // Streams and events live as long as the device.
     struct device_stream *(*stream_new)(struct device *device, bool blocking, bool urgent);

@@ -17,7 +17,7 @@ void kernels_begin_round(struct session *session);
 void kernels_forget(struct session *session);
 
 // calls_device.c
-call_handler call_limit_get, call_limit_set, call_texture_create, call_tensor_map;
+call_handler call_limit_get, call_limit_set, call_texture_create, call_tensor_map, call_blas;
 void textures_forget(struct session *session);
 
 // calls_stream.c

@@ -1,4 +1,5 @@
-// The calls that set up the device itself: its limits, texture objects and tensor maps.
+// The calls that set up the device itself: its limits, texture objects and tensor maps; and
+// those of a baseline to cuBLAS.
 #include <string.h>
 
 #include "judge/executor/calls.h"
@@ -109,4 +110,17 @@ cudaError_t call_tensor_map(struct session *session, const struct relay_request 
                               "256 a side.");
     }
     return status;
+}
+
+// Only a package's own code gets past the first check, and cuBLAS checks the rest.
+cudaError_t call_blas(struct session *session, const struct relay_request *request,
+                      struct relay_answer *answer)
+{
+    struct work work = {.kind = WORK_BLAS};
+    if (!session->serves_blas) {
+        return session_lacks(session, "cuBLAS, or any other closed library");
+    }
+    memcpy(&work.blas, session->payload, sizeof work.blas);
+    timeline_add(session->timeline, &work);
+    return cudaSuccess;
 }

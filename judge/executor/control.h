@@ -13,8 +13,9 @@ enum control_call {
     CONTROL_ROUND,        // `round`: serves the relay until solve returns; reply: `time_ns`
 
     // The executor's.
-    CONTROL_ATTACH,   // `reserve.staging_bytes`, with the referee's descriptor
-    CONTROL_ANALYSIS, // the reply's descriptor holds the struct analysis of the analysed rounds
+    CONTROL_ATTACH,    // `reserve.staging_bytes`, with the referee's descriptor
+    CONTROL_ANALYSIS,  // the reply's descriptor holds the struct analysis of the analysed rounds
+    CONTROL_OPEN_BLAS, // serves cuBLAS from now on; reply: `version`, or a verdict
 
     // The referee's.
     CONTROL_RESERVE, // `reserve`, in place of the last; the reply has the staging descriptor
@@ -79,6 +80,7 @@ struct control_reply {
     union {
         struct device_info device;
         int64_t time_ns;
+        int version[3];
         struct comparison comparison;
     };
 };

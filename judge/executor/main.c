@@ -55,9 +55,20 @@ static bool give_analysis(struct session *session, struct control_exchange *exch
                       err);
 }
 
+static bool open_blas(struct session *session, struct control_exchange *exchange, struct error *err)
+{
+    session->serves_blas = DEVICE_CALL(session->device, blas_open, exchange->reply.version, err);
+    if (!session->serves_blas) {
+        error_format_prefix(err, "cuBLAS, which its CUDA toolkit lacks");
+        session_lacks(session, err->message);
+    }
+    return true;
+}
+
 int main(int argc, char **argv)
 {
-    static control_handler *const own[CONTROL_CALL_COUNT] = {
-        [CONTROL_ATTACH] = attach, [CONTROL_ANALYSIS] = give_analysis};
+    static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
+                                                             [CONTROL_ANALYSIS] = give_analysis,
+                                                             [CONTROL_OPEN_BLAS] = open_blas};
     return service_run(argc, argv, own);
 }

@@ -132,6 +132,7 @@ static const struct {
     [RELAY_LIMIT_SET] = {call_limit_set, false},
     [RELAY_TEXTURE_CREATE] = {call_texture_create, false},
     [RELAY_TENSOR_MAP] = {call_tensor_map, false},
+    [RELAY_BLAS] = {call_blas, false},
     [RELAY_MEMORY_INFO] = {call_memory_info, false},
     [RELAY_ALLOCATE] = {call_allocate, false},
     [RELAY_FREE] = {call_free, false},

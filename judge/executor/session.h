@@ -63,6 +63,7 @@ struct session {
     uint64_t limits_granted_bytes[SESSION_LIMIT_COUNT];
     uint64_t textures[SESSION_MAX_TEXTURES];
     size_t texture_count;
+    bool serves_blas; // to a baseline
 
     struct analysis analysis;
     struct round_state round;

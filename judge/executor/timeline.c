@@ -150,6 +150,9 @@ static void perform(struct timeline *timeline, const struct work *work)
     case WORK_FILL:
         DEVICE_CALL(device, fill, work->block.to, work->block.word, work->block.bytes, stream);
         break;
+    case WORK_BLAS:
+        DEVICE_CALL(device, blas_call, &work->blas, stream);
+        break;
     case WORK_RECORD:
         DEVICE_CALL(device, event_record, work->event, stream);
         break;

@@ -21,6 +21,7 @@ enum work_kind {
     WORK_LAUNCH,
     WORK_COPY,
     WORK_FILL,
+    WORK_BLAS,
     WORK_RECORD,
     WORK_WAIT,
     WORK_ORDER, // the timeline's own: later work follows what `lanes` have so far
@@ -37,6 +38,7 @@ struct work {
             uint64_t bytes;
             uint32_t word;
         } block;
+        struct blas_call blas;
         struct device_event *event;
         uint32_t lanes;
     };

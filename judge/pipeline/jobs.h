@@ -7,6 +7,17 @@
 MUST_USE bool job_judge_solution(struct trial *trial, struct error *err);
 // JOB_PLAY.
 MUST_USE bool job_play_program(struct trial *trial, struct error *err);
+// JOB_COMPARE.
+MUST_USE bool job_compare_solutions(struct trial *trial, struct error *err);
+// JOB_BASELINE.
+MUST_USE bool job_judge_baseline(struct trial *trial, struct error *err);
+
+// Compiles and loads a solution and its reference, maps memory for the cases, and takes the GPU's
+// turn. Rounds may follow, unless this has decided the result.
+MUST_USE bool job_set_up(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                         struct error *err);
+// Lets a further executor reach the memory that job_set_up has mapped.
+MUST_USE bool job_attach_executor(struct trial *trial, struct error *err);
 
 // Gives the executor and its runner the compiled submission; device code that cannot be loaded
 // decides the result.

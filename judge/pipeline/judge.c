@@ -97,7 +97,7 @@ void judge_drop_referee(struct judge *judge)
 bool judge_open(const struct judge_settings *settings, struct judge **judge, struct error *err)
 {
     AUTO_JUDGE struct judge *opened = memory_new(1, sizeof *opened);
-    opened->turn_fd = -1;
+    opened->turn_fd = opened->staging_fd = -1;
     if (sodium_init() < 0) {
         return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
     }
@@ -177,10 +177,9 @@ static bool check_source(const struct job *job, struct result *result)
 }
 
 static bool (*const ways[JOB_KIND_COUNT])(struct trial *, struct error *) = {
-    [JOB_SUBMIT] = job_judge_solution,
-    [JOB_RUN] = job_judge_solution,
-    [JOB_PLAY] = job_play_program,
-    [JOB_ANALYSE] = job_judge_solution,
+    [JOB_SUBMIT] = job_judge_solution,     [JOB_RUN] = job_judge_solution,
+    [JOB_PLAY] = job_play_program,         [JOB_ANALYSE] = job_judge_solution,
+    [JOB_COMPARE] = job_compare_solutions, [JOB_BASELINE] = job_judge_baseline,
 };
 
 static bool run_trial(struct trial *trial, struct error *err)
@@ -220,6 +219,7 @@ cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_ob
                       "The judge failed, through no fault of your code: %s", err.message);
     }
     trial_end_turn(&trial);
+    fd_close(&judge->staging_fd);
     trial_end_stage(&trial, "total", start_ms);
     return result_finish(&trial.result);
 }

@@ -33,6 +33,15 @@ double samples_quantile_ns(const struct samples *samples, double share)
     return below + (above - below) * (place - floor(place));
 }
 
+double samples_noise(const struct samples *samples)
+{
+    // The true median lies between these two order statistics 95 times in 100.
+    double reach = fmin(0.98 / sqrt((double)samples->count), 0.5);
+    double width =
+        samples_quantile_ns(samples, 0.5 + reach) - samples_quantile_ns(samples, 0.5 - reach);
+    return width / 2 / fmax(samples_quantile_ns(samples, 0.5), 1);
+}
+
 bool samples_suffice(const struct samples *samples, int64_t spent_ms)
 {
     if (samples->count < LEAST_ROUNDS) {
@@ -41,12 +50,7 @@ bool samples_suffice(const struct samples *samples, int64_t spent_ms)
     if (spent_ms >= BUDGET_MS || samples->count == SAMPLES_MAX) {
         return true;
     }
-    // The true median lies between these two order statistics 95 times in 100.
-    double reach = 0.98 / sqrt((double)samples->count);
-    double width =
-        samples_quantile_ns(samples, 0.5 + reach) - samples_quantile_ns(samples, 0.5 - reach);
-    return samples->count >= LEAST_STEADY_ROUNDS &&
-           width <= STEADY_SHARE * samples_quantile_ns(samples, 0.5);
+    return samples->count >= LEAST_STEADY_ROUNDS && 2 * samples_noise(samples) <= STEADY_SHARE;
 }
 
 bool time_is_credible(int64_t time_ns, int64_t outside_ns, double bytes,

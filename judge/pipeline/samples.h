@@ -15,6 +15,8 @@ struct samples {
 void samples_add(struct samples *samples, int64_t time_ns);
 // `share` is from 0 to 1. There must be a sample.
 double samples_quantile_ns(const struct samples *samples, double share);
+// Half the width of the median's 95% interval, as a share of it.
+double samples_noise(const struct samples *samples);
 // At least five rounds, and then a steady median or a spent budget.
 bool samples_suffice(const struct samples *samples, int64_t spent_ms);
 

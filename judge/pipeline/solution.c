@@ -78,28 +78,44 @@ static void select_cases(struct trial *trial, struct selection *selection)
     }
 }
 
+// Returns once the executor has its context. The emulator's launches none of the judge's kernels.
+static bool load_support(struct trial *trial, struct error *err)
+{
+    const struct buffer *support = &trial->judge->support.device_code;
+    return trial->judge->device.emulated ||
+           station_ask_with(trial->executor,
+                            &(struct control_request){.call = CONTROL_LOAD_SUPPORT}, support->data,
+                            support->bytes, NULL, err);
+}
+
+static bool attach(struct trial *trial, struct error *err)
+{
+    struct control_request request = {.call = CONTROL_ATTACH,
+                                      .reserve.staging_bytes = trial->judge->staging_bytes};
+    return station_ask(trial->executor, &request, trial->judge->staging_fd, NULL, NULL, err);
+}
+
+bool job_attach_executor(struct trial *trial, struct error *err)
+{
+    return load_support(trial, err) && attach(trial, err);
+}
+
 // Maps the round's memory in the referee and shares its staging area with the executor.
-static bool share_memory(struct trial *trial, const struct selection *selection, struct error *err)
+static bool share_memory(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                         struct error *err)
 {
     struct judge *judge = trial->judge;
-    const struct buffer *support = &judge->support.device_code;
-    struct control_request attach = {.call = CONTROL_ATTACH};
-    AUTO_CLOSE int staging_fd = -1;
-    // The emulator's executor launches none of the judge's own kernels.
-    bool shared =
-        (judge->device.emulated ||
-         station_ask_with(trial->executor, &(struct control_request){.call = CONTROL_LOAD_SUPPORT},
-                          support->data, support->bytes, NULL, err)) &&
-        trial_take_turn(trial, err) &&
-        (result_is_decided(&trial->result) ||
-         (referee_reserve(judge, trial->job->problem, selection->cases, selection->count,
-                          &attach.reserve.staging_bytes, &staging_fd, err) &&
-          station_ask(trial->executor, &attach, staging_fd, NULL, NULL, err)));
+    bool shared = load_support(trial, err) && trial_take_turn(trial, err) &&
+                  (result_is_decided(&trial->result) ||
+                   (referee_reserve(judge, trial->job->problem, cases, count, &judge->staging_bytes,
+                                    &judge->staging_fd, err) &&
+                    attach(trial, err)));
     trial_end_turn(trial);
     return shared;
 }
 
-static bool set_up(struct trial *trial, const struct selection *selection, struct error *err)
+bool job_set_up(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                struct error *err)
 {
     struct judge *judge = trial->judge;
     const struct problem *problem = trial->job->problem;
@@ -112,7 +128,8 @@ static bool set_up(struct trial *trial, const struct selection *selection, struc
     if (needs_reference) {
         build_start_reference(&reference, judge, problem);
     }
-    if (!share_memory(trial, selection, err) || !build_finish_submission(&submission, trial, err)) {
+    if (!share_memory(trial, cases, count, err) ||
+        !build_finish_submission(&submission, trial, err)) {
         return false;
     }
     start_ms = trial_end_stage(trial, "compile", start_ms);
@@ -188,7 +205,7 @@ bool job_judge_solution(struct trial *trial, struct error *err)
     CLEANUP(selection_free) struct selection selection = {0};
     trial->analysed = trial->job->kind == JOB_ANALYSE;
     select_cases(trial, &selection);
-    if (!result_is_decided(result) && !set_up(trial, &selection, err)) {
+    if (!result_is_decided(result) && !job_set_up(trial, selection.cases, selection.count, err)) {
         return false;
     }
     if (!result_is_decided(result) && !check_cases(trial, &selection, err)) {

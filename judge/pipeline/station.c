@@ -41,18 +41,21 @@ static bool start_box(struct station *station, struct sandbox_spec spec, int *so
     return sandbox_start(&spec, box, err);
 }
 
-static bool start_service(struct station *station, const char *driver_folder, struct error *err)
+static bool start_service(struct station *station, const char *driver_folder, const char *toolkit,
+                          struct error *err)
 {
     const char *chosen = getenv("CUDA_VISIBLE_DEVICES");
     AUTO_FREE char *devices = chosen ? string_format("CUDA_VISIBLE_DEVICES=%s", chosen) : NULL;
-    AUTO_FREE char *libraries = string_format("LD_LIBRARY_PATH=%s", driver_folder ?: "");
+    AUTO_FREE char *libraries = toolkit ? string_format("LD_LIBRARY_PATH=%s:%s/lib64:%s/lib",
+                                                        driver_folder, toolkit, toolkit)
+                                        : string_format("LD_LIBRARY_PATH=%s", driver_folder ?: "");
     const char *environment[] = {libraries, "CUDA_CACHE_DISABLE=1", devices, NULL};
     struct sandbox_spec spec = {
         .policy = SANDBOX_EXECUTOR,
         .helper = station->helper,
         .arguments = (const char *[]){driver_folder ? "cuda" : "emulator", NULL},
         .environment = driver_folder ? environment : NULL,
-        .visible = (const char *[]){driver_folder, NULL},
+        .visible = (const char *[]){driver_folder, toolkit, NULL},
         .gpu = driver_folder != NULL,
         .limits = {.processes = BOX_PROCESSES,
                    .memory_bytes = driver_folder ? 0 : EMULATOR_MEMORY_BYTES},
@@ -60,8 +63,8 @@ static bool start_service(struct station *station, const char *driver_folder, st
     return start_box(station, spec, &station->service_socket, &station->service, err);
 }
 
-bool station_start(struct station *station, const char *helper, const char *driver_folder,
-                   struct error *err)
+static bool start(struct station *station, const char *helper, const char *driver_folder,
+                  const char *toolkit, struct error *err)
 {
     *station = (struct station){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}};
     if (pipe2(station->output_fds, O_CLOEXEC) != 0 ||
@@ -70,7 +73,19 @@ bool station_start(struct station *station, const char *helper, const char *driv
     }
     return memfd_make("mailbox", sizeof(struct mailbox), &station->mailbox_fd, err) &&
            memfd_make("managed", HOST_SHARED_BYTES, &station->host_shared_fd, err) &&
-           start_service(station, driver_folder, err);
+           start_service(station, driver_folder, toolkit, err);
+}
+
+bool station_start(struct station *station, const char *helper, const char *driver_folder,
+                   struct error *err)
+{
+    return start(station, helper, driver_folder, NULL, err);
+}
+
+bool station_start_with_libraries(struct station *station, const char *driver_folder,
+                                  const char *toolkit, struct error *err)
+{
+    return start(station, "executor", driver_folder, toolkit, err);
 }
 
 static void stop_runner(struct station *station)

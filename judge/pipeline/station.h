@@ -21,14 +21,17 @@ struct station {
 // `driver_folder` is NULL for the emulator. Returns while the service is still opening its device.
 MUST_USE bool station_start(struct station *station, const char *helper, const char *driver_folder,
                             struct error *err);
+// An executor on a GPU that can also load the libraries of the toolkit in that folder.
+MUST_USE bool station_start_with_libraries(struct station *station, const char *driver_folder,
+                                           const char *toolkit, struct error *err);
 // Returns once both boxes are gone. Harmless on a zeroed station.
 void station_stop(struct station *station);
 
 // Whether it was started, and has since lost a box.
 bool station_has_died(struct station *station);
 
-// Sends a request, with a descriptor or -1, and waits. A verdict, which only
-// CONTROL_LOAD can give, is left in `reply`. `reply` and `reply_fd` may be NULL.
+// Sends a request, with a descriptor or -1, and waits. A verdict, which only a request
+// to load something can give, is left in `reply`. `reply` and `reply_fd` may be NULL.
 MUST_USE bool station_ask(struct station *station, const struct control_request *request,
                           int request_fd, struct control_reply *reply, int *reply_fd,
                           struct error *err);

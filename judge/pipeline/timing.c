@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "judge/pipeline/round.h"
 #include "judge/pipeline/samples.h"
 
 // A round that falls short is run again, until this many more have fallen short than not, and a
@@ -34,10 +33,12 @@ static bool is_measured(const struct case_timing *timing)
             samples_suffice(&timing->believed, timing->spent_ms));
 }
 
-static struct device_physics physics_of(const struct device_info *device)
+bool timing_believes(const struct trial *trial, const struct round_measure *measure)
 {
-    return (struct device_physics){gpu_peak_bytes_per_s(device),
-                                   device->attributes[cudaDevAttrL2CacheSize]};
+    const struct device_info *device = &trial->judge->device;
+    struct device_physics physics = {gpu_peak_bytes_per_s(device),
+                                     device->attributes[cudaDevAttrL2CacheSize]};
+    return time_is_credible(measure->time_ns, measure->outside_ns, measure->bytes, physics);
 }
 
 static bool time_case(struct trial *trial, const struct problem_case *chosen,
@@ -52,8 +53,7 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
         if (result_is_decided(&trial->result)) {
             break;
         }
-        bool credible = time_is_credible(last->time_ns, last->outside_ns, last->bytes,
-                                         physics_of(&trial->judge->device));
+        bool credible = timing_believes(trial, last);
         samples_add(credible ? &timing->believed : &timing->doubted, last->time_ns);
         timing->spent_ms = clock_monotonic_ms() - start_ms;
     }

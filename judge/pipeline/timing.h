@@ -1,7 +1,10 @@
 // Timed rounds, and the score that they give.
 #pragma once
 
-#include "judge/pipeline/state.h"
+#include "judge/pipeline/round.h"
+
+// Whether the round's time is one that this GPU could have given.
+bool timing_believes(const struct trial *trial, const struct round_measure *measure);
 
 // Times each case, which has had an untimed round, and adds `timings`, `time_us` and `gpu`. Every
 // round is checked, so it may also decide the result. *credible is whether the times may be ranked.

@@ -13,6 +13,7 @@ enum relay_call {
     RELAY_LIMIT_SET,      // `limit`
     RELAY_TEXTURE_CREATE, // payload: struct texture_view; answer: the handle
     RELAY_TENSOR_MAP,     // payload: struct tensor_view; answer payload: the map
+    RELAY_BLAS,           // payload: struct blas_call
 
     RELAY_MEMORY_INFO,   // answer: free bytes in `value`, all in `bytes`
     RELAY_ALLOCATE,      // `memory.bytes`, `memory.host`; answer: the address
