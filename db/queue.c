@@ -1,15 +1,19 @@
 #include "db/queue.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "db/query.h"
+#include "protocol/job_kind.h"
 
-#define NEXT_TICKET "(SELECT coalesce(max(ticket), 0) + 1 FROM queue)"
+// Everybody's first job comes before anybody's second, and within a lap the person who has gone
+// longest without a turn comes first.
+#define ORDER " class, lap, ticket, submission_id "
 #define LEASE_HOLDS " WHERE submission_id = ? AND iif(running, attempt, 0) = ? "
 
-// As the view `turns` orders them.
 enum queue_class {
     CLASS_ENTRY,
     CLASS_PRACTICE,
@@ -62,19 +66,41 @@ static bool check_room(struct db *db, int64_t user_id, enum queue_class class, s
            error_set(err, ERROR_TOO_MANY, "the queue is full, with %d submissions", QUEUE_MAX_JOBS);
 }
 
-static bool join_queue(struct db *db, int64_t id, enum queue_class class, const char *options,
-                       const char *source, struct error *err)
+static bool draw_ticket(struct db *db, int64_t *ticket, struct error *err)
 {
+    return query_integer(db, SQL("UPDATE ticket_roll SET last = last + 1 RETURNING last"), ticket,
+                         err);
+}
+
+static bool join_queue(struct db *db, int64_t id, enum queue_class class,
+                       const struct new_submission *submission, struct error *err)
+{
+    int64_t ticket = 0;
     return query_run(db,
                      SQL("INSERT INTO submission_texts VALUES (?, ?, NULL, ?)", INTEGER(id),
-                         TEXT(options), TEXT(source)),
+                         TEXT(submission->options), TEXT(submission->source)),
                      err) &&
-           query_run(
-               db,
-               SQL("INSERT INTO queue (submission_id, user_id, class, ticket) SELECT id, user_id,"
-                   " ?1, iif(?1 = ?2, 0, " NEXT_TICKET ") FROM submissions WHERE id = ?3",
-                   INTEGER(class), INTEGER(CLASS_RERUN), INTEGER(id)),
-               err);
+           (class == CLASS_RERUN || draw_ticket(db, &ticket, err)) &&
+           query_run(db,
+                     SQL("INSERT INTO queue (submission_id, user_id, class, lap, ticket, device)"
+                         " SELECT ?1, new.user_id, ?2, iif(?3, count(ticket) + 1, 0),"
+                         "  coalesce(min(ticket), ?3),"
+                         "  iif(new.kind = 'analyse', '', coalesce(events.device, ?4))"
+                         " FROM submissions AS new"
+                         " LEFT JOIN queue ON ?3 AND class = ?2 AND queue.user_id = new.user_id"
+                         " LEFT JOIN entrants ON entrants.id = entrant_id"
+                         " LEFT JOIN events ON events.id = event_id WHERE new.id = ?1",
+                         INTEGER(id), INTEGER(class), INTEGER(ticket), TEXT(submission->device)),
+                     err);
+}
+
+static enum queue_class class_of(const struct new_submission *submission)
+{
+    enum job_kind kind = JOB_SUBMIT;
+    if (job_kind_parse(submission->kind, &kind) && job_kind_traits(kind)->internal) {
+        return CLASS_RERUN;
+    }
+    return submission->purpose == PURPOSE_ENTRY ? CLASS_ENTRY : CLASS_PRACTICE;
 }
 
 bool queue_add(struct db *db, const struct new_submission *submission, int64_t *id,
@@ -88,12 +114,11 @@ bool queue_add(struct db *db, const struct new_submission *submission, int64_t *
             INTEGER(submission->created_ms), TEXT(submission->idempotency_key),
             TEXT(submission->request_hash), TEXT(purpose_name(submission->purpose)),
             INTEGER(submission->entrant_id), INTEGER(submission->automatic));
-    enum queue_class class = submission->purpose == PURPOSE_ENTRY ? CLASS_ENTRY : CLASS_PRACTICE;
+    enum queue_class class = class_of(submission);
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) &&
            (submission->automatic || check_room(db, submission->user_id, class, err)) &&
-           query_integer(db, insert, id, err) &&
-           join_queue(db, *id, class, submission->options, submission->source, err) &&
+           query_integer(db, insert, id, err) && join_queue(db, *id, class, submission, err) &&
            txn_commit(&txn, err);
 }
 
@@ -106,9 +131,10 @@ bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose, i
             " WHERE id = ? RETURNING id",
             TEXT(purpose_name(purpose)), INTEGER(now_ms), INTEGER(original_id));
     int64_t id = 0;
+    struct new_submission texts = {.options = "{}", .source = ""};
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_integer(db, insert, &id, err) &&
-           join_queue(db, id, CLASS_RERUN, "{}", "", err) && txn_commit(&txn, err);
+           join_queue(db, id, CLASS_RERUN, &texts, err) && txn_commit(&txn, err);
 }
 
 static bool read_job(struct db *db, int64_t id, cJSON **job, struct error *err)
@@ -126,25 +152,54 @@ static bool read_job(struct db *db, int64_t id, cJSON **job, struct error *err)
                          *job, err);
 }
 
-bool queue_take(struct db *db, struct lease *lease, cJSON **job, struct error *err)
+static char *print_pins(struct queue_room room)
 {
+    AUTO_JSON cJSON *pins =
+        room.devices ? cJSON_Duplicate(room.devices, true) : cJSON_CreateArray();
+    cJSON_AddItemToArray(pins, cJSON_CreateString(""));
+    if (room.unpinned) {
+        cJSON_AddItemToArray(pins, cJSON_CreateNull());
+    }
+    return json_print(pins);
+}
+
+static struct lease read_lease(const cJSON *row)
+{
+    const char *device = json_string_or(row, "device", NULL);
+    struct lease lease = {.submission_id = json_integer(row, "submission_id"),
+                          .attempt = json_integer(row, "attempt"),
+                          .user_id = json_integer(row, "user_id"),
+                          .faults = json_integer(row, "faults"),
+                          .for_event = json_integer(row, "for_event"),
+                          .alone = json_integer(row, "alone"),
+                          .anywhere = device && !*device};
+    snprintf(lease.device, sizeof lease.device, "%s", device ? device : "");
+    return lease;
+}
+
+bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSON **job,
+                struct error *err)
+{
+    AUTO_FREE char *pins = print_pins(room);
+    // The first for each pin is one step in the index.
+    const struct query *take =
+        SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
+            " (SELECT submission_id FROM json_each(?) CROSS JOIN queue ON submission_id ="
+            "   (SELECT submission_id FROM queue WHERE running = 0 AND device IS atom"
+            "    ORDER BY" ORDER "LIMIT 1)"
+            "  ORDER BY" ORDER "LIMIT 1)"
+            " RETURNING submission_id, attempt, user_id, faults, alone, device, EXISTS (SELECT 1"
+            " FROM submissions WHERE id = submission_id AND entrant_id) AS for_event",
+            TEXT(pins));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;
     AUTO_JSON cJSON *message = NULL;
-    if (!txn_begin(db, &txn, err) ||
-        !query_row(db,
-                   SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
-                       " (SELECT submission_id FROM turns WHERE NOT running AND position = 1)"
-                       " RETURNING submission_id, attempt, user_id, faults, EXISTS (SELECT 1 FROM"
-                       " submissions WHERE id = submission_id AND entrant_id) AS for_event"),
-                   &row, err) ||
+    if (!txn_begin(db, &txn, err) || !query_row(db, take, &row, err) ||
         (row && !read_job(db, json_integer(row, "submission_id"), &message, err)) ||
         !txn_commit(&txn, err)) {
         return false;
     }
-    *lease = (struct lease){json_integer(row, "submission_id"), json_integer(row, "attempt"),
-                            json_integer(row, "user_id"), json_integer(row, "faults"),
-                            json_integer(row, "for_event")};
+    *lease = read_lease(row);
     *job = TAKE(message);
     return true;
 }
@@ -156,28 +211,40 @@ static bool confirm_lease(struct db *db, const struct lease *lease, struct error
                      lease->submission_id);
 }
 
+// The person's later jobs move up a lap. If this one had its turn, they all go behind the others.
 static bool leave_queue(struct db *db, const struct lease *lease, struct error *err)
 {
-    if (!query_run(db,
-                   SQL("DELETE FROM queue" LEASE_HOLDS, INTEGER(lease->submission_id),
-                       INTEGER(lease->attempt)),
-                   err) ||
+    AUTO_JSON cJSON *row = NULL;
+    if (!query_row(db,
+                   SQL("DELETE FROM queue" LEASE_HOLDS "RETURNING user_id, class",
+                       INTEGER(lease->submission_id), INTEGER(lease->attempt)),
+                   &row, err) ||
         !confirm_lease(db, lease, err)) {
         return false;
     }
+    int64_t ticket = 0;
     bool had_turn = lease->attempt > 0;
-    return !had_turn || query_run(db,
-                                  SQL("UPDATE queue SET ticket = " NEXT_TICKET " WHERE user_id = ?",
-                                      INTEGER(lease->user_id)),
-                                  err);
+    return json_integer(row, "class") == CLASS_RERUN ||
+           ((!had_turn || draw_ticket(db, &ticket, err)) &&
+            query_run(db,
+                      SQL("UPDATE queue SET lap = lap - (class = ?1 AND submission_id > ?2),"
+                          " ticket = iif(?3, ?3, ticket) WHERE class IN (?4, ?5) AND user_id = ?6",
+                          INTEGER(json_integer(row, "class")), INTEGER(lease->submission_id),
+                          INTEGER(ticket), INTEGER(CLASS_ENTRY), INTEGER(CLASS_PRACTICE),
+                          INTEGER(json_integer(row, "user_id"))),
+                      err));
 }
 
 // Otherwise one entrant's endless kernels would hold up all practice, one time limit after another.
 static bool lose_precedence(struct db *db, const struct lease *lease, struct error *err)
 {
     return query_run(db,
-                     SQL("UPDATE queue SET class = ? WHERE user_id = ? AND class = ?",
-                         INTEGER(CLASS_PRACTICE), INTEGER(lease->user_id), INTEGER(CLASS_ENTRY)),
+                     SQL("UPDATE queue SET class = ?2, lap = merged.lap FROM"
+                         " (SELECT submission_id AS id,"
+                         "  row_number() OVER (ORDER BY submission_id) AS lap"
+                         "  FROM queue WHERE class IN (?1, ?2) AND user_id = ?3) AS merged"
+                         " WHERE submission_id = merged.id",
+                         INTEGER(CLASS_ENTRY), INTEGER(CLASS_PRACTICE), INTEGER(lease->user_id)),
                      err);
 }
 
@@ -218,36 +285,70 @@ bool queue_finish(struct db *db, const struct lease *lease, const struct outcome
            txn_commit(&txn, err);
 }
 
-bool queue_retry(struct db *db, const struct lease *lease, struct error *err)
+bool queue_put_back(struct db *db, const struct lease *lease, struct error *err)
 {
     return query_run(db,
-                     SQL("UPDATE queue SET running = 0, faults = faults + 1" LEASE_HOLDS,
+                     SQL("UPDATE queue SET running = 0, faults = ?, alone = ?" LEASE_HOLDS,
+                         INTEGER(lease->faults), INTEGER(lease->alone),
                          INTEGER(lease->submission_id), INTEGER(lease->attempt)),
                      err) &&
            confirm_lease(db, lease, err);
 }
 
-bool queue_recover(struct db *db, struct error *err)
+bool queue_mark_cancelled(struct db *db, const struct lease *lease, struct error *err)
 {
-    return query_run(db, SQL("UPDATE queue SET running = 0 WHERE running"), err);
+    return query_run(db,
+                     SQL("UPDATE queue SET cancelled = 1" LEASE_HOLDS,
+                         INTEGER(lease->submission_id), INTEGER(lease->attempt)),
+                     err);
+}
+
+bool queue_recover(struct db *db, cJSON *into, struct error *err)
+{
+    return query_run(db, SQL("UPDATE queue SET running = 0 WHERE running"), err) &&
+           query_list(db, SQL("SELECT submission_id AS \":number\" FROM queue WHERE cancelled"),
+                      into, "cancelled", err);
+}
+
+bool queue_count_waiting(struct db *db, int64_t *count, struct error *err)
+{
+    return query_integer(db, SQL("SELECT count(*) FROM queue WHERE running = 0"), count, err);
+}
+
+bool queue_position(struct db *db, int64_t id, int64_t *position, struct error *err)
+{
+    return query_integer(db,
+                         SQL("SELECT (SELECT count(*) FROM queue WHERE running = 0 AND (" ORDER ")"
+                             "  <= (own.class, own.lap, own.ticket, own.submission_id))"
+                             " FROM queue AS own WHERE submission_id = ? AND running = 0",
+                             INTEGER(id)),
+                         position, err);
+}
+
+int queue_compare_places(const void *a, const void *b)
+{
+    int64_t first = ((const struct queue_place *)a)->submission_id;
+    int64_t second = ((const struct queue_place *)b)->submission_id;
+    return (first > second) - (first < second);
 }
 
 bool queue_places(struct db *db, struct queue_place **places, size_t *count, struct error *err)
 {
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     if (!query_list(db,
-                    SQL("SELECT submission_id, position FROM turns WHERE NOT running"
-                        " ORDER BY submission_id"),
-                    found, "rows", err)) {
+                    SQL("SELECT submission_id AS \":number\" FROM queue WHERE running = 0"
+                        " ORDER BY" ORDER),
+                    found, "ids", err)) {
         return false;
     }
-    const cJSON *rows = json_member(found, "rows");
-    *places = memory_new((size_t)cJSON_GetArraySize(rows) + 1, sizeof **places);
+    const cJSON *ids = json_member(found, "ids");
+    *places = memory_new((size_t)cJSON_GetArraySize(ids) + 1, sizeof **places);
     *count = 0;
-    const cJSON *row = NULL;
-    cJSON_ArrayForEach (row, rows) {
-        (*places)[(*count)++] =
-            (struct queue_place){json_integer(row, "submission_id"), json_integer(row, "position")};
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, ids) {
+        (*places)[*count] = (struct queue_place){(int64_t)id->valuedouble, (int64_t)*count + 1};
+        ++*count;
     }
+    qsort(*places, *count, sizeof **places, queue_compare_places);
     return true;
 }

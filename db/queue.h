@@ -6,6 +6,7 @@
 
 #define QUEUE_MAX_JOBS 5000
 #define QUEUE_MAX_JOBS_EACH 100
+#define QUEUE_DEVICE_BYTES 128
 
 // Only practice reaches the boards.
 enum purpose {
@@ -30,6 +31,7 @@ struct new_submission {
     enum purpose purpose;
     int64_t entrant_id; // of an entry
     bool automatic;     // sent by the site itself, and so never refused
+    const char *device; // the model that must judge it, or NULL; an entry takes its event's
 };
 
 // Yields the id of an earlier submission with this person's key, or 0. Fails with ERROR_CONFLICT if
@@ -37,7 +39,7 @@ struct new_submission {
 MUST_USE bool queue_find_repeat(struct db *db, const struct new_submission *submission, int64_t *id,
                                 struct error *err);
 // Fails with ERROR_TOO_MANY where the queue, or the person's share of it, is full. Entries have
-// room of their own.
+// room of their own. The kinds that only the site makes wait with the reruns.
 MUST_USE bool queue_add(struct db *db, const struct new_submission *submission, int64_t *id,
                         struct error *err);
 MUST_USE bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose,
@@ -50,10 +52,20 @@ struct lease {
     int64_t user_id;
     int64_t faults; // of ours, in earlier attempts
     bool for_event;
+    bool alone;                      // it must have a judge to itself
+    bool anywhere;                   // any judge will do, even the emulator beside a GPU
+    char device[QUEUE_DEVICE_BYTES]; // the model that it is pinned to, or ""
 };
 
-// Takes the job whose turn it is, and yields its `job` message, or NULL where none waits.
-MUST_USE bool queue_take(struct db *db, struct lease *lease, cJSON **job, struct error *err);
+// The jobs that there is room for, besides those that run anywhere.
+struct queue_room {
+    const cJSON *devices; // an array of models, or NULL
+    bool unpinned;
+};
+
+// Takes the job whose turn it is among those, and yields its `job` message, or NULL.
+MUST_USE bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSON **job,
+                         struct error *err);
 
 struct outcome {
     enum verdict verdict;
@@ -70,16 +82,24 @@ struct outcome {
 // These two fail with ERROR_CONFLICT if the job is finished, deleted or in other hands.
 MUST_USE bool queue_finish(struct db *db, const struct lease *lease, const struct outcome *outcome,
                            struct error *err);
-// Puts the job back in its place, with one more fault.
-MUST_USE bool queue_retry(struct db *db, const struct lease *lease, struct error *err);
-// Puts back every running job, as after a restart.
-MUST_USE bool queue_recover(struct db *db, struct error *err);
+// Puts the job back in its place, with the lease's `faults` and `alone`.
+MUST_USE bool queue_put_back(struct db *db, const struct lease *lease, struct error *err);
+// Notes that a running job is cancelled, for queue_recover.
+MUST_USE bool queue_mark_cancelled(struct db *db, const struct lease *lease, struct error *err);
+// Puts back every running job, as after a restart. Adds `cancelled`: the ids of those that must be
+// finished instead of judged.
+MUST_USE bool queue_recover(struct db *db, cJSON *into, struct error *err);
+
+MUST_USE bool queue_count_waiting(struct db *db, int64_t *count, struct error *err);
+// 1 is next. Yields 0 unless the job waits.
+MUST_USE bool queue_position(struct db *db, int64_t id, int64_t *position, struct error *err);
 
 struct queue_place {
     int64_t submission_id;
-    int64_t position; // 1 is next
+    int64_t position;
 };
 
-// The waiting jobs, by rising id. The caller frees them.
+// The same for every waiting job, by rising id. The caller frees them.
 MUST_USE bool queue_places(struct db *db, struct queue_place **places, size_t *count,
                            struct error *err);
+int queue_compare_places(const void *a, const void *b);

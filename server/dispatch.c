@@ -218,7 +218,8 @@ static bool settle_job(struct dispatch *dispatch, struct error *err)
         return record(dispatch, &job->lease, job->result, err);
     }
     dispatch->retries++;
-    return queue_retry(dispatch->db, &job->lease, err);
+    job->lease.faults++;
+    return queue_put_back(dispatch->db, &job->lease, err);
 }
 
 static bool advance_queue(struct dispatch *dispatch, struct error *err)
@@ -235,14 +236,17 @@ static bool advance_queue(struct dispatch *dispatch, struct error *err)
     if (dispatch->state != JUDGE_UP || job->message || !dispatch->place_count) {
         return true;
     }
-    if (!queue_take(dispatch->db, &job->lease, &job->message, err)) {
+    AUTO_JSON cJSON *devices = cJSON_CreateArray();
+    json_append_format(devices, "%s", json_string_or(dispatch->ready, "device", ""));
+    if (!queue_take(dispatch->db, (struct queue_room){devices, true}, &job->lease, &job->message,
+                    err)) {
         return false;
     }
     if (job->message) {
         worker_send(&dispatch->worker, job->message);
         dispatch->deadline_ms = clock_monotonic_ms() + dispatch->settings->worker_silence_limit_ms;
+        dispatch_queue_changed(dispatch);
     }
-    dispatch_queue_changed(dispatch);
     return true;
 }
 
@@ -286,7 +290,8 @@ bool dispatch_start(struct dispatch *dispatch, struct db *db,
                                   .context = context,
                                   .backoff_ms = BACKOFF_FIRST_MS};
     job_clear(&dispatch->job);
-    if (!queue_recover(db, err)) {
+    AUTO_JSON cJSON *recovered = cJSON_CreateObject();
+    if (!queue_recover(db, recovered, err)) {
         return false;
     }
     dispatch_queue_changed(dispatch);

@@ -10,6 +10,8 @@
 #include "db/users.h"
 #include "tests/server/harness.h"
 
+#define ANY_JOB ((struct queue_room){.unpinned = true})
+
 static struct error err;
 
 static struct db *open_with_ada(void)
@@ -32,7 +34,7 @@ static struct lease take_job(struct db *db)
 {
     struct lease lease;
     AUTO_JSON cJSON *job = NULL;
-    assert_ok(queue_take(db, &lease, &job, &err), err);
+    assert_ok(queue_take(db, ANY_JOB, &lease, &job, &err), err);
     return lease;
 }
 
@@ -96,8 +98,8 @@ static void database_of_the_first_schema_opens_whole(NO_STATE)
                              .time_us = 4,
                              .board = &(struct board_key){"own", "v1", "cuda", "GPU", "13.0"}};
     assert_ok(db_open(site.folder, &db, &err) && problem_facts(db, "own", 0, 0, &facts, &err) &&
-                  queue_take(db, &lease, &job, &err) && queue_finish(db, &lease, &faster, &err) &&
-                  board_statistics(db, 1, board, &err),
+                  queue_take(db, ANY_JOB, &lease, &job, &err) &&
+                  queue_finish(db, &lease, &faster, &err) && board_statistics(db, 1, board, &err),
               err);
     assert_true(facts.open);
     assert_string_equal(json_string_or(job, "source", ""), "waiting");
@@ -119,12 +121,13 @@ static void only_the_latest_lease_finishes_a_job_and_only_once(NO_STATE)
     AUTO_DB struct db *db = open_with_ada();
     assert_ok(add_job(db), err);
     struct lease stale = take_job(db);
-    assert_ok(queue_recover(db, &err), err);
+    AUTO_JSON cJSON *recovered = cJSON_CreateObject();
+    assert_ok(queue_recover(db, recovered, &err), err);
     struct lease fresh = take_job(db);
     assert_int_equal(fresh.faults, 0);
     struct outcome outcome = {.result = "{}"};
     assert_false(queue_finish(db, &stale, &outcome, &err));
-    assert_false(queue_retry(db, &stale, &err));
+    assert_false(queue_put_back(db, &stale, &err));
     assert_ok(queue_finish(db, &fresh, &outcome, &err), err);
     assert_false(queue_finish(db, &fresh, &outcome, &err));
     assert_int_equal(err.kind, ERROR_CONFLICT);

@@ -4,7 +4,7 @@ warpjudge_configure(scripted_site SOURCES scripted_site.c scripted_worker.c LIBR
 set_target_properties(scripted_site PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 warpjudge_library(site_harness SOURCES client.c harness.c schema.c
-                  LIBRARIES base PkgConfig::CMOCKA PkgConfig::CURL)
+                  LIBRARIES base scratch PkgConfig::CMOCKA PkgConfig::CURL)
 
 warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
 

@@ -1,7 +1,6 @@
 #include "tests/server/harness.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,6 +13,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "tests/scratch.h"
 
 // A test that hangs is ended.
 #define TEST_LIMIT_S 600
@@ -131,11 +131,9 @@ int folder_setup(NO_STATE)
 {
     alarm(TEST_LIMIT_S);
     signal(SIGPIPE, SIG_IGN);
-    char folder[] = "/tmp/warpjudge-test-XXXXXX";
-    assert_non_null(mkdtemp(folder));
-    site = (struct test_site){.folder = text("%s", folder)};
-    assert_int_equal(mkfifo(text("%s/gate", folder), 0600), 0);
-    site.gate = open(text("%s/gate", folder), O_RDWR | O_CLOEXEC);
+    site = (struct test_site){.folder = scratch_new()};
+    assert_int_equal(mkfifo(text("%s/gate", site.folder), 0600), 0);
+    site.gate = open(text("%s/gate", site.folder), O_RDWR | O_CLOEXEC);
     return 0;
 }
 
@@ -147,19 +145,11 @@ int site_setup(void **state)
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
 int site_teardown(NO_STATE)
 {
     int status = site.pid ? site_stop(SIGTERM) : 0;
     close(site.gate);
-    nftw(site.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(&site.folder);
     while (kept) {
         AUTO_FREE struct kept *item = kept;
         kept = item->next;

@@ -9,7 +9,7 @@
 #include "tests/test.h"
 
 struct test_site {
-    const char *folder;
+    char *folder;
     pid_t pid;
     int input;
     int gate;
