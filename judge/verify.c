@@ -12,11 +12,27 @@
 #define LEAST_RANKED_US 50
 #define H100_GB_PER_S 3352
 
-static void check_right_solution(const char *name, const cJSON *result, cJSON *summary,
-                                 cJSON *findings)
+// Returns the verdict.
+static const char *add_summary(cJSON *solutions, const char *name, const cJSON *result)
+{
+    const char *verdict = json_string_or(result, "verdict", "");
+    cJSON *summary = cJSON_CreateObject();
+    cJSON_AddItemToArray(solutions, summary);
+    cJSON_AddStringToObject(summary, "name", name);
+    cJSON_AddStringToObject(summary, "verdict", verdict);
+    cJSON_AddItemToObject(summary, "tolerance_used",
+                          cJSON_Duplicate(json_member(result, "tolerance_used"), false));
+    const cJSON *timings = json_member(result, "timings");
+    if (timings) {
+        cJSON_AddNumberToObject(summary, "time_us", json_number_or(result, "time_us", 0));
+        cJSON_AddNumberToObject(summary, "gb_per_s", json_number_or(timings->child, "gb_per_s", 0));
+    }
+    return verdict;
+}
+
+static void check_right_solution(const char *name, const cJSON *result, cJSON *findings)
 {
     double used = json_number_or(result, "tolerance_used", 0);
-    cJSON_AddNumberToObject(summary, "tolerance_used", used);
     if (used > MOST_TOLERANCE_USED) {
         json_append_format(findings, "%s uses %.0f%% of the tolerance, and may use %.0f%%", name,
                            100 * used, 100 * MOST_TOLERANCE_USED);
@@ -27,11 +43,6 @@ static void check_right_solution(const char *name, const cJSON *result, cJSON *s
             "%s has a flagged time: \"bytes\" is no lower bound, or the GPU is in other use", name);
     }
     const cJSON *timings = json_member(result, "timings");
-    if (!timings) {
-        return;
-    }
-    cJSON_AddNumberToObject(summary, "time_us", json_number_or(result, "time_us", 0));
-    cJSON_AddNumberToObject(summary, "gb_per_s", json_number_or(timings->child, "gb_per_s", 0));
     double peak = json_number_or(json_member(result, "gpu"), "peak_gb_per_s", H100_GB_PER_S);
     const cJSON *timing = NULL;
     cJSON_ArrayForEach (timing, timings) {
@@ -58,17 +69,26 @@ static void check_solution(struct judge *judge, struct job job,
     // A wrong solution must fail as a submission would: in one pass.
     job.extra_passes = solution->verdict == VERDICT_ACCEPTED ? job.extra_passes : 0;
     AUTO_JSON cJSON *result = judge_run(judge, &job, NULL);
-    const char *verdict = json_string_or(result, "verdict", "");
-    cJSON *summary = cJSON_CreateObject();
-    cJSON_AddItemToArray(solutions, summary);
-    cJSON_AddStringToObject(summary, "name", solution->name);
-    cJSON_AddStringToObject(summary, "verdict", verdict);
+    const char *verdict = add_summary(solutions, solution->name, result);
     if (strcmp(verdict, verdict_name(solution->verdict)) != 0) {
         json_append_format(findings, "%s should get %s, and got %s: %s", solution->name,
                            verdict_name(solution->verdict), verdict,
                            json_string_or(result, "message", ""));
     } else if (solution->verdict == VERDICT_ACCEPTED) {
-        check_right_solution(solution->name, result, summary, findings);
+        check_right_solution(solution->name, result, findings);
+    }
+}
+
+// A vendor's sums may use all of the tolerance, and its library may be missing.
+static void check_baseline(struct judge *judge, struct job job, cJSON *solutions, cJSON *findings)
+{
+    job.kind = JOB_BASELINE;
+    job.source = "";
+    AUTO_JSON cJSON *result = judge_run(judge, &job, NULL);
+    const char *verdict = add_summary(solutions, "baseline", result);
+    if (strcmp(verdict, "accepted") != 0 && strcmp(verdict, "unsupported") != 0) {
+        json_append_format(findings, "the baseline got %s: %s", verdict,
+                           json_string_or(result, "message", ""));
     }
 }
 
@@ -101,6 +121,9 @@ cJSON *verify_problem(struct judge *judge, const struct problem *problem,
                           .bundled = true};
         for (size_t i = 0; i < problem->solution_count; i++) {
             check_solution(judge, job, &problem->solutions[i], solutions, findings);
+        }
+        if (problem->baseline && !judge_is_emulated(judge)) {
+            check_baseline(judge, job, solutions, findings);
         }
     } else {
         json_append_format(findings, "%s", err.message);

@@ -107,6 +107,19 @@ static void version_follows_only_what_decides_verdicts(void **state)
     assert_true(edit_changes_version(*state, "reference.cu", "* factor", "/ factor"));
 }
 
+static void a_baseline_needs_its_file_and_starts_no_new_board(void **state)
+{
+    AUTO_PROBLEM struct problem *before = fixture_load(*state);
+    assert_null(before->baseline);
+    fixture_edit(*state, "problem.json", "'ranked':", "'baseline': 'CUB', 'ranked':");
+    fixture_assert_refused(*state, "baseline.cu");
+    fixture_write(*state, "baseline.cu", "// CUB\r\n");
+    AUTO_PROBLEM struct problem *after = fixture_load(*state);
+    assert_string_equal(after->baseline, "CUB");
+    assert_string_equal(after->baseline_source, "// CUB\n");
+    assert_string_equal(after->version, before->version);
+}
+
 static void page_is_generated_from_the_rules(void **state)
 {
     AUTO_FREE char *detail = detail_text(*state);
@@ -137,6 +150,7 @@ int main(void)
         FIXTURE_TEST(mistakes_in_other_files_name_the_file),
         FIXTURE_TEST(files_saved_on_windows_give_the_same_problem),
         FIXTURE_TEST(version_follows_only_what_decides_verdicts),
+        FIXTURE_TEST(a_baseline_needs_its_file_and_starts_no_new_board),
         FIXTURE_TEST(page_is_generated_from_the_rules),
         FIXTURE_TEST(huge_example_is_evaluated_on_demand_and_not_shown),
     };
