@@ -14,6 +14,7 @@
     X(command_analyse) \
     X(command_compare) \
     X(command_baseline) \
+    X(command_export) \
     X(command_play) \
     X(command_doctor) \
     X(command_worker) \

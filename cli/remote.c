@@ -234,6 +234,11 @@ static bool read_reply(const struct transfer *transfer, const struct remote *rem
     const char *elsewhere = NULL;
     curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_getinfo(transfer->curl, CURLINFO_REDIRECT_URL, &elsewhere);
+    if (status == 200 && transfer->request->download) {
+        buffer_append(transfer->request->download, buffer_text(&transfer->received),
+                      transfer->received.bytes);
+        return true;
+    }
     AUTO_JSON cJSON *json = NULL;
     bool parsed =
         json_parse(buffer_text(&transfer->received), transfer->received.bytes, &json, err);

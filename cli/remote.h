@@ -22,7 +22,8 @@ struct remote_request {
     const cJSON *body;           // sent as JSON, unless there is a `source`
     const struct buffer *source; // sent as the file of a form, whose fields are `body`'s strings
     const char *idempotency_key;
-    bool (*give_up)(void); // asked on every signal, and once a second
+    struct buffer *download; // gains an answer that is a file
+    bool (*give_up)(void);   // asked on every signal, and once a second
 };
 
 // A GET, or a request with a key, is tried a few times while the site cannot be reached; that

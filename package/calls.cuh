@@ -1,5 +1,7 @@
 // What generated calls pass their arguments through. A submission's macros may be in force here, so
-// each name is prefixed.
+// each name is prefixed. An exported program has this already, and a judge may be given one to play.
+#ifndef WARPJUDGE_CALLS
+#define WARPJUDGE_CALLS
 
 union warpjudge_value {
     void *warpjudge_address;
@@ -37,3 +39,5 @@ struct warpjudge_neither;
 struct __half;
 struct __nv_bfloat16;
 struct __nv_fp8_e4m3;
+
+#endif

@@ -150,6 +150,13 @@ bool catalogue_load_one(const char *own_folder, const char *slug, struct problem
                      slug, nearest);
 }
 
+bool catalogue_is_bundled(const struct problem *problem)
+{
+    AUTO_FREE char *bundled = path_of_shared("problems");
+    AUTO_FREE char *folder = string_format("%s/%s", bundled, problem->slug);
+    return strcmp(problem->folder, folder) == 0;
+}
+
 bool catalogue_read_helpers(struct buffer *text, struct error *err)
 {
     AUTO_FREE char *bundled = path_of_shared("problems");

@@ -20,5 +20,8 @@ const struct problem *catalogue_find(const struct catalogue *catalogue, const ch
 MUST_USE bool catalogue_load_one(const char *own_folder, const char *slug, struct problem **problem,
                                  struct error *err);
 
+// Whether it comes with warpjudge, and so is public, reference and all.
+bool catalogue_is_bundled(const struct problem *problem);
+
 // The text of problems/reference.cuh, the helpers that every reference includes.
 MUST_USE bool catalogue_read_helpers(struct buffer *text, struct error *err);
