@@ -8,6 +8,7 @@
 #include "cli/report.h"
 #include "judge/compiler/compiler.h"
 #include "package/catalogue.h"
+#include "sandbox/sandbox.h"
 
 #define PROBE_PROBLEM "vector-add"
 
@@ -61,7 +62,9 @@ static bool check_sandbox(struct examination *examination, struct error *found)
         .architecture = "80",
     };
     CLEANUP(compilation_free) struct compilation compilation = {0};
-    if (!compiler_run(&examination->toolchain, &request, -1, &compilation, found)) {
+    struct sandbox_choice choice;
+    if (!sandbox_choose(&choice, found) ||
+        !compiler_run(&examination->toolchain, &request, -1, &compilation, found)) {
         return false;
     }
     if (compilation.outcome != COMPILE_DONE) {
@@ -70,7 +73,19 @@ static bool check_sandbox(struct examination *examination, struct error *found)
                          "in /usr/bin:\n%s",
                          buffer_text(&compilation.output));
     }
-    error_format(found, ERROR_NONE, "nvcc compiles inside bubblewrap and seccomp");
+    error_format(found, ERROR_NONE, "nvcc compiles under %s", choice.description);
+    return true;
+}
+
+static bool check_limits(struct examination *examination, struct error *found)
+{
+    (void)examination;
+    const char *cgroup;
+    if (sandbox_find_cgroup(&cgroup, found)) {
+        error_format(found, ERROR_NONE, "for each process, and for each box in %s", cgroup);
+    } else {
+        error_format_prefix(found, "for each process, without cgroups");
+    }
     return true;
 }
 
@@ -108,10 +123,8 @@ static const struct {
     const char *name;
     bool (*run)(struct examination *examination, struct error *found);
 } checks[] = {
-    {"toolchain", check_toolchain},
-    {"sandbox", check_sandbox},
-    {"device", check_device},
-    {"kernel", check_kernel},
+    {"toolchain", check_toolchain}, {"sandbox", check_sandbox}, {"limits", check_limits},
+    {"device", check_device},       {"kernel", check_kernel},
 };
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)

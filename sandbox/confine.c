@@ -11,6 +11,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "sandbox/filter.h"
+#include "sandbox/landlock.h"
+#include "sandbox/privileges.h"
 
 // Several times what the filter needs, and within what a pipe holds.
 #define MAX_INSTRUCTIONS 512
@@ -18,6 +20,7 @@
 struct sandbox_call_filter {
     struct sock_filter code[MAX_INSTRUCTIONS];
     unsigned short count;
+    bool under_landlock;
 };
 
 bool sandbox_call_filter_make(struct sandbox_call_filter **filter, struct error *err)
@@ -40,12 +43,17 @@ bool sandbox_call_filter_make(struct sandbox_call_filter **filter, struct error 
     }
     BUG_UNLESS((size_t)bytes < sizeof made->code);
     made->count = (size_t)bytes / sizeof made->code[0];
+    // Among namespaces, the box's filter refuses the question.
+    made->under_landlock = landlock_abi() > 0;
     *filter = TAKE(made);
     return true;
 }
 
 bool sandbox_confine_call(const struct sandbox_call_filter *filter, struct error *err)
 {
+    if (filter->under_landlock && !(privileges_keep(0, err) && landlock_part_from_parent(err))) {
+        return false;
+    }
     struct sandbox_call_filter own = *filter;
     pid_t pid = getpid();
     for (size_t i = 0; i < own.count; i++) {

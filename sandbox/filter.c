@@ -17,11 +17,9 @@
     (CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID |  \
      CLONE_NEWNET)
 
-#define WHERE_BITS(index, mask, value) .when = {index, SCMP_CMP_MASKED_EQ, mask, value}
-#define WHERE_INT(index, value) WHERE_BITS(index, 0xffffffff, value)
-
 // A call is allowed if any row allows it. Absent on purpose: keyrings, io_uring and sockets of
 // other families, which cross namespaces; ptrace and its kin; mounts, namespaces and bpf.
+// A call that can reach another process or a path unseen by Landlock also needs a row in warden.c.
 static const struct allowance {
     unsigned roles;
     const char *calls;
@@ -29,7 +27,7 @@ static const struct allowance {
 } allowances[] = {
     {EVERYONE, .calls = "read write readv writev pread64 pwrite64 lseek close close_range dup dup2 "
                         "dup3 poll ppoll select pselect6 sendmsg recvmsg sendto recvfrom"},
-    // The mounts decide what can be opened.
+    // The mounts or Landlock decide what can be opened.
     {EVERYONE, .calls = "open openat stat lstat fstat newfstatat statx access faccessat faccessat2 "
                         "readlink readlinkat getcwd getdents64"},
     {EVERYONE, .calls = "brk munmap mprotect madvise msync mincore"},
@@ -66,6 +64,7 @@ static const struct allowance {
     {FILTER_RUNNER | FILTER_COMPILER,
      .calls = "fork vfork wait4 waitid setpgid pidfd_open pidfd_send_signal"},
     {FILTER_RUNNER, .calls = "seccomp"},
+    {FILTER_LANDLOCKED_RUNNER, .calls = "capset landlock_create_ruleset landlock_restrict_self"},
 
     {FILTER_COMPILER, .calls = "execve chdir fchdir creat mkdir mkdirat rmdir unlink unlinkat "
                                "rename renameat renameat2 chmod fchmod fchmodat umask utimensat "
@@ -85,15 +84,16 @@ static const struct allowance {
     {FILTER_GPU, "socket", WHERE_INT(0, AF_UNIX)},
 };
 
-static bool allow(scmp_filter_ctx filter, const struct allowance *row, struct error *err)
+bool filter_add(scmp_filter_ctx filter, uint32_t action, const char *names,
+                const struct scmp_arg_cmp *when, struct error *err)
 {
-    AUTO_FREE char *calls = string_copy(row->calls);
+    AUTO_FREE char *calls = string_copy(names);
     char *rest = calls;
     for (const char *name; (name = strsep(&rest, " "));) {
-        errno = -seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name),
-                                        row->when.op ? 1 : 0, &row->when);
+        errno = -seccomp_rule_add_array(filter, action, seccomp_syscall_resolve_name(name),
+                                        when->op ? 1 : 0, when);
         if (errno) {
-            return error_errno(err, "cannot allow the system call %s", name);
+            return error_errno(err, "cannot filter the system call %s", name);
         }
     }
     return true;
@@ -108,7 +108,9 @@ bool filter_make(unsigned roles, scmp_filter_ctx *filter, struct error *err)
         return error_set(err, ERROR_SYSTEM, "cannot make a system call filter");
     }
     for (size_t i = 0; i < ARRAY_COUNT(allowances); i++) {
-        if ((allowances[i].roles & roles) && !allow(*filter, &allowances[i], err)) {
+        const struct allowance *row = &allowances[i];
+        if ((row->roles & roles) &&
+            !filter_add(*filter, SCMP_ACT_ALLOW, row->calls, &row->when, err)) {
             return false;
         }
     }

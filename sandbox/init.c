@@ -1,184 +1,157 @@
-// box-init PROGRAM [ARGUMENT...]: process 1 of a box.
+// box-init [GRANT...] -- PROGRAM [ARGUMENT...]: the first process of a box.
 //
-// It forks the program, which first gives up root, takes its limits and installs its filter. It
-// reports how the program ended, which bubblewrap's exit status cannot tell apart from a signal or
-// from its own failure. When it exits, the kernel kills all that is left in the box.
+// It starts the program, and reports how that ended, which bubblewrap's exit status cannot tell
+// apart from a signal or from its own failure. Among namespaces it is process 1. Under Landlock it
+// stays outside the domain, and does what they would: it keeps the working folder, adopts orphans,
+// and is the warden. Either way, when it exits the kernel kills all that is left in the box.
 #include <errno.h>
 #include <fcntl.h>
-#include <grp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
-#include <sys/random.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "sandbox/control.h"
-#include "sandbox/filter.h"
+#include "sandbox/folder.h"
+#include "sandbox/program.h"
+#include "sandbox/warden.h"
 
-#define CONTROL_FD STDIN_FILENO
+#define FOLDER_CHECK_MS 50
 
-static bool become_unprivileged(const struct box_orders *orders, struct error *err)
-{
-    uid_t uid = orders->uid;
-    gid_t gid = orders->gid;
-    if (uid && (setgroups(0, NULL) != 0 || setresgid(gid, gid, gid) != 0 ||
-                setresuid(uid, uid, uid) != 0)) {
-        return error_errno(err, "cannot become user %u", uid);
-    }
-    return geteuid() != 0 || error_set(err, ERROR_SYSTEM, "the box would run as root");
-}
+struct box {
+    struct box_orders orders;
+    int control_fd;
+    int signals_fd;
+    struct program program;
+    struct sandbox_state state;
+};
 
-static bool take_limits(const struct box_orders *orders, struct error *err)
-{
-    const struct sandbox_limits *limits = &orders->limits;
-    // Init counts against the limit too, where it has the program's user id.
-    rlim_t processes = limits->processes ? limits->processes + (orders->uid ? 0 : 1) : 0;
-    const struct {
-        int resource;
-        rlim_t most;
-    } rows[] = {
-        {RLIMIT_DATA, limits->memory_bytes},
-        {RLIMIT_AS, limits->address_space_bytes},
-        {RLIMIT_FSIZE, limits->file_bytes},
-        {RLIMIT_NPROC, processes},
-        {RLIMIT_STACK, (orders->policy == SANDBOX_COMPILER ? 64 : 8) * MIB},
-        {RLIMIT_NOFILE, orders->gpu ? 8192 : 256},
-        // Unlike 0, this also keeps a dump from a core_pattern that is a pipe.
-        {RLIMIT_CORE, 1},
-    };
-    for (size_t i = 0; i < ARRAY_COUNT(rows); i++) {
-        struct rlimit limit;
-        bool known = getrlimit(rows[i].resource, &limit) == 0;
-        if (known && rows[i].most && rows[i].most < limit.rlim_max) {
-            limit.rlim_max = rows[i].most;
-        }
-        limit.rlim_cur = limit.rlim_max;
-        if (!known || setrlimit(rows[i].resource, &limit) != 0) {
-            return error_errno(err, "cannot set resource limit %d", rows[i].resource);
-        }
-    }
-    return true;
-}
-
-static bool detach(struct error *err)
+// Leaves an empty standard input for the program.
+static bool take_orders(struct box *box, struct error *err)
 {
     int empty[2];
-    sigset_t none;
-    sigemptyset(&none);
-    if (setsid() < 0 || pipe2(empty, O_CLOEXEC) != 0 || dup2(empty[0], STDIN_FILENO) < 0 ||
-        sigprocmask(SIG_SETMASK, &none, NULL) != 0) {
-        return error_errno(err, "cannot detach the program from init");
+    // Not dumpable, so that a program with our user id cannot reach into us through /proc.
+    if (prctl(PR_SET_DUMPABLE, 0) != 0 ||
+        recv(STDIN_FILENO, &box->orders, sizeof box->orders, 0) != sizeof box->orders ||
+        (box->control_fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) < 0 || pipe(empty) != 0 ||
+        dup2(empty[0], STDIN_FILENO) < 0) {
+        return error_errno(err, "cannot take orders");
+    }
+    close(empty[0]);
+    close(empty[1]);
+    BUG_UNLESS(box->orders.back_end == SANDBOX_LANDLOCK || getpid() == 1);
+    return true;
+}
+
+static bool watch_processes(struct box *box, struct error *err)
+{
+    bool landlocked = box->orders.back_end == SANDBOX_LANDLOCK;
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    if (landlocked) {
+        sigaddset(&signals, SIGTERM);
+    }
+    if (sigprocmask(SIG_BLOCK, &signals, NULL) != 0 ||
+        (box->signals_fd = signalfd(-1, &signals, SFD_CLOEXEC)) < 0 ||
+        (landlocked &&
+         (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0))) {
+        return error_errno(err, "cannot watch the box's processes");
     }
     return true;
 }
 
-// The filter must let this one exec through and no later one. So it asks for a random key in two
-// arguments that execve ignores, and the exec itself wipes the key from memory.
-static void exec_filtered(const struct box_orders *orders, char **command, struct error *err)
+// Reaps orphans too.
+static bool take_signal(struct box *box, struct error *err)
 {
-    static const unsigned roles[] = {
-        [SANDBOX_COMPILER] = FILTER_COMPILER,
-        [SANDBOX_RUNNER] = FILTER_RUNNER,
-        [SANDBOX_EXECUTOR] = FILTER_EXECUTOR,
-    };
-    AUTO_FILTER scmp_filter_ctx filter = NULL;
-    if (!filter_make(roles[orders->policy] | (orders->gpu ? FILTER_GPU : 0), &filter, err)) {
-        return;
+    struct signalfd_siginfo info;
+    if (read(box->signals_fd, &info, sizeof info) < 0 || info.ssi_signo != SIGCHLD) {
+        return error_set(err, ERROR_SYSTEM, "the box was ended from outside");
     }
-    uint64_t key[2];
-    if (getrandom(key, sizeof key, 0) != sizeof key ||
-        (errno = -seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(execve), 2,
-                                   SCMP_A3(SCMP_CMP_EQ, key[0]), SCMP_A4(SCMP_CMP_EQ, key[1]))) ||
-        (errno = -seccomp_load(filter))) {
-        error_format_errno(err, "cannot install the system call filter");
-        return;
-    }
-    syscall(SYS_execve, command[0], command, environ, key[0], key[1]);
-    error_format_errno(err, "cannot start %s", command[0]);
-}
-
-// Succeeds once the child has become the program.
-static bool start_program(const struct box_orders *orders, char **command, pid_t *program,
-                          struct error *err)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0 || (*program = fork()) < 0) {
-        return error_errno(err, "cannot fork %s", command[0]);
-    }
-    if (*program == 0) {
-        if (detach(err) && become_unprivileged(orders, err) && take_limits(orders, err)) {
-            exec_filtered(orders, command, err);
+    int status;
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
+        if (ended == box->program.pid) {
+            box->state.ending = WIFEXITED(status) ? SANDBOX_EXITED : SANDBOX_SIGNALLED;
+            box->state.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
         }
-        _exit(write(ends[1], err, sizeof *err) < 0 ? 2 : 1);
     }
-    close(ends[1]);
-    bool started = read(ends[0], err, sizeof *err) == 0;
-    // A peer must see the end of a passed socket as soon as the program closes it.
-    closefrom(STDERR_FILENO + 1);
-    return started;
+    return true;
 }
 
-// Reaps orphans until the program ends. The state stays SANDBOX_RUNNING if the caller leaves first.
-static bool await_program(pid_t program, const sigset_t *child_signal, struct sandbox_state *state,
-                          struct error *err)
+// The state stays SANDBOX_RUNNING if the caller leaves first.
+static bool await_program(struct box *box, struct error *err)
 {
-    AUTO_CLOSE int signals = signalfd(-1, child_signal, SFD_CLOEXEC);
-    struct pollfd fds[] = {{CONTROL_FD, POLLIN, 0}, {signals, POLLIN, 0}};
-    while (signals >= 0 && TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1)) >= 0) {
-        struct signalfd_siginfo info;
-        if (fds[0].revents || read(signals, &info, sizeof info) < 0) {
+    const struct box_orders *orders = &box->orders;
+    size_t most_bytes = *orders->folder ? orders->limits.folder_bytes : 0;
+    struct warden warden = {box->program.warden_fd, box->program.pid, orders->limits.processes, 1};
+    while (box->state.ending == SANDBOX_RUNNING) {
+        struct pollfd fds[] = {
+            {box->control_fd, POLLIN, 0}, {box->signals_fd, POLLIN, 0}, {warden.fd, POLLIN, 0}};
+        if (TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), most_bytes ? FOLDER_CHECK_MS : -1)) <
+            0) {
+            return error_errno(err, "cannot wait for the program");
+        }
+        if (fds[0].revents) {
             return true;
         }
-        int status;
-        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
-            if (ended == program) {
-                state->ending = WIFEXITED(status) ? SANDBOX_EXITED : SANDBOX_SIGNALLED;
-                state->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-                return true;
-            }
+        if (fds[1].revents && !take_signal(box, err)) {
+            return false;
+        }
+        if (fds[2].revents & POLLIN) {
+            warden_answer(&warden);
+        } else if (fds[2].revents) {
+            fd_close(&warden.fd);
+        }
+        if (most_bytes && folder_measure(orders->folder) > most_bytes) {
+            box->state = (struct sandbox_state){SANDBOX_FOLDER_LIMIT, 0};
         }
     }
-    return error_errno(err, "cannot wait for the program");
+    return true;
 }
 
-static bool supervise(char **command, struct sandbox_state *state, struct error *err)
+static void clear_away(struct box *box)
 {
-    sigset_t child_signal;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    struct box_orders orders;
-    // Not dumpable, so that a program with our user id cannot reach into us through /proc.
-    if (sigprocmask(SIG_BLOCK, &child_signal, NULL) != 0 || prctl(PR_SET_DUMPABLE, 0) != 0 ||
-        recv(CONTROL_FD, &orders, sizeof orders, 0) != sizeof orders) {
-        return error_errno(err, "cannot take orders");
+    if (box->orders.back_end == SANDBOX_LANDLOCK) {
+        fd_close(&box->program.lifeline[1]);
+    } else if (getpid() == 1) {
+        // As process 1, we reach only this box.
+        kill(-1, SIGKILL);
     }
-    pid_t program;
-    return start_program(&orders, command, &program, err) &&
-           await_program(program, &child_signal, state, err);
+    while (waitpid(-1, NULL, __WALL) > 0) {
+    }
+    if (*box->orders.folder) {
+        folder_remove(box->orders.folder);
+    }
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 2 || getpid() != 1) {
-        fputs("box-init is started by warpjudge, inside its sandbox\n", stderr);
-        return 2;
+    int dashes = 1;
+    while (dashes < argc && strcmp(argv[dashes], "--") != 0) {
+        dashes++;
     }
+    if (dashes + 1 >= argc) {
+        // With nothing to start, it serves as the program of a trial box.
+        return fputs("box-init is started by warpjudge, for its sandbox\n", stderr) < 0;
+    }
+    argv[dashes] = NULL;
+    char **grants = argv + 1;
+    struct box box = {.control_fd = STDIN_FILENO, .program.lifeline = {-1, -1}};
     struct error err;
-    struct sandbox_state state = {SANDBOX_RUNNING, 0};
-    if (!supervise(argv + 1, &state, &err)) {
+    bool served = take_orders(&box, &err) && watch_processes(&box, &err) &&
+                  (!*box.orders.folder || folder_enter_new(&box.orders, grants, &err)) &&
+                  program_start(&box.orders, grants, argv + dashes + 1, &box.program, &err) &&
+                  await_program(&box, &err);
+    // The report promises that no more output follows.
+    clear_away(&box);
+    if (!served) {
         fprintf(stderr, "box-init: %s\n", err.message);
-        state.ending = SANDBOX_BROKEN;
+        box.state = (struct sandbox_state){SANDBOX_BROKEN, 0};
     }
-    // The report promises that no more output follows. As process 1, we reach only this box.
-    kill(-1, SIGKILL);
-    while (waitpid(-1, NULL, __WALL) > 0) {
-    }
-    return send(CONTROL_FD, &state, sizeof state, MSG_NOSIGNAL) < 0;
+    return send(box.control_fd, &box.state, sizeof box.state, MSG_NOSIGNAL) < 0;
 }

@@ -4,21 +4,21 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
-#include "sandbox/control.h"
+#include "sandbox/bubblewrap.h"
 #include "sandbox/tree.h"
 
 // Root's boxes each get a user id of their own, from a range that distributions leave unused, so
-// that they share no limit. bubblewrap's process id makes it unique for as long as the box lives.
+// that they share no limit. The first process's id makes it unique while the box lives.
 #define FIRST_BOX_UID 0x70000000U
-#define FIRST_PASSED_FD 3
+#define NOBODY 65534
 
 // The machine's root is exempt from RLIMIT_NPROC even inside a user namespace, so its boxes must
 // change user. The root of a rootless container is an ordinary user, and has no ids to spare.
@@ -30,52 +30,48 @@ static bool is_machine_root(void)
                               strstr(buffer_text(&map), "4294967295"));
 }
 
-static void add_environment(struct words *command, const char *const *environment)
+static void list_environment(const struct sandbox_spec *spec, const struct launch *launch,
+                             struct words *environment)
 {
 #ifdef SANDBOX_SANITIZED
     // LeakSanitizer needs ptrace, which no box allows; the GPU driver needs the shadow gap.
-    words_add(command, "--setenv", "ASAN_OPTIONS", "detect_leaks=0:protect_shadow_gap=0");
+    words_add(environment, "ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0");
 #endif
-    for (; environment && *environment; environment++) {
-        const char *equals = strchr(*environment, '=');
-        BUG_UNLESS(equals);
-        words_add(command, "--setenv");
-        words_printf(command, "%.*s", (int)(equals - *environment), *environment);
-        words_add(command, equals + 1);
-    }
+    // Without /proc, the loader needs this to find $ORIGIN.
+    AUTO_FREE char *helpers = path_in_root("libexec/warpjudge");
+    words_printf(environment, "LD_ORIGIN_PATH=%s", helpers);
+    words_printf(environment, "TMPDIR=%s", launch->folder ?: "/tmp");
+    words_add_list(environment, spec->environment);
 }
 
-// `environment` is for bubblewrap alone.
-static void make_command(const struct sandbox_spec *spec, struct words *command,
-                         struct words *environment)
+static void make_command(const struct sandbox_spec *spec, const struct launch *launch,
+                         const struct box_orders *orders, struct launch_command *command)
 {
-    AUTO_FREE char *carried = path_of_helper("bwrap");
-    bool is_carried = access(carried, X_OK) == 0;
-    if (is_carried) {
-        AUTO_FREE char *libraries = path_in_root("lib");
-        words_printf(environment, "LD_LIBRARY_PATH=%s", libraries);
-    }
-    words_add(environment, "LC_ALL=C");
-    words_add(command, is_carried ? carried : "bwrap", "--clearenv");
-    words_add(command, "--die-with-parent", "--as-pid-1", "--unshare-pid", "--unshare-net",
-              "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--hostname", "box",
-              "--cap-drop", "ALL");
-    if (is_machine_root()) {
-        words_add(command, "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add",
-                  "CAP_KILL");
-    } else {
-        words_add(command, "--unshare-user", "--uid", "65534", "--gid", "65534");
-    }
-    tree_add_options(command, spec, FIRST_PASSED_FD + (int)spec->fd_count);
-    add_environment(command, spec->environment);
-
+    AUTO_WORDS struct words grants = {0};
+    tree_list_grants(spec, &grants);
     AUTO_FREE char *init = path_of_helper(BOX_INIT_HELPER);
+    if (launch->back_end == SANDBOX_NAMESPACES) {
+        AUTO_WORDS struct words environment = {0};
+        list_environment(spec, launch, &environment);
+        bubblewrap_start_command(orders, is_machine_root(), &grants, &environment, command);
+        words_add(&command->words, init);
+    } else {
+        list_environment(spec, launch, &command->environment);
+        words_add(&command->words, init);
+        words_add_list(&command->words, (const char *const *)grants.items);
+    }
     AUTO_FREE char *helper = path_of_helper(spec->helper);
-    words_add(command, "--", init, helper);
-    words_add_list(command, spec->arguments);
+    words_add(&command->words, "--", helper);
+    words_add_list(&command->words, spec->arguments);
 }
 
-// The descriptors that bubblewrap starts with: `fds[n]` becomes its number n. Each is a copy above
+static void command_free(struct launch_command *command)
+{
+    words_free(&command->words);
+    words_free(&command->environment);
+}
+
+// The descriptors that the box starts with: `fds[n]` becomes its number n. Each is a copy above
 // all those numbers, so that putting one in place cannot overwrite another.
 struct handover {
     int *fds;
@@ -101,7 +97,7 @@ static bool hand_over(struct handover *handover, int fd, struct error *err)
     return true;
 }
 
-// Opened anew, so that bubblewrap reads from the start and the caller's position stays.
+// Opened anew, so that the box reads from the start and the caller's position stays.
 static bool hand_over_file(struct handover *handover, const struct sandbox_file *file,
                            struct error *err)
 {
@@ -136,43 +132,59 @@ static bool spawn(char **command, char **environment, const struct handover *han
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
-    return !failure || error_errno(err, "cannot start %s (from the package bubblewrap)", *command);
+    return !failure || error_errno(err, "cannot start %s", *command);
 }
 
-bool launch_box(const struct sandbox_spec *spec, int control_fd, int output_fd, pid_t *pid,
-                struct error *err)
+static bool hand_over_all(struct handover *handover, const struct sandbox_spec *spec,
+                          const struct launch *launch, struct error *err)
 {
-    int total = FIRST_PASSED_FD + (int)(spec->fd_count + spec->file_count);
-    CLEANUP(handover_free)
-    struct handover handover = {.fds = memory_new(total, sizeof(int)), .total = total};
-    bool ready = hand_over(&handover, control_fd, err) && hand_over(&handover, output_fd, err) &&
-                 hand_over(&handover, output_fd, err);
+    bool ready = hand_over(handover, launch->control_fd, err) &&
+                 hand_over(handover, launch->output_fd, err) &&
+                 hand_over(handover, launch->output_fd, err);
     for (size_t i = 0; ready && i < spec->fd_count; i++) {
-        ready = hand_over(&handover, spec->fds[i], err);
+        ready = hand_over(handover, spec->fds[i], err);
     }
     for (size_t i = 0; ready && i < spec->file_count; i++) {
-        ready = hand_over_file(&handover, &spec->files[i], err);
+        ready = hand_over_file(handover, &spec->files[i], err);
     }
-    AUTO_WORDS struct words command = {0};
-    AUTO_WORDS struct words environment = {0};
-    make_command(spec, &command, &environment);
-    return ready && spawn(command.items, environment.items, &handover, pid, err);
+    return ready && (launch->cgroup_fd < 0 || hand_over(handover, launch->cgroup_fd, err));
 }
 
-void launch_send_orders(const struct sandbox_spec *spec, pid_t pid, int fd)
+static void choose_user(struct box_orders *orders, pid_t pid)
 {
-    struct box_orders orders;
-    memset(&orders, 0, sizeof orders);
-    orders.policy = spec->policy;
-    orders.gpu = spec->gpu;
-    orders.limits = spec->limits;
     if (is_machine_root()) {
-        orders.uid = orders.gid = FIRST_BOX_UID + pid;
-        struct stat device;
-        if (spec->gpu && stat("/dev/nvidiactl", &device) == 0 && !(device.st_mode & S_IWOTH)) {
-            orders.gid = device.st_gid;
-        }
+        orders->uid = orders->gid = FIRST_BOX_UID + pid;
+    } else if (geteuid() == 0 && orders->back_end == SANDBOX_LANDLOCK) {
+        orders->uid = orders->gid = NOBODY;
     }
-    // If bubblewrap has failed already, the box reports that when it is serviced.
-    send(fd, &orders, sizeof orders, MSG_NOSIGNAL);
+    struct stat device;
+    if (orders->uid && orders->gpu && stat("/dev/nvidiactl", &device) == 0 &&
+        !(device.st_mode & S_IWOTH)) {
+        orders->gid = device.st_gid;
+    }
+}
+
+bool launch_box(const struct sandbox_spec *spec, const struct launch *launch, pid_t *pid,
+                struct box_orders *orders, struct error *err)
+{
+    memset(orders, 0, sizeof *orders);
+    orders->back_end = launch->back_end;
+    orders->policy = spec->policy;
+    orders->gpu = spec->gpu;
+    orders->limits = spec->limits;
+    orders->first_file_fd = BOX_FIRST_PASSED_FD + (int)spec->fd_count;
+    int last_fd = orders->first_file_fd + (int)spec->file_count;
+    orders->cgroup_fd = launch->cgroup_fd < 0 ? -1 : last_fd;
+    snprintf(orders->folder, sizeof orders->folder, "%s", launch->folder ?: "");
+
+    CLEANUP(handover_free)
+    struct handover handover = {.fds = memory_new(last_fd + 1, sizeof(int)), .total = last_fd + 1};
+    CLEANUP(command_free) struct launch_command command = {0};
+    make_command(spec, launch, orders, &command);
+    if (!hand_over_all(&handover, spec, launch, err) ||
+        !spawn(command.words.items, command.environment.items, &handover, pid, err)) {
+        return false;
+    }
+    choose_user(orders, *pid);
+    return true;
 }

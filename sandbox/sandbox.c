@@ -1,11 +1,14 @@
-// A box is a chain of processes:
+// A box is a chain of processes, in one of two forms:
 //
 //   caller ── bwrap ──┬── box-init ── the program ── what it forks
 //                     └ new namespaces from here on
 //
+//   caller ── box-init ──┬── the program ── what it forks
+//                        └ a Landlock domain and a process group from here on
+//
 // The caller holds a control socket to init, a pipe with all output, and a timer. The box ends in
-// one way, whatever the reason: init exits, and the kernel kills the rest of its namespace. Init
-// does so when the program ends or the control socket closes, as it does when the caller dies.
+// one way, whatever the reason: init exits, and the kernel kills the rest. Init does so when the
+// program ends or the control socket closes, as it does when the caller dies.
 #include "sandbox/sandbox.h"
 
 #include <errno.h>
@@ -23,17 +26,21 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "sandbox/cgroup.h"
+#include "sandbox/folder.h"
 #include "sandbox/launch.h"
 #include "sandbox/overrun.h"
 
 // The most that a pipe can be made to hold.
 #define PIPE_MAX_BYTES MIB
-// How long bubblewrap may take to leave by itself, before it is killed.
+// How long a box may take to leave by itself, before it is killed.
 #define LEAVE_MS 5000
 #define MEMORY_CHECK_MS 100
 
 struct sandbox {
     pid_t pid;
+    char *cgroup; // NULL for none
+    char *folder; // likewise
     int events_fd;
     int control_fd;
     int output_fd;
@@ -64,7 +71,27 @@ static bool watch(const struct sandbox *box, int fd)
     return epoll_ctl(box->events_fd, EPOLL_CTL_ADD, fd, &event) == 0;
 }
 
-bool sandbox_start(const struct sandbox_spec *spec, struct sandbox **box, struct error *err)
+static bool launch_and_instruct(struct sandbox *box, const struct sandbox_spec *spec,
+                                struct launch launch, struct error *err)
+{
+    AUTO_CLOSE int cgroup_fd = -1;
+    if (!cgroup_make(&spec->limits, &box->cgroup, &cgroup_fd, err)) {
+        return false;
+    }
+    box->folder = launch.back_end == SANDBOX_LANDLOCK ? folder_choose() : NULL;
+    launch.cgroup_fd = cgroup_fd;
+    launch.folder = box->folder;
+    struct box_orders orders;
+    if (!launch_box(spec, &launch, &box->pid, &orders, err)) {
+        return false;
+    }
+    // If the box has failed already, it reports that when it is serviced.
+    send(box->control_fd, &orders, sizeof orders, MSG_NOSIGNAL);
+    return true;
+}
+
+bool sandbox_start_in(enum sandbox_back_end back_end, const struct sandbox_spec *spec,
+                      struct sandbox **box, struct error *err)
 {
     int control[2] = {-1, -1};
     int output[2] = {-1, -1};
@@ -85,10 +112,10 @@ bool sandbox_start(const struct sandbox_spec *spec, struct sandbox **box, struct
         !watch(made, made->output_fd) || !watch(made, made->timer_fd)) {
         return error_errno(err, "cannot make the descriptors for a box");
     }
-    if (!launch_box(spec, inner_control, inner_output, &made->pid, err)) {
+    struct launch launch = {back_end, .control_fd = inner_control, .output_fd = inner_output};
+    if (!launch_and_instruct(made, spec, launch, err)) {
         return false;
     }
-    launch_send_orders(spec, made->pid, made->control_fd);
     int64_t now_ms = clock_monotonic_ms();
     made->deadline_ms = spec->limits.wall_ms ? now_ms + spec->limits.wall_ms : INT64_MAX;
     schedule(made, now_ms);
@@ -167,7 +194,7 @@ void sandbox_take_output(struct sandbox *box, struct buffer *into)
     buffer_free(&box->output);
 }
 
-// bubblewrap outlives all in the box only if it leaves by itself, so that is tried first. The
+// Our child outlives all in the box only if it leaves by itself, so that is tried first. The
 // control socket hangs up when it does.
 static void stop(const struct sandbox *box)
 {
@@ -188,6 +215,12 @@ void sandbox_free(struct sandbox **box)
     if (freed->pid > 0) {
         stop(freed);
     }
+    cgroup_remove(&freed->cgroup);
+    if (freed->folder) {
+        // Init has done so, unless it was killed.
+        folder_remove(freed->folder);
+    }
+    free(freed->folder);
     fd_close(&freed->events_fd);
     fd_close(&freed->control_fd);
     fd_close(&freed->output_fd);

@@ -1,4 +1,4 @@
-// Runs one of our helper programs in a box: bubblewrap for namespaces and the file tree, seccomp
+// Runs one of our helper programs in a box: namespaces or Landlock for what it may reach, seccomp
 // for system calls, and limits on what it may use. A box that cannot be set up in full runs
 // nothing, and a box that is freed leaves no process or file behind.
 #pragma once
@@ -11,14 +11,15 @@
 // No policy gives a network, the caller's environment, or any descriptor but those passed. All see
 // the system's shared libraries and our helpers, read-only.
 enum sandbox_policy {
-    // Also sees the host compiler and headers, may start programs, and may write to /tmp, which is
-    // its working folder and vanishes with it.
+    // Also sees the host compiler and headers, may start programs, and may write to its working
+    // folder, which is $TMPDIR and vanishes with it.
     SANDBOX_COMPILER,
     // May fork, so that each call of `solve` has a new process, which then calls
     // sandbox_confine_call. No devices, no /proc, nothing writable.
     SANDBOX_RUNNER,
     // May start threads and pass descriptors over the sockets that it was given. With `gpu`, also
-    // has what the NVIDIA driver needs. Has a /proc, nothing writable, and cannot start programs.
+    // has what the NVIDIA driver needs. Sees itself in /proc, writes nothing, and cannot start
+    // programs.
     SANDBOX_EXECUTOR,
 };
 
@@ -28,13 +29,14 @@ struct sandbox_limits {
     size_t memory_bytes;        // private writable memory of each process; past it, ENOMEM
     size_t address_space_bytes; // of each process, with what is only reserved
     size_t file_bytes;
+    size_t folder_bytes; // all in the working folder; past it, ENOSPC or SANDBOX_FOLDER_LIMIT
     size_t output_bytes; // standard output and error together, since they were last taken
     int processes;       // with threads
 };
 
 // A read-only file in the box, made from the whole contents of a descriptor.
 struct sandbox_file {
-    const char *path;
+    const char *path; // relative to the working folder
     int fd;
 };
 
@@ -59,6 +61,7 @@ enum sandbox_ending {
     SANDBOX_SIGNALLED, // `code` is the signal
     SANDBOX_WALL_LIMIT,
     SANDBOX_OUTPUT_LIMIT,
+    SANDBOX_FOLDER_LIMIT,
     SANDBOX_BROKEN, // the box failed, not the program; the output says why
 };
 
@@ -66,6 +69,22 @@ struct sandbox_state {
     enum sandbox_ending ending;
     int code;
 };
+
+enum sandbox_back_end {
+    SANDBOX_NAMESPACES, // by bubblewrap. What a box may not reach does not exist for it
+    SANDBOX_LANDLOCK,   // for hosts that forbid those. It exists, and is refused with EACCES
+};
+
+struct sandbox_choice {
+    enum sandbox_back_end back_end;
+    char description[512]; // for people: which, and why
+};
+
+// The back end that this process's boxes use: the one that $WARPJUDGE_SANDBOX names, or the first
+// that runs a trial box. Where none does, the error gives each one's reason, and the remedy.
+MUST_USE bool sandbox_choose(struct sandbox_choice *choice, struct error *err);
+// The cgroup under which each box gets one of its own. Fails where none is delegated to us.
+MUST_USE bool sandbox_find_cgroup(const char **path, struct error *err);
 
 struct sandbox;
 

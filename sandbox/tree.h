@@ -1,9 +1,8 @@
-// The files that a box sees.
+// The files that a box sees, whichever back end makes it.
 #pragma once
 
 #include "base/words.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/control.h"
 
-// Adds the bubblewrap options that build the tree. They read the spec's files from descriptors
-// `first_file_fd` and on.
-void tree_add_options(struct words *command, const struct sandbox_spec *spec, int first_file_fd);
+// Adds a word for each grant. The working folder and /proc are the back end's to give.
+void tree_list_grants(const struct sandbox_spec *spec, struct words *grants);

@@ -121,7 +121,8 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
     }
     if (exited && state.code == DRIVER_REJECTED) {
         compilation->outcome = ran_out_of_room(output) ? COMPILE_MEMORY_LIMIT : COMPILE_REJECTED;
-    } else if (exited && state.code == DRIVER_OUT_OF_ROOM) {
+    } else if ((exited && state.code == DRIVER_OUT_OF_ROOM) ||
+               state.ending == SANDBOX_FOLDER_LIMIT) {
         compilation->outcome = COMPILE_MEMORY_LIMIT;
     } else if (state.ending == SANDBOX_WALL_LIMIT) {
         compilation->outcome = COMPILE_TIME_LIMIT;
@@ -157,6 +158,7 @@ static bool build(const struct run *run, const struct job *job, struct buffer *o
         .limits = {.wall_ms = MAX(run->deadline_ms - clock_monotonic_ms(), 1),
                    .memory_bytes = run->memory_bytes,
                    .file_bytes = 256 * MIB,
+                   .folder_bytes = 512 * MIB,
                    .output_bytes = 16 * MIB,
                    .processes = 64},
     };

@@ -3,8 +3,7 @@
 
 #define DRIVER_HELPER "compile"
 
-// The box's working folder, and what is in it.
-#define DRIVER_FOLDER "/tmp/"
+// What is in the box's working folder.
 #define DRIVER_STEM "warpjudge-source"
 #define DRIVER_SOURCE DRIVER_STEM ".cu"
 #define DRIVER_LIBRARY DRIVER_STEM ".so"

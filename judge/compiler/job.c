@@ -80,7 +80,7 @@ static bool add_file(struct job *job, const char *name, const char *text, size_t
         return false;
     }
     size_t index = job->paths.count;
-    words_printf(&job->paths, DRIVER_FOLDER "%s", name);
+    words_add(&job->paths, name);
     job->files = memory_resize(job->files, index + 1, sizeof *job->files);
     job->files[index] = (struct sandbox_file){job->paths.items[index], fd};
     buffer_printf(&job->description, "%s %zu\n", name, bytes);

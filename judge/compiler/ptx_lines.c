@@ -1,14 +1,16 @@
 #include "judge/compiler/ptx_lines.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/error.h"
 #include "judge/compiler/driver.h"
 
 #define FILE_DIRECTIVE "\t.file\t"
 #define LOC_DIRECTIVE "\t.loc\t"
-#define OWN_FILE " \"" DRIVER_FOLDER
 #define PTXAS_AT_LINE "ptxas " DRIVER_STEM ".ptx, line "
 // Each costs a pass over the PTX.
 #define MAX_RELOCATED 100
@@ -24,6 +26,17 @@ static const char *next_line(const char *text)
     return *end ? end + 1 : end;
 }
 
+// With a slash at its end.
+static const char *working_folder(void)
+{
+    static char folder[PATH_MAX + 1];
+    if (!*folder) {
+        BUG_UNLESS(getcwd(folder, PATH_MAX));
+        folder[strlen(folder)] = '/';
+    }
+    return folder;
+}
+
 // For a line that declares a file directly in the working folder: its name, up to a quote.
 static const char *own_file_name(const char *line, long *number)
 {
@@ -33,7 +46,8 @@ static const char *own_file_name(const char *line, long *number)
     }
     char *rest;
     *number = strtol(directive, &rest, 10);
-    const char *name = after_prefix(rest, OWN_FILE);
+    const char *path = after_prefix(rest, " \"");
+    const char *name = path ? after_prefix(path, working_folder()) : NULL;
     return name && name[strcspn(name, "/\"\n")] == '"' ? name : NULL;
 }
 
@@ -44,7 +58,7 @@ void ptx_lines_rename_files(const char *ptx, struct buffer *into)
         long number;
         const char *name = own_file_name(line, &number);
         if (name) {
-            buffer_append(into, copied, name - strlen(DRIVER_FOLDER) - copied);
+            buffer_append(into, copied, name - strlen(working_folder()) - copied);
             copied = name;
         }
     }

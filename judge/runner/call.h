@@ -11,7 +11,7 @@ enum {
     BOX_FD_OUTPUT, // one pipe for both, so that host and device printf keep their order
 };
 
-#define RUNNER_LIBRARY_PATH "/submission.so"
+#define RUNNER_LIBRARY_PATH "./submission.so"
 #define RUNNER_MEMORY_BYTES (1 * GIB)
 
 // An argument of the entry function. judge/entry.c declares the same in C++.

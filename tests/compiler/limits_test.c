@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "sandbox/sandbox.h"
 #include "tests/compiler/compiling.h"
 
 // Expands 10^levels macros, to nothing.
@@ -113,6 +114,9 @@ static void host_files_cannot_be_included(NO_STATE)
     char path[] = "/tmp/warpjudge-test-XXXXXX";
     AUTO_CLOSE int fd = mkstemp(path);
     assert_true(fchmod(fd, 0644) == 0 && write(fd, "the_answer", 10) == 10);
+    struct sandbox_choice choice;
+    struct error err;
+    assert_ok(sandbox_choose(&choice, &err), err);
     char *sources[] = {
         string_format("#include \"%s\"\nvoid solve() {}", path),
         string_format("asm(\".incbin \\\"%s\\\"\");\nvoid solve() {}", path),
@@ -121,7 +125,9 @@ static void host_files_cannot_be_included(NO_STATE)
     for (size_t i = 0; i < ARRAY_COUNT(sources); i++) {
         struct compile_request request = request_for(sources[i]);
         AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_REJECTED);
-        assert_contains(buffer_text(&built.output), i == 1 ? "not found" : "No such file");
+        const char *refusal =
+            choice.back_end == SANDBOX_LANDLOCK ? "Permission denied" : "No such file";
+        assert_contains(buffer_text(&built.output), i == 1 ? "not found" : refusal);
         assert_null(strstr(buffer_text(&built.output), "the_answer"));
         free(sources[i]);
     }

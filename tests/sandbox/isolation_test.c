@@ -39,9 +39,9 @@ static void host_files_cannot_be_read_or_written(NO_STATE)
     AUTO_FREE char *path = make_file(folder);
     AUTO_FREE char *shared = path_in_root("share/warpjudge");
     for (enum place place = 0; place < PLACE_COUNT; place++) {
-        assert_int_equal(probe(place, NULL, "read", path), ENOENT);
-        assert_int_equal(probe(place, NULL, "write", path), ENOENT);
-        assert_int_equal(probe(place, NULL, "read", shared), ENOENT);
+        assert_int_equal(probe(place, NULL, "read", path), refusal(ENOENT));
+        assert_int_equal(probe(place, NULL, "write", path), refusal(ENOENT));
+        assert_int_equal(probe(place, NULL, "read", shared), refusal(ENOENT));
     }
 }
 
@@ -51,7 +51,7 @@ static void visible_folders_are_read_only(NO_STATE)
     AUTO_FREE char *path = make_file(folder);
     struct sandbox_spec spec = {.visible = (const char *const[]){folder, NULL}};
     for (enum place place = 0; place < PLACE_COUNT; place++) {
-        assert_int_equal(probe(place, &spec, "write", path), EROFS);
+        assert_int_equal(probe(place, &spec, "write", path), refusal(EROFS));
         assert_probe_prints(place, &spec, "read", path, "answer");
     }
 }
@@ -59,8 +59,9 @@ static void visible_folders_are_read_only(NO_STATE)
 static void only_the_compiler_has_a_folder_to_write_and_it_vanishes(NO_STATE)
 {
     for (enum place place = 0; place < PLACE_COUNT; place++) {
-        assert_int_equal(probe(place, NULL, "write", "/made"), EROFS);
-        assert_int_equal(probe(place, NULL, "write", "made"), place == IN_COMPILER ? 0 : EROFS);
+        assert_int_equal(probe(place, NULL, "write", "/made"), refusal(EROFS));
+        assert_int_equal(probe(place, NULL, "write", "made"),
+                         place == IN_COMPILER ? 0 : refusal(EROFS));
     }
     assert_int_equal(probe(IN_COMPILER, NULL, "read", "made"), ENOENT);
 }
@@ -71,10 +72,9 @@ static void a_given_file_is_whole_and_read_only(NO_STATE)
     struct error err;
     assert_ok(memfd_from("given", "contents", 8, &fd, &err), err);
     assert_int_equal(lseek(fd, 3, SEEK_SET), 3);
-    struct sandbox_spec spec = {.files = &(struct sandbox_file){"/deep/given", fd},
-                                .file_count = 1};
-    assert_probe_prints(IN_CALL, &spec, "read", "/deep/given", "contents");
-    assert_int_not_equal(probe(IN_CALL, &spec, "write", "/deep/given"), 0);
+    struct sandbox_spec spec = {.files = &(struct sandbox_file){"deep/given", fd}, .file_count = 1};
+    assert_probe_prints(IN_CALL, &spec, "read", "deep/given", "contents");
+    assert_int_not_equal(probe(IN_CALL, &spec, "write", "deep/given"), 0);
     assert_int_equal(lseek(fd, 0, SEEK_CUR), 3);
 }
 
@@ -111,6 +111,12 @@ static void listeners_cannot_be_reached(NO_STATE)
     AUTO_CLOSE int abstract = listen_at(&local, sizeof local);
     local.sun_path[0] = '@';
     assert_unreachable(abstract, "unix", local.sun_path);
+
+    local.sun_path[0] = '\0';
+    AUTO_CLOSE int datagrams = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    assert_int_equal(bind(datagrams, (struct sockaddr *)&local, sizeof local), 0);
+    local.sun_path[0] = '@';
+    assert_unreachable(datagrams, "datagram", local.sun_path);
 }
 
 static void only_the_given_environment_arrives(NO_STATE)

@@ -4,7 +4,9 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -118,6 +120,34 @@ static void a_box_dies_with_a_killed_caller(NO_STATE)
     }
 }
 
+static pid_t only_child(void)
+{
+    AUTO_BUFFER struct buffer children = {0};
+    struct error err;
+    assert_ok(file_read("/proc/thread-self/children", &children, &err), err);
+    char *rest;
+    pid_t child = strtol(buffer_text(&children), &rest, 10);
+    assert_true(child > 0 && strcmp(rest, " ") == 0);
+    return child;
+}
+
+static void a_box_dies_with_its_first_process_and_leaves_no_file(NO_STATE)
+{
+    AUTO_SCRATCH char *folder = scratch_new();
+    setenv("TMPDIR", folder, true);
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+    struct sandbox *box = start_holding(ends[1], "stay", "!");
+    assert_int_equal(probe(IN_COMPILER, NULL, "write", "made"), 0);
+    unsetenv("TMPDIR");
+    await_running(ends[0]);
+    assert_int_equal(kill(only_child(), SIGKILL), 0);
+    assert_gone(ends[0], PATIENCE_MS);
+    assert_state(sandbox_wait(box, -1), SANDBOX_BROKEN, 0);
+    sandbox_free(&box);
+    assert_true(rmdir(folder) == 0 && mkdir(folder, 0700) == 0);
+}
+
 static void *start_and_leave(void *pipe_ends)
 {
     const int *ends = pipe_ends;
@@ -148,6 +178,7 @@ int run_lifetime_tests(void)
         cmocka_unit_test(orphans_end_with_the_program),
         cmocka_unit_test(a_freed_box_is_gone_whether_or_not_it_had_started),
         cmocka_unit_test(a_box_dies_with_a_killed_caller),
+        cmocka_unit_test(a_box_dies_with_its_first_process_and_leaves_no_file),
         cmocka_unit_test(a_box_dies_with_its_thread),
     };
     return cmocka_run_group_tests(lifetime, NULL, NULL);

@@ -1,10 +1,12 @@
 // Each limit, from both sides of it.
 #include <errno.h>
+#include <glob.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "tests/sandbox/probing.h"
 
 static void wall_time_is_limited(NO_STATE)
@@ -60,6 +62,37 @@ static void file_size_is_limited(NO_STATE)
     assert_int_equal(probe(IN_COMPILER, &spec, "fill", "65"), EFBIG);
 }
 
+static void the_working_folder_is_limited_as_a_whole(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits = {.file_bytes = 2 * MIB, .folder_bytes = 4 * MIB}};
+    assert_int_equal(probe(IN_COMPILER, &spec, "litter", "3"), 0);
+    struct sandbox_state full = probe_run(IN_COMPILER, &spec, "litter", "5", NULL);
+    assert_int_equal(full.ending, among_namespaces() ? SANDBOX_EXITED : SANDBOX_FOLDER_LIMIT);
+    assert_int_equal(full.code, among_namespaces() ? ENOSPC : 0);
+}
+
+static void processes_that_have_ended_do_not_count(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.processes = 3};
+    assert_int_equal(probe(IN_RUNNER, &spec, "fork_in_turn", "20"), 0);
+}
+
+// Each process keeps to its own limit.
+static void a_cgroup_limits_the_memory_of_a_whole_box(NO_STATE)
+{
+    const char *cgroup;
+    struct error err;
+    if (!sandbox_find_cgroup(&cgroup, &err)) {
+        skip();
+    }
+    struct sandbox_spec spec = {.limits.memory_bytes = 128 * MIB};
+    assert_int_equal(probe(IN_RUNNER, &spec, "crowd", "3"), 0);
+    assert_int_equal(probe(IN_RUNNER, &spec, "crowd", "6"), ENOMEM);
+    AUTO_FREE char *boxes = string_format("%s/box-%d-*", cgroup, getpid());
+    glob_t found;
+    assert_int_equal(glob(boxes, 0, NULL, &found), GLOB_NOMATCH);
+}
+
 static void processes_are_limited_for_each_box_alone(NO_STATE)
 {
     int ends[2];
@@ -88,6 +121,9 @@ int run_limits_tests(void)
         cmocka_unit_test(memory_that_the_limit_would_miss_is_refused),
         cmocka_unit_test(memory_hidden_from_the_limit_is_fatal),
         cmocka_unit_test(file_size_is_limited),
+        cmocka_unit_test(the_working_folder_is_limited_as_a_whole),
+        cmocka_unit_test(processes_that_have_ended_do_not_count),
+        cmocka_unit_test(a_cgroup_limits_the_memory_of_a_whole_box),
         cmocka_unit_test(processes_are_limited_for_each_box_alone),
     };
     return cmocka_run_group_tests(limits, NULL, NULL);

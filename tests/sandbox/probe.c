@@ -19,18 +19,9 @@
 
 #include "base/file.h"
 #include "sandbox/confine.h"
+#include "tests/sandbox/probe.h"
 
 static char *own_path;
-
-static int outcome(bool worked)
-{
-    return worked ? 0 : errno;
-}
-
-static long number(const char *text)
-{
-    return strtol(text, NULL, 10);
-}
 
 static int try_exit(const char *code)
 {
@@ -62,6 +53,18 @@ static int try_fill(const char *kib)
     return outcome(fd >= 0 && pwrite(fd, "x", 1, number(kib) * 1024 - 1) == 1);
 }
 
+static int try_litter(const char *mib)
+{
+    for (long i = 0; i < number(mib); i++) {
+        char name[] = "litter-XXXXXX";
+        int failure = posix_fallocate(mkstemp(name), 0, MIB);
+        if (failure) {
+            return failure;
+        }
+    }
+    return 0;
+}
+
 static int connect_to(const void *address, socklen_t bytes)
 {
     int fd = socket(((const struct sockaddr *)address)->sa_family, SOCK_STREAM, 0);
@@ -77,12 +80,26 @@ static int try_tcp(const char *port)
 }
 
 // A name that starts with @ is abstract.
-static int try_unix(const char *name)
+static struct sockaddr_un local_address(const char *name)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s", name);
     address.sun_path[0] = *name == '@' ? '\0' : *name;
+    return address;
+}
+
+static int try_unix(const char *name)
+{
+    struct sockaddr_un address = local_address(name);
     return connect_to(&address, sizeof address);
+}
+
+static int try_datagram(const char *name)
+{
+    struct sockaddr_un address = local_address(name);
+    int ends[2];
+    return outcome(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0 &&
+                   sendto(ends[0], "x", 1, 0, (struct sockaddr *)&address, sizeof address) == 1);
 }
 
 static int try_environment(const char *name)
@@ -127,6 +144,17 @@ static int try_fork(const char *count)
         pid_t pid = fork();
         if (pid <= 0) {
             return pid < 0 ? errno : stay(NULL) != NULL;
+        }
+    }
+    return 0;
+}
+
+static int try_fork_in_turn(const char *count)
+{
+    for (long i = 0; i < number(count); i++) {
+        pid_t pid = fork();
+        if (pid <= 0 || waitpid(pid, NULL, 0) != pid) {
+            return outcome(pid == 0);
         }
     }
     return 0;
@@ -201,6 +229,23 @@ static int try_hoard(const char *mib)
     return stay(NULL) != NULL;
 }
 
+// Children that each hold 100 MiB. Fails if one is killed.
+static int try_crowd(const char *count)
+{
+    for (long i = 0; i < number(count); i++) {
+        pid_t pid = fork();
+        if (pid == 0) {
+            memset(map(100 * MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE), 1, 100 * MIB);
+            return raise(SIGSTOP);
+        }
+        int status;
+        if (waitpid(-1, &status, WUNTRACED) < 0 || !WIFSTOPPED(status)) {
+            return ENOMEM;
+        }
+    }
+    return 0;
+}
+
 static int try_shared_write(const char *text)
 {
     char *shared = mmap(NULL, strlen(text), PROT_WRITE, MAP_SHARED, 3, 0);
@@ -221,12 +266,14 @@ static const struct {
     const char *name;
     int (*run)(const char *argument);
 } actions[] = {
-    ACTION(allocate), ACTION(descriptor),   ACTION(environment),   ACTION(exec),
-    ACTION(exit),     ACTION(fill),         ACTION(fork),          ACTION(hoard),
-    ACTION(identity), ACTION(print),        ACTION(raise),         ACTION(read),
-    ACTION(reserve),  ACTION(shared_write), ACTION(signal_parent), ACTION(stay),
-    ACTION(tcp),      ACTION(threads),      ACTION(uncounted),     ACTION(unix),
-    ACTION(unshare),  ACTION(write),
+    ACTION(allocate),     ACTION(descriptor),   ACTION(environment),   ACTION(exec),
+    ACTION(exit),         ACTION(fill),         ACTION(fork),          ACTION(hoard),
+    ACTION(identity),     ACTION(print),        ACTION(raise),         ACTION(read),
+    ACTION(reserve),      ACTION(shared_write), ACTION(signal_parent), ACTION(stay),
+    ACTION(tcp),          ACTION(threads),      ACTION(uncounted),     ACTION(unix),
+    ACTION(unshare),      ACTION(write),        ACTION(crowd),         ACTION(datagram),
+    ACTION(fork_in_turn), ACTION(litter),       ACTION(meddle),        ACTION(spoil),
+    ACTION(segment),      ACTION(parent_pipe),  ACTION(name_thread),
 };
 
 // Returns in the child. The parent ends as a shell would report the child.

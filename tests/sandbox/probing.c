@@ -1,5 +1,6 @@
 #include "tests/sandbox/probing.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -50,4 +51,17 @@ int probe(enum place place, const struct sandbox_spec *extra, const char *action
                  state.code, buffer_text(&output));
     }
     return state.code;
+}
+
+bool among_namespaces(void)
+{
+    struct sandbox_choice choice;
+    struct error err;
+    assert_ok(sandbox_choose(&choice, &err), err);
+    return choice.back_end == SANDBOX_NAMESPACES;
+}
+
+int refusal(int error_among_namespaces)
+{
+    return among_namespaces() ? error_among_namespaces : EACCES;
 }

@@ -25,6 +25,11 @@ struct sandbox_state probe_run(enum place place, const struct sandbox_spec *extr
 int probe(enum place place, const struct sandbox_spec *extra, const char *action,
           const char *argument);
 
+bool among_namespaces(void);
+// The errno for what a box may not reach: this one among namespaces, and EACCES under Landlock.
+int refusal(int error_among_namespaces);
+
 int run_isolation_tests(void);
+int run_neighbour_tests(void);
 int run_limits_tests(void);
 int run_lifetime_tests(void);
