@@ -7,7 +7,7 @@ warpjudge_helper(runner UNSANITIZED
   SOURCES packet.c runner/main.c relay/mailbox.c relay/relay.c relay/symbols.c
           relay/runtime_device.c relay/runtime_error.c relay/runtime_launch.c
           relay/runtime_memory.c relay/runtime_stream.c relay/runtime_graph.c relay/runtime_views.c
-          relay/runtime_blas.c
+          relay/runtime_blas.c relay/runtime_copy.c relay/runtime_register.c
   LIBRARIES base_unsanitized sandbox_confine cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(runner PRIVATE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/relay/exports.list)
 

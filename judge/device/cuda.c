@@ -100,7 +100,9 @@ static struct device_event *event_new(struct device *device, bool timing)
     return (struct device_event *)event;
 }
 
-static unsigned launch_attributes(const struct launch_shape *shape, CUlaunchAttribute attributes[3])
+#define MAX_LAUNCH_ATTRIBUTES 4
+
+static unsigned launch_attributes(const struct launch_shape *shape, CUlaunchAttribute *attributes)
 {
     unsigned count = 0;
     if (shape->cooperative) {
@@ -117,20 +119,18 @@ static unsigned launch_attributes(const struct launch_shape *shape, CUlaunchAttr
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                 .value.programmaticStreamSerializationAllowed = 1};
     }
+    if (shape->cluster_policy) {
+        attributes[count++] =
+            (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+                                .value.clusterSchedulingPolicyPreference = shape->cluster_policy};
+    }
     return count;
 }
 
-static void launch_kernel(struct device *device, const struct device_launch *launch,
-                          struct device_stream *stream)
+static CUlaunchConfig config_of(const struct launch_shape *shape, struct device_stream *stream,
+                                CUlaunchAttribute attributes[MAX_LAUNCH_ATTRIBUTES])
 {
-    const struct kernel_info *info = &launch->kernel->info;
-    void *parameters[KERNEL_MAX_PARAMETERS];
-    for (size_t i = 0; i < info->parameter_count; i++) {
-        parameters[i] = (char *)launch->parameters + info->parameters[i].offset;
-    }
-    const struct launch_shape *shape = &launch->shape;
-    CUlaunchAttribute attributes[3];
-    CUlaunchConfig config = {
+    return (CUlaunchConfig){
         .gridDimX = shape->grid[0],
         .gridDimY = shape->grid[1],
         .gridDimZ = shape->grid[2],
@@ -142,6 +142,29 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .attrs = attributes,
         .numAttrs = launch_attributes(shape, attributes),
     };
+}
+
+static cudaError_t kernel_clusters(struct device *device, const struct device_kernel *kernel,
+                                   const struct launch_shape *shape, bool largest, int *count)
+{
+    struct cuda_device *cuda = cuda_of(device);
+    CUlaunchAttribute attributes[MAX_LAUNCH_ATTRIBUTES];
+    CUlaunchConfig config = config_of(shape, NULL, attributes);
+    return (cudaError_t)(largest
+                             ? cuda->cuOccupancyMaxPotentialClusterSize
+                             : cuda->cuOccupancyMaxActiveClusters)(count, kernel->handle, &config);
+}
+
+static void launch_kernel(struct device *device, const struct device_launch *launch,
+                          struct device_stream *stream)
+{
+    const struct kernel_info *info = &launch->kernel->info;
+    void *parameters[KERNEL_MAX_PARAMETERS];
+    for (size_t i = 0; i < info->parameter_count; i++) {
+        parameters[i] = (char *)launch->parameters + info->parameters[i].offset;
+    }
+    CUlaunchAttribute attributes[MAX_LAUNCH_ATTRIBUTES];
+    CUlaunchConfig config = config_of(&launch->shape, stream, attributes);
     CUDA_CALL(device, cuLaunchKernelEx, &config, launch->kernel->handle, parameters, NULL);
 }
 
@@ -169,6 +192,29 @@ static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes
             to++;
         }
     }
+}
+
+static void copy_rows(struct device *device, uint64_t to, uint64_t from, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream)
+{
+    CUDA_MEMCPY2D block = {
+        .srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+        .srcDevice = from,
+        .srcPitch = rows.from_pitch_bytes,
+        .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+        .dstDevice = to,
+        .dstPitch = rows.to_pitch_bytes,
+        .WidthInBytes = row_bytes,
+        .Height = rows.more + 1ULL,
+    };
+    CUDA_CALL(device, cuMemcpy2DAsync, &block, (CUstream)stream);
+}
+
+static void fill_rows(struct device *device, uint64_t to, uint8_t byte, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream)
+{
+    CUDA_CALL(device, cuMemsetD2D8Async, to, rows.to_pitch_bytes, byte, row_bytes, rows.more + 1ULL,
+              (CUstream)stream);
 }
 
 static void event_record(struct device *device, struct device_event *event,
@@ -231,6 +277,7 @@ static const struct device_operations operations = {
     .kernel_set = kernel_set,
     .kernel_occupancy = kernel_occupancy,
     .limit_set = limit_set,
+    .kernel_clusters = kernel_clusters,
     .texture_new = cuda_texture_new,
     .texture_free = cuda_texture_free,
     .tensor_map_encode = cuda_tensor_map_encode,
@@ -241,6 +288,8 @@ static const struct device_operations operations = {
     .launch = launch_kernel,
     .copy = copy,
     .fill = fill,
+    .copy_rows = copy_rows,
+    .fill_rows = fill_rows,
     .event_record = event_record,
     .stream_wait_event = stream_wait_event,
     .stream_wait_word = stream_wait_word,

@@ -49,6 +49,13 @@ struct region {
     char name[64];
 };
 
+// Makes a copy or a fill two-dimensional. Zeros for one run of bytes.
+struct rows {
+    uint32_t more; // after the first
+    uint32_t to_pitch_bytes;
+    uint32_t from_pitch_bytes;
+};
+
 struct launch_shape {
     uint32_t grid[3];
     uint32_t block[3];
@@ -56,6 +63,7 @@ struct launch_shape {
     uint32_t shared_bytes;
     uint8_t cooperative;
     uint8_t overlaps_previous; // programmatic dependent launch
+    uint8_t cluster_policy;    // an enum cudaClusterSchedulingPolicy
 };
 
 struct device_launch {
@@ -92,7 +100,10 @@ struct device_operations {
                                     int threads, size_t shared_bytes, int *blocks);
 
     cudaError_t (*limit_set)(struct device *device, enum cudaLimit limit, size_t bytes);
-    // These five are NULL on the emulator.
+    // These six are NULL on the emulator. The first counts the clusters that fit at once, or with
+    // `largest` the blocks that one may have.
+    cudaError_t (*kernel_clusters)(struct device *device, const struct device_kernel *kernel,
+                                   const struct launch_shape *shape, bool largest, int *count);
     cudaError_t (*texture_new)(struct device *device, const struct texture_view *view,
                                uint64_t *texture);
     void (*texture_free)(struct device *device, uint64_t texture);
@@ -114,6 +125,10 @@ struct device_operations {
     // Repeats a 32-bit word, as if from address 0; any address and length will do.
     void (*fill)(struct device *device, uint64_t to, uint32_t word, size_t bytes,
                  struct device_stream *stream);
+    void (*copy_rows)(struct device *device, uint64_t to, uint64_t from, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream);
+    void (*fill_rows)(struct device *device, uint64_t to, uint8_t byte, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream);
     void (*event_record)(struct device *device, struct device_event *event,
                          struct device_stream *stream);
     void (*stream_wait_event)(struct device *device, struct device_stream *stream,

@@ -253,6 +253,23 @@ static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes
     }
 }
 
+static void copy_rows(struct device *device, uint64_t to, uint64_t from, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream)
+{
+    for (uint64_t row = 0; row <= rows.more; row++) {
+        copy(device, to + row * rows.to_pitch_bytes, from + row * rows.from_pitch_bytes, row_bytes,
+             stream);
+    }
+}
+
+static void fill_rows(struct device *device, uint64_t to, uint8_t byte, size_t row_bytes,
+                      struct rows rows, struct device_stream *stream)
+{
+    for (uint64_t row = 0; row <= rows.more; row++) {
+        memset((void *)(to + row * rows.to_pitch_bytes), byte, row_bytes);
+    }
+}
+
 static void event_record(struct device *device, struct device_event *event,
                          struct device_stream *stream)
 {
@@ -308,6 +325,8 @@ static const struct device_operations operations = {
     .launch = launch_kernel,
     .copy = copy,
     .fill = fill,
+    .copy_rows = copy_rows,
+    .fill_rows = fill_rows,
     .event_record = event_record,
     .stream_wait_event = stream_wait_event,
     .stream_done = stream_done,

@@ -8,10 +8,11 @@ typedef cudaError_t call_handler(struct session *session, const struct relay_req
 
 // calls_memory.c
 call_handler call_memory_info, call_allocate, call_free, call_copy, call_upload, call_download,
-    call_fill, call_variable_find;
+    call_fill, call_variable_find, call_variable_share;
 
 // calls_kernel.c
-call_handler call_kernel_find, call_kernel_get, call_kernel_set, call_occupancy, call_launch;
+call_handler call_kernel_find, call_kernel_get, call_kernel_set, call_occupancy, call_clusters,
+    call_launch;
 // Undoes what the last round set on the kernels.
 void kernels_begin_round(struct session *session);
 void kernels_forget(struct session *session);
@@ -21,9 +22,10 @@ call_handler call_limit_get, call_limit_set, call_texture_create, call_tensor_ma
 void textures_forget(struct session *session);
 
 // calls_stream.c
-call_handler call_synchronize, call_stream_create, call_stream_destroy, call_stream_synchronize,
-    call_stream_query, call_stream_wait, call_event_create, call_event_destroy, call_event_record,
-    call_event_synchronize, call_event_query, call_event_elapsed;
+call_handler call_synchronize, call_stream_create, call_stream_describe, call_stream_destroy,
+    call_stream_synchronize, call_stream_query, call_stream_wait, call_event_create,
+    call_event_destroy, call_event_record, call_event_synchronize, call_event_query,
+    call_event_elapsed;
 // The lane of the request's stream. Refuses a handle that names none.
 MUST_USE cudaError_t lane_of_request(struct session *session, const struct relay_request *request,
                                      int *lane);

@@ -1,5 +1,6 @@
 // The calls that set up the device itself: its limits, texture objects and tensor maps; and
 // those of a baseline to cuBLAS.
+#include <inttypes.h>
 #include <string.h>
 
 #include "judge/executor/calls.h"
@@ -7,22 +8,25 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 // Each thread that the GPU can hold gets the stack, so a little of it is a great deal of memory.
+// Pending launches are a count. The depth of syncs has no row: kernels can no longer sync.
 static const uint64_t most_bytes[SESSION_LIMIT_COUNT] = {
     [cudaLimitStackSize] = 16 * KIB,
     [cudaLimitPrintfFifoSize] = 64 * MIB,
     [cudaLimitMallocHeapSize] = 1 * GIB,
+    [cudaLimitDevRuntimePendingLaunchCount] = 128 * KIB,
 };
 static const uint64_t default_bytes[SESSION_LIMIT_COUNT] = {
     [cudaLimitStackSize] = 1 * KIB,
     [cudaLimitPrintfFifoSize] = 1 * MIB,
     [cudaLimitMallocHeapSize] = 8 * MIB,
+    [cudaLimitDevRuntimePendingLaunchCount] = 2 * KIB,
 };
 
 cudaError_t call_limit_get(struct session *session, const struct relay_request *request,
                            struct relay_answer *answer)
 {
     uint32_t kind = request->limit.kind;
-    if (kind >= SESSION_LIMIT_COUNT) {
+    if (kind >= SESSION_LIMIT_COUNT || !most_bytes[kind]) {
         return cudaErrorUnsupportedLimit;
     }
     answer->value = session->round.limits_bytes[kind] ?: default_bytes[kind];
@@ -37,13 +41,17 @@ cudaError_t call_limit_set(struct session *session, const struct relay_request *
     uint32_t kind = request->limit.kind;
     uint64_t bytes = request->limit.bytes;
     if (kind >= SESSION_LIMIT_COUNT) {
-        return session_lacks(session, kind == cudaLimitPersistingL2CacheSize
-                                          ? "L2 persistence, which would outlast a round"
-                                          : "device limits other than the stack, printf and heap");
+        return session_lacks(
+            session, kind == cudaLimitPersistingL2CacheSize
+                         ? "L2 persistence, which would outlast a round"
+                         : "device limits other than the stack, printf, heap and pending launches");
+    }
+    if (!most_bytes[kind]) {
+        return cudaErrorUnsupportedLimit;
     }
     if (bytes > most_bytes[kind]) {
-        session_note(session, "cudaDeviceSetLimit failed: that limit is at most %llu KiB here.",
-                     most_bytes[kind] / KIB);
+        session_note(session, "cudaDeviceSetLimit failed: that limit is at most %" PRIu64 " here.",
+                     most_bytes[kind]);
         return cudaErrorInvalidValue;
     }
     if (bytes > (session->limits_granted_bytes[kind] ?: default_bytes[kind])) {

@@ -167,6 +167,23 @@ static double volume(const uint32_t sides[3])
     return (double)sides[0] * sides[1] * sides[2];
 }
 
+cudaError_t call_clusters(struct session *session, const struct relay_request *request,
+                          struct relay_answer *answer)
+{
+    const struct session_kernel *kernel = kernel_of(session, request);
+    if (!session->device->operations->kernel_clusters) {
+        return session_lacks(session, "thread block clusters on the emulator");
+    }
+    if (!kernel) {
+        return cudaErrorInvalidDeviceFunction;
+    }
+    int count = 0;
+    cudaError_t status = DEVICE_CALL(session->device, kernel_clusters, &kernel->device,
+                                     &request->launch, request->call == RELAY_CLUSTER_SIZE, &count);
+    answer->value = count;
+    return status;
+}
+
 static cudaError_t check_dimensions(struct session *session, const char *name,
                                     const struct launch_shape *shape)
 {

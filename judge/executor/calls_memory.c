@@ -46,22 +46,61 @@ static cudaError_t check_access(struct session *session, const char *call, bool 
     return cudaSuccess;
 }
 
-static void add_copy(struct session *session, int lane, uint64_t to, uint64_t from, uint64_t bytes)
+enum device_sides {
+    WRITES_DEVICE = 1 << 0,
+    READS_DEVICE = 1 << 1,
+};
+
+static cudaError_t check_rows(struct session *session, const char *call, bool writes,
+                              const struct relay_memory *memory)
 {
-    timeline_add(session->timeline,
-                 &(struct work){.kind = WORK_COPY, .lane = lane, .block = {to, from, bytes}});
+    uint64_t more = memory->rows.more;
+    uint64_t pitch = writes ? memory->rows.to_pitch_bytes : memory->rows.from_pitch_bytes;
+    if (more && (pitch < memory->bytes || pitch > INT32_MAX)) {
+        return cudaErrorInvalidPitchValue;
+    }
+    return check_access(session, call, writes, writes ? memory->to : memory->from,
+                        more * pitch + memory->bytes);
+}
+
+// Fills in `work`, which has its kind, from a request that is valid on the device's `sides`.
+static cudaError_t plan_block(struct session *session, const struct relay_request *request,
+                              enum device_sides sides, struct work *work)
+{
+    const struct relay_memory *memory = &request->memory;
+    const char *call = work->kind == WORK_FILL ? "cudaMemset" : "cudaMemcpy";
+    work->block = (__typeof__(work->block)){memory->to, memory->from, memory->bytes,
+                                            memory->byte * 0x01010101U, memory->rows};
+    cudaError_t status = lane_of_request(session, request, &work->lane);
+    if (!status && !memory->bytes) {
+        status = cudaErrorInvalidValue;
+    }
+    if (!status && (sides & WRITES_DEVICE)) {
+        status = check_rows(session, call, true, memory);
+    }
+    if (!status && (sides & READS_DEVICE)) {
+        status = check_rows(session, call, false, memory);
+    }
+    return status;
 }
 
 // Between two places on the device, even the synchronous calls return at once.
-static cudaError_t finish_as_asked(struct session *session, const struct relay_memory *memory,
-                                   int lane)
+static cudaError_t add_block(struct session *session, const struct relay_request *request,
+                             const struct work *work)
 {
-    if (memory->synchronous) {
-        timeline_synchronize(session->timeline, 1U << lane,
-                             address_is_host_shared(memory->to) ||
-                                 address_is_host_shared(memory->from));
+    timeline_add(session->timeline, work);
+    if (request->memory.synchronous) {
+        timeline_synchronize(session->timeline, 1U << work->lane,
+                             address_is_host_shared(work->block.to) ||
+                                 address_is_host_shared(work->block.from));
     }
     return cudaSuccess;
+}
+
+// Of the rows end to end. They have passed check_rows, so this cannot overflow.
+static uint64_t packed_bytes(const struct work *work)
+{
+    return (work->block.rows.more + 1ULL) * work->block.bytes;
 }
 
 // Space in the transfer buffer that no queued copy still needs.
@@ -131,80 +170,48 @@ cudaError_t call_free(struct session *session, const struct relay_request *reque
 cudaError_t call_copy(struct session *session, const struct relay_request *request,
                       struct relay_answer *answer)
 {
-    const struct relay_memory *memory = &request->memory;
-    int lane = 0;
-    cudaError_t status = lane_of_request(session, request, &lane);
-    if (status || !memory->bytes) {
-        return status;
-    }
-    status = check_access(session, "cudaMemcpy", true, memory->to, memory->bytes);
-    status =
-        status ? status : check_access(session, "cudaMemcpy", false, memory->from, memory->bytes);
-    if (status) {
-        return status;
-    }
-    add_copy(session, lane, memory->to, memory->from, memory->bytes);
-    return finish_as_asked(session, memory, lane);
-}
-
-cudaError_t call_upload(struct session *session, const struct relay_request *request,
-                        struct relay_answer *answer)
-{
-    size_t bytes = request->payload_bytes;
-    int lane = 0;
-    cudaError_t status = lane_of_request(session, request, &lane);
-    if (status || !bytes) {
-        return status;
-    }
-    status = check_access(session, "cudaMemcpy", true, request->memory.to, bytes);
-    if (status) {
-        return status;
-    }
-    char *staged = memcpy(claim_transfer(session, bytes), session->payload, bytes);
-    add_copy(session, lane, request->memory.to, (uintptr_t)staged, bytes);
-    return finish_as_asked(session, &request->memory, lane);
-}
-
-cudaError_t call_download(struct session *session, const struct relay_request *request,
-                          struct relay_answer *answer)
-{
-    size_t bytes = request->memory.bytes;
-    int lane = 0;
-    cudaError_t status = lane_of_request(session, request, &lane);
-    if (status || !bytes || bytes > RELAY_PAYLOAD_BYTES) {
-        return status ? status : cudaErrorInvalidValue;
-    }
-    status = check_access(session, "cudaMemcpy", false, request->memory.from, bytes);
-    if (status) {
-        return status;
-    }
-    char *staged = claim_transfer(session, bytes);
-    add_copy(session, lane, (uintptr_t)staged, request->memory.from, bytes);
-    timeline_synchronize(session->timeline, 1U << lane, true);
-    memcpy(session->mailbox->payload, staged, bytes);
-    session->round.transfer_used_bytes = (size_t)(staged - session->memory.transfer);
-    return cudaSuccess;
+    struct work work = {.kind = WORK_COPY};
+    return plan_block(session, request, WRITES_DEVICE | READS_DEVICE, &work)
+               ?: add_block(session, request, &work);
 }
 
 cudaError_t call_fill(struct session *session, const struct relay_request *request,
                       struct relay_answer *answer)
 {
-    const struct relay_memory *memory = &request->memory;
-    int lane = 0;
-    cudaError_t status = lane_of_request(session, request, &lane);
-    if (status || !memory->bytes) {
-        return status;
+    struct work work = {.kind = WORK_FILL};
+    return plan_block(session, request, WRITES_DEVICE, &work) ?: add_block(session, request, &work);
+}
+
+cudaError_t call_upload(struct session *session, const struct relay_request *request,
+                        struct relay_answer *answer)
+{
+    struct work work = {.kind = WORK_COPY};
+    size_t bytes = request->payload_bytes;
+    cudaError_t status = plan_block(session, request, WRITES_DEVICE, &work);
+    if (status || packed_bytes(&work) != bytes) {
+        return status ?: cudaErrorInvalidValue;
     }
-    status = check_access(session, "cudaMemset", true, memory->to, memory->bytes);
-    if (status) {
-        return status;
+    work.block.from = (uintptr_t)memcpy(claim_transfer(session, bytes), session->payload, bytes);
+    work.block.rows.from_pitch_bytes = work.block.bytes;
+    return add_block(session, request, &work);
+}
+
+cudaError_t call_download(struct session *session, const struct relay_request *request,
+                          struct relay_answer *answer)
+{
+    struct work work = {.kind = WORK_COPY};
+    cudaError_t status = plan_block(session, request, READS_DEVICE, &work);
+    if (status || packed_bytes(&work) > RELAY_PAYLOAD_BYTES) {
+        return status ?: cudaErrorInvalidValue;
     }
-    timeline_add(session->timeline, &(struct work){.kind = WORK_FILL,
-                                                   .lane = lane,
-                                                   .block = {.to = memory->to,
-                                                             .bytes = memory->bytes,
-                                                             .word = memory->byte * 0x01010101U}});
-    return finish_as_asked(session, memory, lane);
+    char *staged = claim_transfer(session, packed_bytes(&work));
+    work.block.to = (uintptr_t)staged;
+    work.block.rows.to_pitch_bytes = work.block.bytes;
+    timeline_add(session->timeline, &work);
+    timeline_synchronize(session->timeline, 1U << work.lane, true);
+    memcpy(session->mailbox->payload, staged, packed_bytes(&work));
+    session->round.transfer_used_bytes = (size_t)(staged - session->memory.transfer);
+    return cudaSuccess;
 }
 
 cudaError_t call_variable_find(struct session *session, const struct relay_request *request,
@@ -223,5 +230,34 @@ cudaError_t call_variable_find(struct session *session, const struct relay_reque
     }
     answer->value = variable.address;
     answer->bytes = variable.bytes;
+    return cudaSuccess;
+}
+
+// Like the reset of other variables, this is no work of the round's, so it bypasses the timeline.
+// The compiler's ptx_managed.h has the other half.
+cudaError_t call_variable_share(struct session *session, const struct relay_request *request,
+                                struct relay_answer *answer)
+{
+    struct device *device = session->device;
+    AUTO_FREE char *name = string_format("%s" MANAGED_POINTER_SUFFIX, session->payload);
+    struct region first = {0};
+    struct region pointer = {0};
+    if (!DEVICE_CALL(device, variable_find, session->module, session->payload, &first.address,
+                     &first.bytes) ||
+        !DEVICE_CALL(device, variable_find, session->module, name, &pointer.address,
+                     &pointer.bytes) ||
+        pointer.bytes != sizeof answer->value || !first.bytes) {
+        return cudaErrorInvalidSymbol;
+    }
+    answer->bytes = first.bytes;
+    cudaError_t status = call_allocate(
+        session, &(struct relay_request){.memory = {.bytes = first.bytes, .host = true}}, answer);
+    if (status) {
+        return status;
+    }
+    char *staged = memcpy(claim_transfer(session, pointer.bytes), &answer->value, pointer.bytes);
+    DEVICE_CALL(device, copy, answer->value, first.address, first.bytes, NULL);
+    DEVICE_CALL(device, copy, pointer.address, (uintptr_t)staged, pointer.bytes, NULL);
+    DEVICE_CALL(device, stream_done, NULL, true);
     return cudaSuccess;
 }

@@ -78,6 +78,16 @@ cudaError_t call_stream_create(struct session *session, const struct relay_reque
                           "Your code has more than %d streams at once.", SESSION_MAX_STREAMS);
 }
 
+cudaError_t call_stream_describe(struct session *session, const struct relay_request *request,
+                                 struct relay_answer *answer)
+{
+    int lane = 0;
+    cudaError_t status = lane_of_request(session, request, &lane);
+    answer->value = lane < FIRST_NONBLOCKING_LANE ? cudaStreamDefault : cudaStreamNonBlocking;
+    answer->bytes = lane_is_urgent(lane);
+    return status;
+}
+
 cudaError_t call_stream_destroy(struct session *session, const struct relay_request *request,
                                 struct relay_answer *answer)
 {

@@ -15,67 +15,57 @@
 // for one.
 #define QUIET_BEFORE_RELEASE_NS 2000000
 
-static void send_reply(const struct control_reply *reply)
+__attribute__((format(printf, 2, 0))) static void send_event(struct control_reply *event,
+                                                             const char *format, va_list arguments)
 {
+    vsnprintf(event->message, sizeof event->message, format, arguments);
     // Where the judge has gone, so will this process: the box dies with it.
     struct error ignored;
-    (void)!packet_send(BOX_FD_CONTROL, reply, sizeof *reply, -1, &ignored);
+    (void)!packet_send(BOX_FD_CONTROL, event, sizeof *event, -1, &ignored);
+}
+
+// A round has one verdict, and a few notes.
+static bool may_tell(struct round_state *round, enum control_outcome outcome)
+{
+    if (outcome == CONTROL_NOTE) {
+        return round->notes < ROUND_MAX_NOTES && ++round->notes;
+    }
+    bool first = !round->failed;
+    round->failed = true;
+    return first;
 }
 
 void session_send_event(enum control_outcome outcome, const char *format, ...)
 {
-    struct control_reply event = {.outcome = outcome};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(event.message, sizeof event.message, format, arguments);
+    send_event(&(struct control_reply){.outcome = outcome}, format, arguments);
     va_end(arguments);
-    send_reply(&event);
+}
+
+void session_tell(struct session *session, struct session_news news, const char *format, ...)
+{
+    if (may_tell(&session->round, news.outcome)) {
+        va_list arguments;
+        va_start(arguments, format);
+        send_event(&(struct control_reply){.outcome = news.outcome,
+                                           .verdict = news.verdict,
+                                           .line = news.line},
+                   format, arguments);
+        va_end(arguments);
+    }
 }
 
 static void give_verdict(struct session *session, enum verdict verdict, int line,
                          const char *message)
 {
-    if (!session->round.failed) {
-        session->round.failed = true;
-        struct control_reply event = {.outcome = CONTROL_VERDICT, .verdict = verdict, .line = line};
-        snprintf(event.message, sizeof event.message, "%s", message);
-        send_reply(&event);
-    }
-}
-
-void session_note(struct session *session, const char *format, ...)
-{
-    if (session->round.notes < ROUND_MAX_NOTES) {
-        session->round.notes++;
-        struct control_reply event = {.outcome = CONTROL_NOTE};
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(event.message, sizeof event.message, format, arguments);
-        va_end(arguments);
-        send_reply(&event);
-    }
-}
-
-cudaError_t session_refuse(struct session *session, cudaError_t status, const char *format, ...)
-{
-    char message[768];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    if (session->round.tolerant) {
-        session_note(session, "%s", message);
-    } else {
-        give_verdict(session, VERDICT_RUNTIME_ERROR, 0, message);
-    }
-    return status;
+    session_tell(session, (struct session_news){CONTROL_VERDICT, verdict, line}, "%s", message);
 }
 
 cudaError_t session_lacks(struct session *session, const char *what)
 {
-    char message[512];
-    snprintf(message, sizeof message, "This judge does not serve %.400s.", what);
-    give_verdict(session, VERDICT_UNSUPPORTED, 0, message);
+    session_tell(session, (struct session_news){CONTROL_VERDICT, VERDICT_UNSUPPORTED, 0},
+                 "This judge does not serve %.400s.", what);
     return cudaErrorNotSupported;
 }
 
@@ -141,12 +131,16 @@ static const struct {
     [RELAY_DOWNLOAD] = {call_download, false},
     [RELAY_FILL] = {call_fill, false},
     [RELAY_VARIABLE_FIND] = {call_variable_find, false},
+    [RELAY_VARIABLE_SHARE] = {call_variable_share, false},
     [RELAY_KERNEL_FIND] = {call_kernel_find, false},
     [RELAY_KERNEL_GET] = {call_kernel_get, false},
     [RELAY_KERNEL_SET] = {call_kernel_set, false},
     [RELAY_OCCUPANCY] = {call_occupancy, false},
+    [RELAY_CLUSTERS_FIT] = {call_clusters, false},
+    [RELAY_CLUSTER_SIZE] = {call_clusters, false},
     [RELAY_LAUNCH] = {call_launch, false},
     [RELAY_STREAM_CREATE] = {call_stream_create, false},
+    [RELAY_STREAM_DESCRIBE] = {call_stream_describe, false},
     [RELAY_STREAM_DESTROY] = {call_stream_destroy, false},
     [RELAY_STREAM_SYNCHRONIZE] = {call_stream_synchronize, false},
     [RELAY_STREAM_QUERY] = {call_stream_query, false},

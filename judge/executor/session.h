@@ -11,7 +11,7 @@
 #define SESSION_MAX_STREAMS 1024
 #define SESSION_MAX_EVENTS 4096
 #define SESSION_MAX_TEXTURES 4096
-#define SESSION_LIMIT_COUNT (cudaLimitMallocHeapSize + 1)
+#define SESSION_LIMIT_COUNT (cudaLimitDevRuntimePendingLaunchCount + 1)
 
 struct session_kernel {
     char *name;  // mangled
@@ -80,10 +80,26 @@ MUST_USE bool session_run_round(struct session *session, const struct round_setu
 
 // Tells the judge.
 void session_send_event(enum control_outcome outcome, const char *format, ...) PRINTF_LIKE(2);
-// A call that real CUDA would refuse with `status`, which this returns. It is a runtime_error, or
-// in a tolerant round a note.
-cudaError_t session_refuse(struct session *session, cudaError_t status, const char *format, ...)
+
+struct session_news {
+    enum control_outcome outcome; // CONTROL_NOTE or CONTROL_VERDICT
+    enum verdict verdict;
+    int line;
+};
+
+// The same, unless the round has had its verdict, or its share of notes.
+void session_tell(struct session *session, struct session_news news, const char *format, ...)
     PRINTF_LIKE(3);
+#define session_note(session, ...)                                                                 \
+    session_tell(session, (struct session_news){.outcome = CONTROL_NOTE}, __VA_ARGS__)
+// A call that real CUDA would refuse with `status`, which this yields. It is a runtime_error, or in
+// a tolerant round a note.
+#define session_refuse(session, status, ...)                                                       \
+    (session_tell(                                                                                 \
+         session,                                                                                  \
+         (struct session_news){(session)->round.tolerant ? CONTROL_NOTE : CONTROL_VERDICT,         \
+                               VERDICT_RUNTIME_ERROR, 0},                                          \
+         __VA_ARGS__),                                                                             \
+     (status))
 // Gives the verdict `unsupported`, naming `what`.
 cudaError_t session_lacks(struct session *session, const char *what);
-void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2);

@@ -74,9 +74,8 @@ void timeline_open_lane(struct timeline *timeline, int lane)
 {
     struct lane *opened = &timeline->lanes[lane];
     if (!opened->mark) {
-        opened->stream =
-            DEVICE_CALL(timeline->device, stream_new, lane < FIRST_NONBLOCKING_LANE,
-                        lane % FIRST_NONBLOCKING_LANE >= FIRST_NONBLOCKING_LANE - URGENT_LANES);
+        opened->stream = DEVICE_CALL(timeline->device, stream_new, lane < FIRST_NONBLOCKING_LANE,
+                                     lane_is_urgent(lane));
         opened->mark = DEVICE_CALL(timeline->device, event_new, false);
     }
     timeline->sets.open |= BIT(lane);
@@ -132,6 +131,21 @@ static void launch(struct timeline *timeline, const struct work *work, struct de
     DEVICE_CALL(timeline->device, launch, &allowed, stream);
 }
 
+static void write_block(struct device *device, const struct work *work,
+                        struct device_stream *stream)
+{
+    const __typeof__(work->block) *block = &work->block;
+    if (work->kind == WORK_COPY && block->rows.more) {
+        DEVICE_CALL(device, copy_rows, block->to, block->from, block->bytes, block->rows, stream);
+    } else if (work->kind == WORK_COPY) {
+        DEVICE_CALL(device, copy, block->to, block->from, block->bytes, stream);
+    } else if (block->rows.more) {
+        DEVICE_CALL(device, fill_rows, block->to, block->word, block->bytes, block->rows, stream);
+    } else {
+        DEVICE_CALL(device, fill, block->to, block->word, block->bytes, stream);
+    }
+}
+
 static void perform(struct timeline *timeline, const struct work *work)
 {
     if (work->kind == WORK_ORDER) {
@@ -145,10 +159,8 @@ static void perform(struct timeline *timeline, const struct work *work)
         launch(timeline, work, stream);
         break;
     case WORK_COPY:
-        DEVICE_CALL(device, copy, work->block.to, work->block.from, work->block.bytes, stream);
-        break;
     case WORK_FILL:
-        DEVICE_CALL(device, fill, work->block.to, work->block.word, work->block.bytes, stream);
+        write_block(device, work, stream);
         break;
     case WORK_BLAS:
         DEVICE_CALL(device, blas_call, &work->blas, stream);

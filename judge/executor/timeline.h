@@ -15,6 +15,11 @@
 #define URGENT_LANES 4
 #define ALL_LANES UINT32_MAX
 
+static inline bool lane_is_urgent(int lane)
+{
+    return lane % FIRST_NONBLOCKING_LANE >= FIRST_NONBLOCKING_LANE - URGENT_LANES;
+}
+
 #define TIMELINE_QUEUE_LENGTH 256
 
 enum work_kind {
@@ -37,6 +42,7 @@ struct work {
             uint64_t from;
             uint64_t bytes;
             uint32_t word;
+            struct rows rows;
         } block;
         struct blas_call blas;
         struct device_event *event;

@@ -12,6 +12,12 @@ void __cudaRegisterFunction(void **handle, const char *host, char *device, const
                             int *warp_size);
 void __cudaRegisterVar(void **handle, char *host, char *device, const char *name, int external,
                        size_t bytes, int constant, int global);
+void __cudaRegisterManagedVar(void **handle, void **host, char *device, const char *name,
+                              int external, size_t bytes, int constant, int global);
+char __cudaInitModule(void **handle);
+// For relocatable code. The name ends with the module's id, which judge/compiler/plan.c gives.
+void __cudaRegisterLinkedBinary_warpjudge(void (*register_all)(void **), void *binary, void *id,
+                                          void (*keep)(void *));
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, void *stream);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream);

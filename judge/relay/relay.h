@@ -32,7 +32,11 @@ cudaError_t relay_refuse(const char *what);
 
 // Whether a stream capture has taken the request, which is then not sent.
 bool relay_capture(const struct relay_request *request, const void *payload, cudaError_t *status);
+// Whether it has taken the call of a host function, which is then not made.
+bool relay_capture_function(cudaStream_t stream, cudaHostFn_t function, void *data);
 
+// What cudaDeviceSetCacheConfig asked for.
+enum cudaFuncCache relay_cache_preference(void);
 const struct device_info *relay_device_info(void);
 
 // What nvcc's generated code registered, by the address of its host-side stand-in.
@@ -43,6 +47,8 @@ struct relay_symbol {
     uint64_t value; // a kernel's number, or a variable's address
     uint64_t bytes;
     struct kernel_info *kernel;
+    bool has_own_carveout;
+    enum cudaFuncCache device_preference; // the last that the kernel has taken on
 };
 
 // NULL where there is none.
@@ -50,3 +56,6 @@ struct relay_symbol *relay_kernel_find(const void *host);
 struct relay_symbol *relay_variable_find(const void *host);
 // Whether the device, and not only the host, can reach the address.
 bool relay_is_on_device(const void *pointer);
+
+// Whether cudaHostRegister covers the address.
+bool relay_is_registered(const void *pointer);

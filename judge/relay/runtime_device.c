@@ -7,12 +7,18 @@
 #include "judge/relay/relay.h"
 
 static struct device_info info;
+static unsigned device_flags;
+static enum cudaFuncCache cache_preference;
 
 static void fetch_info(void)
 {
     relay_send(
         (struct relay_request){.call = RELAY_DEVICE_INFO},
         &(struct relay_exchange){.answer_payload = &info, .answer_payload_bytes = sizeof info});
+    // The program's own memory is in another process than the driver.
+    info.attributes[cudaDevAttrCanUseHostPointerForRegisteredMem] = 0;
+    info.attributes[cudaDevAttrPageableMemoryAccess] = 0;
+    info.attributes[cudaDevAttrHostRegisterSupported] = 1;
 }
 
 const struct device_info *relay_device_info(void)
@@ -44,6 +50,74 @@ cudaError_t cudaGetDevice(int *device)
 cudaError_t cudaSetDevice(int device)
 {
     return relay_result(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
+// They choose how a thread waits, and allow mapped memory, which is always allowed.
+cudaError_t cudaSetDeviceFlags(unsigned int flags)
+{
+    unsigned waiting = flags & cudaDeviceScheduleMask;
+    if (flags & ~(unsigned)cudaDeviceMask || waiting & (waiting - 1)) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    if (flags & cudaDeviceSyncMemops) {
+        return relay_refuse("cudaDeviceSyncMemops");
+    }
+    device_flags = flags;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int *flags)
+{
+    return answer((int *)flags, (int)(device_flags | cudaDeviceMapHost));
+}
+
+cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags)
+{
+    return cudaSetDevice(device)
+               ?: flags & cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(deviceFlags)
+                                                      : cudaSuccess;
+}
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+{
+    (void)prop;
+    return answer(device, 0);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice)
+{
+    return cudaSetDevice(device) ?: cudaSetDevice(peerDevice) ?: answer(canAccessPeer, false);
+}
+
+enum cudaFuncCache relay_cache_preference(void)
+{
+    return cache_preference;
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
+{
+    if ((unsigned)cacheConfig > cudaFuncCachePreferEqual) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    cache_preference = cacheConfig;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+{
+    return answer((int *)pCacheConfig, (int)cache_preference);
+}
+
+// Every GPU since Maxwell has banks of four bytes, and ignores this.
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+{
+    return relay_result((unsigned)config > cudaSharedMemBankSizeEightByte ? cudaErrorInvalidValue
+                                                                          : cudaSuccess);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+{
+    return answer((int *)pConfig, cudaSharedMemBankSizeFourByte);
 }
 
 cudaError_t cudaDriverGetVersion(int *driverVersion)

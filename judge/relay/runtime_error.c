@@ -51,6 +51,12 @@ static const struct description descriptions[] = {
     ROW(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
     ROW(cudaErrorStreamCaptureUnmatched,
         "the capture was not ended in the same stream as it began"),
+    ROW(cudaErrorHostMemoryAlreadyRegistered,
+        "part or all of the requested memory range is already mapped"),
+    ROW(cudaErrorHostMemoryNotRegistered,
+        "pointer does not correspond to a registered memory region"),
+    ROW(cudaErrorLaunchPendingCountExceeded,
+        "launch failed because launch would exceed cudaLimitDevRuntimePendingLaunchCount"),
     ROW(cudaErrorUnknown, "unknown error"),
 };
 

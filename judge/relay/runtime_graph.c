@@ -12,6 +12,7 @@
 struct node {
     struct relay_request request;
     void *payload;
+    cudaHostFn_t function; // where set, it is called on the request's stream, with the payload
 };
 
 // The program's streams or events that a capture has met, and the graph's own in their place.
@@ -58,12 +59,17 @@ static cudaError_t add(struct handles *handles, uint64_t handle)
     return cudaSuccess;
 }
 
-static cudaError_t keep(const struct relay_request *request, const void *payload)
+static struct node *add_node(void)
 {
     capturing->nodes =
         memory_resize(capturing->nodes, capturing->node_count + 1, sizeof(struct node));
-    struct node *node = &capturing->nodes[capturing->node_count++];
-    *node = (struct node){*request, memory_new(request->payload_bytes, 1)};
+    return &capturing->nodes[capturing->node_count++];
+}
+
+static cudaError_t keep(const struct relay_request *request, const void *payload)
+{
+    struct node *node = add_node();
+    *node = (struct node){*request, memory_new(request->payload_bytes, 1), NULL};
     if (payload) {
         memcpy(node->payload, payload, request->payload_bytes);
     }
@@ -80,7 +86,7 @@ bool relay_capture(const struct relay_request *request, const void *payload, cud
         *status = add(&capturing->streams, request->stream) ?: keep(request, NULL);
         return true;
     }
-    if (!holds(&capturing->streams, request->stream)) {
+    if (!holds(&capturing->streams, request->stream) || request->call == RELAY_STREAM_DESCRIBE) {
         return false;
     }
     switch (request->call) {
@@ -103,6 +109,15 @@ bool relay_capture(const struct relay_request *request, const void *payload, cud
     default:
         *status = cudaErrorStreamCaptureUnsupported;
     }
+    return true;
+}
+
+bool relay_capture_function(cudaStream_t stream, cudaHostFn_t function, void *data)
+{
+    if (!capturing || !holds(&capturing->streams, (uintptr_t)stream)) {
+        return false;
+    }
+    *add_node() = (struct node){{.stream = (uintptr_t)stream}, data, function};
     return true;
 }
 
@@ -165,15 +180,26 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
     const struct CUgraph_st *graph = (const struct CUgraph_st *)graphExec;
     cudaError_t status = relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
     for (size_t i = 0; graph && !status && i < graph->node_count; i++) {
-        struct relay_request request = graph->nodes[i].request;
+        const struct node *node = &graph->nodes[i];
+        struct relay_request request = node->request;
         size_t branch = find(&graph->streams, request.stream);
         request.stream = branch ? graph->streams.own[branch] : (uintptr_t)stream;
         if (request.call == RELAY_EVENT_RECORD || request.call == RELAY_STREAM_WAIT) {
             request.events[0] = graph->events.own[find(&graph->events, request.events[0])];
         }
-        status = relay_send(request, &(struct relay_exchange){.payload = graph->nodes[i].payload});
+        status =
+            node->function
+                ? cudaLaunchHostFunc((cudaStream_t)request.stream, node->function, node->payload)
+                : relay_send(request, &(struct relay_exchange){.payload = node->payload});
     }
     return status;
+}
+
+// A launch has nothing to prepare.
+cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream)
+{
+    (void)stream;
+    return relay_result(graphExec ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph)

@@ -54,16 +54,43 @@ static uint32_t number_of(const struct relay_symbol *kernel)
     return kernel ? kernel->value : UINT32_MAX;
 }
 
+static cudaError_t set_attribute(const struct relay_symbol *kernel,
+                                 enum cudaFuncAttribute attribute, int value)
+{
+    return relay_send((struct relay_request){.call = RELAY_KERNEL_SET,
+                                             .kernel = number_of(kernel),
+                                             .setting = {attribute, value}},
+                      NULL);
+}
+
+static const int carveout_percent[] = {
+    [cudaFuncCachePreferNone] = cudaSharedmemCarveoutDefault,
+    [cudaFuncCachePreferShared] = cudaSharedmemCarveoutMaxShared,
+    [cudaFuncCachePreferL1] = cudaSharedmemCarveoutMaxL1,
+    [cudaFuncCachePreferEqual] = 50,
+};
+
+static void follow_device_preference(struct relay_symbol *kernel)
+{
+    enum cudaFuncCache preference = relay_cache_preference();
+    if (!kernel->has_own_carveout && kernel->device_preference != preference) {
+        kernel->device_preference = preference;
+        set_attribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                      carveout_percent[preference]);
+    }
+}
+
 static cudaError_t launch(const void *function, struct launch_shape shape, void **arguments,
                           cudaStream_t stream)
 {
-    const struct relay_symbol *kernel = relay_kernel_find(function);
+    struct relay_symbol *kernel = relay_kernel_find(function);
     struct relay_request request = {.call = RELAY_LAUNCH,
                                     .stream = (uintptr_t)stream,
                                     .kernel = number_of(kernel),
                                     .launch = shape};
     char parameters[KERNEL_MAX_PARAMETER_BYTES];
     if (kernel) {
+        follow_device_preference(kernel);
         const struct kernel_info *info = kernel->kernel;
         request.payload_bytes = info->parameter_bytes;
         memset(parameters, 0, info->parameter_bytes);
@@ -103,32 +130,40 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
     return launch(func, shape, args, stream);
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+static cudaError_t read_config(const cudaLaunchConfig_t *config, struct launch_shape *shape)
 {
-    struct launch_shape shape =
-        shape_of(config->gridDim, config->blockDim, config->dynamicSmemBytes);
+    *shape = shape_of(config->gridDim, config->blockDim, config->dynamicSmemBytes);
     for (unsigned i = 0; i < config->numAttrs; i++) {
         const cudaLaunchAttributeValue *value = &config->attrs[i].val;
         switch (config->attrs[i].id) {
         case cudaLaunchAttributeIgnore:
             break;
         case cudaLaunchAttributeCooperative:
-            shape.cooperative = value->cooperative != 0;
+            shape->cooperative = value->cooperative != 0;
             break;
         case cudaLaunchAttributeClusterDimension:
-            memcpy(shape.cluster, &value->clusterDim, sizeof shape.cluster);
+            memcpy(shape->cluster, &value->clusterDim, sizeof shape->cluster);
+            break;
+        case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+            shape->cluster_policy = value->clusterSchedulingPolicyPreference;
             break;
         case cudaLaunchAttributeProgrammaticStreamSerialization:
-            shape.overlaps_previous = value->programmaticStreamSerializationAllowed != 0;
+            shape->overlaps_previous = value->programmaticStreamSerializationAllowed != 0;
             break;
         case cudaLaunchAttributeAccessPolicyWindow:
             return relay_refuse("L2 persistence (cudaLaunchAttributeAccessPolicyWindow)");
         default:
-            return relay_refuse("launch attributes other than cooperative, cluster dimension and "
+            return relay_refuse("launch attributes other than cooperative, those of clusters and "
                                 "programmatic stream serialization");
         }
     }
-    return launch(func, shape, args, config->stream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    struct launch_shape shape;
+    return read_config(config, &shape) ?: launch(func, shape, args, config->stream);
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
@@ -161,20 +196,16 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *f
 
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
 {
-    return relay_send((struct relay_request){.call = RELAY_KERNEL_SET,
-                                             .kernel = number_of(relay_kernel_find(func)),
-                                             .setting = {attr, value}},
-                      NULL);
+    struct relay_symbol *kernel = relay_kernel_find(func);
+    if (kernel && attr == cudaFuncAttributePreferredSharedMemoryCarveout) {
+        kernel->has_own_carveout = value != cudaSharedmemCarveoutDefault;
+        kernel->device_preference = cudaFuncCachePreferNone;
+    }
+    return set_attribute(kernel, attr, value);
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
 {
-    static const int carveout_percent[] = {
-        [cudaFuncCachePreferNone] = cudaSharedmemCarveoutDefault,
-        [cudaFuncCachePreferShared] = cudaSharedmemCarveoutMaxShared,
-        [cudaFuncCachePreferL1] = cudaSharedmemCarveoutMaxL1,
-        [cudaFuncCachePreferEqual] = 50,
-    };
     if ((unsigned)cacheConfig >= ARRAY_COUNT(carveout_percent)) {
         return relay_result(cudaErrorInvalidValue);
     }
@@ -182,18 +213,37 @@ cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheCon
                                 carveout_percent[cacheConfig]);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
-                                                          int blockSize, size_t dynamicSMemSize)
+static cudaError_t count(enum relay_call call, const void *function, struct launch_shape shape,
+                         int *answer)
 {
     struct relay_exchange exchange = {0};
     cudaError_t status = relay_send(
         (struct relay_request){
-            .call = RELAY_OCCUPANCY,
-            .kernel = number_of(relay_kernel_find(func)),
-            .launch = shape_of((dim3){1, 1, 1}, (dim3){blockSize, 1, 1}, dynamicSMemSize)},
+            .call = call, .kernel = number_of(relay_kernel_find(function)), .launch = shape},
         &exchange);
-    *numBlocks = (int)exchange.answer.value;
+    *answer = (int)exchange.answer.value;
     return status;
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func,
+                                           const cudaLaunchConfig_t *launchConfig)
+{
+    struct launch_shape shape;
+    return read_config(launchConfig, &shape) ?: count(RELAY_CLUSTERS_FIT, func, shape, numClusters);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func,
+                                                 const cudaLaunchConfig_t *launchConfig)
+{
+    struct launch_shape shape;
+    return read_config(launchConfig, &shape) ?: count(RELAY_CLUSTER_SIZE, func, shape, clusterSize);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
+                                                          int blockSize, size_t dynamicSMemSize)
+{
+    return count(RELAY_OCCUPANCY, func,
+                 shape_of((dim3){1, 1, 1}, (dim3){blockSize, 1, 1}, dynamicSMemSize), numBlocks);
 }
 
 // The one flag concerns global caching on Maxwell, which no supported toolkit targets.

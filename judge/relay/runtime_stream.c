@@ -50,6 +50,63 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned int fla
     return create(RELAY_STREAM_CREATE, flags, priority < 0, (void **)pStream);
 }
 
+static cudaError_t describe(cudaStream_t stream, struct relay_answer *answer)
+{
+    struct relay_exchange exchange = {0};
+    cudaError_t status = relay_send(
+        (struct relay_request){.call = RELAY_STREAM_DESCRIBE, .stream = (uintptr_t)stream},
+        &exchange);
+    *answer = exchange.answer;
+    return status;
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned int *flags)
+{
+    struct relay_answer answer;
+    cudaError_t status = describe(hStream, &answer);
+    *flags = answer.value;
+    return status;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority)
+{
+    struct relay_answer answer;
+    cudaError_t status = describe(hStream, &answer);
+    *priority = answer.bytes ? -1 : 0;
+    return status;
+}
+
+// A host function runs on the thread that enqueues it, once the stream has caught up. It can see
+// the device only as any host code can after a sync, so the clock treats it no differently.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
+{
+    if (!fn) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    if (relay_capture_function(stream, fn, userData)) {
+        return cudaSuccess;
+    }
+    cudaError_t status = cudaStreamSynchronize(stream);
+    if (status == cudaSuccess) {
+        fn(userData);
+    }
+    return status;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void *userData, unsigned int flags)
+{
+    if (!callback || flags) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    cudaError_t status = cudaStreamSynchronize(stream);
+    if (status == cudaErrorInvalidResourceHandle || status == cudaErrorStreamCaptureUnsupported) {
+        return status;
+    }
+    callback(stream, status, userData);
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
     return send(RELAY_STREAM_DESTROY, stream, NULL);
@@ -88,6 +145,12 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
     return send(RELAY_EVENT_RECORD, stream, event);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned int flags)
+{
+    return flags ? relay_refuse("external events in captured graphs")
+                 : cudaEventRecord(event, stream);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)

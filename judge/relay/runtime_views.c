@@ -1,8 +1,9 @@
-// The runtime's functions for texture objects, and the one of the driver's that is served: for
-// tensor maps. A CUDA array here is pitched memory, which a texture samples in the same way.
+// The runtime's functions for texture objects, and those of the driver's that go with tensor
+// maps. A CUDA array here is pitched memory, which a texture samples in the same way.
 #include <cuda.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "judge/relay/private.h"
@@ -56,6 +57,31 @@ cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset,
                         dst->pitch_bytes, src, spitch, width, height, kind);
 }
 
+cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset,
+                                  size_t hOffset, size_t width, size_t height,
+                                  enum cudaMemcpyKind kind)
+{
+    return cudaMemcpy2D(dst, dpitch, (char *)src->memory + hOffset * src->pitch_bytes + wOffset,
+                        src->pitch_bytes, width, height, kind);
+}
+
+// The bytes run on from row to row.
+cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src,
+                              size_t count, enum cudaMemcpyKind kind)
+{
+    size_t row_bytes = dst->width * texel_bytes(dst->format);
+    cudaError_t status = relay_result(wOffset < row_bytes ? cudaSuccess : cudaErrorInvalidValue);
+    for (size_t done = 0; done < count && !status;) {
+        size_t x = (wOffset + done) % row_bytes;
+        size_t width = MIN(row_bytes - x, count - done);
+        size_t height = width == row_bytes ? (count - done) / row_bytes : 1;
+        status = cudaMemcpy2DToArray(dst, x, hOffset + (wOffset + done) / row_bytes,
+                                     (const char *)src + done, width, width, height, kind);
+        done += width * height;
+    }
+    return status;
+}
+
 static struct texture_view view_of(struct cudaArray source)
 {
     struct cudaChannelFormatDesc format = source.format;
@@ -105,6 +131,24 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
 {
     (void)texObject;
     return cudaSuccess;
+}
+
+CUresult cuInit(unsigned int Flags)
+{
+    return Flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
+
+// The driver and the runtime give a failure the same number.
+CUresult cuGetErrorString(CUresult error, const char **pStr)
+{
+    *pStr = cudaGetErrorString((cudaError_t)error);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **pStr)
+{
+    *pStr = cudaGetErrorName((cudaError_t)error);
+    return CUDA_SUCCESS;
 }
 
 CUresult cuTensorMapEncodeTiled(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType,

@@ -16,10 +16,11 @@ static struct symbol_table kernels;
 static struct symbol_table variables;
 static pthread_mutex_t first_use = PTHREAD_MUTEX_INITIALIZER;
 
-static void add(struct symbol_table *table, const void *host, const char *name)
+static struct relay_symbol *add(struct symbol_table *table, const void *host, const char *name)
 {
     table->symbols = memory_resize(table->symbols, table->count + 1, sizeof *table->symbols);
     table->symbols[table->count++] = (struct relay_symbol){.host = host, .name = name};
+    return &table->symbols[table->count - 1];
 }
 
 static void ask_executor(struct relay_symbol *symbol, enum relay_call call)
@@ -100,4 +101,24 @@ void __cudaRegisterVar(void **handle, char *host, char *device, const char *name
                        size_t bytes, int constant, int global)
 {
     add(&variables, host, name);
+}
+
+// Host code reaches the variable through `*host`, and names it to the runtime by that address.
+void __cudaRegisterManagedVar(void **handle, void **host, char *device, const char *name,
+                              int external, size_t bytes, int constant, int global)
+{
+    struct relay_symbol *variable = add(&variables, NULL, name);
+    ask_executor(variable, RELAY_VARIABLE_SHARE);
+    variable->host = *host = (void *)variable->value;
+}
+
+char __cudaInitModule(void **handle)
+{
+    return true;
+}
+
+void __cudaRegisterLinkedBinary_warpjudge(void (*register_all)(void **), void *binary, void *id,
+                                          void (*keep)(void *))
+{
+    register_all(__cudaRegisterFatBinary(binary));
 }

@@ -15,22 +15,26 @@ enum relay_call {
     RELAY_TENSOR_MAP,     // payload: struct tensor_view; answer payload: the map
     RELAY_BLAS,           // payload: struct blas_call
 
-    RELAY_MEMORY_INFO,   // answer: free bytes in `value`, all in `bytes`
-    RELAY_ALLOCATE,      // `memory.bytes`, `memory.host`; answer: the address
-    RELAY_FREE,          // `memory.to`, `memory.host`
-    RELAY_COPY,          // `memory`: between places that the device can reach
-    RELAY_UPLOAD,        // `memory.to`; payload: the bytes
-    RELAY_DOWNLOAD,      // `memory.from`, `memory.bytes`; answer payload: the bytes
-    RELAY_FILL,          // `memory.to`, `memory.bytes`, `memory.byte`
-    RELAY_VARIABLE_FIND, // payload: its name; answer: the address, and `bytes`
+    RELAY_MEMORY_INFO,    // answer: free bytes in `value`, all in `bytes`
+    RELAY_ALLOCATE,       // `memory.bytes`, `memory.host`; answer: the address
+    RELAY_FREE,           // `memory.to`, `memory.host`
+    RELAY_COPY,           // `memory`: between places that the device can reach
+    RELAY_UPLOAD,         // `memory` but for `from`; payload: the rows, end to end
+    RELAY_DOWNLOAD,       // `memory` but for `to`; answer payload: the rows, end to end
+    RELAY_FILL,           // `memory` but for `from`
+    RELAY_VARIABLE_FIND,  // payload: its name; answer: the address, and `bytes`
+    RELAY_VARIABLE_SHARE, // the same, but puts a __managed__ variable in managed memory
 
-    RELAY_KERNEL_FIND, // payload: its name; answer: its number; payload: struct kernel_info
-    RELAY_KERNEL_GET,  // `kernel`; answer: its limit of dynamic shared memory
-    RELAY_KERNEL_SET,  // `kernel`, `setting`
-    RELAY_OCCUPANCY,   // `kernel`, `launch.block[0]`, `launch.shared_bytes`; answer: blocks
-    RELAY_LAUNCH,      // `kernel`, `launch`; payload: the parameters
+    RELAY_KERNEL_FIND,  // payload: its name; answer: its number; payload: struct kernel_info
+    RELAY_KERNEL_GET,   // `kernel`; answer: its limit of dynamic shared memory
+    RELAY_KERNEL_SET,   // `kernel`, `setting`
+    RELAY_OCCUPANCY,    // `kernel`, `launch.block[0]`, `launch.shared_bytes`; answer: blocks
+    RELAY_CLUSTERS_FIT, // `kernel`, `launch`; answer: the clusters that fit at once
+    RELAY_CLUSTER_SIZE, // `kernel`, `launch`; answer: the most blocks that a cluster may have
+    RELAY_LAUNCH,       // `kernel`, `launch`; payload: the parameters
 
-    RELAY_STREAM_CREATE, // `flags`, `urgent`; answer: the handle
+    RELAY_STREAM_CREATE,   // `flags`, `urgent`; answer: the handle
+    RELAY_STREAM_DESCRIBE, // answer: its flags in `value`, and in `bytes` whether it is urgent
     RELAY_STREAM_DESTROY,
     RELAY_STREAM_SYNCHRONIZE,
     RELAY_STREAM_QUERY,
@@ -48,10 +52,11 @@ enum relay_call {
 struct relay_memory {
     uint64_t to;
     uint64_t from;
-    uint64_t bytes;
+    uint64_t bytes; // of a row
     uint8_t byte;
     uint8_t host;        // managed or pinned
     uint8_t synchronous; // the host waits for this one
+    struct rows rows;
 };
 
 struct relay_request {

@@ -6,6 +6,7 @@ warpjudge_library(judge_fixture SOURCES fixture.c LIBRARIES judge PkgConfig::CMO
 warpjudge_test(cases INSTALLED SOURCES cases_test.c LIBRARIES judge_fixture)
 warpjudge_test(judge INSTALLED SOURCES judge_test.c LIBRARIES judge_fixture scratch)
 warpjudge_test(rivals INSTALLED SOURCES rivals_test.c LIBRARIES judge_fixture)
+warpjudge_test(relay INSTALLED SOURCES relay_test.c LIBRARIES judge_fixture)
 warpjudge_test(verify INSTALLED SOURCES verify_test.c LIBRARIES judge_fixture scratch)
 
 warpjudge_test(pool SOURCES pool_test.c LIBRARIES service)

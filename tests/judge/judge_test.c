@@ -23,42 +23,6 @@ static cJSON *play(struct judge *judge, const char *source, const char *argument
         (struct job){.kind = JOB_PLAY, .arguments = (const char *[]){argument, NULL}}, observer);
 }
 
-static void relay_answers_as_the_real_runtime_does(void **state)
-{
-    AUTO_FREE char *source = fixture_read("test-programs/runtime.cu");
-    AUTO_JSON cJSON *result = play(*state, source, "fault", NULL);
-    assert_string_equal(json_string_or(result, "stdout", ""), "0 failures\n");
-    // The program met its last fault as an error code and went on, but it is still the verdict.
-    assert_verdict(result, "runtime_error");
-    assert_int_equal(json_number_or(result, "exit_code", -1), 0);
-}
-
-// Each prints the same when built with plain nvcc.
-static void assert_gpu_prints(struct judge *judge, const char *program, const char *wanted)
-{
-    AUTO_FREE char *source = fixture_read(program);
-    AUTO_JSON cJSON *result = play(judge, source, NULL, NULL);
-    assert_verdict(result, judge_is_emulated(judge) ? "unsupported" : "accepted");
-    if (judge_is_emulated(judge)) {
-        assert_contains(json_string_or(result, "message", ""), "on the emulator");
-    } else {
-        assert_string_equal(json_string_or(result, "stdout", ""), wanted);
-    }
-}
-
-static void textures_sample_on_a_gpu_and_are_named_elsewhere(void **state)
-{
-    assert_gpu_prints(*state, "test-programs/textures.cu", "5 2.5 3\n");
-}
-
-static void tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere(void **state)
-{
-    if (((struct judge *)*state)->device.attributes[cudaDevAttrComputeCapabilityMajor] < 9) {
-        skip();
-    }
-    assert_gpu_prints(*state, "test-programs/hopper.cu", "266 258\n");
-}
-
 static void collect(void *context, const char *text, size_t bytes)
 {
     buffer_append(context, text, bytes);
@@ -245,9 +209,6 @@ static void oversized_and_utf16_sources_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(relay_answers_as_the_real_runtime_does),
-        cmocka_unit_test(textures_sample_on_a_gpu_and_are_named_elsewhere),
-        cmocka_unit_test(tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere),
         cmocka_unit_test(host_and_device_output_keep_their_order),
         cmocka_unit_test(playground_examples_run),
         cmocka_unit_test(program_without_main_is_a_compile_error),

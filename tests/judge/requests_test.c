@@ -13,6 +13,7 @@
 
 static const char module[] = ".version 8.0\n.target sm_90\n.address_size 64\n"
                              ".global .align 4 .b8 word[64];\n"
+                             ".global .align 8 .u64 word" MANAGED_POINTER_SUFFIX ";\n"
                              ".visible .entry kernel(.param .u64 unused) { ret; }\n";
 
 static uint64_t pick(unsigned *seed, uint64_t last_answer)
@@ -33,7 +34,7 @@ static uint64_t pick(unsigned *seed, uint64_t last_answer)
     return rand_r(seed) % 3 ? value : value + rand_r(seed) % 9 - 4;
 }
 
-static void make_request(unsigned *seed, struct mailbox *mailbox)
+static void make_request(unsigned *seed, struct mailbox *mailbox, uint64_t block)
 {
     uint64_t last = mailbox->answer.value;
     struct relay_request request = {
@@ -41,9 +42,23 @@ static void make_request(unsigned *seed, struct mailbox *mailbox)
         .payload_bytes = rand_r(seed) % 4 ? 8 : pick(seed, last),
         .stream = rand_r(seed) % 2 ? 0 : pick(seed, last),
         .kernel = rand_r(seed) % 4 ? 0 : pick(seed, last),
-        .memory = {pick(seed, last), pick(seed, last), pick(seed, last), rand_r(seed),
-                   rand_r(seed) % 2, rand_r(seed) % 2},
+        .memory = {pick(seed, last),
+                   pick(seed, last),
+                   pick(seed, last),
+                   rand_r(seed),
+                   rand_r(seed) % 2,
+                   rand_r(seed) % 2,
+                   {0}},
     };
+    if (rand_r(seed) % 2) {
+        request.memory.to = request.memory.from = block + rand_r(seed) % 2;
+    }
+    if (rand_r(seed) % 4 == 0) {
+        request.memory.rows = (struct rows){pick(seed, last), pick(seed, last), pick(seed, last)};
+    }
+    if (request.call == RELAY_UPLOAD && rand_r(seed) % 2) {
+        request.memory.bytes = request.payload_bytes;
+    }
     if (request.call == RELAY_LAUNCH || request.call == RELAY_OCCUPANCY) {
         // Small grids, since a valid one runs; and no clusters, which the emulator ends on.
         request.launch =
@@ -77,17 +92,23 @@ static void executor_survives_any_request(NO_STATE)
               err);
 
     unsigned seed = 1;
+    uint64_t block = 0; // the last allocated
     int served[RELAY_CALL_COUNT + 1] = {0};
     for (int i = 0; i < REQUESTS; i++) {
-        make_request(&seed, mailbox);
+        make_request(&seed, mailbox, block);
         served[mailbox->request.call] += exchange(mailbox) == cudaSuccess;
+        if (mailbox->request.call == RELAY_ALLOCATE && mailbox->answer.value) {
+            block = mailbox->answer.value;
+        }
     }
     // The nonsense must get deep enough to be a test.
-    static const enum relay_call deep[] = {RELAY_ALLOCATE, RELAY_FREE,        RELAY_COPY,
-                                           RELAY_UPLOAD,   RELAY_FILL,        RELAY_DOWNLOAD,
-                                           RELAY_LAUNCH,   RELAY_EVENT_RECORD};
+    static const enum relay_call deep[] = {
+        RELAY_ALLOCATE, RELAY_FREE,   RELAY_COPY,         RELAY_UPLOAD,        RELAY_FILL,
+        RELAY_DOWNLOAD, RELAY_LAUNCH, RELAY_EVENT_RECORD, RELAY_VARIABLE_SHARE};
     for (size_t i = 0; i < ARRAY_COUNT(deep); i++) {
-        assert_int_not_equal(served[deep[i]], 0);
+        if (!served[deep[i]]) {
+            fail_msg("no request of kind %d was served", deep[i]);
+        }
     }
     assert_int_equal(served[RELAY_CALL_COUNT], 0);
 

@@ -49,8 +49,12 @@ HANDLER(run_missing)
 {
     const struct program *program = warp->grid->program;
     struct slice name = name_unmangled(program->origins.items[in - program->code.items].opcode);
+    // What the device's runtime declares, such as __cudaCDP2LaunchDeviceV2.
+    bool launches = memmem(name.start, name.bytes, "__cudaCDP", strlen("__cudaCDP"));
     warp_fault(warp, in, __builtin_ctz(mask), EMULATOR_UNSUPPORTED,
-               "called the function %.*s, which the emulator lacks", SLICE_ARGUMENTS(name));
+               "%s %.*s, which the emulator lacks",
+               launches ? "used dynamic parallelism, through" : "called the function",
+               SLICE_ARGUMENTS(name));
 }
 
 static const struct builtin {

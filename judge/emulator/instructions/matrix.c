@@ -7,6 +7,7 @@
 #include "judge/emulator/instructions/minifloat.h"
 
 #define MAX_SIDE 32
+#define MAX_DEPTH 64 // of a sparse product
 #define MAX_FRAGMENT_REGISTERS 8
 #define TILE_LINES 8
 
@@ -21,8 +22,10 @@ enum role {
 union product {
     struct {
         uint8_t m, n, k;
-        uint8_t types[4]; // by role
-        bool padded;      // wmma gives f16 factors 8 registers, with copies if need be
+        uint8_t types[4];     // by role
+        bool padded : 1;      // wmma gives f16 factors 8 registers, with copies if need be
+        bool sparse : 1;      // A holds half of each row, and metadata says which
+        uint8_t selector : 2; // the lanes of each four whose metadata counts
     };
     int64_t packed;
 };
@@ -47,6 +50,7 @@ static struct fragment fragment_of(union product p, enum role role)
     f.by_columns = role == ROLE_B || (role >= ROLE_C && wide);
     f.lines = f.by_columns ? p.n : p.m;
     f.length = role < ROLE_C ? p.k : wide ? p.m : p.n;
+    f.length /= p.sparse && role == ROLE_A ? 2 : 1;
     f.paired = f.lines > TILE_LINES && f.by_columns == wide;
     f.elements = f.lines * f.length / LANES;
     f.registers = f.bytes == 8 ? f.elements : f.elements * f.bytes / 4;
@@ -133,12 +137,27 @@ ALWAYS_INLINE void set_number(enum type type, char *at, double x, bool saturates
     }
 }
 
-// The operands are the registers of D, A, B and C; `mode` says if integers saturate. Doubles hold
-// every product of narrower types, and every integer sum, exactly.
+// The column of a sparse A's stored element. Four bits place two elements in a chunk of four, or
+// the halves of one tf32 in a chunk of two.
+static unsigned sparse_column(union product p, const uint32_t *metadata, unsigned row,
+                              unsigned stored)
+{
+    unsigned bytes = type_bytes(p.types[ROLE_A]);
+    unsigned chunk = bytes == 4 ? stored : stored / 2;
+    unsigned chunks = bytes == 4 ? p.k / 2 : p.k / 4;
+    unsigned half = row / TILE_LINES;
+    unsigned holder = p.selector * chunks / 4 + (bytes == 1 ? chunk / 8 * 2 + half : chunk / 4);
+    unsigned nibble = bytes == 1 ? chunk % 8 : half * 4 + chunk % 4;
+    uint32_t bits = metadata[row % TILE_LINES * 4 + holder % 4] >> 4 * nibble;
+    return bytes == 4 ? 2 * chunk + (bits >> 1 & 1) : 4 * chunk + (bits >> stored % 2 * 2 & 3);
+}
+
+// The operands are the registers of D, A, B and C, and any metadata; `mode` says if integers
+// saturate. Doubles hold every product of narrower types, and every integer sum, exactly.
 VECTOR_HANDLER(multiply)
 {
     union product p = {.packed = in->offset};
-    double matrices[3][MAX_SIDE][MAX_SIDE];
+    double matrices[3][MAX_DEPTH][MAX_SIDE];
     struct fragment result = fragment_of(p, ROLE_D);
     const uint32_t *operands = all_operands(warp, in) + result.registers;
     size_t step = 0;
@@ -154,13 +173,17 @@ VECTOR_HANDLER(multiply)
         }
         operands += f.registers;
     }
+    const uint32_t *metadata = p.sparse ? operand_at(warp, *operands) : NULL;
+    unsigned stored = fragment_of(p, ROLE_A).length;
     for (unsigned row = 0; row < p.m; row++) {
         for (unsigned tile = 0; tile < p.n; tile += TILE_LINES) {
             double *sums = &matrices[ROLE_C][row][tile];
-            for (unsigned k = 0; k < p.k; k++) {
+            for (unsigned k = 0; k < stored; k++) {
+                const double *b =
+                    matrices[ROLE_B][metadata ? sparse_column(p, metadata, row, k) : k];
                 for (unsigned i = 0; i < TILE_LINES; i++) {
                     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): fragments cover matrices
-                    sums[i] = fma(matrices[ROLE_A][row][k], matrices[ROLE_B][k][tile + i], sums[i]);
+                    sums[i] = fma(matrices[ROLE_A][row][k], b[tile + i], sums[i]);
                 }
             }
         }
@@ -221,7 +244,7 @@ static void take_shape(struct decoder *d, union product *p)
 {
     static const uint8_t shapes[][3] = {{8, 8, 4},   {8, 8, 16},  {16, 8, 4},  {16, 8, 8},
                                         {16, 8, 16}, {16, 8, 32}, {16, 16, 8}, {16, 16, 16},
-                                        {32, 8, 16}, {8, 32, 16}};
+                                        {32, 8, 16}, {8, 32, 16}, {16, 8, 64}};
     for (size_t i = 0; i < ARRAY_COUNT(shapes) && !p->m; i++) {
         char name[16];
         snprintf(name, sizeof name, "m%dn%dk%d", shapes[i][0], shapes[i][1], shapes[i][2]);
@@ -240,8 +263,8 @@ static void read_fragment(struct decoder *d, union product p, enum role role, bo
                           value *operands, int *count)
 {
     struct fragment f = fragment_of(p, role);
-    if (require(d,
-                f.length >= 4 * f.run && f.registers <= MAX_FRAGMENT_REGISTERS && f.bytes <= 8)) {
+    if (require(d, f.length >= 4 * f.run && (p.sparse || p.k <= MAX_SIDE) &&
+                       f.registers <= MAX_FRAGMENT_REGISTERS && f.bytes <= 8)) {
         read_vector(d, f.bytes == 8 ? TYPE_b64 : TYPE_b32, results, operands + *count,
                     (int)f.registers);
         *count += (int)f.registers;
@@ -279,12 +302,17 @@ static void decode_product(struct decoder *d, union product p)
         require(d, can_multiply(p.types[ROLE_A + i % 2], p.types[ROLE_C + i / 2]));
     }
     require(d, !saturates || p.types[ROLE_D] == TYPE_s32);
-    value operands[4 * MAX_FRAGMENT_REGISTERS];
+    value operands[4 * MAX_FRAGMENT_REGISTERS + 1];
     int count = 0;
     read_fragment(d, p, ROLE_D, true, operands, &count);
     int result_count = count;
     for (enum role role = ROLE_A; role <= ROLE_C; role++) {
         read_fragment(d, p, role, false, operands, &count);
+    }
+    if (p.sparse) {
+        require(d, p.m == 16 && p.n == 8 && p.k >= 8 && p.types[ROLE_A] != TYPE_f64);
+        operands[count++] = read_source(d, TYPE_b32);
+        p.selector = read_literal(d, 3);
     }
     emit_warp_meeting(d, constant(d, TYPE_u32, ALL_LANES));
     struct instruction *in = emit_list(d, multiply, result_count, operands, count);
@@ -294,7 +322,7 @@ static void decode_product(struct decoder *d, union product p)
 
 static void decode_mma(struct decoder *d)
 {
-    union product p = {0};
+    union product p = {.sparse = take_one_of(d, "sp sp::ordered_metadata") >= 0};
     take_shape(d, &p);
     require(d, take_one_of(d, "row col") == 0 && take(d, "col"));
     decode_product(d, p);

@@ -58,6 +58,13 @@ int main()
     attributes[0].val.clusterDim = {2, 1, 1};
     attributes[1].val.programmaticStreamSerializationAllowed = 1;
     cudaLaunchConfig_t config = {2, 1, 0, nullptr, attributes, 2};
+    int clusters = 0, blocks = 0;
+    cudaOccupancyMaxActiveClusters(&clusters, swap_tiles, &config);
+    cudaLaunchConfig_t unclustered = {16, 1};
+    cudaOccupancyMaxPotentialClusterSize(&blocks, swap_tiles, &unclustered);
+    if (clusters < 1 || blocks < 2) {
+        return 2;
+    }
     // The second may start early, and writes the same.
     cudaLaunchKernelEx(&config, swap_tiles, map, out);
     cudaLaunchKernelEx(&config, swap_tiles, map, out);

@@ -1,22 +1,7 @@
 // Checks the CUDA runtime's answers and error codes. It passes when built with plain nvcc and run on
 // a GPU, so it holds the relay to the real runtime.
-#include <cstdio>
 #include <cstring>
 #include <vector>
-
-static int failures;
-#define EXPECT(value, wanted)                                                                      \
-    do {                                                                                           \
-        long long got = (long long)(value);                                                        \
-        if (got != (long long)(wanted)) {                                                          \
-            printf("line %d: %s is %lld, not %s\n", __LINE__, #value, got, #wanted);               \
-            failures++;                                                                            \
-        }                                                                                          \
-    } while (0)
-#define OK(call) EXPECT(call, cudaSuccess)
-#define FAILS(call, error)                                                                         \
-    EXPECT(call, error);                                                                           \
-    EXPECT(cudaGetLastError(), error)
 
 struct Odd {
     char tag;
@@ -273,6 +258,5 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "fault") == 0) {
         check_fault();
     }
-    printf("%d failures\n", failures);
-    return failures;
+    return summary();
 }
