@@ -56,6 +56,9 @@ int command_option_count(const struct command *command);
 const char *invocation_value(const struct invocation *invocation, const char *name,
                              const char *otherwise);
 bool invocation_has(const struct invocation *invocation, const char *name);
+// The option as a whole number in a range. Leaves *value alone where it is absent.
+MUST_USE bool invocation_number(const struct invocation *invocation, const char *name, long least,
+                                long most, long *value, struct error *err);
 
 // Reads `argv`, whose first item is the command's last word. Sets *help where it asks for help.
 MUST_USE bool invocation_parse(const struct command *command, int argc, char **argv,

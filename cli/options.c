@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int command_option_count(const struct command *command)
@@ -74,4 +75,18 @@ void command_print_help(const struct command *command)
         snprintf(form, sizeof form, "--%s %s", option->name, option->value ? option->value : "");
         printf("  %-30s %s\n", form, option->help);
     }
+}
+
+bool invocation_number(const struct invocation *invocation, const char *name, long least, long most,
+                       long *value, struct error *err)
+{
+    const char *text = invocation_value(invocation, name, NULL);
+    if (!text) {
+        return true;
+    }
+    char *end = NULL;
+    *value = strtol(text, &end, 10);
+    return (end > text && !*end && *value >= least && *value <= most) ||
+           error_set(err, ERROR_INVALID, "--%s takes a whole number from %ld to %ld", name, least,
+                     most);
 }

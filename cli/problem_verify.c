@@ -87,24 +87,15 @@ static bool load_problems(const struct invocation *invocation, struct catalogue 
     return true;
 }
 
-static bool read_number(const struct invocation *invocation, const char *name,
-                        const char *otherwise, long most, long *value, struct error *err)
-{
-    char *end = NULL;
-    *value = strtol(invocation_value(invocation, name, otherwise), &end, 10);
-    return (!*end && *value >= 1 && *value <= most) ||
-           error_set(err, ERROR_INVALID, "--%s takes a whole number from 1 to %ld", name, most);
-}
-
 static enum exit_status run_campaign(struct campaign *campaign, struct error *err)
 {
     const struct invocation *invocation = campaign->invocation;
-    long jobs = 0;
-    long passes = 0;
-    long seed = 0;
-    if (!read_number(invocation, "jobs", "1", MAX_JOBS, &jobs, err) ||
-        !read_number(invocation, "passes", "3", 1000, &passes, err) ||
-        !read_number(invocation, "seed", "1", INT32_MAX, &seed, err) ||
+    long jobs = 1;
+    long passes = 3;
+    long seed = 1;
+    if (!invocation_number(invocation, "jobs", 1, MAX_JOBS, &jobs, err) ||
+        !invocation_number(invocation, "passes", 1, 1000, &passes, err) ||
+        !invocation_number(invocation, "seed", 1, INT32_MAX, &seed, err) ||
         !load_problems(invocation, &campaign->catalogue, err)) {
         return EXIT_TROUBLE;
     }

@@ -33,7 +33,8 @@ warpjudge_library(judge
           pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
           analysis/advice.c analysis/findings.c pipeline/analysing.c
           pipeline/baseline.c pipeline/comparing.c
-          verify.c worker.c
+          pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
+          verify.c worker.c worker_job.c
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})
 add_dependencies(judge executor referee runner)

@@ -1,21 +1,26 @@
 // A judge: one device, and the boxes that compile, run and check one job at a time on it. This
 // process never loads CUDA. The boxes die with the thread that opened the judge, so one thread
-// does everything with it.
+// does everything with it. A worker has several judges of one device, each on its own thread.
 #pragma once
 
 #include "base/json.h"
 #include "package/problem.h"
 #include "protocol/job_kind.h"
 
+#define JUDGE_BEST_SLOTS (-1)
+#define JUDGE_MOST_SLOTS 32
+
 struct judge_settings {
     const char *device;    // "auto", "cuda" or "emulator"
     int64_t call_limit_ms; // for each call of solve; 0 for the back end's own
+    int slots;             // how many judges a worker will have, or JUDGE_BEST_SLOTS; else 0
 };
 
 struct job {
     enum job_kind kind;
     const char *source;
     size_t source_bytes;
+    uint64_t arrival; // of jobs that wait for the device, the lowest goes first
 
     const struct problem *problem;
     const cJSON *sizes; // of a sized kind; NULL for its usual cases
@@ -43,6 +48,11 @@ struct judge;
 // Fails with the remedy where the toolchain, the sandbox or the device does not work.
 MUST_USE bool judge_open(const struct judge_settings *settings, struct judge **judge,
                          struct error *err);
+// Another judge of the same device, which takes turns with `first` and shares its compilations. It
+// must be closed before `first`. Safe while `first` works on another thread.
+MUST_USE bool judge_open_beside(const struct judge *first, struct judge **judge, struct error *err);
+// How many judges suit this device and host, where the settings left it open.
+int judge_slots(const struct judge *judge);
 void judge_close(struct judge **judge);
 #define AUTO_JUDGE CLEANUP(judge_close)
 
@@ -58,6 +68,9 @@ bool judge_exposes_host_memory(const struct judge *judge);
 // judge_error, after which the judge can go on. `observer` may be NULL.
 MUST_USE cJSON *judge_run(struct judge *judge, const struct job *job,
                           const struct job_observer *observer);
+// Runs a real kernel, in a new referee if need be. A failure means that the device is unfit to
+// judge.
+MUST_USE bool judge_probe(struct judge *judge, struct error *err);
 // Ends the last job's boxes, frees its memory, and starts the next job's executor. A caller that
 // has passed on the result does this while idle, so that the next job need not.
 void judge_rest(struct judge *judge);

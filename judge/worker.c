@@ -1,224 +1,311 @@
-// Two threads. The caller's judges, and alone writes. The reader takes messages as they come, so
-// that a cancel reaches a job that is under way.
+// The caller's thread reads messages as they come, so that a cancel reaches a job that is under
+// way. Each slot is a thread with a judge of its own. A slot's GPU contexts are slow to make and
+// take memory, so slots open only as they are needed, one ahead.
 #include "judge/worker.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/json_lines.h"
-#include "base/words.h"
-#include "judge/pipeline/result.h"
-#include "package/catalogue.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "judge/pipeline/gpu.h"
+#include "judge/worker_job.h"
 
-struct worker {
-    int input_fd;
-    int output_fd;
+// Past this, a server that ignores `slots` is made to wait.
+#define MOST_HELD_JOBS (2 * JUDGE_MOST_SLOTS)
+
+struct held_job {
+    struct worker *worker;
+    cJSON *message;
+    uint64_t arrival;
     int cancel_fd;
-    struct catalogue catalogue;
-    struct judge *judge;
-
-    pthread_mutex_t lock; // guards what follows
-    pthread_cond_t changed;
-    cJSON *job; // being judged, or about to be
-    bool closed;
-    struct error reason; // why the input closed
+    bool taken; // by a slot
+    struct held_job *next;
 };
 
-static bool is_type(const cJSON *message, const char *type)
+struct worker {
+    int output_fd;
+    int failed_fd; // readable once the device has failed
+    struct catalogue catalogue;
+    struct judge *first;
+    pthread_t slots[JUDGE_MOST_SLOTS];
+    int slot_count;
+
+    pthread_mutex_t output_lock; // guards the output, and what follows
+    bool failed;
+
+    pthread_mutex_t lock; // guards what follows
+    pthread_cond_t arrived;
+    pthread_cond_t finished;
+    struct held_job *jobs; // in order of arrival
+    int job_count;
+    uint64_t arrivals;
+    bool closed;
+};
+
+static bool has(const cJSON *message, const char *name, const char *value)
 {
-    return strcmp(json_string_or(message, "type", ""), type) == 0;
+    return strcmp(json_string_or(message, name, ""), value) == 0;
 }
 
-// Takes the message.
-static void accept_message(struct worker *worker, cJSON *message)
-{
-    pthread_mutex_lock(&worker->lock);
-    if (is_type(message, "job")) {
-        while (worker->job) {
-            pthread_cond_wait(&worker->changed, &worker->lock);
-        }
-        eventfd_t stale = 0;
-        eventfd_read(worker->cancel_fd, &stale);
-        worker->job = message;
-        pthread_cond_broadcast(&worker->changed);
-    } else {
-        if (is_type(message, "cancel") &&
-            cJSON_Compare(json_member(message, "id"), json_member(worker->job, "id"), true)) {
-            eventfd_write(worker->cancel_fd, 1);
-        }
-        cJSON_Delete(message);
-    }
-    pthread_mutex_unlock(&worker->lock);
-}
-
-static void *read_messages(void *argument)
-{
-    struct worker *worker = argument;
-    AUTO_BUFFER struct buffer pending = {0};
-    struct error reason;
-    cJSON *message = NULL;
-    while (json_line_take(&pending, &message, &reason) &&
-           (message || json_line_fill(worker->input_fd, &pending, &reason))) {
-        if (message) {
-            accept_message(worker, message);
-        }
-    }
-    pthread_mutex_lock(&worker->lock);
-    worker->closed = true;
-    worker->reason = reason;
-    // Nobody is left to hear the result.
-    eventfd_write(worker->cancel_fd, 1);
-    pthread_cond_broadcast(&worker->changed);
-    pthread_mutex_unlock(&worker->lock);
-    return NULL;
-}
-
-static cJSON *message_new(const char *type, const cJSON *job)
+static cJSON *message_new(const char *type, const struct held_job *job)
 {
     cJSON *message = cJSON_CreateObject();
     cJSON_AddStringToObject(message, "type", type);
     if (job) {
-        cJSON_AddItemToObject(message, "id", cJSON_Duplicate(json_member(job, "id"), true));
+        cJSON_AddItemToObject(message, "id",
+                              cJSON_Duplicate(json_member(job->message, "id"), true));
     }
     return message;
 }
 
-// A server that has gone has closed our input too, and that ends the worker.
-static void send_message(const struct worker *worker, const cJSON *message)
+// Nothing follows `failed`: the jobs that are held then get no verdict from this device. A server
+// that has gone has closed our input too, and that ends the worker.
+static void send_message(struct worker *worker, const cJSON *message)
 {
     struct error ignored;
-    (void)!json_line_write(worker->output_fd, message, &ignored);
+    pthread_mutex_lock(&worker->output_lock);
+    if (!worker->failed) {
+        (void)!json_line_write(worker->output_fd, message, &ignored);
+        worker->failed = has(message, "type", "failed");
+    }
+    pthread_mutex_unlock(&worker->output_lock);
+}
+
+static void withdraw(struct worker *worker, const struct error *reason)
+{
+    AUTO_JSON cJSON *failed = message_new("failed", NULL);
+    json_add_text(failed, "message", reason->message);
+    send_message(worker, failed);
+    eventfd_write(worker->failed_fd, 1);
 }
 
 static void send_progress(void *context, const char *stage, int done, int total)
 {
-    const struct worker *worker = context;
-    AUTO_JSON cJSON *message = message_new("progress", worker->job);
+    const struct held_job *job = context;
+    AUTO_JSON cJSON *message = message_new("progress", job);
     cJSON_AddStringToObject(message, "stage", stage);
     cJSON_AddNumberToObject(message, "done", done);
     cJSON_AddNumberToObject(message, "total", total);
-    send_message(worker, message);
+    send_message(job->worker, message);
 }
 
 static void send_output(void *context, const char *text, size_t bytes)
 {
-    const struct worker *worker = context;
-    AUTO_JSON cJSON *message = message_new("output", worker->job);
+    const struct held_job *job = context;
+    AUTO_JSON cJSON *message = message_new("output", job);
     json_add_bytes(message, "text", text, bytes);
-    send_message(worker, message);
+    send_message(job->worker, message);
 }
 
-static const char *const *read_words(const cJSON *array, struct words *words)
-{
-    const cJSON *word = NULL;
-    cJSON_ArrayForEach (word, array) {
-        words_add(words, cJSON_GetStringValue(word));
-    }
-    return (const char *const *)words->items;
-}
-
-static bool read_job(const struct worker *worker, struct job *job, struct words *words,
-                     struct error *err)
-{
-    const cJSON *message = worker->job;
-    const char *kind = json_string_or(message, "kind", "submit");
-    if (!json_get_string(message, "source", &job->source, err)) {
-        return false;
-    }
-    job->source_bytes = strlen(job->source);
-    if (!job_kind_parse(kind, &job->kind)) {
-        return error_set(err, ERROR_UNSUPPORTED, "there is no kind of job \"%s\"", kind);
-    }
-    if (job->kind == JOB_PLAY) {
-        job->arguments = read_words(json_member(message, "arguments"), words);
-        job->fast_math = json_bool_or(message, "fast_math", false);
-        job->debug = json_bool_or(message, "debug", false);
-        return true;
-    }
-    const cJSON *sizes = json_member(message, "sizes");
-    const char *slug = json_string_or(message, "problem", "");
-    job->rivals = read_words(json_member(message, "rivals"), words);
-    job->sizes = cJSON_IsObject(sizes) ? sizes : NULL;
-    job->problem = catalogue_find(&worker->catalogue, slug);
-    return job->problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);
-}
-
-static cJSON *judge_job(struct worker *worker)
-{
-    struct job job = {0};
-    AUTO_WORDS struct words words = {0};
-    struct error err;
-    if (read_job(worker, &job, &words, &err)) {
-        return judge_run(
-            worker->judge, &job,
-            &(struct job_observer){send_progress, send_output, worker, worker->cancel_fd});
-    }
-    struct result result = result_begin();
-    judge_describe(worker->judge, result.members);
-    result_decide(&result, VERDICT_JUDGE_ERROR, "The judge cannot read the job: %s.", err.message);
-    return result_finish(&result);
-}
-
-static bool await_job(struct worker *worker)
+// NULL once the input has closed and no job is left.
+static struct held_job *take_job(struct worker *worker)
 {
     pthread_mutex_lock(&worker->lock);
-    while (!worker->job && !worker->closed) {
-        pthread_cond_wait(&worker->changed, &worker->lock);
+    struct held_job *job = NULL;
+    for (;;) {
+        for (job = worker->jobs; job && job->taken;) {
+            job = job->next;
+        }
+        if (job || worker->closed) {
+            break;
+        }
+        pthread_cond_wait(&worker->arrived, &worker->lock);
     }
-    bool arrived = worker->job != NULL;
+    if (job) {
+        job->taken = true;
+    }
     pthread_mutex_unlock(&worker->lock);
-    return arrived;
+    return job;
 }
 
-static void serve(struct worker *worker)
+static void release_job(struct worker *worker, struct held_job *job)
+{
+    pthread_mutex_lock(&worker->lock);
+    struct held_job **place = &worker->jobs;
+    while (*place != job) {
+        place = &(*place)->next;
+    }
+    *place = job->next;
+    worker->job_count--;
+    pthread_cond_signal(&worker->finished);
+    pthread_mutex_unlock(&worker->lock);
+    cJSON_Delete(job->message);
+    fd_close(&job->cancel_fd);
+    free(job);
+}
+
+static void judge_jobs(struct worker *worker, struct judge *judge)
+{
+    for (struct held_job *job; (job = take_job(worker));) {
+        AUTO_JSON cJSON *message = message_new("result", job);
+        cJSON *result = worker_job_judge(
+            judge, &worker->catalogue, job->message, job->arrival,
+            &(struct job_observer){send_progress, send_output, job, job->cancel_fd});
+        cJSON_AddItemToObject(message, "result", result);
+        struct error reason;
+        if (has(result, "verdict", "judge_error") && !judge_probe(judge, &reason)) {
+            withdraw(worker, &reason);
+        }
+        release_job(worker, job);
+        send_message(worker, message);
+        judge_rest(judge);
+    }
+}
+
+static void *run_first_slot(void *argument)
+{
+    struct worker *worker = argument;
+    judge_jobs(worker, worker->first);
+    return NULL;
+}
+
+static void *run_further_slot(void *argument)
+{
+    struct worker *worker = argument;
+    AUTO_JUDGE struct judge *judge = NULL;
+    struct error err;
+    if (judge_open_beside(worker->first, &judge, &err)) {
+        judge_jobs(worker, judge);
+    } else {
+        log_warning("the judge goes on with one slot fewer: %s", err.message);
+    }
+    return NULL;
+}
+
+static void open_slots(struct worker *worker, int wanted)
+{
+    while (worker->slot_count < wanted && worker->slot_count < judge_slots(worker->first)) {
+        BUG_UNLESS(pthread_create(&worker->slots[worker->slot_count], NULL,
+                                  worker->slot_count ? run_further_slot : run_first_slot,
+                                  worker) == 0);
+        worker->slot_count++;
+    }
+}
+
+// Takes the message.
+static bool hold_job(struct worker *worker, cJSON *message, struct error *err)
+{
+    int cancel_fd = eventfd(0, EFD_CLOEXEC);
+    if (cancel_fd < 0) {
+        error_format_errno(err, "cannot make an eventfd");
+        cJSON_Delete(message);
+        return false;
+    }
+    struct held_job *job = memory_new(1, sizeof *job);
+    pthread_mutex_lock(&worker->lock);
+    while (worker->job_count == MOST_HELD_JOBS) {
+        pthread_cond_wait(&worker->finished, &worker->lock);
+    }
+    *job = (struct held_job){worker, message, ++worker->arrivals, cancel_fd, false, NULL};
+    struct held_job **last = &worker->jobs;
+    while (*last) {
+        last = &(*last)->next;
+    }
+    *last = job;
+    int held = ++worker->job_count;
+    pthread_cond_signal(&worker->arrived);
+    pthread_mutex_unlock(&worker->lock);
+    open_slots(worker, held + 1);
+    return true;
+}
+
+// All of them, where `cancel` is NULL.
+static void cancel_jobs(struct worker *worker, const cJSON *cancel)
+{
+    pthread_mutex_lock(&worker->lock);
+    for (const struct held_job *job = worker->jobs; job; job = job->next) {
+        if (!cancel ||
+            cJSON_Compare(json_member(cancel, "id"), json_member(job->message, "id"), true)) {
+            eventfd_write(job->cancel_fd, 1);
+        }
+    }
+    pthread_mutex_unlock(&worker->lock);
+}
+
+// Returns when the input fails or ends, which is ERROR_NOT_FOUND, or when the device fails.
+static void read_messages(struct worker *worker, int input_fd, struct error *err)
+{
+    AUTO_BUFFER struct buffer pending = {0};
+    struct pollfd fds[] = {{input_fd, POLLIN, 0}, {worker->failed_fd, POLLIN, 0}};
+    for (bool open = true; open;) {
+        AUTO_JSON cJSON *message = NULL;
+        open = json_line_take(&pending, &message, err);
+        if (open && !message) {
+            TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1));
+            open = !fds[1].revents && json_line_fill(input_fd, &pending, err);
+        } else if (has(message, "type", "job")) {
+            open = hold_job(worker, TAKE(message), err);
+        } else if (has(message, "type", "cancel")) {
+            cancel_jobs(worker, message);
+        }
+    }
+}
+
+static void serve(struct worker *worker, int input_fd, int gpus, struct error *err)
 {
     AUTO_JSON cJSON *ready = message_new("ready", NULL);
-    judge_describe(worker->judge, ready);
-    if (judge_notice(worker->judge)) {
-        cJSON_AddStringToObject(ready, "notice", judge_notice(worker->judge));
+    judge_describe(worker->first, ready);
+    cJSON_AddNumberToObject(ready, "slots", judge_slots(worker->first));
+    cJSON_AddNumberToObject(ready, "gpus", gpus);
+    if (judge_notice(worker->first)) {
+        cJSON_AddStringToObject(ready, "notice", judge_notice(worker->first));
     }
     send_message(worker, ready);
 
-    pthread_t reader;
-    BUG_UNLESS(pthread_create(&reader, NULL, read_messages, worker) == 0);
-    while (await_job(worker)) {
-        AUTO_JSON cJSON *message = message_new("result", worker->job);
-        cJSON_AddItemToObject(message, "result", judge_job(worker));
-        pthread_mutex_lock(&worker->lock);
-        cJSON_Delete(worker->job);
-        worker->job = NULL;
-        pthread_cond_broadcast(&worker->changed);
-        pthread_mutex_unlock(&worker->lock);
-        send_message(worker, message);
-        judge_rest(worker->judge);
+    open_slots(worker, 1);
+    read_messages(worker, input_fd, err);
+    // Nobody is left to hear the results.
+    cancel_jobs(worker, NULL);
+    pthread_mutex_lock(&worker->lock);
+    worker->closed = true;
+    pthread_cond_broadcast(&worker->arrived);
+    pthread_mutex_unlock(&worker->lock);
+    for (int i = 0; i < worker->slot_count; i++) {
+        pthread_join(worker->slots[i], NULL);
     }
-    pthread_join(reader, NULL);
 }
 
-bool worker_serve_jobs(const struct judge_settings *settings, const char *own_problems,
-                       int input_fd, int output_fd, struct error *err)
+static bool choose_gpu(const struct worker_settings *settings, int *gpus, struct error *err)
 {
-    struct worker worker = {.input_fd = input_fd,
-                            .output_fd = output_fd,
-                            .cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+    if (strcmp(settings->device, "emulator") != 0 && gpu_is_present()) {
+        return gpu_choose(settings->gpu, gpus, err);
+    }
+    return settings->gpu == 0 ||
+           error_set(err, ERROR_INVALID, "there is no GPU %d: this worker has none", settings->gpu);
+}
+
+bool worker_serve_jobs(const struct worker_settings *settings, int input_fd, int output_fd,
+                       struct error *err)
+{
+    struct worker worker = {.output_fd = output_fd,
+                            .failed_fd = eventfd(0, EFD_CLOEXEC),
+                            .output_lock = PTHREAD_MUTEX_INITIALIZER,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .changed = PTHREAD_COND_INITIALIZER};
-    bool started = (worker.cancel_fd >= 0 || error_errno(err, "cannot make an eventfd")) &&
-                   catalogue_load(own_problems, &worker.catalogue, err) &&
-                   judge_open(settings, &worker.judge, err);
-    if (started) {
-        serve(&worker);
-        *err = worker.reason;
+                            .arrived = PTHREAD_COND_INITIALIZER,
+                            .finished = PTHREAD_COND_INITIALIZER};
+    struct judge_settings judging = {.device = settings->device, .slots = settings->slots};
+    int gpus = 0;
+    if ((worker.failed_fd >= 0 || error_errno(err, "cannot make an eventfd")) &&
+        choose_gpu(settings, &gpus, err) &&
+        catalogue_load(settings->own_problems, &worker.catalogue, err) &&
+        judge_open(&judging, &worker.first, err)) {
+        serve(&worker, input_fd, gpus, err);
     } else {
-        AUTO_JSON cJSON *failed = message_new("failed", NULL);
-        json_add_text(failed, "message", err->message);
-        send_message(&worker, failed);
+        withdraw(&worker, err);
+    }
+    judge_close(&worker.first);
+    catalogue_free(&worker.catalogue);
+    fd_close(&worker.failed_fd);
+    if (worker.failed) {
         *err = (struct error){0};
     }
-    judge_close(&worker.judge);
-    catalogue_free(&worker.catalogue);
-    fd_close(&worker.cancel_fd);
-    return started && err->kind == ERROR_NOT_FOUND;
+    return err->kind == ERROR_NOT_FOUND;
 }

@@ -3,7 +3,15 @@
 
 #include "judge/judge.h"
 
-// Judges the jobs that arrive on `input_fd` until it closes. `own_problems` may be NULL. A failure
-// to start is sent as a `failed` message, and leaves `err` empty.
-MUST_USE bool worker_serve_jobs(const struct judge_settings *settings, const char *own_problems,
-                                int input_fd, int output_fd, struct error *err);
+struct worker_settings {
+    const char *device;       // as in struct judge_settings
+    const char *own_problems; // may be NULL
+    int gpu;                  // among those that CUDA_VISIBLE_DEVICES leaves
+    int slots;                // or JUDGE_BEST_SLOTS
+};
+
+// Judges the jobs that arrive on `input_fd` until it closes. A failure to start, or of the device,
+// is sent as a `failed` message, and leaves `err` empty. It sets the environment, so it comes
+// before any other thread.
+MUST_USE bool worker_serve_jobs(const struct worker_settings *settings, int input_fd, int output_fd,
+                                struct error *err);

@@ -30,6 +30,7 @@
 #include "sandbox/folder.h"
 #include "sandbox/launch.h"
 #include "sandbox/overrun.h"
+#include "sandbox/threads.h"
 
 // The most that a pipe can be made to hold.
 #define PIPE_MAX_BYTES MIB
@@ -192,6 +193,18 @@ void sandbox_take_output(struct sandbox *box, struct buffer *into)
 {
     buffer_append(into, buffer_text(&box->output), box->output.bytes);
     buffer_free(&box->output);
+}
+
+static void move_thread(const struct thread *thread, void *cpus)
+{
+    sched_setaffinity((pid_t)strtol(thread->id, NULL, 10), sizeof(cpu_set_t), cpus);
+}
+
+void sandbox_move(const struct sandbox *box, const cpu_set_t *cpus)
+{
+    if (box) {
+        threads_visit(box->pid, move_thread, (void *)cpus);
+    }
 }
 
 // Our child outlives all in the box only if it leaves by itself, so that is tried first. The

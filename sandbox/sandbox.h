@@ -3,6 +3,7 @@
 // nothing, and a box that is freed leaves no process or file behind.
 #pragma once
 
+#include <sched.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
@@ -101,6 +102,9 @@ struct sandbox_state sandbox_service(struct sandbox *box);
 struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd);
 // Moves the collected output to the end of `into`.
 void sandbox_take_output(struct sandbox *box, struct buffer *into);
+
+// Confines all that runs in the box, and what that starts, to these CPUs. Takes NULL.
+void sandbox_move(const struct sandbox *box, const cpu_set_t *cpus);
 
 // Kills whatever still runs, and returns once it is gone. Leaves NULL; takes NULL.
 void sandbox_free(struct sandbox **box);

@@ -15,8 +15,11 @@ EMBED(element_header, "package/element.h");
 static void *compile(void *argument)
 {
     struct build *build = argument;
-    build->succeeded = compiler_run(build->toolchain, &build->request, build->cancel_fd,
-                                    &build->compilation, &build->err);
+    build->succeeded = build->recent
+                           ? recent_compile(build->recent, build->toolchain, &build->request,
+                                            build->cancel_fd, &build->compilation, &build->err)
+                           : compiler_run(build->toolchain, &build->request, build->cancel_fd,
+                                          &build->compilation, &build->err);
     return NULL;
 }
 
@@ -79,12 +82,8 @@ void build_start_submission(struct build *build, const struct trial *trial)
                                               .debug = job->debug,
                                               .keep = job->bundled};
     build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
-    build->request.entry = build->entry;
-    build->reused = recent_find(&trial->judge->recent, &build->request, &build->compilation);
-    build->succeeded = build->reused;
-    if (!build->reused) {
-        start(build, trial->judge, trial->observer->cancel_fd);
-    }
+    build->recent = &trial->judge->crew->recent;
+    start(build, trial->judge, trial->observer->cancel_fd);
 }
 
 static bool wait_for(struct build *build, struct error *err)
@@ -162,9 +161,6 @@ bool build_finish_submission(struct build *build, struct trial *trial, struct er
     }
     switch (build->compilation.outcome) {
     case COMPILE_DONE:
-        if (!build->reused) {
-            recent_store(&trial->judge->recent, &build->request, &build->compilation);
-        }
         break;
     case COMPILE_REJECTED:
         explain_rejection(output, diagnostics, trial);

@@ -8,6 +8,7 @@
 
 struct build {
     const struct toolchain *toolchain;
+    struct recent_builds *recent; // NULL for our own files
     struct compile_request request;
     struct compile_header headers[2];
     char architecture[16];
@@ -17,7 +18,6 @@ struct build {
 
     pthread_t thread;
     bool running;
-    bool reused; // from the judge's recent builds
     bool succeeded;
     struct error err;
     struct compilation compilation;

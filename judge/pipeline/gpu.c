@@ -2,23 +2,21 @@
 
 #include <dlfcn.h>
 #include <driver_types.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <spawn.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/buffer.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
 #define UVM_DEVICE "/dev/nvidia-uvm"
-#define TURN_POLL_MS 2
+#define VISIBLE "CUDA_VISIBLE_DEVICES"
 
 // From nvml.h, which not every toolkit package has.
 enum {
@@ -71,13 +69,82 @@ bool gpu_find_driver(char **folder, struct error *err)
     return true;
 }
 
+// NULL where NVML lacks it, or does not start.
+static void *nvml_function(const char *name)
+{
+    void *library = dlopen(NVML_LIBRARY, RTLD_LAZY);
+    int (*start)(void) = library ? dlsym(library, "nvmlInit_v2") : NULL;
+    return start && start() == 0 ? dlsym(library, name) : NULL;
+}
+
+int gpu_count_installed(void)
+{
+    int (*count)(unsigned *) = nvml_function("nvmlDeviceGetCount_v2");
+    unsigned installed = 0;
+    // Where NVML cannot say, CUDA will say what is wrong.
+    return count && count(&installed) == 0 ? (int)installed : 1;
+}
+
+// -1 where the name is not a number.
+static long number_of(const char *name)
+{
+    char *end = NULL;
+    long number = strtol(name, &end, 10);
+    return end > name && !*end ? number : -1;
+}
+
+void gpu_list_visible(const char *setting, int installed, struct words *names)
+{
+    for (int i = 0; !setting && i < installed; i++) {
+        words_printf(names, "%d", i);
+    }
+    AUTO_FREE char *list = string_copy(setting ?: "");
+    char *rest = list;
+    // As CUDA does, stop at the first that names no GPU.
+    for (const char *name; (name = strsep(&rest, ","));) {
+        name += strspn(name, " ");
+        if (!text_starts_with(name, "GPU-") && !text_starts_with(name, "MIG-") &&
+            (number_of(name) < 0 || number_of(name) >= installed)) {
+            return;
+        }
+        words_add(names, name);
+    }
+}
+
+bool gpu_choose(int index, int *count, struct error *err)
+{
+    const char *setting = getenv(VISIBLE);
+    AUTO_WORDS struct words names = {0};
+    gpu_list_visible(setting, gpu_count_installed(), &names);
+    *count = (int)names.count;
+    if (index >= *count) {
+        return error_set(err, ERROR_INVALID, "there is no GPU %d: this host has %d%s%s", index,
+                         *count, setting ? " under " VISIBLE "=" : "", setting ?: "");
+    }
+    return setenv(VISIBLE, names.items[index], 1) == 0 || error_errno(err, "cannot set " VISIBLE);
+}
+
+struct gpu_place gpu_find_place(void)
+{
+    const char *name = getenv(VISIBLE) ?: "0";
+    int (*find)(const char *, void **) = nvml_function("nvmlDeviceGetHandleByUUID");
+    int (*index_of)(void *, unsigned *) = nvml_function("nvmlDeviceGetIndex");
+    void *handle = NULL;
+    unsigned index = MAX(number_of(name), 0);
+    if (number_of(name) < 0 && find && index_of && find(name, &handle) == 0) {
+        index_of(handle, &index);
+    }
+    int installed = gpu_count_installed();
+    return (struct gpu_place){(int)index, MAX(installed, (int)index + 1)};
+}
+
 double gpu_peak_bytes_per_s(const struct device_info *info)
 {
     double transfers_per_s = 2 * 1e3 * info->attributes[cudaDevAttrMemoryClockRate];
     return transfers_per_s * info->attributes[cudaDevAttrGlobalMemoryBusWidth] / 8;
 }
 
-static char *uuid_text(const struct device_info *info)
+char *gpu_uuid_text(const struct device_info *info)
 {
     struct buffer text = {0};
     buffer_puts(&text, "GPU");
@@ -90,19 +157,14 @@ static char *uuid_text(const struct device_info *info)
 
 struct gpu_sensors *gpu_sensors_open(const struct device_info *info)
 {
-    void *library = dlopen(NVML_LIBRARY, RTLD_LAZY);
-    if (!library) {
-        return NULL;
-    }
-    int (*start)(void) = dlsym(library, "nvmlInit_v2");
-    int (*find)(const char *, void **) = dlsym(library, "nvmlDeviceGetHandleByUUID");
+    int (*find)(const char *, void **) = nvml_function("nvmlDeviceGetHandleByUUID");
     AUTO_FREE struct gpu_sensors *sensors = memory_new(1, sizeof *sensors);
-    sensors->clock = dlsym(library, "nvmlDeviceGetClockInfo");
-    sensors->temperature = dlsym(library, "nvmlDeviceGetTemperature");
-    sensors->throttling = dlsym(library, "nvmlDeviceGetCurrentClocksThrottleReasons");
-    AUTO_FREE char *uuid = uuid_text(info);
-    bool usable = start && find && sensors->clock && sensors->temperature && sensors->throttling &&
-                  start() == 0 && find(uuid, &sensors->handle) == 0;
+    sensors->clock = nvml_function("nvmlDeviceGetClockInfo");
+    sensors->temperature = nvml_function("nvmlDeviceGetTemperature");
+    sensors->throttling = nvml_function("nvmlDeviceGetCurrentClocksThrottleReasons");
+    AUTO_FREE char *uuid = gpu_uuid_text(info);
+    bool usable = find && sensors->clock && sensors->temperature && sensors->throttling &&
+                  find(uuid, &sensors->handle) == 0;
     return usable ? TAKE(sensors) : NULL;
 }
 
@@ -125,33 +187,4 @@ void gpu_sensors_read(const struct gpu_sensors *sensors, cJSON *object)
     if (sensors->throttling(sensors->handle, &reasons) == 0) {
         cJSON_AddBoolToObject(object, "throttled", (reasons & NVML_POWER_OR_HEAT_REASONS) != 0);
     }
-}
-
-// Judges of different users share the file, and Linux refuses O_CREAT on another's file in /tmp.
-static int open_lock(const char *path)
-{
-    int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
-    int fd = open(path, flags | O_CREAT | O_EXCL, 0444);
-    if (fd >= 0) {
-        fchmod(fd, 0444);
-    }
-    return fd < 0 && errno == EEXIST ? open(path, flags) : fd;
-}
-
-bool gpu_take_turn(const struct device_info *info, int cancel_fd, int *lock_fd, struct error *err)
-{
-    AUTO_FREE char *uuid = uuid_text(info);
-    AUTO_FREE char *path = string_format("/tmp/warpjudge-%s.lock", uuid);
-    AUTO_CLOSE int fd = open_lock(path);
-    *lock_fd = -1;
-    while (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) != 0) {
-        if (fd < 0 || errno != EWOULDBLOCK) {
-            return error_errno(err, "cannot lock %s", path);
-        }
-        if (poll(&(struct pollfd){cancel_fd, POLLIN, 0}, 1, TURN_POLL_MS) > 0) {
-            return true;
-        }
-    }
-    *lock_fd = fd_take(&fd);
-    return true;
 }

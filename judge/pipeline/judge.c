@@ -97,15 +97,19 @@ void judge_drop_referee(struct judge *judge)
 bool judge_open(const struct judge_settings *settings, struct judge **judge, struct error *err)
 {
     AUTO_JUDGE struct judge *opened = memory_new(1, sizeof *opened);
-    opened->turn_fd = opened->staging_fd = -1;
+    opened->staging_fd = -1;
     if (sodium_init() < 0) {
         return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
     }
     if (!choose_backend(settings->device, opened, err) ||
-        !toolchain_find(&opened->toolchain, err) || !ensure_fresh_executor(opened, err) ||
-        !judge_ensure_referee(opened, err)) {
+        !toolchain_find(&opened->toolchain, err)) {
         return false;
     }
+    opened->crew = crew_new(settings, !opened->driver_folder);
+    if (!ensure_fresh_executor(opened, err) || !judge_ensure_referee(opened, err)) {
+        return false;
+    }
+    crew_fit_device(opened->crew, settings, &opened->device);
     opened->call_limit_ms = settings->call_limit_ms
                                 ?: opened->device.emulated ? EMULATOR_CALL_LIMIT_MS
                                                            : GPU_CALL_LIMIT_MS;
@@ -113,17 +117,44 @@ bool judge_open(const struct judge_settings *settings, struct judge **judge, str
     return true;
 }
 
+bool judge_open_beside(const struct judge *first, struct judge **judge, struct error *err)
+{
+    AUTO_JUDGE struct judge *opened = memory_new(1, sizeof *opened);
+    *opened = (struct judge){.borrows = true,
+                             .crew = first->crew,
+                             .toolchain = first->toolchain,
+                             .driver_folder = first->driver_folder,
+                             .device = first->device,
+                             .sensors = first->sensors,
+                             .call_limit_ms = first->call_limit_ms,
+                             .support = first->support,
+                             .staging_fd = -1};
+    if (!ensure_fresh_executor(opened, err) || !judge_ensure_referee(opened, err)) {
+        return false;
+    }
+    *judge = TAKE(opened);
+    return true;
+}
+
+int judge_slots(const struct judge *judge)
+{
+    return judge->crew->slots;
+}
+
 void judge_close(struct judge **judge)
 {
-    if (*judge) {
-        judge_close(&(*judge)->analyser);
-        station_stop(&(*judge)->executor);
-        station_stop(&(*judge)->referee);
-        compilation_free(&(*judge)->support);
-        recent_free(&(*judge)->recent);
-        free((*judge)->sensors);
-        free((*judge)->driver_folder);
-        free(TAKE(*judge));
+    AUTO_FREE struct judge *closed = TAKE(*judge);
+    if (!closed) {
+        return;
+    }
+    judge_close(&closed->analyser);
+    station_stop(&closed->executor);
+    station_stop(&closed->referee);
+    if (!closed->borrows) {
+        compilation_free(&closed->support);
+        crew_free(&closed->crew);
+        free(closed->sensors);
+        free(closed->driver_folder);
     }
 }
 
@@ -149,15 +180,26 @@ bool judge_exposes_host_memory(const struct judge *judge)
     return judge->device.attributes[cudaDevAttrPageableMemoryAccess] != 0;
 }
 
+bool judge_probe(struct judge *judge, struct error *err)
+{
+    // It goes ahead of every job that waits.
+    struct trial trial = trial_new(judge, &(struct job){0}, NULL);
+    bool works = judge_ensure_referee(judge, err) && trial_take_turn(&trial, err) &&
+                 referee_probe(judge, err);
+    trial_end_turn(&trial);
+    cJSON_Delete(result_finish(&trial.result));
+    return works;
+}
+
 void judge_rest(struct judge *judge)
 {
     // The next job meets any failure again, and reports it.
     struct error ignored;
-    if (!ensure_fresh_executor(judge, &ignored)) {
-        station_stop(&judge->executor);
-    }
     if (judge->memory_reserved && !referee_release(judge, &ignored)) {
         judge_drop_referee(judge);
+    }
+    if (!ensure_fresh_executor(judge, &ignored)) {
+        station_stop(&judge->executor);
     }
     if (judge->analyser) {
         judge_rest(judge->analyser);
@@ -212,12 +254,14 @@ cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_ob
     bool ready = job->kind != JOB_ANALYSE || turn_to_emulator(&judge, &err);
     struct trial trial = trial_new(judge, job, observer);
     judge_describe(judge, trial.result.members);
+    judge->crew->jobs++;
     if (!ready || (check_source(job, &trial.result) && !run_trial(&trial, &err))) {
         station_stop(&judge->executor);
         judge_drop_referee(judge);
         result_decide(&trial.result, VERDICT_JUDGE_ERROR,
                       "The judge failed, through no fault of your code: %s", err.message);
     }
+    judge->crew->jobs--;
     trial_end_turn(&trial);
     fd_close(&judge->staging_fd);
     trial_end_stage(&trial, "total", start_ms);

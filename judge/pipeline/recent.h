@@ -1,25 +1,21 @@
-// The last few submissions that compiled, in memory, so that a run and then a submit of one source
-// compile it once. A zeroed struct is empty.
+// A worker's latest compilations of submissions, in memory, so that a run and then a submit of one
+// source compile it once, even where the second arrives while the first is still compiling.
 #pragma once
+
+#include <pthread.h>
 
 #include "judge/compiler/compiler.h"
 
-#define RECENT_BUILDS 16
-
-struct recent_build {
-    unsigned char key[32];
-    struct compilation compilation;
-};
+#define RECENT_BUILDS_BYTES (64 * MIB)
 
 struct recent_builds {
-    struct recent_build builds[RECENT_BUILDS];
-    size_t stored; // ever
+    pthread_mutex_t lock;
+    struct recent_build *newest;
+    size_t compiled; // ever
 };
 
-// Copies the compilation out. False where there is none.
-MUST_USE bool recent_find(const struct recent_builds *recent, const struct compile_request *request,
-                          struct compilation *compilation);
-// Copies it in, unless it is large.
-void recent_store(struct recent_builds *recent, const struct compile_request *request,
-                  const struct compilation *compilation);
+// As compiler_run, for a source with no headers. Safe from any thread.
+MUST_USE bool recent_compile(struct recent_builds *recent, const struct toolchain *toolchain,
+                             const struct compile_request *request, int cancel_fd,
+                             struct compilation *compilation, struct error *err);
 void recent_free(struct recent_builds *recent);

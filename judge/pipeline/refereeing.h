@@ -33,6 +33,8 @@ MUST_USE bool referee_reserve(struct judge *judge, const struct problem *problem
                               const struct problem_case *const *cases, size_t case_count,
                               uint64_t *staging_bytes, int *staging_fd, struct error *err);
 MUST_USE bool referee_release(struct judge *judge, struct error *err);
+// In probe.c. Leaves a round's arrays as they are.
+MUST_USE bool referee_probe(struct judge *judge, struct error *err);
 bool referee_has_reference(const struct judge *judge, const struct problem *problem);
 MUST_USE bool referee_load(struct judge *judge, const struct problem *problem,
                            const struct compilation *reference, struct error *err);

@@ -9,19 +9,27 @@
 // The analyser is slower than the plain emulator, and has one thread.
 #define ANALYSED_LIMIT_IN_CALLS 4
 
-// An executor that dies under submitted code, on a GPU that still works, died of that code.
-static bool blame_lost_executor(struct trial *trial, struct call_outcome *outcome)
+// Nobody is blamed for a crash or a hang until the GPU is seen to work. An executor that died under
+// submitted code then died of that code.
+static bool assign_blame(struct trial *trial, bool ran, struct call_outcome *outcome,
+                         struct error *err)
 {
     struct judge *judge = trial->judge;
-    struct error ignored;
-    if (!outcome->service_lost || judge->device.emulated || !judge->referee.helper ||
-        !station_ask(&judge->referee, &(struct control_request){.call = CONTROL_DESCRIBE}, -1, NULL,
-                     NULL, &ignored)) {
+    bool suspect =
+        ran ? outcome->verdict == VERDICT_RUNTIME_ERROR || outcome->verdict == VERDICT_TIME_LIMIT
+            : outcome->service_lost;
+    if (!suspect || judge->device.emulated || !judge->referee.helper) {
+        return ran;
+    }
+    station_stop(trial->executor);
+    if (!referee_probe(judge, err)) {
         return false;
     }
-    call_decide(outcome, VERDICT_RUNTIME_ERROR,
-                "Your device code brought down the process that ran it. Look for a wild pointer, "
-                "or a printf whose arguments do not match its format.");
+    if (!ran) {
+        call_decide(outcome, VERDICT_RUNTIME_ERROR,
+                    "Your device code brought down the process that ran it. Look for a wild "
+                    "pointer, or a printf whose arguments do not match its format.");
+    }
     return true;
 }
 
@@ -33,8 +41,9 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
     call->emulated = judge->device.emulated;
     call->observer = trial->observer;
     call->notes = trial->result.notes;
+    trial_occupy_cores(trial);
     int64_t start_ms = clock_monotonic_ms();
-    if (!call_run(trial->executor, call, outcome, err) && !blame_lost_executor(trial, outcome)) {
+    if (!assign_blame(trial, call_run(trial->executor, call, outcome, err), outcome, err)) {
         return false;
     }
     trial->solve_ms += clock_monotonic_ms() - start_ms;

@@ -100,18 +100,16 @@ bool job_attach_executor(struct trial *trial, struct error *err)
     return load_support(trial, err) && attach(trial, err);
 }
 
-// Maps the round's memory in the referee and shares its staging area with the executor.
+// Maps the rounds' memory in the referee, in a turn, and shares its staging area with the executor.
 static bool share_memory(struct trial *trial, const struct problem_case *const *cases, size_t count,
                          struct error *err)
 {
     struct judge *judge = trial->judge;
-    bool shared = load_support(trial, err) && trial_take_turn(trial, err) &&
-                  (result_is_decided(&trial->result) ||
-                   (referee_reserve(judge, trial->job->problem, cases, count, &judge->staging_bytes,
-                                    &judge->staging_fd, err) &&
-                    attach(trial, err)));
-    trial_end_turn(trial);
-    return shared;
+    return trial_take_turn(trial, err) &&
+           (result_is_decided(&trial->result) || judge->staging_fd >= 0 ||
+            (referee_reserve(judge, trial->job->problem, cases, count, &judge->staging_bytes,
+                             &judge->staging_fd, err) &&
+             attach(trial, err)));
 }
 
 bool job_set_up(struct trial *trial, const struct problem_case *const *cases, size_t count,
@@ -128,18 +126,26 @@ bool job_set_up(struct trial *trial, const struct problem_case *const *cases, si
     if (needs_reference) {
         build_start_reference(&reference, judge, problem);
     }
-    if (!share_memory(trial, cases, count, err) ||
+    // A job that is alone maps its memory while it compiles. Any other waits for its turn, or every
+    // slot would hold a problem's arrays at once.
+    if (!load_support(trial, err) ||
+        (judge->crew->jobs == 1 && !share_memory(trial, cases, count, err))) {
+        return false;
+    }
+    trial_end_turn(trial);
+    if ((needs_reference && !(build_finish_own(&reference, err) &&
+                              referee_load(judge, problem, &reference.compilation, err))) ||
         !build_finish_submission(&submission, trial, err)) {
         return false;
     }
     start_ms = trial_end_stage(trial, "compile", start_ms);
-    bool ready =
-        result_is_decided(&trial->result) ||
-        ((!needs_reference || (build_finish_own(&reference, err) &&
-                               referee_load(judge, problem, &reference.compilation, err))) &&
-         job_load_submission(trial, &submission.compilation, NULL, err) &&
-         trial_take_turn(trial, err));
-    trial_end_stage(trial, "start", start_ms);
+    int64_t waited_ms = trial->waited_ms;
+    bool ready = result_is_decided(&trial->result) ||
+                 (job_load_submission(trial, &submission.compilation, NULL, err) &&
+                  share_memory(trial, cases, count, err));
+    waited_ms = trial->waited_ms - waited_ms;
+    trial_end_stage(trial, "wait", clock_monotonic_ms() - waited_ms);
+    trial_end_stage(trial, "start", start_ms + waited_ms);
     return ready;
 }
 

@@ -3,19 +3,22 @@
 
 #include "judge/judge.h"
 #include "judge/pipeline/call.h"
+#include "judge/pipeline/crew.h"
 #include "judge/pipeline/gpu.h"
-#include "judge/pipeline/recent.h"
 #include "judge/pipeline/result.h"
 
 struct judge {
+    // These last for the judge's life. One that was opened beside another borrows them.
+    bool borrows;
+    struct crew *crew;
     struct toolchain toolchain;
     char *driver_folder; // NULL for the emulator
     const char *notice;
     struct device_info device;
     struct gpu_sensors *sensors;
     int64_t call_limit_ms;
-
     struct compilation support; // the judge's own kernels
+
     struct station referee;
     char loaded_reference[17]; // the version of the problem whose reference it has
     bool memory_reserved;
@@ -23,8 +26,8 @@ struct judge {
     uint64_t staging_bytes;
     struct station executor; // started ahead of its job, since a GPU context is slow to make
     bool executor_used;
-    struct recent_builds recent;
-    int turn_fd;            // held while it is this judge's turn on the GPU
+    struct turn turn;
+    bool on_turn_cores;
     struct judge *analyser; // a GPU's second judge, on the emulator, once a job has needed it
 };
 
@@ -35,7 +38,8 @@ struct trial {
     struct station *executor;            // the judge's, unless the trial is a rival in a comparison
     struct result result;
     uint64_t seeds_drawn;
-    int64_t solve_ms; // spent in the submission's calls so far
+    int64_t solve_ms;  // spent in the submission's calls so far
+    int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
     bool analysed; // the emulator watches its calls
@@ -50,8 +54,11 @@ void judge_drop_referee(struct judge *judge);
 
 // In trial.c.
 
-// Waits for the GPU; a job that is cancelled meanwhile gets its verdict.
+// Waits for the device, unless the judge has it; a job that is cancelled meanwhile gets its
+// verdict.
 MUST_USE bool trial_take_turn(struct trial *trial, struct error *err);
+// Moves what a round uses onto the cores that are kept for the turn.
+void trial_occupy_cores(struct trial *trial);
 void trial_end_turn(struct trial *trial);
 struct trial trial_new(struct judge *judge, const struct job *job,
                        const struct job_observer *observer);

@@ -66,7 +66,7 @@ static bool start_service(struct station *station, const char *driver_folder, co
 static bool start(struct station *station, const char *helper, const char *driver_folder,
                   const char *toolkit, struct error *err)
 {
-    *station = (struct station){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}};
+    *station = (struct station){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL};
     if (pipe2(station->output_fds, O_CLOEXEC) != 0 ||
         fcntl(station->output_fds[0], F_SETFL, O_NONBLOCK) != 0) {
         return error_errno(err, "cannot make a pipe");
@@ -90,6 +90,7 @@ bool station_start_with_libraries(struct station *station, const char *driver_fo
 
 static void stop_runner(struct station *station)
 {
+    station->cpus = NULL;
     sandbox_free(&station->runner);
     fd_close(&station->runner_socket);
 }
@@ -105,6 +106,15 @@ void station_stop(struct station *station)
         fd_close(&station->output_fds[0]);
         fd_close(&station->output_fds[1]);
         station->helper = NULL;
+    }
+}
+
+void station_move(struct station *station, const cpu_set_t *cpus)
+{
+    if (station->cpus != cpus) {
+        station->cpus = cpus;
+        sandbox_move(station->service, cpus);
+        sandbox_move(station->runner, cpus);
     }
 }
 

@@ -16,6 +16,7 @@ struct station {
     int mailbox_fd;
     int host_shared_fd;
     int output_fds[2];
+    const cpu_set_t *cpus; // where both boxes were last moved
 };
 
 // `driver_folder` is NULL for the emulator. Returns while the service is still opening its device.
@@ -26,6 +27,9 @@ MUST_USE bool station_start_with_libraries(struct station *station, const char *
                                            const char *toolkit, struct error *err);
 // Returns once both boxes are gone. Harmless on a zeroed station.
 void station_stop(struct station *station);
+
+// Moves its boxes, unless they are there. `cpus` must outlive the station.
+void station_move(struct station *station, const cpu_set_t *cpus);
 
 // Whether it was started, and has since lost a box.
 bool station_has_died(struct station *station);

@@ -2,7 +2,6 @@
 #include <sodium.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "judge/pipeline/jobs.h"
 
 struct trial trial_new(struct judge *judge, const struct job *job,
@@ -50,21 +49,45 @@ int64_t trial_end_stage(struct trial *trial, const char *stage, int64_t start_ms
 bool trial_take_turn(struct trial *trial, struct error *err)
 {
     struct judge *judge = trial->judge;
-    if (judge->device.emulated || result_is_decided(&trial->result)) {
+    if (judge->turn.held || result_is_decided(&trial->result)) {
         return true;
     }
-    if (!gpu_take_turn(&judge->device, trial->observer->cancel_fd, &judge->turn_fd, err)) {
+    int64_t start_ms = clock_monotonic_ms();
+    if (!turn_take(&judge->crew->turns, trial->job->arrival, trial->observer->cancel_fd,
+                   &judge->turn, err)) {
         return false;
     }
-    if (judge->turn_fd < 0) {
+    trial->waited_ms += clock_monotonic_ms() - start_ms;
+    if (!judge->turn.held) {
         result_decide(&trial->result, VERDICT_CANCELLED, "Cancelled.");
     }
     return true;
 }
 
+static void move_to(struct trial *trial, const cpu_set_t *cpus)
+{
+    sched_setaffinity(0, sizeof *cpus, cpus);
+    station_move(&trial->judge->referee, cpus);
+    station_move(trial->executor, cpus);
+}
+
+void trial_occupy_cores(struct trial *trial)
+{
+    const struct cores *cores = &trial->judge->crew->cores;
+    if (cores->divided && trial->judge->turn.held && trial->executor->cpus != &cores->turn) {
+        trial->judge->on_turn_cores = true;
+        move_to(trial, &cores->turn);
+    }
+}
+
 void trial_end_turn(struct trial *trial)
 {
-    fd_close(&trial->judge->turn_fd);
+    struct judge *judge = trial->judge;
+    turn_end(&judge->crew->turns, &judge->turn);
+    if (judge->on_turn_cores) {
+        judge->on_turn_cores = false;
+        move_to(trial, &judge->crew->cores.rest);
+    }
 }
 
 bool job_load_submission(struct trial *trial, const struct compilation *compilation,

@@ -150,12 +150,12 @@ static void run_checks_the_examples_and_is_not_ranked(void **state)
 static void unchanged_source_is_compiled_once(void **state)
 {
     struct judge *judge = *state;
-    size_t before = judge->recent.stored;
+    size_t before = judge->crew->recent.compiled;
     for (int i = 0; i < 2; i++) {
         AUTO_JSON cJSON *result =
             play(judge, "int main(int n, char **v) { return *v[1] - '0'; }", i ? "7" : "0", NULL);
         assert_int_equal(json_number_or(result, "exit_code", -1), 7 * i);
-        assert_int_equal(judge->recent.stored, before + 1);
+        assert_int_equal(judge->crew->recent.compiled, before + 1);
     }
 }
 

@@ -1,0 +1,27 @@
+// Whose turn it is on a device. Among a worker's jobs that are ready, the first to have arrived
+// goes first; and workers that share a GPU alternate.
+#pragma once
+
+#include <pthread.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct turns {
+    char lock_stem[80]; // of the files that judges on this host lock; empty where none shares
+    pthread_mutex_t lock;
+    bool taken;
+    struct turn_waiter *waiting; // in order of arrival
+};
+
+struct turn {
+    bool held;
+    int lock_fd;
+};
+
+// Safe from any thread. Leaves the turn not held where `cancel_fd` (-1 for none) became readable.
+MUST_USE bool turn_take(struct turns *turns, uint64_t arrival, int cancel_fd, struct turn *turn,
+                        struct error *err);
+// Harmless where it is not held.
+void turn_end(struct turns *turns, struct turn *turn);
+int turns_count_waiting(struct turns *turns);

@@ -1,0 +1,55 @@
+#include "judge/worker_job.h"
+
+#include <string.h>
+
+#include "base/words.h"
+#include "judge/pipeline/result.h"
+
+static const char *const *read_words(const cJSON *array, struct words *words)
+{
+    const cJSON *word = NULL;
+    cJSON_ArrayForEach (word, array) {
+        words_add(words, cJSON_GetStringValue(word));
+    }
+    return (const char *const *)words->items;
+}
+
+static bool read_job(const struct catalogue *catalogue, const cJSON *message, struct job *job,
+                     struct words *words, struct error *err)
+{
+    const char *kind = json_string_or(message, "kind", "submit");
+    if (!json_get_string(message, "source", &job->source, err)) {
+        return false;
+    }
+    job->source_bytes = strlen(job->source);
+    if (!job_kind_parse(kind, &job->kind)) {
+        return error_set(err, ERROR_UNSUPPORTED, "there is no kind of job \"%s\"", kind);
+    }
+    if (job->kind == JOB_PLAY) {
+        job->arguments = read_words(json_member(message, "arguments"), words);
+        job->fast_math = json_bool_or(message, "fast_math", false);
+        job->debug = json_bool_or(message, "debug", false);
+        return true;
+    }
+    const cJSON *sizes = json_member(message, "sizes");
+    const char *slug = json_string_or(message, "problem", "");
+    job->rivals = read_words(json_member(message, "rivals"), words);
+    job->sizes = cJSON_IsObject(sizes) ? sizes : NULL;
+    job->problem = catalogue_find(catalogue, slug);
+    return job->problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);
+}
+
+cJSON *worker_job_judge(struct judge *judge, const struct catalogue *catalogue,
+                        const cJSON *message, uint64_t arrival, const struct job_observer *observer)
+{
+    struct job job = {.arrival = arrival};
+    AUTO_WORDS struct words words = {0};
+    struct error err;
+    if (read_job(catalogue, message, &job, &words, &err)) {
+        return judge_run(judge, &job, observer);
+    }
+    struct result result = result_begin();
+    judge_describe(judge, result.members);
+    result_decide(&result, VERDICT_JUDGE_ERROR, "The judge cannot read the job: %s.", err.message);
+    return result_finish(&result);
+}
