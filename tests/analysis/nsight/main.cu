@@ -17,9 +17,16 @@ int main(int argc, char** argv) {
     cudaMemset(a, 0, 3 * FLOATS * sizeof(float));
     float *b = a + FLOATS, *c = b + FLOATS;
     for (int i = 1; i < argc; i++) {
-        if (strstr(argv[i], "/sum.")) call(argv[i], a, b, 16384);
-        if (strstr(argv[i], "/transpose.")) call(argv[i], a, b, 512, 512);
-        if (strstr(argv[i], "/matmul.")) call(argv[i], a, b, c, 256, 128, 256);
+        auto is = [&](const char* problem) { return strstr(argv[i], problem) != nullptr; };
+        if (is("/sum.") || is("/prefix-sum.") || is("/softmax.")) call(argv[i], a, b, 16384);
+        if (is("/vector-add.") || is("/dot-product.")) call(argv[i], a, b, c, 16384);
+        if (is("/histogram.")) call(argv[i], a, b, 16384, 256);
+        if (is("/transpose.") || is("/jacobi-2d.") || is("/row-softmax.")) call(argv[i], a, b, 512, 512);
+        if (is("/matmul.")) call(argv[i], a, b, c, 256, 128, 256);
+        if (is("/gemm-fp16.")) call(argv[i], a, b, c, 256, 256, 128, 1.0f, 1.0f);
+        if (is("/gemv-fp16.")) call(argv[i], a, b, c, 256, 1024);
+        if (is("/conv2d.")) call(argv[i], a, b, c, 128, 128, 15, 15);
+        if (is("/n-body.")) call(argv[i], a, b, 512, 0.1f);
     }
     return cudaDeviceSynchronize() != cudaSuccess;
 }

@@ -1,0 +1,11 @@
+# The kernels against which the emulator's counts and costs are checked. Source it from the project's
+# root. The rules and the model were fitted to the first list, and to nothing in the second.
+shopt -s nullglob
+fitted=(problems/{sum,transpose,matmul}/solutions/*.accepted.cu)
+held_out=(tests/analysis/held_out/*.cu
+    problems/{vector-add,dot-product,histogram,prefix-sum,softmax,row-softmax}/solutions/*.accepted.cu
+    problems/{gemv-fp16,gemm-fp16,conv2d,jacobi-2d,n-body}/solutions/{plain,tuned}.accepted.c[u])
+
+problem_of() {
+    if [[ $1 == problems/* ]]; then cut -d/ -f2 <<<"$1"; else basename "$1" | cut -d. -f1; fi
+}
