@@ -5,11 +5,12 @@ set(instructions async.c atomic.c bits.c builtins.c call.c compare.c control.c c
     half.c integer.c matrix.c memory.c minifloat.c move.c packed.c printf.c rows.c special.c tile.c
     warp.c)
 set(analysis hazards.c merging.c traffic.c watch.c)
-foreach(folder analysis ptx decode machine instructions)
+set(meter caches.c clocks.c meter.c prices.c)
+foreach(folder analysis meter ptx decode machine instructions)
   list(TRANSFORM ${folder} PREPEND ${folder}/)
 endforeach()
-warpjudge_library(emulator SOURCES emulator.c ${analysis} ${ptx} ${decode} ${machine} ${instructions}
-                  LIBRARIES base Threads::Threads m)
+warpjudge_library(emulator SOURCES emulator.c ${analysis} ${meter} ${ptx} ${decode} ${machine}
+                  ${instructions} LIBRARIES base Threads::Threads m)
 
 # Handlers must vectorise, round exactly as written, and view a register as any type. Full debug
 # information for their thousands of inlined loops would double the time to build them.

@@ -6,15 +6,12 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "judge/emulator/analysis/watch.h"
+#include "judge/emulator/meter/meter.h"
 
 // The calling thread starts a grid alone, and wakes the pool only if it is not done by then.
 #define SOLO_NS 50000
 
-// What an H100 holds resident, which a kernel that waits for other blocks may count on.
-#define REAL_MULTIPROCESSORS 132
-#define MULTIPROCESSOR_WARPS 64
-#define MULTIPROCESSOR_BLOCKS 32
+// A kernel that waits for other blocks may count on what an H100 holds resident, up to this.
 #define MAX_RESIDENT_BYTES GIB
 
 struct helper {
@@ -154,12 +151,16 @@ static bool measure(struct grid *grid)
                            ? program->dynamic_shared_start + launch->dynamic_shared_bytes
                            : RESERVED_SHARED_BYTES + program->shared_bytes;
     grid->local_stride = align_up(program->local_bytes, 16);
+    return true;
+}
+
+static void make_room(struct grid *grid)
+{
     grid->block_bytes = block_memory_bytes(grid);
     uint64_t each = least(MULTIPROCESSOR_WARPS / grid->warp_count, MULTIPROCESSOR_BLOCKS);
-    grid->max_resident = launch->cooperative ? UINT32_MAX
-                                             : least(REAL_MULTIPROCESSORS * each,
+    grid->max_resident = grid->launch->cooperative ? UINT32_MAX
+                                             : least(WORKLOAD_MULTIPROCESSORS * each,
                                                      MAX_RESIDENT_BYTES / grid->block_bytes);
-    return true;
 }
 
 void emulator_launch(struct emulator *emulator, const struct emulator_launch *launch,
@@ -182,7 +183,14 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
                                                  : "its blocks are beyond the device's limits");
         return;
     }
-    grid.watch = launch->analysis ? watch_begin(&grid) : NULL;
+    if (launch->meter) {
+        meter_begin_launch(launch->meter, &grid);
+    }
+    if (meter_rehearses(launch->meter)) {
+        return;
+    }
+    make_room(&grid);
+    grid.watch = launch->analysis || launch->meter ? watch_begin(&grid) : NULL;
     bool may_share = !grid.watch && emulator->helper_count && grid.block_count > 1;
     emulator->wake_at_ns = may_share ? clock_monotonic_ns() + SOLO_NS : 0;
     worker_run(&emulator->caller, &grid, wake_when_due, emulator);
@@ -191,5 +199,8 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
     }
     if (grid.watch) {
         watch_end(grid.watch);
+    }
+    if (launch->meter) {
+        meter_end_launch(launch->meter);
     }
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "judge/emulator/analysis.h"
+#include "judge/emulator/meter.h"
 
 // What a cooperative launch may count on being resident: this many multiprocessors, each with a
 // real one's limits of 2,048 threads, 32 blocks and 228 KiB of shared memory.
@@ -72,6 +73,7 @@ struct emulator_launch {
     size_t region_count;
     bool cooperative;          // all blocks are resident, and grid.sync() works
     struct analysis *analysis; // gains what the launch does, at a cost in speed; may be NULL
+    struct meter *meter; // the same
 };
 
 enum emulator_fault {

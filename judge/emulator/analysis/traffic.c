@@ -1,8 +1,6 @@
 // What one request costs the memory system, by the rules of compute capability 9.0.
 #include "judge/emulator/analysis/watch.h"
 
-#define SECTOR_BYTES 32
-#define BANKS 32
 #define WAVEFRONT_BYTES (BANKS * 4)
 
 struct traffic traffic_in_sectors(const struct request *request, uint32_t lanes)

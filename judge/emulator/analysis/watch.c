@@ -1,5 +1,5 @@
 // Counts for each instruction while a launch runs, and sums them by line when it ends.
-#include "judge/emulator/analysis/watch.h"
+#include "judge/emulator/meter/meter.h"
 
 #include <stdlib.h>
 
@@ -10,13 +10,15 @@
 struct tally {
     struct line_counts counts;
     struct traffic merged[WIDTHS];
+    bool absorbed; // by a wider access
     uint32_t some_bits;  // those set in any of its shared addresses
     uint32_t other_bits; // those clear in any
 };
 
 struct watch {
     const struct program *program;
-    struct analysis *analysis;
+    struct analysis *analysis; // one of these two may be NULL
+    struct meter *meter;
     struct tally *tallies; // for each instruction
     struct followers *followers;
 };
@@ -25,7 +27,7 @@ struct watch *watch_begin(const struct grid *grid)
 {
     struct watch *watch = memory_new(1, sizeof *watch);
     size_t count = grid->program->code.count;
-    *watch = (struct watch){grid->program, grid->launch->analysis,
+    *watch = (struct watch){grid->program, grid->launch->analysis, grid->launch->meter,
                             memory_new(count, sizeof *watch->tallies),
                             memory_new(count, sizeof *watch->followers)};
     merging_find(watch->program, watch->followers);
@@ -78,22 +80,27 @@ static void see_request(struct warp *warp, const struct instruction *in, struct 
     }
     shared &= request->lanes;
     global &= request->lanes;
-    hazards_see_request(warp, in, request, shared);
+    struct watch *watch = warp->grid->watch;
+    if (watch->analysis) {
+        hazards_see_request(warp, in, request, shared);
+    }
     // How often a wait polls depends on timing, so it counts once.
     bool polls = global && request->strong && !request->writes;
     uint64_t polled = polls ? request->addresses[__builtin_ctz(request->lanes)] : 0;
     bool polls_again = polls && polled == warp->polled;
     warp->polled = polled;
+    if (watch->meter && !polls_again) {
+        caches_see_request(warp, in, request, global, shared);
+    }
     // An atomic's cost is in its contention, which these counts would misstate.
-    if (polls_again || request->whole || (request->reads && request->writes)) {
+    if (polls_again || (request->reads && request->writes)) {
         return;
     }
-    struct watch *watch = warp->grid->watch;
     size_t pc = in - watch->program->code.items;
     if (shared) {
         count_shared(watch, pc, request, shared);
     }
-    if (global) {
+    if (global && watch->analysis) {
         int kind = request->writes ? TRAFFIC_GLOBAL_STORES : TRAFFIC_GLOBAL_LOADS;
         traffic_add(&watch->tallies[pc].counts.traffic[kind], traffic_in_sectors(request, global));
     }
@@ -114,6 +121,9 @@ static void gather_values(const struct warp *warp, const struct instruction *in,
 static void see_access(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
     if (in->space == SPACE_CONST || in->space > SPACE_SHARED) {
+        if (meter_of(warp)) {
+            caches_see_private(warp, in, mask);
+        }
         return;
     }
     bool reads = in->access & ACCESS_LOAD;
@@ -130,7 +140,7 @@ static void see_access(struct warp *warp, const struct instruction *in, uint32_t
         request.addresses[lane] = window + address_of_lane(warp, in, operand, lane);
     }
     uint32_t values[LANES][4];
-    if (!reads && in->space != SPACE_GLOBAL) {
+    if (!reads && in->space != SPACE_GLOBAL && warp->block->history) {
         memset(values, 0, sizeof values);
         gather_values(warp, in, mask, values);
         request.values = (const uint32_t(*)[4])values;
@@ -155,6 +165,9 @@ void watch_instruction(struct warp *warp, const struct instruction *in, uint32_t
         counts->divergent_branches += divergent;
         warp->split_at = divergent && !idle ? pc : warp->split_at;
     }
+    if (watch->meter) {
+        clocks_see_instruction(warp, in);
+    }
     if (in->access && mask) {
         see_access(warp, in, mask);
     }
@@ -168,13 +181,18 @@ void watch_transfer(struct warp *warp, const struct instruction *in, uint32_t la
     see_request(warp, in, &request);
 }
 
-void watch_run(struct warp *warp, const struct instruction *in, unsigned lane, uint64_t address,
-               uint32_t bytes, bool writes)
+void watch_rows(struct warp *warp, const struct instruction *in, unsigned lane, struct rows rows)
 {
     struct request request = {
-        .lanes = 1U << lane, .bytes = bytes, .reads = !writes, .writes = writes, .whole = true};
-    request.addresses[lane] = address;
-    see_request(warp, in, &request);
+        .lanes = 1U << lane, .bytes = rows.bytes, .reads = !rows.writes, .writes = rows.writes};
+    bool shared = rows.address >> WINDOW_SHIFT == SPACE_SHARED;
+    for (uint32_t i = 0; warp->block->history && i < rows.count; i++) {
+        request.addresses[lane] = rows.address + i * rows.stride;
+        hazards_see_request(warp, in, &request, shared ? request.lanes : 0);
+    }
+    if (meter_of(warp)) {
+        caches_see_rows(warp, in, rows);
+    }
 }
 
 // An address that was aligned every time stands for one that ptxas can prove aligned, unless it
@@ -194,6 +212,7 @@ static void merge_accesses(struct watch *watch, int width)
         for (uint32_t i = 0; i < count; i++) {
             uint32_t follower = watch->followers[pc].pcs[i];
             watch->tallies[follower].counts.traffic[TRAFFIC_SHARED] = (struct traffic){0};
+            watch->tallies[follower].absorbed = true;
             watch->followers[follower].count = 0;
         }
     }
@@ -236,8 +255,14 @@ void watch_end(struct watch *watch)
     for (size_t pc = 0; pc < watch->program->code.count; pc++) {
         const struct line_counts *counts = &watch->tallies[pc].counts;
         int line = watch->program->origins.items[pc].line;
-        counts_add(&watch->analysis->total, counts);
-        if (line > 0 && counts->instructions) {
+        if (watch->meter && !watch->tallies[pc].absorbed) {
+            meter_add_instruction(watch->meter, pc, counts->instructions,
+                                  counts->traffic[TRAFFIC_SHARED].actual);
+        }
+        if (watch->analysis) {
+            counts_add(&watch->analysis->total, counts);
+        }
+        if (watch->analysis && line > 0 && counts->instructions) {
             add_to_line(watch->analysis, line, counts);
         }
     }

@@ -1,8 +1,11 @@
-// The analyser: what the machine tells it while a launch is watched. Such a launch runs on one host
+// What the machine tells the analyser and the meter while a launch is watched. Such a launch runs on one host
 // thread, so that its findings never vary.
 #pragma once
 
 #include "judge/emulator/machine/machine.h"
+
+#define SECTOR_BYTES 32
+#define BANKS 32
 
 // A warp's accesses in one instruction, at generic addresses that may not have been checked yet.
 struct request {
@@ -11,15 +14,22 @@ struct request {
     bool reads;
     bool writes;
     bool strong; // atomic, volatile or ordered: threads may talk through it
-    bool whole;  // moved in full rows, by a unit whose traffic is not counted
     bool paired; // neighbouring lanes may share a pass, as in a plain load
     uint64_t addresses[LANES];
     const uint32_t (*values)[4]; // what each lane stores, where that is known
 };
 
+struct rows {
+    uint64_t address; // generic
+    uint64_t stride;  // in bytes
+    uint32_t count;
+    uint32_t bytes; // of each
+    bool writes;
+};
+
 // watch.c
 struct watch *watch_begin(const struct grid *grid);
-// Adds the launch's counts to its analysis, and frees the watch.
+// Adds the launch's counts to its analysis and its meter, and frees the watch.
 void watch_end(struct watch *watch);
 // Comes before each instruction. `mask` is those of `lanes` that its guard lets through.
 void watch_instruction(struct warp *warp, const struct instruction *in, uint32_t lanes,
@@ -27,9 +37,8 @@ void watch_instruction(struct warp *warp, const struct instruction *in, uint32_t
 // For the instructions that have no `access`: each of `lanes` moves `bytes` at its address.
 void watch_transfer(struct warp *warp, const struct instruction *in, uint32_t lanes,
                     const uint64_t *addresses, uint32_t bytes, bool writes);
-// The same for one lane's run of any length, which matters only to hazards.
-void watch_run(struct warp *warp, const struct instruction *in, unsigned lane, uint64_t address,
-               uint32_t bytes, bool writes);
+// The same for rows of any length that one lane asks for, which the lines' counts leave out.
+void watch_rows(struct warp *warp, const struct instruction *in, unsigned lane, struct rows rows);
 
 // traffic.c. Each takes the request's `lanes` that are in its space, with up to 16 bytes each.
 struct traffic traffic_in_sectors(const struct request *request, uint32_t lanes);

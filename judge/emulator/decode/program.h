@@ -69,6 +69,8 @@ struct instruction {
 struct origin {
     struct slice opcode;
     int line; // in the submitted file, or 0
+    uint8_t operand_count;
+    uint8_t result_count;
 };
 
 enum register_class {

@@ -78,7 +78,7 @@ struct instruction *emit_list(struct decoder *d, handler *run, int result_count,
                .guard = statement->guard,
                .guarded = statement->guarded,
                .guard_negated = statement->guard_negated},
-        .origin = {statement->opcode, d->body.line},
+        .origin = {.opcode = statement->opcode, .line = d->body.line},
         .operand_count = operand_count,
         .result_count = result_count,
     };

@@ -51,7 +51,7 @@ HANDLER(update_mbarrier)
         }
     }
     warp->block->saw_change = true;
-    if (warp->grid->watch) {
+    if (warp->block->history) {
         hazards_see_signal(warp, false, true);
     }
 }
@@ -66,7 +66,7 @@ HANDLER(test_mbarrier)
         complete |= (uint32_t)(mbarrier_of(warp, in, lane)->phase != phase) << lane;
     }
     predicate_set(warp, in->operands[0], mask, complete);
-    if (warp->grid->watch && complete) {
+    if (warp->block->history && complete) {
         hazards_see_signal(warp, true, false);
     }
     if (complete != mask) {
@@ -137,8 +137,8 @@ static void watch_copy(HANDLER_PARAMETERS)
             small |= 1U << lane;
             reading |= (uint32_t)(((uint32_t *)OPERAND(3))[lane] != 0) << lane;
         } else {
-            watch_run(warp, in, lane, from[lane], bytes[lane], false);
-            watch_run(warp, in, lane, to[lane], bytes[lane], true);
+            watch_rows(warp, in, lane, (struct rows){from[lane], 0, 1, bytes[lane], false});
+            watch_rows(warp, in, lane, (struct rows){to[lane], 0, 1, bytes[lane], true});
         }
     }
     watch_transfer(warp, in, reading, from, in->mode, false);

@@ -164,8 +164,6 @@ ALWAYS_INLINE float with_product_sign(float x, float a, float b)
     return copysignf(x, f32_of_bits(bits_of_f32(a) ^ bits_of_f32(b)));
 }
 
-#define LEAST(a, b) ((a) < (b) ? (a) : (b))
-#define MOST(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(x, low, high) LEAST(MOST(x, low), high)
 // To the range from 0 to 1, with NaN as 0.
 #define SATURATED(x) ((x) > 0 ? LEAST(x, 1) : 0)

@@ -3,7 +3,7 @@
 // has, since kernels rely on it.
 #include <stdio.h>
 
-#include "judge/emulator/analysis/watch.h"
+#include "judge/emulator/meter/meter.h"
 #include "judge/emulator/instructions/minifloat.h"
 
 #define MAX_SIDE 32
@@ -199,6 +199,17 @@ VECTOR_HANDLER(multiply)
     }
 }
 
+// A tensor core's rate halves as its factors double in width, and falls to 1/16 for f64.
+uint32_t matrix_work(const struct instruction *in)
+{
+    if (in->run != multiply) {
+        return 0;
+    }
+    union product p = {.packed = in->offset};
+    uint32_t bytes = fragment_of(p, ROLE_A).bytes;
+    return p.m * p.n * p.k * (bytes == 8 ? 32 : bytes) / 2;
+}
+
 // wmma.load and wmma.store. The operands are the registers, a generic address and the stride;
 // `mode` is the role, and `count` says if memory holds columns.
 HANDLER(transfer)
@@ -212,15 +223,15 @@ HANDLER(transfer)
     bool same_way = f.by_columns == in->count;
     // 16-bit factors come from shared memory by ldmatrix, which takes 16 bytes at a time.
     bool in_pieces = in->mode < ROLE_C && f.bytes == 2 && in->space == SPACE_SHARED;
+    struct rows rows = {address, stride * f.bytes, same_way ? f.lines : f.length,
+                        (same_way ? f.length : f.lines) * f.bytes, stores};
     char *lines[MAX_SIDE] = {0};
-    for (unsigned i = 0; i < (same_way ? f.lines : f.length); i++) {
-        lines[i] = access_checked(warp, in, leader, SPACE_GENERIC, address + i * stride * f.bytes,
-                                  (same_way ? f.length : f.lines) * f.bytes,
-                                  in_pieces ? 16 : f.bytes, stores);
-        if (warp->grid->watch) {
-            watch_run(warp, in, leader, address + i * stride * f.bytes,
-                      (same_way ? f.length : f.lines) * f.bytes, stores);
-        }
+    for (unsigned i = 0; i < rows.count; i++) {
+        lines[i] = access_checked(warp, in, leader, SPACE_GENERIC, address + i * rows.stride,
+                                  rows.bytes, in_pieces ? 16 : f.bytes, stores);
+    }
+    if (warp->grid->watch) {
+        watch_rows(warp, in, leader, rows);
     }
     for (unsigned e = 0; e < f.registers * MOST(4 / f.bytes, 1); e++) {
         struct cell first = cell_of_element(&f, e % f.elements);
@@ -235,7 +246,7 @@ HANDLER(transfer)
         }
     }
     // The analyser took one lane for the whole warp.
-    if (warp->grid->watch) {
+    if (warp->block->history) {
         hazards_see_meeting(warp, mask);
     }
 }

@@ -71,7 +71,7 @@ VECTORISED void barrier_arrive(struct warp *warp)
             barrier->ayes += __builtin_popcount(ayes);
         }
     }
-    if (warp->grid->watch) {
+    if (warp->block->history) {
         hazards_see_arrival(warp, number);
     }
     barrier->arrived++;

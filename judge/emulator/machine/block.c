@@ -1,7 +1,7 @@
 // A block's memory, and the turns of its warps.
 #include <stdlib.h>
 
-#include "judge/emulator/analysis/watch.h"
+#include "judge/emulator/meter/meter.h"
 
 // A NaN as f16, bf16, f32 and f64, so that a kernel that counts on zeros fails.
 #define UNWRITTEN_SHARED 0xFFF5FFF5U
@@ -48,6 +48,7 @@ size_t block_memory_bytes(const struct grid *grid)
 {
     return MEMORY_ALIGNMENT + align_up(grid->shared_end, MEMORY_ALIGNMENT) +
            grid->warp_count * warp_memory_bytes(grid) +
+           (grid->launch->meter ? clocks_block_bytes(grid) : 0) +
            (grid->launch->analysis ? hazards_block_bytes(grid) : 0);
 }
 
@@ -106,9 +107,15 @@ bool block_start(struct block *block, uint64_t number)
     for (uint32_t i = 0; i < grid->warp_count; i++) {
         start_warp(block, i, memory + i * warp_memory_bytes(grid));
     }
+    memory += grid->warp_count * warp_memory_bytes(grid);
+    block->clock = NULL;
     block->history = NULL;
-    if (grid->watch) {
-        hazards_start_block(block, memory + grid->warp_count * warp_memory_bytes(grid));
+    if (grid->launch->meter) {
+        clocks_start_block(block, memory);
+        memory += clocks_block_bytes(grid);
+    }
+    if (grid->launch->analysis) {
+        hazards_start_block(block, memory);
     }
     return true;
 }

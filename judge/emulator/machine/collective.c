@@ -22,7 +22,7 @@ ALWAYS_INLINE void offer(struct warp *warp, const struct instruction *in, uint32
 ALWAYS_INLINE void gather(struct warp *warp, uint32_t lanes, uint32_t named)
 {
     warp->offering = lanes;
-    if (warp->grid->watch) {
+    if (warp->block->history) {
         hazards_see_meeting(warp, lanes | named);
     }
 }

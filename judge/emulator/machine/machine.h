@@ -10,6 +10,11 @@
 #define MAX_WARPS 32
 #define BARRIERS 16
 #define MAX_CALL_DEPTH 1022
+#define MULTIPROCESSOR_WARPS 64
+#define MULTIPROCESSOR_BLOCKS 32
+
+#define LEAST(a, b) ((a) < (b) ? (a) : (b))
+#define MOST(a, b) ((a) > (b) ? (a) : (b))
 
 // A lane's position orders it among the others: a deeper call first, then an earlier instruction.
 #define POSITION(depth, pc) ((uint32_t)(MAX_CALL_DEPTH - (depth)) << PC_BITS | (pc))
@@ -73,7 +78,8 @@ struct block {
     bool saw_change; // a poll in this round found something new
     char *shared;    // from shared address 0
     struct barrier barriers[BARRIERS];
-    struct history *history; // for the analyser; NULL unless the grid is watched
+    struct history *history; // NULL unless the launch is analysed
+    struct block_clock *clock; // NULL unless it is metered
     char *memory;            // holds the registers, and shared and local memory
     size_t memory_bytes;
     struct warp warps[MAX_WARPS];
@@ -112,7 +118,7 @@ struct grid {
     size_t block_bytes;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
     struct emulator_report *report;
-    struct watch *watch; // NULL unless the launch is analysed
+    struct watch *watch; // NULL unless the launch is analysed or metered
     atomic_bool faulted;
     atomic_bool noted;
     _Alignas(64) atomic_uint_fast64_t next_block;

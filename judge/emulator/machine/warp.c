@@ -21,10 +21,27 @@ void warp_spin(struct warp *warp)
     warp->fuel = 1;
 }
 
+// A hash holds the host's addresses, so which polls collide differs from run to run. A watched warp
+// must spin the same each time, and so keeps its polls in order instead.
+static uint32_t *place_of_poll(struct warp *warp, uint64_t hash)
+{
+    uint32_t *polls = warp->recent_polls;
+    if (!warp->grid->watch) {
+        return &polls[(hash >> 58) % RECENT_POLLS];
+    }
+    for (int i = 0; i < RECENT_POLLS; i++) {
+        if (polls[i] == (uint32_t)(hash >> 24)) {
+            return &polls[i];
+        }
+    }
+    memmove(polls + 1, polls, (RECENT_POLLS - 1) * sizeof *polls);
+    return polls;
+}
+
 void warp_poll(struct warp *warp, const struct instruction *in, uint64_t hash)
 {
     hash = (hash ^ hash >> 32 ^ (uintptr_t)in) * 0x9E3779B97F4A7C15;
-    uint32_t *recent = &warp->recent_polls[(hash >> 58) % RECENT_POLLS];
+    uint32_t *recent = place_of_poll(warp, hash);
     if (*recent == (uint32_t)(hash >> 24)) {
         warp_spin(warp);
     } else {

@@ -1,0 +1,133 @@
+// A cost takes three calls of solve. The first has the same inputs for everybody, so that a source
+// always gets the same cost. A file could know those, so the second has secret ones, and must not
+// take much more work. Both are checked. The third is a rehearsal at the ranked size, in which no
+// kernel runs, to see how the work would be launched.
+#include "judge/pipeline/costing.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "judge/analysis/cost.h"
+#include "judge/pipeline/round.h"
+
+// How much the case may cost the emulator: in all, and apart from the problem's operations.
+#define BUDGET 5e7
+#define ELEMENT_BUDGET 1.7e7
+#define COMMON_SEED 1
+// How much more the secret inputs may cost than the common ones.
+#define MOST_EXCESS 1.25
+#define REHEARSAL_LIMIT_MS 3000
+
+struct costing {
+    struct round common;
+    struct round ranked;
+    struct cost_scale scale;
+    struct workload workloads[3];
+};
+
+enum {
+    COMMON,
+    SECRET,
+    REHEARSED,
+};
+
+bool costing_choose_case(const struct problem *problem, struct problem_case *chosen)
+{
+    *chosen = problem_case_within(problem, BUDGET);
+    for (;;) {
+        struct instance instance;
+        struct error ignored;
+        if (chosen->kind == CASE_EXAMPLE ||
+            !instance_draw(problem, chosen, COMMON_SEED, &instance, &ignored)) {
+            return false;
+        }
+        if (chosen->cost - instance.operations <= ELEMENT_BUDGET) {
+            return true;
+        }
+        struct problem_case smaller = problem_case_within(problem, chosen->cost - 1);
+        if (smaller.kind == CASE_EXAMPLE) {
+            return true;
+        }
+        *chosen = smaller;
+    }
+}
+
+static bool meter_round(struct trial *trial, struct costing *costing, int which,
+                        const struct round *round, struct error *err)
+{
+    struct control_request request = {
+        .call = CONTROL_METER, .meter = {which == REHEARSED, cost_l2_sectors(costing->scale)}};
+    struct workload *workload = &costing->workloads[which];
+    AUTO_CLOSE int fd = -1;
+    return station_ask(trial->executor, &request, -1, NULL, &fd, err) &&
+           (which == REHEARSED ? round_rehearse(trial, round, REHEARSAL_LIMIT_MS, err)
+                               : round_play(trial, round, NULL, err)) &&
+           (pread(fd, workload, sizeof *workload, 0) == sizeof *workload ||
+            error_set(err, ERROR_SYSTEM, "the meter's counts cannot be read"));
+}
+
+static bool measure(struct trial *trial, const struct problem_case *chosen, struct costing *costing,
+                    struct error *err)
+{
+    const struct problem *problem = trial->job->problem;
+    if (!round_plan(problem, chosen, COMMON_SEED, &costing->common, err) ||
+        !round_plan(problem, problem_first_ranked(problem), COMMON_SEED, &costing->ranked, err)) {
+        return false;
+    }
+    const struct instance *small = &costing->common.instance;
+    const struct instance *large = &costing->ranked.instance;
+    costing->scale =
+        (struct cost_scale){{small->bytes, small->operations}, {large->bytes, large->operations}};
+    // It keeps the parameters and the ranges that were drawn, so that only the elements differ.
+    struct round secret = costing->common;
+    secret.seed = trial_next_seed(trial);
+    return meter_round(trial, costing, COMMON, &costing->common, err) &&
+           (result_is_decided(&trial->result) || meter_round(trial, costing, SECRET, &secret, err)) &&
+           (result_is_decided(&trial->result) ||
+            meter_round(trial, costing, REHEARSED, &costing->ranked, err));
+}
+
+static void add_cost(struct result *result, const struct costing *costing)
+{
+    const struct workload *workloads = costing->workloads;
+    struct cost common = cost_of(&workloads[COMMON], &workloads[REHEARSED], costing->scale);
+    struct cost secret = cost_of(&workloads[SECRET], &workloads[REHEARSED], costing->scale);
+    bool differs = secret.units > MOST_EXCESS * common.units;
+    cost_add(result->members, differs ? &secret : &common, costing->common.chosen->label,
+             costing->ranked.chosen->label);
+    if (differs) {
+        notes_add(result->notes,
+                  "The code did much more work on secret inputs than on the usual ones, so the "
+                  "modelled cost is that of the secret inputs, and may differ next time.");
+    }
+}
+
+void costing_run(struct trial *trial, const struct problem_case *chosen)
+{
+    int64_t start_ms = clock_monotonic_ms();
+    struct trial apart = trial_new(trial->judge, trial->job, trial->observer);
+    apart.seeds_drawn = trial->seeds_drawn;
+    AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
+    AUTO_FREE char *note = NULL;
+    struct error err;
+    if (!measure(&apart, chosen, costing, &err)) {
+        station_stop(trial->executor);
+        judge_drop_referee(trial->judge);
+        note = string_format("There is no modelled cost, through no fault of yours: %s.",
+                             err.message);
+    } else if (result_is_decided(&apart.result)) {
+        note = string_format("There is no modelled cost, since the call that counts it ended as "
+                             "%s. %s",
+                             verdict_name(apart.result.verdict), buffer_text(&apart.result.message));
+    } else {
+        add_cost(&trial->result, costing);
+    }
+    if (note) {
+        notes_add(trial->result.notes, note);
+    }
+    cJSON_Delete(result_finish(&apart.result));
+    trial_end_stage(trial, "cost", start_ms);
+}

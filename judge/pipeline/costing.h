@@ -1,0 +1,12 @@
+// The modelled cost of an accepted solution on the emulator.
+#pragma once
+
+#include "judge/pipeline/state.h"
+
+// Chooses the case whose work is counted. False where the emulator can afford none but an example,
+// whose answer everybody knows.
+MUST_USE bool costing_choose_case(const struct problem *problem, struct problem_case *chosen);
+
+// Adds `cost` to the result, or a note that says why there is none; it never changes the verdict.
+// The referee has reserved memory for the case. The executor is of no more use afterwards.
+void costing_run(struct trial *trial, const struct problem_case *chosen);
