@@ -58,6 +58,20 @@ static void report_timings(FILE *stream, const cJSON *result)
     }
 }
 
+static void report_cost(FILE *stream, const cJSON *cost)
+{
+    if (!cost) {
+        return;
+    }
+    report_printf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n",
+                  json_number_or(cost, "units", 0), json_string_or(cost, "case", ""));
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach (part, json_member(cost, "parts")) {
+        report_printf(stream, "  %3.0f%%  %s\n", 100 * json_number_or(part, "share", 0),
+                      json_string_or(part, "name", ""));
+    }
+}
+
 void report_result(FILE *stream, const char *title, const cJSON *result)
 {
     AUTO_FREE char *heading =
@@ -66,6 +80,7 @@ void report_result(FILE *stream, const char *title, const cJSON *result)
     report_paragraph(stream, "", heading);
     report_paragraph(stream, "", json_string_or(result, "message", ""));
     report_timings(stream, result);
+    report_cost(stream, json_member(result, "cost"));
     const cJSON *note = NULL;
     cJSON_ArrayForEach (note, json_member(result, "notes")) {
         report_paragraph(stream, "Note: ", cJSON_IsString(note) ? note->valuestring : "");

@@ -20,7 +20,7 @@ warpjudge_library(service
           executor/gate.c executor/memory_map.c executor/pool.c executor/service.c
           executor/session.c executor/timeline.c relay/mailbox.c
   LIBRARIES base packet emulator cuda_headers -l:libstdc++.so.6 ${CMAKE_DL_LIBS})
-warpjudge_helper(executor SOURCES executor/main.c LIBRARIES service)
+warpjudge_helper(executor SOURCES executor/main.c executor/metering.c LIBRARIES service)
 warpjudge_helper(referee SOURCES referee/main.c LIBRARIES service packages)
 
 # Outside them.
@@ -31,6 +31,7 @@ warpjudge_library(judge
           pipeline/refereeing.c
           pipeline/result.c pipeline/round.c pipeline/samples.c pipeline/solution.c
           pipeline/station.c pipeline/timing.c pipeline/trial.c pipeline/wrong_answer.c
+          analysis/cost.c pipeline/costing.c
           analysis/advice.c analysis/findings.c pipeline/analysing.c
           pipeline/baseline.c pipeline/comparing.c
           pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
@@ -38,6 +39,9 @@ warpjudge_library(judge
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})
 add_dependencies(judge executor referee runner)
+
+# The same source must get the same cost on every host.
+set_property(SOURCE analysis/cost.c PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 
 # The files that EMBED puts in the program.
 target_compile_options(judge PRIVATE -Wa,-I${PROJECT_SOURCE_DIR})

@@ -87,8 +87,9 @@ static const struct workload_step *step_of(const struct workload *workload, uint
     return found;
 }
 
-// The step of the rehearsal that shows how the counted one is launched at the ranked size: one of the
-// same kernel, or else one in the same place, as where the size chooses among a template's kernels.
+// The step of the rehearsal that shows how the counted one is launched at the ranked size: one of
+// the same kernel, or else one in the same place, as where the size chooses among a template's
+// kernels.
 static const struct workload_step *ranked_step(const struct workload *counted,
                                                const struct workload *rehearsed, uint32_t index)
 {
@@ -117,7 +118,8 @@ static void add_overlapped(struct cost *cost, const double bounds[COST_PARTS])
     }
 }
 
-// The amount of work comes from the counted step alone. The ranked one says how widely it is spread.
+// The amount of work comes from the counted step alone. The ranked one says how widely it is
+// spread.
 static void add_step(struct cost *cost, const struct workload_step *step,
                      const struct workload_step *ranked, struct cost_scale scale)
 {

@@ -153,6 +153,7 @@ struct device {
     int failure_line;          // in their source, or 0
     char note[512];            // something harmless that the device saw; the reader clears it
     struct analysis *analysis; // where set, the emulator adds to it what each launch does
+    struct meter *meter;       // and to this, with its copies and fills too
 };
 
 #define DEVICE_CALL(device, operation, ...)                                                        \

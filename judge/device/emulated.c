@@ -138,6 +138,15 @@ static const cudaError_t fault_status[] = {
     [EMULATOR_UNSUPPORTED] = cudaErrorNotSupported,
 };
 
+// Whether the operation that the meter has counted is only rehearsed.
+static bool is_rehearsed(struct device *device)
+{
+    if (meter_is_spent(device->meter)) {
+        device_fail(device, cudaErrorNotReady, "The rehearsal is over.");
+    }
+    return meter_rehearses(device->meter);
+}
+
 static void launch_kernel(struct device *device, const struct device_launch *launch,
                           struct device_stream *stream)
 {
@@ -165,9 +174,13 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .region_count = launch->region_count,
         .cooperative = shape->cooperative,
         .analysis = device->analysis,
+        .meter = device->meter,
     };
     struct emulator_report report = {0};
     emulator_launch(emulated_of(device)->emulator, &run, &report);
+    if (is_rehearsed(device)) {
+        return;
+    }
     if (report.note[0]) {
         snprintf(device->note, sizeof device->note, "%s", report.note);
     }
@@ -238,12 +251,24 @@ static struct device_event *event_new(struct device *device, bool timing)
 static void copy(struct device *device, uint64_t to, uint64_t from, size_t bytes,
                  struct device_stream *stream)
 {
-    memmove((void *)to, (const void *)from, bytes);
+    if (device->meter) {
+        meter_count_copy(device->meter, to, from, bytes);
+    }
+    if (!is_rehearsed(device)) {
+        memmove((void *)to, (const void *)from, bytes);
+    }
 }
 
 static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes,
                  struct device_stream *stream)
 {
+    // A cudaMemset repeats one byte, and the judge's own poison never does.
+    if (device->meter && word == (uint8_t)word * 0x01010101U) {
+        meter_count_fill(device->meter, bytes);
+    }
+    if (is_rehearsed(device)) {
+        return;
+    }
     uint8_t *memory = (uint8_t *)to;
     for (size_t i = 0; i < least(bytes, 4); i++) {
         memory[i] = (uint8_t)(word >> (to + i) % 4 * 8);

@@ -159,8 +159,8 @@ static void make_room(struct grid *grid)
     grid->block_bytes = block_memory_bytes(grid);
     uint64_t each = least(MULTIPROCESSOR_WARPS / grid->warp_count, MULTIPROCESSOR_BLOCKS);
     grid->max_resident = grid->launch->cooperative ? UINT32_MAX
-                                             : least(WORKLOAD_MULTIPROCESSORS * each,
-                                                     MAX_RESIDENT_BYTES / grid->block_bytes);
+                                                   : least(WORKLOAD_MULTIPROCESSORS * each,
+                                                           MAX_RESIDENT_BYTES / grid->block_bytes);
 }
 
 void emulator_launch(struct emulator *emulator, const struct emulator_launch *launch,

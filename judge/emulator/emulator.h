@@ -73,7 +73,7 @@ struct emulator_launch {
     size_t region_count;
     bool cooperative;          // all blocks are resident, and grid.sync() works
     struct analysis *analysis; // gains what the launch does, at a cost in speed; may be NULL
-    struct meter *meter; // the same
+    struct meter *meter;       // the same
 };
 
 enum emulator_fault {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "judge/device/device.h"
+#include "judge/emulator/meter.h"
 #include "judge/referee/kernels.h"
 #include "protocol/verdict.h"
 
@@ -15,6 +16,7 @@ enum control_call {
     // The executor's.
     CONTROL_ATTACH,    // `reserve.staging_bytes`, with the referee's descriptor
     CONTROL_ANALYSIS,  // the reply's descriptor holds the struct analysis of the analysed rounds
+    CONTROL_METER,     // `meter`, for later rounds; the reply's descriptor shows its workload
     CONTROL_OPEN_BLAS, // serves cuBLAS from now on; reply: `version`, or a verdict
 
     // The referee's.
@@ -53,6 +55,7 @@ struct control_request {
             uint64_t bytes;
             uint32_t word;
         } block;
+        struct meter_settings meter;
         struct array array;
         struct generate_task generate;
         struct compare_task compare;

@@ -2,7 +2,7 @@
 // no secrets, since that code runs in its context: it sees the arguments, and never the answer.
 #include "base/file.h"
 #include "judge/address_space.h"
-#include "judge/executor/service.h"
+#include "judge/executor/metering.h"
 
 #define FLUSH_THREADS 256
 #define FLUSH_BLOCKS_PER_MULTIPROCESSOR 8
@@ -69,6 +69,7 @@ int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
                                                              [CONTROL_ANALYSIS] = give_analysis,
+                                                             [CONTROL_METER] = metering_begin,
                                                              [CONTROL_OPEN_BLAS] = open_blas};
     return service_run(argc, argv, own);
 }

@@ -198,6 +198,7 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     }
     kernels_begin_round(session);
     textures_forget(session);
+    session->device->meter = session->meter;
     memory_map_begin(&session->memory, setup);
     DEVICE_CALL(session->device, module_reset, session->module);
     if (!device_finish(session->device, err)) {
@@ -209,9 +210,10 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     timeline_begin(session->timeline, setup->timed);
     serve_relay(session);
     *time_ns = timeline_finish(session->timeline);
+    session->device->meter = NULL;
 
     char damage[512];
-    if (report_device(session) == cudaSuccess &&
+    if (report_device(session) == cudaSuccess && !meter_rehearses(session->meter) &&
         memory_map_find_damage(&session->memory, damage, sizeof damage)) {
         give_verdict(session, VERDICT_RUNTIME_ERROR, 0, damage);
     }

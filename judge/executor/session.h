@@ -66,6 +66,7 @@ struct session {
     bool serves_blas; // to a baseline
 
     struct analysis analysis;
+    struct meter *meter; // NULL until the judge asks for a modelled cost
     struct round_state round;
     struct session_event events[SESSION_MAX_EVENTS];
     char payload[RELAY_PAYLOAD_BYTES + 1]; // the request's, with a NUL after it

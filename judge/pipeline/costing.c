@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "judge/analysis/cost.h"
 #include "judge/pipeline/round.h"
+#include "package/rules.h"
 
 // How much the case may cost the emulator: in all, and apart from the problem's operations.
 #define BUDGET 5e7
@@ -85,7 +86,8 @@ static bool measure(struct trial *trial, const struct problem_case *chosen, stru
     struct round secret = costing->common;
     secret.seed = trial_next_seed(trial);
     return meter_round(trial, costing, COMMON, &costing->common, err) &&
-           (result_is_decided(&trial->result) || meter_round(trial, costing, SECRET, &secret, err)) &&
+           (result_is_decided(&trial->result) ||
+            meter_round(trial, costing, SECRET, &secret, err)) &&
            (result_is_decided(&trial->result) ||
             meter_round(trial, costing, REHEARSED, &costing->ranked, err));
 }
@@ -116,12 +118,13 @@ void costing_run(struct trial *trial, const struct problem_case *chosen)
     if (!measure(&apart, chosen, costing, &err)) {
         station_stop(trial->executor);
         judge_drop_referee(trial->judge);
-        note = string_format("There is no modelled cost, through no fault of yours: %s.",
-                             err.message);
+        note =
+            string_format("There is no modelled cost, through no fault of yours: %s.", err.message);
     } else if (result_is_decided(&apart.result)) {
-        note = string_format("There is no modelled cost, since the call that counts it ended as "
-                             "%s. %s",
-                             verdict_name(apart.result.verdict), buffer_text(&apart.result.message));
+        note =
+            string_format("There is no modelled cost, since the call that counts it ended as "
+                          "%s. %s",
+                          verdict_name(apart.result.verdict), buffer_text(&apart.result.message));
     } else {
         add_cost(&trial->result, costing);
     }

@@ -65,20 +65,25 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
     return true;
 }
 
-static bool call_solve(struct trial *trial, const struct round *round, bool timed,
-                       struct call_outcome *outcome, struct error *err)
+static void pass_arguments(const struct round *round, struct call *call)
 {
-    struct call call = {.setup.timed = timed, .setup.analysed = trial->analysed};
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct argument *argument = &round->problem->arguments[i];
         const struct placement *at = &round->places[i];
         if (argument_is_array(argument)) {
-            call.request.values[i].address = at->staged;
-            round_add_region(&call.setup, at->staged, at->bytes, argument->name);
+            call->request.values[i].address = at->staged;
+            round_add_region(&call->setup, at->staged, at->bytes, argument->name);
         } else {
-            call.request.values[i] = round_scalar(round, i);
+            call->request.values[i] = round_scalar(round, i);
         }
     }
+}
+
+static bool call_solve(struct trial *trial, const struct round *round, bool timed,
+                       struct call_outcome *outcome, struct error *err)
+{
+    struct call call = {.setup.timed = timed, .setup.analysed = trial->analysed};
+    pass_arguments(round, &call);
     return round_call(trial, &call, outcome, err);
 }
 
@@ -141,18 +146,16 @@ static void name_the_case(struct result *result, const struct problem_case *chos
                   buffer_text(&result->message));
 }
 
-bool round_run(struct trial *trial, const struct problem_case *chosen,
-               struct round_measure *measure, struct error *err)
+bool round_play(struct trial *trial, const struct round *round, struct round_measure *measure,
+                struct error *err)
 {
     struct judge *judge = trial->judge;
     struct result *result = &trial->result;
-    struct round round;
     AUTO_OUTCOME struct call_outcome outcome = {0};
-    if (!round_plan(trial->job->problem, chosen, trial_next_seed(trial), &round, err) ||
-        !referee_make_inputs(judge, &round, err) || !referee_solve(judge, &round, err) ||
-        !referee_stage(judge, &round, false, err) ||
-        !call_solve(trial, &round, measure != NULL, &outcome, err) ||
-        (!result_is_decided(result) && !check_answer(trial, &round, &outcome, err))) {
+    if (!referee_make_inputs(judge, round, err) || !referee_solve(judge, round, err) ||
+        !referee_stage(judge, round, false, err) ||
+        !call_solve(trial, round, measure != NULL, &outcome, err) ||
+        (!result_is_decided(result) && !check_answer(trial, round, &outcome, err))) {
         return false;
     }
     bool first_round = trial->seeds_drawn == 1;
@@ -160,10 +163,29 @@ bool round_run(struct trial *trial, const struct problem_case *chosen,
         result_set_output(result, &outcome.output, RESULT_OUTPUT_BYTES);
     }
     if (result_is_decided(result)) {
-        name_the_case(result, chosen);
+        name_the_case(result, round->chosen);
     } else if (measure) {
-        *measure = (struct round_measure){outcome.time_ns, outcome.outside_ns, round.instance.bytes,
-                                          round.instance.operations};
+        *measure = (struct round_measure){outcome.time_ns, outcome.outside_ns,
+                                          round->instance.bytes, round->instance.operations};
     }
     return true;
+}
+
+bool round_run(struct trial *trial, const struct problem_case *chosen,
+               struct round_measure *measure, struct error *err)
+{
+    struct round round;
+    return round_plan(trial->job->problem, chosen, trial_next_seed(trial), &round, err) &&
+           round_play(trial, &round, measure, err);
+}
+
+bool round_rehearse(struct trial *trial, const struct round *round, int64_t limit_ms,
+                    struct error *err)
+{
+    struct call call = {.limit_ms = limit_ms, .emulated = true};
+    pass_arguments(round, &call);
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    bool ran = call_run(trial->executor, &call, &outcome, err);
+    station_stop(trial->executor);
+    return ran;
 }

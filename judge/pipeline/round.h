@@ -14,6 +14,14 @@ struct round_measure {
 MUST_USE bool round_run(struct trial *trial, const struct problem_case *chosen,
                         struct round_measure *measure, struct error *err);
 
+// The same for a round that is planned already.
+MUST_USE bool round_play(struct trial *trial, const struct round *round,
+                         struct round_measure *measure, struct error *err);
+// Calls solve with the round's scalars and with no arrays behind its pointers, for an executor
+// whose meter rehearses. However the call ends, it decides nothing, and the executor is stopped.
+MUST_USE bool round_rehearse(struct trial *trial, const struct round *round, int64_t limit_ms,
+                             struct error *err);
+
 // Calls the submission's entry, and decides the trial's result where the call ends badly.
 MUST_USE bool round_call(struct trial *trial, struct call *call, struct call_outcome *outcome,
                          struct error *err);

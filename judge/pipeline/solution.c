@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "judge/pipeline/costing.h"
 #include "judge/pipeline/jobs.h"
 #include "judge/pipeline/round.h"
 #include "judge/pipeline/timing.h"
@@ -17,6 +18,8 @@ struct selection {
     size_t timed_count;
     size_t left_out_count;
     struct problem_case own; // of the person's choosing
+    bool has_cost;
+    struct problem_case costed; // comes after the `count` cases
 };
 
 static void selection_free(struct selection *selection)
@@ -46,7 +49,7 @@ static void select_own_sizes(struct trial *trial, struct selection *selection)
 static void select_cases(struct trial *trial, struct selection *selection)
 {
     const struct job *job = trial->job;
-    selection->cases = memory_new(job->problem->case_count + 1, sizeof(struct problem_case *));
+    selection->cases = memory_new(job->problem->case_count + 2, sizeof(struct problem_case *));
     if (job->kind != JOB_SUBMIT && job->sizes) {
         select_own_sizes(trial, selection);
         return;
@@ -76,6 +79,16 @@ static void select_cases(struct trial *trial, struct selection *selection)
         selection->cases[selection->count++] = candidate;
         selection->timed_count += !emulated && candidate->kind == CASE_RANKED;
     }
+}
+
+// A package's own solutions are only verified, and go without.
+static void select_costed_case(const struct trial *trial, struct selection *selection)
+{
+    const struct job *job = trial->job;
+    selection->has_cost = trial->judge->device.emulated && !job->bundled &&
+                          (job->kind == JOB_SUBMIT || job->kind == JOB_ANALYSE) &&
+                          costing_choose_case(job->problem, &selection->costed);
+    selection->cases[selection->count] = &selection->costed;
 }
 
 // Returns once the executor has its context. The emulator's launches none of the judge's kernels.
@@ -211,7 +224,9 @@ bool job_judge_solution(struct trial *trial, struct error *err)
     CLEANUP(selection_free) struct selection selection = {0};
     trial->analysed = trial->job->kind == JOB_ANALYSE;
     select_cases(trial, &selection);
-    if (!result_is_decided(result) && !job_set_up(trial, selection.cases, selection.count, err)) {
+    select_costed_case(trial, &selection);
+    if (!result_is_decided(result) &&
+        !job_set_up(trial, selection.cases, selection.count + selection.has_cost, err)) {
         return false;
     }
     if (!result_is_decided(result) && !check_cases(trial, &selection, err)) {
@@ -225,6 +240,9 @@ bool job_judge_solution(struct trial *trial, struct error *err)
             return false;
         }
         trial_end_stage(trial, "time", start_ms);
+    }
+    if (!result_is_decided(result) && selection.has_cost) {
+        costing_run(trial, &selection.costed);
     }
     if (!result_is_decided(result)) {
         accept(trial, &selection, credible);

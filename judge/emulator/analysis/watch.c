@@ -10,7 +10,7 @@
 struct tally {
     struct line_counts counts;
     struct traffic merged[WIDTHS];
-    bool absorbed; // by a wider access
+    bool absorbed;       // by a wider access
     uint32_t some_bits;  // those set in any of its shared addresses
     uint32_t other_bits; // those clear in any
 };

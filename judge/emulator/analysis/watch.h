@@ -1,5 +1,5 @@
-// What the machine tells the analyser and the meter while a launch is watched. Such a launch runs on one host
-// thread, so that its findings never vary.
+// What the machine tells the analyser and the meter while a launch is watched. Such a launch runs
+// on one host thread, so that its findings never vary.
 #pragma once
 
 #include "judge/emulator/machine/machine.h"

@@ -52,7 +52,8 @@ static void append_body(struct decoder *d)
         in.mode += in.flow == FLOW_BRANCH ? entry : 0;
         in.plain = !in.guarded && in.flow == FLOW_NEXT;
         LIST_ADD(program->code, in);
-        LIST_ADD(program->origins, (struct origin){draft->origin.opcode, draft->origin.line, draft->operand_count, draft->result_count});
+        LIST_ADD(program->origins, (struct origin){draft->origin.opcode, draft->origin.line,
+                                                   draft->operand_count, draft->result_count});
     }
 }
 

@@ -3,8 +3,8 @@
 // has, since kernels rely on it.
 #include <stdio.h>
 
-#include "judge/emulator/meter/meter.h"
 #include "judge/emulator/instructions/minifloat.h"
+#include "judge/emulator/meter/meter.h"
 
 #define MAX_SIDE 32
 #define MAX_DEPTH 64 // of a sparse product

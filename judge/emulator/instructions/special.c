@@ -1,7 +1,7 @@
 // The special registers. Every block is a cluster of its own.
 #include "base/clock.h"
-#include "judge/emulator/meter/meter.h"
 #include "judge/emulator/instructions/lanes.h"
+#include "judge/emulator/meter/meter.h"
 
 // `mode` is the axis.
 VECTOR_HANDLER(read_tid)
@@ -36,7 +36,8 @@ UNIFORM(gridid, u64, warp->grid->serial)
 UNIFORM(dynamic_bytes, u32, warp->grid->launch->dynamic_shared_bytes)
 UNIFORM(shared_bytes, u32, warp->grid->shared_end - RESERVED_SHARED_BYTES)
 UNIFORM(workspace, u32, warp->grid->workspace.address >> in->mode)
-UNIFORM(time, u64, (warp->block->clock ? clocks_now(warp) : (uint64_t)clock_monotonic_ns()) >> in->mode)
+UNIFORM(time, u64,
+        (warp->block->clock ? clocks_now(warp) : (uint64_t)clock_monotonic_ns()) >> in->mode)
 
 HANDLER(read_laneid)
 {

@@ -78,9 +78,9 @@ struct block {
     bool saw_change; // a poll in this round found something new
     char *shared;    // from shared address 0
     struct barrier barriers[BARRIERS];
-    struct history *history; // NULL unless the launch is analysed
+    struct history *history;   // NULL unless the launch is analysed
     struct block_clock *clock; // NULL unless it is metered
-    char *memory;            // holds the registers, and shared and local memory
+    char *memory;              // holds the registers, and shared and local memory
     size_t memory_bytes;
     struct warp warps[MAX_WARPS];
 };

@@ -67,7 +67,8 @@ static int find_or_add(uint64_t items[LANES], int *count, uint64_t *greatest, ui
     return (*count)++;
 }
 
-// L2 takes one turn for each sector of a request, and another each time that lanes share an address.
+// L2 takes one turn for each sector of a request, and another each time that lanes share an
+// address.
 static void queue_atomics(struct meter *meter, const struct request *request, uint32_t lanes,
                           bool aggregated)
 {
@@ -118,7 +119,8 @@ static void see_global(struct warp *warp, const struct instruction *in,
     }
 }
 
-// A pass each way for each lane at the busiest bank; or for each address, where they are aggregated.
+// A pass each way for each lane at the busiest bank; or for each address, where they are
+// aggregated.
 static void see_shared_atomic(struct warp *warp, const struct instruction *in,
                               const struct request *request, uint32_t lanes)
 {
@@ -128,8 +130,8 @@ static void see_shared_atomic(struct warp *warp, const struct instruction *in,
         uint32_t queued = ++at_bank[request->addresses[lane] / 4 % BANKS];
         passes = MOST(passes, queued);
     }
-    passes = price_at(warp, in).aggregated ? traffic_in_wavefronts(request, lanes).actual
-                                           : 2 * passes;
+    passes =
+        price_at(warp, in).aggregated ? traffic_in_wavefronts(request, lanes).actual : 2 * passes;
     meter_of(warp)->step->counts[COUNT_L1_PASSES] += passes;
     clocks_delay(warp, in, L1_LATENCY + 2 * passes);
 }
@@ -148,8 +150,8 @@ void caches_see_request(struct warp *warp, const struct instruction *in,
     clocks_delay(warp, in, L1_LATENCY);
 }
 
-// The lanes' copies of a local word lie side by side, and constant memory serves one word at a time.
-// So both take a pass for each different word.
+// The lanes' copies of a local word lie side by side, and constant memory serves one word at a
+// time. So both take a pass for each different word.
 void caches_see_private(struct warp *warp, const struct instruction *in, uint32_t lanes)
 {
     uint64_t addresses[LANES];

@@ -22,7 +22,8 @@ void clocks_begin_launch(struct meter *meter, const struct program *program)
                            : in->guarded ? in->guard
                                          : OPERAND_CONSTANT;
         if (!(operand & OPERAND_CONSTANT)) {
-            meter->clock_of[i] = by_word[operand / 4] = by_word[operand / 4] ?: meter->clock_count++;
+            meter->clock_of[i] = by_word[operand / 4] =
+                by_word[operand / 4] ?: meter->clock_count++;
         }
     }
 }
@@ -86,7 +87,8 @@ void clocks_see_instruction(struct warp *warp, const struct instruction *in)
         clock->waiting = false;
     }
     const uint32_t *operands = meter->clock_of + in->all_operands;
-    uint64_t start = MOST(clock->floor, clock->ready[meter->clock_of[program->operands.count + pc]]);
+    uint64_t start =
+        MOST(clock->floor, clock->ready[meter->clock_of[program->operands.count + pc]]);
     for (int i = origin->result_count; i < origin->operand_count; i++) {
         start = MOST(start, clock->ready[operands[i]]);
     }

@@ -28,7 +28,7 @@ struct price {
     uint8_t doubles;
     uint8_t passes;
     uint16_t tensor;
-    uint8_t latency;  // where it is not that of an access to memory
+    uint8_t latency;   // where it is not that of an access to memory
     bool may_overtake; // a load that the compiler can move above a store
     bool aggregated;   // an atomic that the compiler makes once for lanes with the same address
 };

@@ -74,6 +74,14 @@ export interface Analysis {
   hazards: (Advice & { other_line?: number })[];
 }
 
+export interface Cost {
+  model: number;
+  units: number;
+  case: string;
+  ranked_case?: string;
+  parts?: { kind: string; name: string; share: number }[];
+}
+
 export interface Result {
   verdict: Verdict;
   message?: string;
@@ -83,6 +91,7 @@ export interface Result {
   ranked?: boolean;
   time_us?: number;
   timings?: Timing[];
+  cost?: Cost;
   gpu?: {
     sm_clock_mhz?: number;
     memory_clock_mhz?: number;

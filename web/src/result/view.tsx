@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Result } from "../api/result";
 import type { Submission } from "../api/types";
 import { Device, VerdictLabel } from "../components/labels";
+import { lazy } from "../components/lazy";
 import { Loaded, Notice } from "../components/states";
 import { Explanations } from "../explain/kinds";
 import { caseLabel, count, percent, plural } from "../lib/format";
@@ -10,6 +11,8 @@ import type { Followed } from "../lib/job";
 import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
 import { Output, Progress } from "./progress";
 import { Speed } from "./speed";
+
+const ModelledCost = lazy(async () => (await import("./cost")).ModelledCost);
 
 interface Props {
   onLine: OnLine;
@@ -76,6 +79,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
       {failure && <WrongAnswer failure={failure} />}
       <Speed submission={submission} result={result} />
       <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
+      {result.cost && <ModelledCost cost={result.cost} />}
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
       {stdout && <Output label="Output" text={stdout} />}
       <Remarks submission={submission} result={result} />

@@ -1,0 +1,40 @@
+// The emulator's modelled cost, and what makes it up. It is never drawn as a time.
+import type { Cost } from "../api/result";
+import { Meter, Stat } from "../components/labels";
+import { Table } from "../components/table";
+import { caseLabel, percent } from "../lib/format";
+
+export function ModelledCost({ cost }: { cost: Cost }) {
+  const { parts = [] } = cost;
+  return (
+    <>
+      <dl class="stats">
+        <Stat
+          label="Modelled cost"
+          value={`${cost.units.toLocaleString("en")} units`}
+          detail="Not a time; lower is better"
+        />
+      </dl>
+      {parts.length > 0 && (
+        <Table
+          label="What makes up the modelled cost"
+          rows={parts}
+          columns={[
+            { title: "Limited by", class: "tight", cell: ({ name }) => name },
+            {
+              title: "Length",
+              class: "optional untitled",
+              cell: ({ share }) => <Meter share={share} />,
+            },
+            { title: "Share", class: "number mono", cell: ({ share }) => percent(share) },
+          ]}
+        />
+      )}
+      <p class="muted small">
+        Counted with {caseLabel(cost.case)}
+        {cost.ranked_case && `, and scaled to ${caseLabel(cost.ranked_case)}`} on a model of an
+        H100.
+      </p>
+    </>
+  );
+}
