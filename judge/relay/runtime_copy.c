@@ -193,6 +193,18 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     return copy(run_of(dst, src, count), kind, stream, false);
 }
 
+cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)
+{
+    return cudaMemcpyPeerAsync(dst, dstDevice, src, srcDevice, count, NULL);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
+                                size_t count, cudaStream_t stream)
+{
+    return cudaSetDevice(dstDevice | srcDevice)
+               ?: cudaMemcpyAsync(dst, src, count, cudaMemcpyDefault, stream);
+}
+
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind)
 {

@@ -89,6 +89,21 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevi
     return cudaSetDevice(device) ?: cudaSetDevice(peerDevice) ?: answer(canAccessPeer, false);
 }
 
+// No device is its own peer, and there is no other.
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int flags)
+{
+    (void)peerDevice, (void)flags;
+    return relay_result(cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device)
+{
+    const int *attributes = relay_device_info()->attributes;
+    snprintf(pciBusId, len > 0 ? len : 0, "%04X:%02X:%02X.0", attributes[cudaDevAttrPciDomainId],
+             attributes[cudaDevAttrPciBusId], attributes[cudaDevAttrPciDeviceId]);
+    return cudaSetDevice(device);
+}
+
 enum cudaFuncCache relay_cache_preference(void)
 {
     return cache_preference;
@@ -109,10 +124,20 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
 }
 
 // Every GPU since Maxwell has banks of four bytes, and ignores this.
+static cudaError_t check_bank_size(enum cudaSharedMemConfig config)
+{
+    return (unsigned)config > cudaSharedMemBankSizeEightByte ? cudaErrorInvalidValue : cudaSuccess;
+}
+
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {
-    return relay_result((unsigned)config > cudaSharedMemBankSizeEightByte ? cudaErrorInvalidValue
-                                                                          : cudaSuccess);
+    return relay_result(check_bank_size(config));
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
+{
+    return relay_result(relay_kernel_find(func) ? check_bank_size(config)
+                                                : cudaErrorInvalidDeviceFunction);
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)

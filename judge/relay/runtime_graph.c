@@ -22,7 +22,7 @@ struct handles {
     size_t count;
 };
 
-// It serves as the executable graph too, and lasts until the call of solve ends.
+// An executable graph is a copy, which shares the nodes. Both last until the call of solve ends.
 struct CUgraph_st {
     struct node *nodes;
     size_t node_count;
@@ -163,7 +163,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
                                  unsigned long long flags)
 {
-    *pGraphExec = (cudaGraphExec_t)graph;
+    struct CUgraph_st *executable = memory_new(1, sizeof *executable);
+    *pGraphExec = (cudaGraphExec_t)(graph ? memcpy(executable, graph, sizeof *graph) : executable);
     return flags & cudaGraphInstantiateFlagDeviceLaunch
                ? relay_refuse("graphs launched from the device")
                : relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
@@ -175,6 +176,11 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph
     return cudaGraphInstantiate(pGraphExec, graph, flags);
 }
 
+static bool uses_event(const struct relay_request *request)
+{
+    return request->call == RELAY_EVENT_RECORD || request->call == RELAY_STREAM_WAIT;
+}
+
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
 {
     const struct CUgraph_st *graph = (const struct CUgraph_st *)graphExec;
@@ -184,7 +190,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
         struct relay_request request = node->request;
         size_t branch = find(&graph->streams, request.stream);
         request.stream = branch ? graph->streams.own[branch] : (uintptr_t)stream;
-        if (request.call == RELAY_EVENT_RECORD || request.call == RELAY_STREAM_WAIT) {
+        if (uses_event(&request)) {
             request.events[0] = graph->events.own[find(&graph->events, request.events[0])];
         }
         status =
@@ -193,6 +199,31 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
                 : relay_send(request, &(struct relay_exchange){.payload = node->payload});
     }
     return status;
+}
+
+// Any graph may take another's place, whatever its shape.
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
+                                cudaGraphExecUpdateResultInfo *resultInfo)
+{
+    if (!hGraphExec || !hGraph || !resultInfo) {
+        return relay_result(cudaErrorInvalidValue);
+    }
+    *(struct CUgraph_st *)hGraphExec = *hGraph;
+    *resultInfo = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateSuccess};
+    return cudaSuccess;
+}
+
+// Events are the graph's edges, and no nodes.
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes)
+{
+    if (nodes) {
+        return relay_refuse("handles to a graph's nodes");
+    }
+    *numNodes = 0;
+    for (size_t i = 0; graph && i < graph->node_count; i++) {
+        *numNodes += !uses_event(&graph->nodes[i].request);
+    }
+    return relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 // A launch has nothing to prepare.

@@ -1,6 +1,5 @@
 // What host and device share: __managed__ variables, registered memory, host functions, and copies
 // of rows and slices. It passes when built with plain nvcc too.
-#include <cstdlib>
 #include <cstring>
 #include <vector>
 
@@ -57,9 +56,11 @@ static void check_registered_memory()
     OK(cudaPointerGetAttributes(&attributes, on_stack + 1));
     EXPECT(attributes.type, cudaMemoryTypeHost);
     OK(cudaMemcpyAsync(device, on_stack, sizeof on_stack, cudaMemcpyHostToDevice));
+    OK(cudaMemcpyPeer(device, 0, device + 1, 0, sizeof(int)));
     twice<<<4, 1>>>(device);
     OK(cudaMemcpyAsync(on_stack, device, sizeof on_stack, cudaMemcpyDeviceToHost));
     OK(cudaDeviceSynchronize());
+    EXPECT(on_stack[0], 4);
     EXPECT(on_stack[3], 8);
     OK(cudaHostUnregister(on_stack));
     FAILS(cudaHostUnregister(on_stack), cudaErrorHostMemoryNotRegistered);
@@ -105,6 +106,21 @@ static void check_host_functions()
     OK(cudaGraphLaunch(executable, stream));
     OK(cudaStreamSynchronize(stream));
     EXPECT(*value, 67);
+
+    size_t nodes;
+    cudaGraphExecUpdateResultInfo update;
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    twice<<<1, 1, 0, stream>>>(&counter);
+    OK(cudaLaunchHostFunc(stream, add_one, value));
+    OK(cudaStreamEndCapture(stream, &graph));
+    OK(cudaGraphGetNodes(graph, nullptr, &nodes));
+    EXPECT(nodes, 2);
+    OK(cudaGraphExecUpdate(executable, graph, &update));
+    counter = 4;
+    OK(cudaGraphLaunch(executable, stream));
+    OK(cudaStreamSynchronize(stream));
+    EXPECT(*value, 68);
+    EXPECT(counter, 8);
 }
 
 // Odd pitches, and more rows than one of the relay's messages holds.
@@ -175,6 +191,10 @@ static void check_settings()
     OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
     OK(cudaDeviceGetCacheConfig(&preference));
     EXPECT(preference, cudaFuncCachePreferL1);
+    FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
+    char bus[20];
+    OK(cudaDeviceGetPCIBusId(bus, sizeof bus, 0));
+    EXPECT(strlen(bus), 12);
     OK(cudaDeviceGetDefaultMemPool(&pool, 0));
     OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
     threshold = 0;
