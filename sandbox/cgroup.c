@@ -162,6 +162,14 @@ bool cgroup_make(const struct sandbox_limits *limits, char **path, int *procs_fd
     return *procs_fd >= 0 || error_errno(err, "cannot make the cgroup %s", *path);
 }
 
+bool cgroup_ran_out_of_memory(const char *path)
+{
+    AUTO_FREE char *file = string_format("%s/memory.events", path);
+    AUTO_BUFFER struct buffer events = {0};
+    struct error ignored;
+    return file_read(file, &events, &ignored) && !strstr(buffer_text(&events), "\noom 0\n");
+}
+
 void cgroup_remove(char **path)
 {
     AUTO_FREE char *removed = TAKE(*path);

@@ -11,6 +11,11 @@
 // Stacks and relocated constants, which the limit rightly leaves out.
 #define ALLOWANCE_BYTES (96 * MIB)
 
+struct search {
+    size_t most_bytes;
+    bool killed;
+};
+
 static size_t field_bytes(const struct buffer *status, const char *field)
 {
     const char *line = strstr(buffer_text(status), field);
@@ -18,19 +23,22 @@ static size_t field_bytes(const struct buffer *status, const char *field)
 }
 
 // Asks each thread, since a main thread that has exited alone shows no memory.
-static void check_thread(const struct thread *thread, void *most_bytes)
+static void check_thread(const struct thread *thread, void *context)
 {
+    struct search *search = context;
     AUTO_BUFFER struct buffer status = {0};
     thread_read(thread, "status", &status);
     size_t held_bytes = field_bytes(&status, "\nRssAnon:") + field_bytes(&status, "\nVmSwap:") +
                         field_bytes(&status, "\nVmPTE:");
-    if (held_bytes > *(size_t *)most_bytes) {
+    if (held_bytes > search->most_bytes) {
+        search->killed = true;
         syscall(SYS_pidfd_send_signal, thread->process_fd, SIGKILL, NULL, 0);
     }
 }
 
-void overrun_kill(pid_t ancestor, size_t memory_bytes)
+bool overrun_kill(pid_t ancestor, size_t memory_bytes)
 {
-    size_t most_bytes = memory_bytes + ALLOWANCE_BYTES;
-    threads_visit(ancestor, check_thread, &most_bytes);
+    struct search search = {memory_bytes + ALLOWANCE_BYTES, false};
+    threads_visit(ancestor, check_thread, &search);
+    return search.killed;
 }

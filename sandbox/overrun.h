@@ -2,7 +2,9 @@
 // memory, make it read-only, and ask for more.
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 // Kills each process from `ancestor` down that holds well over `memory_bytes` of private memory.
-void overrun_kill(pid_t ancestor, size_t memory_bytes);
+// Returns whether there was one.
+bool overrun_kill(pid_t ancestor, size_t memory_bytes);

@@ -49,6 +49,7 @@ struct sandbox {
     int64_t deadline_ms;     // INT64_MAX for none
     int64_t memory_check_ms; // likewise
     size_t memory_bytes;
+    bool overran;
     struct buffer output;
     struct sandbox_state state;
 };
@@ -174,7 +175,7 @@ struct sandbox_state sandbox_service(struct sandbox *box)
         shutdown(box->control_fd, SHUT_WR);
         wake_at(box, now_ms);
     } else if (now_ms >= box->memory_check_ms) {
-        overrun_kill(box->pid, box->memory_bytes);
+        box->overran |= overrun_kill(box->pid, box->memory_bytes);
         schedule(box, now_ms);
     }
     return box->state;
@@ -187,6 +188,11 @@ struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd)
         BUG_UNLESS(TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1)) > 0);
     }
     return box->state;
+}
+
+bool sandbox_killed_for_memory(const struct sandbox *box)
+{
+    return box->overran || (box->cgroup && cgroup_ran_out_of_memory(box->cgroup));
 }
 
 void sandbox_take_output(struct sandbox *box, struct buffer *into)

@@ -100,6 +100,9 @@ struct sandbox_state sandbox_service(struct sandbox *box);
 // Services the box until it ends, or until `cancel_fd` (-1 for none) is readable, which leaves it
 // SANDBOX_RUNNING.
 struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd);
+// Whether a limit on memory has cost the box a process. Any other SIGKILL came from the program
+// itself, or from outside: an operator, or a host that is out of memory.
+bool sandbox_killed_for_memory(const struct sandbox *box);
 // Moves the collected output to the end of `into`.
 void sandbox_take_output(struct sandbox *box, struct buffer *into);
 

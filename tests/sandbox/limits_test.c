@@ -49,10 +49,21 @@ static void memory_that_the_limit_would_miss_is_refused(NO_STATE)
     assert_int_equal(probe(IN_EXECUTOR, NULL, "uncounted", "memfd"), 0);
 }
 
+static void assert_killed(enum place place, size_t memory_bytes, const char *action,
+                          const char *argument, int code, bool for_memory)
+{
+    struct sandbox_spec spec = {.limits.memory_bytes = memory_bytes};
+    AUTO_SANDBOX struct sandbox *box = probe_start(place, &spec, action, argument);
+    struct sandbox_state end = sandbox_wait(box, -1);
+    assert_int_equal(end.ending, SANDBOX_EXITED);
+    assert_int_equal(end.code, code);
+    assert_int_equal(sandbox_killed_for_memory(box), for_memory);
+}
+
 static void memory_hidden_from_the_limit_is_fatal(NO_STATE)
 {
-    struct sandbox_spec spec = {.limits.memory_bytes = 16 * MIB};
-    assert_int_equal(probe(IN_CALL, &spec, "hoard", "160"), 128 + SIGKILL);
+    assert_killed(IN_CALL, 16 * MIB, "hoard", "160", 128 + SIGKILL, true);
+    assert_killed(IN_CALL, 16 * MIB, "raise", "9", 128 + SIGKILL, false);
 }
 
 static void file_size_is_limited(NO_STATE)
@@ -85,9 +96,8 @@ static void a_cgroup_limits_the_memory_of_a_whole_box(NO_STATE)
     if (!sandbox_find_cgroup(&cgroup, &err)) {
         skip();
     }
-    struct sandbox_spec spec = {.limits.memory_bytes = 128 * MIB};
-    assert_int_equal(probe(IN_RUNNER, &spec, "crowd", "3"), 0);
-    assert_int_equal(probe(IN_RUNNER, &spec, "crowd", "6"), ENOMEM);
+    assert_killed(IN_RUNNER, 128 * MIB, "crowd", "3", 0, false);
+    assert_killed(IN_RUNNER, 128 * MIB, "crowd", "6", ENOMEM, true);
     AUTO_FREE char *boxes = string_format("%s/box-%d-*", cgroup, getpid());
     glob_t found;
     assert_int_equal(glob(boxes, 0, NULL, &found), GLOB_NOMATCH);
