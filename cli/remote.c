@@ -192,6 +192,9 @@ static CURLcode perform(struct transfer *transfer, const struct remote *remote)
     add_header(transfer, "Authorization: Bearer ", remote->token);
     add_header(transfer, "Idempotency-Key: ", request->idempotency_key);
     curl_easy_setopt(curl, CURLOPT_URL, buffer_text(&address));
+    if (getenv("SSL_CERT_FILE")) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
+    }
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "warpjudge/" WARPJUDGE_VERSION);
