@@ -1,5 +1,14 @@
 # The kinds of target that the project has. Each takes SOURCES and LIBRARIES.
 
+# As install. What the tests install is the component `selftest`, which only comes when asked for.
+function(warpjudge_install)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  if(folder MATCHES "^tests(/|$)")
+    set(component COMPONENT selftest EXCLUDE_FROM_ALL)
+  endif()
+  install(${ARGN} ${component})
+endfunction()
+
 function(warpjudge_configure target)
   cmake_parse_arguments(ARG "UNSANITIZED" "" "SOURCES;LIBRARIES" ${ARGN})
   target_sources(${target} PRIVATE ${ARG_SOURCES})
@@ -24,7 +33,7 @@ function(warpjudge_helper target)
   warpjudge_configure(${target} ${ARGN})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPJUDGE_LIBEXEC}
                                              INSTALL_RPATH $ORIGIN/../../lib)
-  install(TARGETS ${target} DESTINATION libexec/warpjudge)
+  warpjudge_install(TARGETS ${target} DESTINATION libexec/warpjudge)
 endfunction()
 
 # A cmocka program in build/tests, one folder below the root as build/bin is, so that it finds the
@@ -35,7 +44,7 @@ function(warpjudge_test name)
   add_executable(test_${name})
   warpjudge_configure(test_${name} ${TEST_UNPARSED_ARGUMENTS})
   if(TEST_INSTALLED)
-    install(TARGETS test_${name} DESTINATION tests)
+    warpjudge_install(TARGETS test_${name} DESTINATION tests)
   endif()
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -45,5 +54,5 @@ endfunction()
 # Makes a source folder appear as share/warpjudge/NAME, in the build tree and when installed.
 function(warpjudge_share folder name)
   file(CREATE_LINK ${folder} ${WARPJUDGE_SHARE}/${name} SYMBOLIC)
-  install(DIRECTORY ${folder}/ DESTINATION share/warpjudge/${name})
+  warpjudge_install(DIRECTORY ${folder}/ DESTINATION share/warpjudge/${name})
 endfunction()

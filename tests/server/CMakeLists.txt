@@ -18,4 +18,4 @@ warpjudge_test(server_end_to_end INSTALLED SOURCES end_to_end.c LIBRARIES site_h
 add_dependencies(test_server_end_to_end warpjudge)
 set(submitted ${PROJECT_SOURCE_DIR}/tests/cases/vector-add.plain.accepted.cu)
 configure_file(${submitted} ${PROJECT_BINARY_DIR}/tests COPYONLY)
-install(FILES ${submitted} DESTINATION tests)
+warpjudge_install(FILES ${submitted} DESTINATION tests)
