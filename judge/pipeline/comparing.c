@@ -20,7 +20,7 @@
 #define MOST_DOUBTS 10
 // No number of rounds shows how a solution would fare in another context, where its code and its
 // scratch memory lie elsewhere. This is that part of the noise.
-#define CONTEXT_NOISE 0.002
+#define CONTEXT_NOISE 0.003
 #define RATIO_SCALE 1e9
 
 struct racer {
