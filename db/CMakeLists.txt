@@ -13,5 +13,5 @@ file(CONFIGURE OUTPUT migrations.c @ONLY
 warpjudge_library(db
   SOURCES attempts.c audit.c boards.c candidates.c db.c drafts.c entrants.c events.c links.c
           messages.c query.c queue.c rankings.c settings.c shares.c submissions.c tokens.c users.c
-          ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
+          profile_reports.c ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
   LIBRARIES base protocol PkgConfig::SQLITE)

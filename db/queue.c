@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/profile_reports.h"
 #include "db/query.h"
 #include "protocol/job_kind.h"
 
@@ -282,6 +283,8 @@ bool queue_finish(struct db *db, const struct lease *lease, const struct outcome
                      SQL("UPDATE submission_texts SET result = ? WHERE submission_id = ?",
                          TEXT(outcome->result), INTEGER(lease->submission_id)),
                      err) &&
+           (!outcome->report ||
+            profile_report_store(db, lease->submission_id, outcome->report, err)) &&
            txn_commit(&txn, err);
 }
 

@@ -70,6 +70,7 @@ MUST_USE bool queue_take(struct db *db, struct queue_room room, struct lease *le
 struct outcome {
     enum verdict verdict;
     const char *result;            // the JSON text
+    const char *report;            // a profile's, in base64; or NULL
     const char *device;            // or NULL
     double time_us;                // or 0
     const struct board_key *board; // NULL unless it is fit to rank

@@ -1,1 +1,2 @@
-warpjudge_library(protocol SOURCES job_kind.c verdict.c LIBRARIES base)
+warpjudge_library(protocol SOURCES attachment.c job_kind.c verdict.c
+                  LIBRARIES base PkgConfig::SODIUM)

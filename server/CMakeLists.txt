@@ -5,7 +5,7 @@ warpjudge_library(server
           api/account.c api/admin.c api/contests.c api/entrants.c api/event_settings.c api/events.c
           api/export.c api/invitations.c api/people.c api/problems.c api/purpose.c api/reruns.c
           api/results.c api/screens.c api/sessions.c api/shares.c api/similar.c api/sitting.c
-          api/submissions.c api/submit.c api/tracks.c
+          api/downloads.c api/submissions.c api/submit.c api/tracks.c
   LIBRARIES base db packages protocol PkgConfig::MICROHTTPD PkgConfig::SODIUM Threads::Threads)
 
 set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.json)

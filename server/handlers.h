@@ -23,6 +23,8 @@ route_handler submission_create;
 // api/submissions.c
 route_handler submission_get, submission_events_get, submission_cancel, history_get,
     publication_set, publication_delete;
+// api/downloads.c
+route_handler standalone_get, ncu_report_get;
 // api/shares.c
 route_handler share_create, share_get;
 // api/tracks.c

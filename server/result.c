@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "protocol/attachment.h"
 
 cJSON *result_new(enum verdict verdict, const char *message)
 {
@@ -84,11 +85,18 @@ static int64_t case_count(const cJSON *result, const char *key, double most)
 bool result_record(struct db *db, const struct lease *lease, const cJSON *result, int64_t now_ms,
                    struct error *err)
 {
-    AUTO_FREE char *text = json_print(result);
+    AUTO_JSON cJSON *stored = cJSON_Duplicate(result, true);
+    AUTO_JSON cJSON *report = attachment_take(stored);
+    cJSON *about = json_member(json_member(stored, "profile"), "report");
+    if (cJSON_IsObject(about)) {
+        json_add_integer(about, "submission", lease->submission_id);
+    }
+    AUTO_FREE char *text = json_print(stored);
     bool ranked = json_bool_or(result, "ranked", false);
     struct board_key board;
     struct outcome outcome = {.verdict = result_verdict(result),
                               .result = text,
+                              .report = cJSON_GetStringValue(report),
                               .device = json_string_or(result, "device", NULL),
                               .time_us = json_number_or(result, "time_us", 0),
                               .board = ranked ? &board : NULL,

@@ -39,6 +39,8 @@ const struct route routes[] = {
     {"GET",    API "/submissions",                             ACCESS_ENTRANT,   200, history_get,             0,           NULL},
     {"GET",    API "/submissions/{id}",                        ACCESS_ANYONE,    200, submission_get,          0,           NULL},
     {"GET",    API "/submissions/{id}/events",                 ACCESS_ENTRANT,   200, submission_events_get,   0,           NULL},
+    {"GET",    API "/submissions/{id}/standalone",             ACCESS_MEMBER,    200, standalone_get,          0,           NULL},
+    {"GET",    API "/submissions/{id}/ncu-rep",                ACCESS_ENTRANT,   200, ncu_report_get,          0,           NULL},
     {"POST",   API "/submissions/{id}/cancel",                 ACCESS_ENTRANT,   204, submission_cancel,       0,           NULL},
     {"PUT",    API "/submissions/{id}/publication",            ACCESS_MEMBER,    204, publication_set,         SMALL,       NULL},
     {"DELETE", API "/submissions/{id}/publication",            ACCESS_MEMBER,    204, publication_delete,      0,           NULL},

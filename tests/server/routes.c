@@ -157,9 +157,11 @@ static void try_route(const struct route *route, const struct caller *caller, co
 {
     struct reply reply = call_route(route, aim(api_path(route), caller), who);
     long due = refusal_due(route, caller);
-    // These may turn away a caller who is allowed: for a wrong password, or for naming nothing.
+    // These may turn away a caller who is allowed: for a wrong password, for naming nothing, or to
+    // keep a reference private.
     bool excused = strstr(reply.body, "password") || strstr(route->path, "/shares/") ||
-                   strstr(route->path, "/tracks/") ||
+                   strstr(route->path, "/tracks/") || strstr(reply.body, "has no report") ||
+                   (route->handle == standalone_get && caller->role < ROLE_ORGANISER) ||
                    (route->handle == question_create && caller->standing > TAKING_PART);
     bool refused = reply.status == 401 || reply.status == 403 || reply.status == 404;
     bool leaks = strstr(reply.body, "argon2") ||
