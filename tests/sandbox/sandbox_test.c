@@ -78,38 +78,41 @@ static bool succeeds(const struct host *host, char *const *command, struct buffe
     return status == 0;
 }
 
-static void run_suite(const struct host *host)
-{
-    AUTO_SCRATCH char *copy = scratch_new();
-    AUTO_FREE char *root = path_in_root("");
-    assert_int_equal(chmod(copy, 0700), 0);
-    assert_true(!host->as_nobody ||
-                succeeds(&(struct host){0},
-                         (char *[]){"/bin/sh", "-c", (char *)copy_script, "sh", root, copy, NULL},
-                         NULL));
-    AUTO_FREE char *self = string_format("%s/tests/test_sandbox", host->as_nobody ? copy : root);
-    assert_true(succeeds(host, (char *[]){self, "suite", NULL}, NULL));
-}
-
 // Asks bubblewrap alone, so that no fault of ours can pass for the host's.
-static bool host_allows_namespaces(bool as_nobody)
+static bool host_allows_namespaces(char *root, bool as_nobody)
 {
-    AUTO_FREE char *root = path_in_root("");
     char *script = "PATH=$1/libexec/warpjudge:$PATH LD_LIBRARY_PATH=$1/lib bwrap --unshare-pid "
                    "--unshare-net --ro-bind / / --proc /proc true";
     return succeeds(&(struct host){.as_nobody = as_nobody},
                     (char *[]){"/bin/sh", "-c", script, "sh", root, NULL}, NULL);
 }
 
+// Returns false where this host lacks the back end.
+static bool run_suite(const struct host *host)
+{
+    AUTO_SCRATCH char *copy = scratch_new();
+    AUTO_FREE char *own = path_in_root("");
+    assert_int_equal(chmod(copy, 0700), 0);
+    assert_true(!host->as_nobody ||
+                succeeds(&(struct host){0},
+                         (char *[]){"/bin/sh", "-c", (char *)copy_script, "sh", own, copy, NULL},
+                         NULL));
+    char *root = host->as_nobody ? copy : own;
+    if (host->without_namespaces ? landlock_abi() < 0
+                                 : !host_allows_namespaces(root, host->as_nobody)) {
+        return false;
+    }
+    AUTO_FREE char *self = string_format("%s/tests/test_sandbox", root);
+    assert_true(succeeds(host, (char *[]){self, "suite", NULL}, NULL));
+    return true;
+}
+
 static void suite_holds(void **state)
 {
     const struct host *host = *state;
-    if ((host->as_nobody && geteuid() != 0) ||
-        !(host->without_namespaces ? landlock_abi() > 0
-                                   : host_allows_namespaces(host->as_nobody))) {
+    if ((host->as_nobody && geteuid() != 0) || !run_suite(host)) {
         skip();
     }
-    run_suite(host);
 }
 
 static void assert_choice(struct host host, bool works, const char *part, const char *other_part)
@@ -123,8 +126,9 @@ static void assert_choice(struct host host, bool works, const char *part, const 
 
 static void this_host_has_a_sandbox(NO_STATE)
 {
+    AUTO_FREE char *root = path_in_root("");
     assert_choice((struct host){0}, true,
-                  host_allows_namespaces(false) ? "(bubblewrap)" : "Landlock", "seccomp");
+                  host_allows_namespaces(root, false) ? "(bubblewrap)" : "Landlock", "seccomp");
 }
 
 static void landlock_is_chosen_by_need_or_by_name(NO_STATE)
