@@ -17,7 +17,7 @@ bool attempts_list(struct db *db, const struct attempt_filter *filter, cJSON *in
     return query_list(
         db,
         SQL("SELECT id, entrant_id AS entrant, iif(?4, 'Candidate ' || entrant_id, name) AS name,"
-            " problem, created_ms, verdict, time_us, floor_us, passed, total,"
+            " problem, created_ms, verdict, time_us, cost, floor_us, passed, total,"
             " automatic AS \"automatic:bool\", coalesce((SELECT iif(running, 'running', 'queued')"
             "  FROM queue WHERE submission_id = id), 'done') AS status" FILTERED
             "ORDER BY iif(?5, id, -id) LIMIT ?6 OFFSET ?7",
@@ -40,10 +40,13 @@ bool attempts_for_scoring(struct db *db, int64_t event_id, bool blind, bool reju
             " LEFT JOIN candidates ON entrant_id = id"
             " WHERE event_id = ? AND NOT disqualified ORDER BY id",
             INTEGER(blind), INTEGER(event_id));
-    // A result from another device is no more the entrant's doing than a judge_error is.
+    // A result from another device is no more the entrant's doing than a judge_error is. Of a
+    // problem's costs, only those of its newest model count.
     const struct query *attempts =
         SQL("SELECT coalesce(sent.original_id, sent.id) AS id, sent.entrant_id, position,"
             " sent.created_ms, sent.purpose = 'final' AS round, judged.fit, judged.time_us,"
+            " iif(judged.cost_model = max(judged.cost_model) OVER (PARTITION BY position),"
+            "  judged.cost, NULL) AS cost,"
             " iif(judged.device <> events.device, 'judge_error', judged.verdict) AS verdict,"
             " 1.0 * judged.passed / judged.total AS passed_share"
             " FROM event_submissions AS sent JOIN event_problems USING (event_id, problem)"
@@ -126,8 +129,9 @@ bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error
 bool rejudge_apply(struct db *db, int64_t event_id, struct error *err)
 {
     const struct query *summaries =
-        SQL("UPDATE submissions SET (verdict, device, time_us, fit, floor_us, passed, total) ="
-            " (new.verdict, new.device, new.time_us, new.fit, new.floor_us, new.passed, new.total)"
+        SQL("UPDATE submissions SET (verdict, device, time_us, fit, floor_us, passed, total,"
+            " cost, cost_model) = (new.verdict, new.device, new.time_us, new.fit, new.floor_us,"
+            " new.passed, new.total, new.cost, new.cost_model)"
             " FROM " REJUDGED " AS new WHERE submissions.id = new.original_id",
             INTEGER(event_id));
     const struct query *results =

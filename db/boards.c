@@ -1,14 +1,11 @@
 #include "db/boards.h"
 
+#include "base/memory.h"
 #include "db/query.h"
+#include "db/rankings.h"
 
 #define BEST_BOARD_FIRST " ORDER BY preference DESC, id DESC"
-#define ENTRY_COLUMNS                                                                              \
-    " name AS user, submission_id AS submission, submissions.time_us, submissions.created_ms,"     \
-    " note IS NOT NULL AS \"published:bool\" "
-#define ENTRY_JOINS                                                                                \
-    " JOIN submissions ON submissions.id = submission_id"                                          \
-    " JOIN users ON users.id = submissions.user_id "
+#define SCORES_MAX 1000
 
 bool board_ensure(struct db *db, const struct board_key *key, int64_t *id, struct error *err)
 {
@@ -19,8 +16,23 @@ bool board_ensure(struct db *db, const struct board_key *key, int64_t *id, struc
     if (!query_integer(db, &query, id, err)) {
         return false;
     }
-    query.sql = "INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id";
+    query.sql = "INSERT INTO boards (problem, problem_version, backend, device, toolchain)"
+                " VALUES (?, ?, ?, ?, ?) RETURNING id";
     return *id || query_integer(db, &query, id, err);
+}
+
+bool board_record_cost(struct db *db, int64_t submission_id, int64_t model, double units,
+                       struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE boards SET cost_model = ?1 WHERE coalesce(cost_model, 0) < ?1"
+                         " AND id = (SELECT board_id FROM submissions WHERE id = ?2)",
+                         INTEGER(model), INTEGER(submission_id)),
+                     err) &&
+           query_run(db,
+                     SQL("UPDATE submissions SET cost_model = ?, cost = ? WHERE id = ?",
+                         INTEGER(model), REAL(units), INTEGER(submission_id)),
+                     err);
 }
 
 bool board_choose(struct db *db, const char *problem, int64_t *id, cJSON *into, struct error *err)
@@ -45,38 +57,117 @@ bool boards_list(struct db *db, const char *problem, cJSON *into, struct error *
         into, "boards", err);
 }
 
-bool board_entries(struct db *db, int64_t id, int64_t user_id, struct page page, cJSON *into,
-                   struct error *err)
+// Yields an empty board where there is none with the id.
+static bool read_board(struct db *db, int64_t id, struct board_index **index,
+                       const struct board **board, struct error *err)
 {
-    const struct query *total =
-        SQL("SELECT count(*) AS total FROM bests WHERE board_id = ?", INTEGER(id));
-    const struct query *entries =
-        SQL("SELECT ?3 + row_number() OVER (ORDER BY score, submission_id) AS rank," ENTRY_COLUMNS
-            "FROM (SELECT score, submission_id FROM bests WHERE board_id = ?1"
-            "      ORDER BY score, submission_id LIMIT ?2 OFFSET ?3)" ENTRY_JOINS "ORDER BY rank",
-            INTEGER(id), INTEGER(page.limit), INTEGER(page.offset));
-    const struct query *own = SQL("SELECT rank," ENTRY_COLUMNS "FROM entries" ENTRY_JOINS
-                                  "WHERE entries.board_id = ? AND entries.user_id = ?",
-                                  INTEGER(id), INTEGER(user_id));
-    return query_members(db, total, into, err) && query_list(db, entries, into, "entries", err) &&
-           query_object(db, own, into, "me", err);
+    static const struct board empty = {.timed = true};
+    if (!board_index_read(db, index, err)) {
+        return false;
+    }
+    const struct board *found = board_index_find(*index, id);
+    *board = found ? found : &empty;
+    return true;
+}
+
+// A cost never goes under a name that a client could take for a time.
+static void add_score(const struct board *board, double score, const char *time_key,
+                      const char *cost_key, cJSON *into)
+{
+    if (score > 0) {
+        cJSON_AddNumberToObject(into, board->timed ? time_key : cost_key, score);
+    }
+}
+
+static void add_if(bool holds, const char *key, cJSON *into)
+{
+    if (holds) {
+        cJSON_AddTrueToObject(into, key);
+    }
+}
+
+static bool is_being_confirmed(const struct board *board, const struct board_row *row)
+{
+    return board->served && board->count > 1 && row->rank <= PODIUM && !row->comparison;
+}
+
+void board_row_describe(const struct board *board, const struct board_row *row, cJSON *into)
+{
+    json_add_integer(into, "rank", row->rank);
+    json_add_integer(into, "submission", row->submission_id);
+    add_score(board, row->score, "time_us", "cost", into);
+    json_add_integer(into, "created_ms", row->created_ms);
+    add_if(row->tied, "tied", into);
+    add_if(is_being_confirmed(board, row), "confirming", into);
+    if (row->comparison) {
+        cJSON_AddNumberToObject(into, "noise", (int)(row->noise * 1e6 + 0.5) / 1e6);
+    }
+}
+
+static cJSON *entry_json(const struct board_index *index, const struct board *board,
+                         const struct board_row *row)
+{
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "user", board_index_name(index, row->user_id));
+    board_row_describe(board, row, entry);
+    cJSON_AddBoolToObject(entry, "published", row->published);
+    return entry;
+}
+
+static void add_baseline(const struct board *board, cJSON *into)
+{
+    cJSON *baseline = cJSON_Duplicate(json_member(board->facts, "baseline"), true);
+    if (baseline) {
+        size_t ahead = board_place(board, json_number_or(baseline, "time_us", 0), 0);
+        json_add_integer(baseline, "ahead", (int64_t)ahead);
+        cJSON_AddItemToObject(into, "baseline", baseline);
+    }
+}
+
+bool board_entries(struct db *db, int64_t id, struct page page, cJSON *into, struct error *err)
+{
+    struct board_index *index = NULL;
+    const struct board *board = NULL;
+    if (!read_board(db, id, &index, &board, err)) {
+        return false;
+    }
+    int64_t total = (int64_t)board->count;
+    json_add_integer(into, "total", total);
+    cJSON *entries = cJSON_AddArrayToObject(into, "entries");
+    for (int64_t i = page.offset; i < total && i < page.offset + page.limit; i++) {
+        cJSON_AddItemToArray(entries, entry_json(index, board, &board->rows[i]));
+    }
+    add_score(board, total ? board->rows[0].score : 0, "leader_us", "leader_cost", into);
+    add_baseline(board, into);
+    return true;
+}
+
+bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON **entry, struct error *err)
+{
+    struct board_index *index = NULL;
+    const struct board *board = NULL;
+    if (!read_board(db, id, &index, &board, err)) {
+        return false;
+    }
+    const struct board_row *row = board_row_of(board, user_id);
+    *entry = row ? entry_json(index, board, row) : NULL;
+    return true;
 }
 
 bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,
                       struct error *err)
 {
-    const struct query *solvers = SQL(
-        "SELECT count(DISTINCT user_id) AS solvers FROM solved WHERE problem = ?", TEXT(problem));
     const struct query *progress =
         SQL("SELECT CASE WHEN EXISTS (SELECT 1 FROM solved WHERE problem = ?1 AND user_id = ?2)"
             "  THEN 'solved' WHEN count(*) > 0 THEN 'attempted' ELSE 'new' END AS state,"
             "  count(*) AS attempts,"
-            "  (SELECT time_us FROM entries WHERE user_id = ?2 AND board_id ="
-            "    (SELECT id FROM board_details WHERE problem = ?1" BEST_BOARD_FIRST ")) AS best_us"
+            "  (SELECT nullif(score, 0) FROM bests WHERE user_id = ?2 AND board_id ="
+            "    (SELECT iif(timed, id, 0) FROM board_details WHERE problem = ?1" BEST_BOARD_FIRST
+            ")) AS best_us"
             " FROM submissions WHERE problem = ?1 AND user_id = ?2 AND kind = 'submit'"
             "  AND purpose = 'practice' AND verdict NOT IN ('judge_error', 'cancelled')",
             TEXT(problem), INTEGER(user_id));
-    return query_members(db, solvers, into, err) &&
+    return ranking_solvers(db, problem, into, err) &&
            (!user_id || query_object(db, progress, into, "progress", err));
 }
 
@@ -89,45 +180,136 @@ bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool
                         solved, err);
 }
 
+// A time inside the noise of the record ties with it, and is no new one.
+static void drop_ties(const struct board *board, cJSON *records)
+{
+    struct board_row held = {0};
+    for (cJSON *record = records->child, *next = NULL; record; record = next) {
+        next = record->next;
+        AUTO_JSON cJSON *score = cJSON_DetachItemFromObject(record, "score");
+        AUTO_JSON cJSON *noise = cJSON_DetachItemFromObject(record, "noise");
+        struct board_row row = {.score = score->valuedouble, .noise = (float)noise->valuedouble};
+        if (board_ties(board, &row, held.score, held.noise)) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(records, record));
+        } else {
+            add_score(board, row.score, "time_us", "cost", record);
+            held = row;
+        }
+    }
+}
+
+static bool load_records(struct db *db, struct board *board, struct error *err)
+{
+    // Walks back from the leader: the record before one is the best entry that came before it.
+    const struct query *records =
+        SQL("WITH RECURSIVE records (id, score) AS (SELECT 1 << 62, 0 UNION ALL"
+            " SELECT found.id, found.score FROM records JOIN submissions AS found ON found.id ="
+            " (SELECT id FROM ranked WHERE board_id = ?1 AND score > records.score"
+            "  AND id < records.id AND merit IS NOT 'lost' AND cost_model IS nullif(?2, 0)"
+            "  ORDER BY score, id))"
+            " SELECT name AS user, records.id AS submission, records.score,"
+            " coalesce(noise, 0) AS noise, submissions.created_ms"
+            " FROM records CROSS JOIN submissions USING (id)"
+            " JOIN users ON users.id = user_id ORDER BY submission",
+            INTEGER(board->id), INTEGER(json_integer(board->facts, "cost_model")));
+    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    if (!query_list(db, records, found, "records", err)) {
+        return false;
+    }
+    board->records = cJSON_DetachItemFromObject(found, "records");
+    drop_ties(board, board->records);
+    return true;
+}
+
 bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err)
 {
-    const struct query *times =
-        SQL("SELECT min(score) AS \":number\" FROM"
-            " (SELECT score, ntile(1000) OVER (ORDER BY score) AS tile FROM bests"
-            "  WHERE board_id = ? AND score > 0) GROUP BY tile ORDER BY tile",
-            INTEGER(id));
-    // Walks back from the leader: the record before one is the fastest entry that came before it.
-    const struct query *records =
-        SQL("WITH RECURSIVE records (id, time_us) AS (SELECT 1 << 62, 0 UNION ALL"
-            " SELECT found.id, found.time_us FROM records JOIN submissions AS found ON found.id ="
-            " (SELECT id FROM ranked WHERE board_id = ? AND time_us > records.time_us"
-            "  AND id < records.id ORDER BY time_us, id))"
-            " SELECT name AS user, records.id AS submission, records.time_us,"
-            " submissions.created_ms FROM records CROSS JOIN submissions USING (id)"
-            " JOIN users ON users.id = user_id ORDER BY submission",
-            INTEGER(id));
-    return query_list(db, times, into, "times_us", err) &&
-           query_list(db, records, into, "records", err);
+    struct board_index *index = NULL;
+    if (!board_index_read(db, &index, err)) {
+        return false;
+    }
+    struct board *board = board_index_find(index, id);
+    if (!board || !board->timed) {
+        cJSON_AddArrayToObject(into, "times_us");
+        cJSON_AddArrayToObject(into, "records");
+    }
+    if (!board || !(board->timed || json_member(board->facts, "cost_model"))) {
+        return true;
+    }
+    if (!board->records && !load_records(db, board, err)) {
+        return false;
+    }
+    cJSON *scores = cJSON_AddArrayToObject(into, board->timed ? "times_us" : "costs");
+    size_t scored = board_place(board, 0, 0);
+    size_t kept = scored < SCORES_MAX ? scored : SCORES_MAX;
+    for (size_t i = 0; i < kept; i++) {
+        cJSON_AddItemToArray(scores, cJSON_CreateNumber(board->rows[i * scored / kept].score));
+    }
+    cJSON_AddItemToObject(into, board->timed ? "records" : "cost_records",
+                          cJSON_Duplicate(board->records, true));
+    return true;
+}
+
+// Where an entry that is not its author's best would stand among other people's, which is never
+// above that best.
+static int64_t rank_beside(const struct board *board, const struct board_row *own, double score,
+                           int64_t submission_id)
+{
+    size_t place = board_place(board, score, submission_id);
+    if (&board->rows[place] <= own) {
+        return own->rank;
+    }
+    const struct board_row *head = &board->rows[board->rows[place - 1].rank - 1];
+    int64_t rank = board_ties(board, head, score, 0) ? head->rank : (int64_t)place + 1;
+    return rank > own->rank ? rank - 1 : own->rank;
+}
+
+static void describe_standing(const struct board_index *index, const struct board *board,
+                              int64_t submission_id, const cJSON *stored, cJSON *into)
+{
+    const struct board_row *own = board_row_of(board, json_integer(stored, "user_id"));
+    double score = json_number_or(stored, "score", 0);
+    bool best = own->submission_id == submission_id;
+    json_add_integer(into, "rank",
+                     best ? own->rank : rank_beside(board, own, score, submission_id));
+    json_add_integer(into, "people", (int64_t)board->count);
+    cJSON_AddBoolToObject(into, "personal_best", best);
+    add_score(board, own->score, "best_us", "best_cost", into);
+    add_score(board, json_number_or(stored, "previous", 0), "previous_best_us",
+              "previous_best_cost", into);
+    cJSON_AddStringToObject(into, "leader", board_index_name(index, board->rows[0].user_id));
+    add_score(board, board->rows[0].score, "leader_us", "leader_cost", into);
+    add_if(best && own->tied, "tied", into);
+    add_if(best && is_being_confirmed(board, own), "confirming", into);
+    add_if(!best && score > 0 && score < own->score, "inside_noise", into);
+    add_baseline(board, into);
 }
 
 bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct error *err)
 {
-    return query_object(
-        db,
-        SQL("SELECT description AS \"board:json\","
-            " (SELECT count(*) + 1 FROM bests WHERE board_id = this.board_id"
-            "  AND (score, submission_id) < (coalesce(this.time_us, 0), this.id)"
-            "  AND user_id <> this.user_id) AS rank,"
-            " (SELECT count(*) FROM bests WHERE board_id = this.board_id) AS people,"
-            " own.submission_id = this.id AS \"personal_best:bool\", own.time_us AS best_us,"
-            " (SELECT min(time_us) FROM ranked WHERE board_id = this.board_id"
-            "  AND user_id = this.user_id AND id < this.id) AS previous_best_us,"
-            " name AS leader, first.time_us AS leader_us"
-            " FROM ranked AS this JOIN board_details ON board_details.id = this.board_id"
-            " JOIN entries AS own USING (user_id, board_id)"
-            " JOIN submissions AS first ON first.id = (SELECT submission_id FROM bests"
-            "  WHERE board_id = this.board_id ORDER BY score, submission_id)"
-            " JOIN users ON users.id = first.user_id WHERE this.id = ?",
-            INTEGER(submission_id)),
-        into, "standing", err);
+    AUTO_JSON cJSON *stored = NULL;
+    struct board_index *index = NULL;
+    const struct board *board = NULL;
+    if (!query_row(db,
+                   SQL("SELECT description AS \"board:json\", board_id, user_id, confirmed_us,"
+                       " noise, iif(this.cost_model IS board.cost_model, score, 0) AS score,"
+                       " (SELECT min(+score) FROM ranked WHERE board_id = this.board_id"
+                       "  AND user_id = this.user_id AND id < this.id AND merit IS NOT 'lost'"
+                       "  AND cost_model IS board.cost_model) AS previous"
+                       " FROM ranked AS this JOIN board_details AS board ON board.id = board_id"
+                       " WHERE this.id = ?",
+                       INTEGER(submission_id)),
+                   &stored, err) ||
+        !read_board(db, json_integer(stored, "board_id"), &index, &board, err)) {
+        return false;
+    }
+    if (board->count) {
+        cJSON *standing = cJSON_AddObjectToObject(into, "standing");
+        const char *const passed_on[] = {"board", "confirmed_us", "noise"};
+        for (size_t i = 0; i < ARRAY_COUNT(passed_on); i++) {
+            cJSON_AddItemToObject(standing, passed_on[i],
+                                  cJSON_DetachItemFromObject(stored, passed_on[i]));
+        }
+        describe_standing(index, board, submission_id, stored, standing);
+    }
+    return true;
 }

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "db/board_index.h"
 #include "db/query.h"
 
 // The files of db/migrations, then NULL. A database's user_version counts those that it has had.
@@ -103,6 +104,7 @@ void db_close(struct db **db)
     if (*db) {
         query_forget_all(*db);
         sqlite3_close((*db)->connection);
+        board_index_free(&(*db)->boards);
         fd_close(&(*db)->folder_fd);
         free(TAKE(*db));
     }

@@ -91,7 +91,8 @@ static cJSON *row_value(sqlite3_stmt *statement)
 }
 
 // Always steps to the end, since that is where a change with RETURNING commits.
-static bool collect_rows(struct db *db, const struct query *query, cJSON *rows, struct error *err)
+bool query_each(struct db *db, const struct query *query, row_visitor *visit, void *context,
+                struct error *err)
 {
     sqlite3_stmt *statement = prepare(db, query->sql);
     if (!statement) {
@@ -105,7 +106,7 @@ static bool collect_rows(struct db *db, const struct query *query, cJSON *rows, 
     }
     if (status == SQLITE_OK) {
         while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-            cJSON_AddItemToArray(rows, row_value(statement));
+            visit(context, statement);
         }
     }
     bool ok = status == SQLITE_DONE || query_failed(db, err);
@@ -114,10 +115,15 @@ static bool collect_rows(struct db *db, const struct query *query, cJSON *rows, 
     return ok;
 }
 
+static void collect_row(void *rows, sqlite3_stmt *statement)
+{
+    cJSON_AddItemToArray(rows, row_value(statement));
+}
+
 bool query_row(struct db *db, const struct query *query, cJSON **row, struct error *err)
 {
     AUTO_JSON cJSON *rows = cJSON_CreateArray();
-    bool ok = collect_rows(db, query, rows, err);
+    bool ok = query_each(db, query, collect_row, rows, err);
     *row = ok ? cJSON_DetachItemFromArray(rows, 0) : NULL;
     return ok;
 }
@@ -167,7 +173,7 @@ bool query_object(struct db *db, const struct query *query, cJSON *into, const c
 bool query_list(struct db *db, const struct query *query, cJSON *into, const char *key,
                 struct error *err)
 {
-    return collect_rows(db, query, cJSON_AddArrayToObject(into, key), err);
+    return query_each(db, query, collect_row, cJSON_AddArrayToObject(into, key), err);
 }
 
 bool query_scrub(struct db *db, struct error *err)

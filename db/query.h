@@ -13,6 +13,7 @@ struct db {
     int folder_fd; // holds the lock
     struct prepared *prepared;
     size_t prepared_count;
+    struct board_index *boards; // NULL until it is first read
 };
 
 struct sql_value {
@@ -52,9 +53,14 @@ MUST_USE bool query_members(struct db *db, const struct query *query, cJSON *int
 MUST_USE bool query_object(struct db *db, const struct query *query, cJSON *into, const char *key,
                            struct error *err);
 // Adds an array of the rows to `into` under `key`. Where the only column has no name before its
-// type (`:json`, `:number`), the items are its values.
+// type (`:json`, `:number`, `:text`), the items are its values.
 MUST_USE bool query_list(struct db *db, const struct query *query, cJSON *into, const char *key,
                          struct error *err);
+
+// For rows that are too many for JSON. `visit` reads each from the statement, and runs no query.
+typedef void row_visitor(void *context, sqlite3_stmt *row);
+MUST_USE bool query_each(struct db *db, const struct query *query, row_visitor *visit,
+                         void *context, struct error *err);
 
 // Empties the write-ahead log, which may still hold what was deleted. Call outside a transaction.
 MUST_USE bool query_scrub(struct db *db, struct error *err);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/comparisons.h"
 #include "db/profile_reports.h"
 #include "db/query.h"
-#include "protocol/job_kind.h"
 
 // Everybody's first job comes before anybody's second, and within a lap the person who has gone
 // longest without a turn comes first.
@@ -23,11 +23,9 @@ enum queue_class {
 
 const char *purpose_name(enum purpose purpose)
 {
-    const char *const names[] = {[PURPOSE_PRACTICE] = "practice",
-                                 [PURPOSE_TRIAL] = "trial",
-                                 [PURPOSE_ENTRY] = "entry",
-                                 [PURPOSE_FINAL] = "final",
-                                 [PURPOSE_REJUDGE] = "rejudge"};
+    const char *const names[] = {
+        [PURPOSE_PRACTICE] = "practice", [PURPOSE_TRIAL] = "trial",     [PURPOSE_ENTRY] = "entry",
+        [PURPOSE_FINAL] = "final",       [PURPOSE_REJUDGE] = "rejudge", [PURPOSE_SITE] = "site"};
     return names[purpose];
 }
 
@@ -97,8 +95,7 @@ static bool join_queue(struct db *db, int64_t id, enum queue_class class,
 
 static enum queue_class class_of(const struct new_submission *submission)
 {
-    enum job_kind kind = JOB_SUBMIT;
-    if (job_kind_parse(submission->kind, &kind) && job_kind_traits(kind)->internal) {
+    if (submission->purpose == PURPOSE_SITE) {
         return CLASS_RERUN;
     }
     return submission->purpose == PURPOSE_ENTRY ? CLASS_ENTRY : CLASS_PRACTICE;
@@ -150,7 +147,8 @@ static bool read_job(struct db *db, int64_t id, cJSON **job, struct error *err)
                              " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
                              " WHERE id = ?",
                              INTEGER(id)),
-                         *job, err);
+                         *job, err) &&
+           comparison_fill_job(db, *job, err);
 }
 
 static char *print_pins(struct queue_room room)

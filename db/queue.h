@@ -15,6 +15,7 @@ enum purpose {
     PURPOSE_ENTRY, // in a contest or a screen
     PURPOSE_FINAL, // these two are reruns of an entry, which nobody reads by themselves
     PURPOSE_REJUDGE,
+    PURPOSE_SITE, // its own job for a board, which belongs to user 0
 };
 
 const char *purpose_name(enum purpose purpose);
@@ -39,7 +40,7 @@ struct new_submission {
 MUST_USE bool queue_find_repeat(struct db *db, const struct new_submission *submission, int64_t *id,
                                 struct error *err);
 // Fails with ERROR_TOO_MANY where the queue, or the person's share of it, is full. Entries have
-// room of their own. The kinds that only the site makes wait with the reruns.
+// room of their own. The site's own jobs wait with the reruns.
 MUST_USE bool queue_add(struct db *db, const struct new_submission *submission, int64_t *id,
                         struct error *err);
 MUST_USE bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose,

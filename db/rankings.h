@@ -1,4 +1,4 @@
-// People across all boards.
+// People across all boards. The totals are worked out again only after a board has changed.
 #pragma once
 
 #include "db/users.h"
@@ -9,3 +9,8 @@ MUST_USE bool ranking_list(struct db *db, const struct user *reader, struct page
 // Adds `standings`, `solved`, and the `activity` since then.
 MUST_USE bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, cJSON *into,
                               struct error *err);
+// Adds `solvers`.
+MUST_USE bool ranking_solvers(struct db *db, const char *problem, cJSON *into, struct error *err);
+
+struct tally;
+void tally_free(struct tally **tally);

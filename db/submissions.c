@@ -8,7 +8,8 @@
     " submissions.id, name AS user, kind, problem, submissions.created_ms, finished_ms, verdict,"  \
     " coalesce((SELECT iif(running, 'running', 'queued') FROM queue"                               \
     "           WHERE queue.submission_id = submissions.id), 'done') AS status,"                   \
-    " device, time_us, " IS_RANKED " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","  \
+    " (SELECT title FROM problems WHERE slug = problem) AS title, device, time_us, "               \
+    "cost, " IS_RANKED " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","              \
     " disqualified_reason IS NOT NULL AS \"disqualified:bool\","                                   \
     " (SELECT event_id FROM entrants JOIN events ON events.id = event_id"                          \
     "  WHERE entrants.id = entrant_id AND events.kind = 'contest') AS contest "
@@ -95,13 +96,13 @@ bool submissions_unfinished(struct db *db, struct page page, cJSON *into, struct
 bool submissions_published(struct db *db, const char *problem, bool with_notes, struct page page,
                            cJSON *into, struct error *err)
 {
-    return query_list(db,
-                      SQL("SELECT" SUMMARY_COLUMNS ", iif(?, note, NULL) AS note" SUMMARY_TABLES
-                          "WHERE problem = ? AND submissions.note IS NOT NULL AND " IS_RANKED
-                          " ORDER BY time_us NULLS LAST, submissions.id LIMIT ? OFFSET ?",
-                          INTEGER(with_notes), TEXT(problem), INTEGER(page.limit),
-                          INTEGER(page.offset)),
-                      into, "solutions", err);
+    return query_list(
+        db,
+        SQL("SELECT" SUMMARY_COLUMNS ", iif(?, note, NULL) AS note" SUMMARY_TABLES
+            "WHERE problem = ? AND submissions.note IS NOT NULL AND " IS_RANKED
+            " ORDER BY time_us NULLS LAST, cost_model DESC, cost, submissions.id LIMIT ? OFFSET ?",
+            INTEGER(with_notes), TEXT(problem), INTEGER(page.limit), INTEGER(page.offset)),
+        into, "solutions", err);
 }
 
 bool submission_publish(struct db *db, int64_t id, const char *note, struct error *err)

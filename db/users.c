@@ -5,7 +5,7 @@
 
 #include "db/query.h"
 
-#define ACCOUNTS " FROM users WHERE role <> 'candidate' AND "
+#define ACCOUNTS " FROM users WHERE role NOT IN ('candidate', 'site') AND "
 
 static const char *const role_names[ROLE_COUNT] = {
     [ROLE_MEMBER] = "member", [ROLE_REVIEWER] = "reviewer",   [ROLE_ORGANISER] = "organiser",
@@ -62,7 +62,7 @@ bool user_by_name(struct db *db, const char *name, struct user *user, struct err
 
 bool user_by_id(struct db *db, int64_t id, struct user *user, struct error *err)
 {
-    return read_user(db, SQL("SELECT * FROM users WHERE id = ?", INTEGER(id)), user, err);
+    return read_user(db, SQL("SELECT * FROM users WHERE id = ? AND id", INTEGER(id)), user, err);
 }
 
 bool users_have_admin(struct db *db, bool *have, struct error *err)

@@ -2,6 +2,7 @@ warpjudge_library(server
   SOURCES dispatch.c hasher.c http.c limiter.c links.c listener.c monitor.c pages.c passwords.c
           proctor.c request.c result.c router.c routes.c rules.c scoring.c secret.c server.c sheet.c
           similarity.c standings.c streams.c submission_view.c tracks.c worker.c
+          confirm.c reply_cache.c upkeep.c
           api/account.c api/admin.c api/contests.c api/entrants.c api/event_settings.c api/events.c
           api/export.c api/invitations.c api/people.c api/problems.c api/purpose.c api/reruns.c
           api/results.c api/screens.c api/sessions.c api/shares.c api/similar.c api/sitting.c

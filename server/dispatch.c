@@ -192,7 +192,8 @@ static bool record(struct dispatch *dispatch, const struct lease *lease, const c
         return false;
     }
     // Anybody may read these counts, and could follow a frozen contest by them.
-    dispatch->verdicts[result_verdict(result)] += !lease->for_event;
+    dispatch->verdicts[result_verdict(result)] +=
+        !lease->for_event && (lease->user_id || !lease->attempt);
     return true;
 }
 

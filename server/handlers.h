@@ -19,7 +19,7 @@ route_handler profile_get, ranking_get;
 route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get,
     all_problems_get, problem_open_practice;
 // api/submit.c
-route_handler submission_create;
+route_handler submission_create, comparison_create;
 // api/submissions.c
 route_handler submission_get, submission_events_get, submission_cancel, history_get,
     publication_set, publication_delete;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "protocol/attachment.h"
+#include "server/upkeep.h"
 
 cJSON *result_new(enum verdict verdict, const char *message)
 {
@@ -37,13 +38,27 @@ static bool check_rankable(const cJSON *result, const cJSON *job, struct error *
            error_set(err, ERROR_INVALID, "it is ranked, but has no time");
 }
 
+static bool has_cost(const cJSON *result)
+{
+    const cJSON *cost = json_member(result, "cost");
+    double units = json_number_or(cost, "units", 0);
+    int64_t model = 0;
+    return units > 0 && isfinite(units) &&
+           json_get_integer(cost, "model", 1, INT32_MAX, &model, &(struct error){0});
+}
+
 bool result_admit(cJSON *result, const cJSON *job, struct error *err)
 {
     enum verdict verdict = VERDICT_JUDGE_ERROR;
     if (!verdict_parse(json_string_or(result, "verdict", ""), &verdict)) {
         return error_set(err, ERROR_INVALID, "it has no known verdict");
     }
-    if (strcmp(json_string_or(result, "backend", ""), "emulator") == 0) {
+    bool emulated = strcmp(json_string_or(result, "backend", ""), "emulator") == 0;
+    if (!emulated || !has_cost(result)) {
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "cost");
+    }
+    if (emulated) {
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "comparison");
         cJSON_DeleteItemFromObjectCaseSensitive(result, "time_us");
         cJSON_DeleteItemFromObjectCaseSensitive(result, "timings");
     }
@@ -93,7 +108,9 @@ bool result_record(struct db *db, const struct lease *lease, const cJSON *result
     }
     AUTO_FREE char *text = json_print(stored);
     bool ranked = json_bool_or(result, "ranked", false);
-    struct board_key board;
+    struct board_key board = {0};
+    bool has_board = read_board(result, &board, &(struct error){0});
+    BUG_UNLESS(has_board || !ranked);
     struct outcome outcome = {.verdict = result_verdict(result),
                               .result = text,
                               .report = cJSON_GetStringValue(report),
@@ -104,5 +121,13 @@ bool result_record(struct db *db, const struct lease *lease, const cJSON *result
                               .floor_us = floor_of(result),
                               .total = case_count(result, "total", INT32_MAX)};
     outcome.passed = case_count(result, "passed", (double)outcome.total);
-    return (!ranked || read_board(result, &board, err)) && queue_finish(db, lease, &outcome, err);
+    const cJSON *cost = json_member(result, "cost");
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && queue_finish(db, lease, &outcome, err) &&
+           (!ranked || !cost ||
+            board_record_cost(db, lease->submission_id, json_integer(cost, "model"),
+                              json_number_or(cost, "units", 0), err)) &&
+           (lease->user_id ||
+            upkeep_settle(db, lease->submission_id, &board, result, now_ms, err)) &&
+           txn_commit(&txn, err);
 }

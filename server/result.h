@@ -6,7 +6,8 @@
 // A result that the server gives by itself. The caller owns it.
 MUST_USE cJSON *result_new(enum verdict verdict, const char *message);
 // Holds a worker's result to the protocol, and drops whatever this job may not claim: a rank for
-// anything but an accepted `submit`, and any time from the emulator. Fails with ERROR_INVALID.
+// anything but an accepted `submit`, any time from the emulator and any cost from a GPU. Fails with
+// ERROR_INVALID.
 MUST_USE bool result_admit(cJSON *result, const cJSON *job, struct error *err);
 
 // These two take a result that was made or admitted above.

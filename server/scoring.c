@@ -4,12 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "db/noise.h"
 #include "server/limiter.h"
-
-// The noise between two entries, as a share of the faster one's time. The ceiling keeps a kernel
-// that is erratic on purpose from buying a tie.
-#define NOISE_LEAST 0.005
-#define NOISE_MOST 0.03
 
 static bool is_excused(enum verdict verdict)
 {
@@ -86,9 +82,8 @@ static void settle_rounds(struct cell *cell)
 
 static bool is_inside_noise(const struct cell *faster, const struct cell *slower)
 {
-    double noise_us = fmax(faster->spread_us + slower->spread_us, NOISE_LEAST * faster->time_us);
     return faster->timed_rounds && slower->timed_rounds &&
-           slower->time_us - faster->time_us <= fmin(noise_us, NOISE_MOST * faster->time_us);
+           noise_hides(faster->time_us, slower->time_us, faster->spread_us + slower->spread_us);
 }
 
 static int by_time(const void *a, const void *b)
@@ -96,7 +91,6 @@ static int by_time(const void *a, const void *b)
     return compare((*(struct cell *const *)a)->time_us, (*(struct cell *const *)b)->time_us);
 }
 
-// Each entry is held against the fastest of its group, so that ties do not chain down the board.
 static void score_speed(struct row *rows, size_t count, size_t problem)
 {
     AUTO_FREE struct cell **cells = memory_new(count + 1, sizeof(struct cell *));

@@ -20,6 +20,7 @@ struct score_rules {
     int64_t hidden_from_ms; // 0 where every result shows
     int64_t penalty_minutes;
     int64_t speed_percent;
+    bool modelled; // a contest on the emulator, where every `time_us` below holds a cost
 };
 
 struct attempt {

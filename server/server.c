@@ -64,7 +64,8 @@ static bool site_open(struct site *site, char **url, struct error *err)
     return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
            tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
-           proctor_start(site, err) && listener_open(settings->listen, &listener, url, err) &&
+           proctor_start(site, err) && upkeep_start(site, err) &&
+           listener_open(settings->listen, &listener, url, err) &&
            hasher_start(&site->hasher, err) && http_start(&listener, &handler, &site->http, err) &&
            dispatch_start(&site->dispatch, site->db, settings, on_dispatch_change, site, err);
 }
@@ -77,6 +78,7 @@ static void site_close(struct site *site)
     dispatch_stop(&site->dispatch);
     limiter_free(&site->limiter);
     standings_free(&site->last_standings);
+    reply_cache_clear(&site->replies);
     db_close(&site->db);
     cJSON_Delete(site->tracks);
     catalogue_free(&site->catalogue);
@@ -103,7 +105,7 @@ static bool announce(struct site *site, const char *url, struct error *err)
 static int poll_timeout_ms(struct site *site)
 {
     int64_t deadlines[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
-                           clock_monotonic_ms() + PROCTOR_TURN_MS};
+                           upkeep_deadline_ms(site), clock_monotonic_ms() + PROCTOR_TURN_MS};
     int64_t soonest = site->heartbeat_ms;
     for (size_t i = 0; i < ARRAY_COUNT(deadlines); i++) {
         soonest = deadlines[i] < soonest ? deadlines[i] : soonest;
@@ -138,6 +140,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
         }
         streams_beat(site);
         http_turn(site->http);
+        upkeep_turn(site);
         if (!dispatch_turn(&site->dispatch, watched[WORKER].revents, err)) {
             return false;
         }

@@ -22,6 +22,7 @@ struct server_settings {
     int64_t worker_silence_limit_ms;   // a worker that says nothing of its job this long is ended
     int64_t (*now_ms)(void);           // the date
     int stop_fd;                       // the server stops once this is readable
+    bool without_upkeep;               // the site queues no jobs of its own
     // Called once, when the judge is ready. `setup_url` is NULL where the site has an admin.
     void (*on_ready)(const char *url, const char *setup_url);
 };

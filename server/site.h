@@ -6,8 +6,10 @@
 #include "db/db.h"
 #include "package/catalogue.h"
 #include "server/dispatch.h"
+#include "server/reply_cache.h"
 #include "server/server.h"
 #include "server/standings.h"
+#include "server/upkeep.h"
 
 // See server/proctor.h. These times are dates.
 struct proctor {
@@ -28,6 +30,8 @@ struct site {
     struct limiter *limiter;
     struct dispatch dispatch;
     struct proctor proctor;
+    struct upkeep upkeep;
+    struct reply_cache replies;
     struct standings last_standings; // everybody in a contest asks for the same ones
     LIST_HEAD(, stream) streams;
     size_t stream_count;

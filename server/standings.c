@@ -18,13 +18,15 @@ static struct score_rules rules_of(const struct event *event, bool frozen)
 {
     bool by_speed = strcmp(json_string_or(event->json, "scoring", ""), "speed") == 0;
     enum scoring contest_scoring = by_speed ? SCORING_SPEED : SCORING_SOLVED;
-    return (struct score_rules){.scoring =
-                                    event->kind == EVENT_SCREEN ? SCORING_CREDIT : contest_scoring,
-                                .problem_count = (size_t)event_setting(event, "problem_count"),
-                                .starts_ms = event->starts_ms,
-                                .hidden_from_ms = frozen ? event->freeze_ms : 0,
-                                .penalty_minutes = event_setting(event, "penalty_minutes"),
-                                .speed_percent = event_setting(event, "speed_percent")};
+    return (struct score_rules){
+        .scoring = event->kind == EVENT_SCREEN ? SCORING_CREDIT : contest_scoring,
+        .problem_count = (size_t)event_setting(event, "problem_count"),
+        .starts_ms = event->starts_ms,
+        .hidden_from_ms = frozen ? event->freeze_ms : 0,
+        .penalty_minutes = event_setting(event, "penalty_minutes"),
+        .speed_percent = event_setting(event, "speed_percent"),
+        .modelled = event->kind == EVENT_CONTEST &&
+                    strcmp(json_string_or(event->json, "device", ""), "emulator") == 0};
 }
 
 static void make_rows(struct standings *standings)
@@ -59,10 +61,11 @@ static void add_attempt(struct standings *standings, const cJSON *stored)
     if (!row) {
         return;
     }
+    const char *measure = standings->rules.modelled ? "cost" : "time_us";
     struct attempt attempt = {.id = json_integer(stored, "id"),
                               .created_ms = json_integer(stored, "created_ms"),
                               .fit = json_integer(stored, "fit"),
-                              .time_us = json_number_or(stored, "time_us", 0),
+                              .time_us = json_number_or(stored, measure, 0),
                               .passed_share = json_number_or(stored, "passed_share", 0)};
     attempt.judged = verdict_parse(json_string_or(stored, "verdict", ""), &attempt.verdict);
     struct cell *cell = &row->cells[json_integer(stored, "position")];
@@ -139,7 +142,7 @@ static void describe_cell(const struct score_rules *rules, const struct cell *ce
     cJSON_AddNumberToObject(into, "pending", cell->pending);
     cJSON_AddNumberToObject(into, "points", cell->points);
     add_if_any(into, "submission", (double)cell->submission_id);
-    add_if_any(into, "time_us", cell->time_us);
+    add_if_any(into, rules->modelled ? "cost" : "time_us", cell->time_us);
     if (cell->best) {
         cJSON_AddTrueToObject(into, "best");
     }

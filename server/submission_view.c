@@ -9,11 +9,11 @@
 static const char *const public_members[] = {
     "id",           "user",    "kind",     "problem", "status", "created_ms",
     "finished_ms",  "verdict", "device",   "time_us", "ranked", "published",
-    "disqualified", "result",  "standing", NULL};
+    "disqualified", "result",  "standing", "title",   "cost",   NULL};
 static const char *const published_members[] = {"source", "note", NULL};
 static const char *const public_results[] = {
     "verdict", "backend", "device",  "toolchain", "problem", "problem_version",
-    "ranked",  "time_us", "timings", "gpu",       NULL};
+    "ranked",  "time_us", "timings", "gpu",       "cost",    NULL};
 
 enum sight submission_sight(const struct submission_facts *facts, const struct user *reader)
 {

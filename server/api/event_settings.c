@@ -186,12 +186,8 @@ static bool check_contest(const cJSON *settings, struct error *err)
     if (json_integer(settings, "ends_ms") <= starts_ms) {
         return error_set(err, ERROR_INVALID, "the contest must end after it starts");
     }
-    if (freeze_ms && freeze_ms < starts_ms) {
-        return error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
-    }
-    return strcmp(json_string_or(settings, "device", ""), "emulator") != 0 ||
-           strcmp(json_string_or(settings, "scoring", ""), "speed") != 0 ||
-           error_set(err, ERROR_INVALID, "the emulator gives no times: score by problems solved");
+    return !freeze_ms || freeze_ms >= starts_ms ||
+           error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
 }
 
 static bool check_screen(const struct request *request, struct error *err)

@@ -1,4 +1,8 @@
 // Problems and their boards.
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
 #include "db/boards.h"
 #include "db/events.h"
 #include "db/submissions.h"
@@ -52,28 +56,85 @@ bool problem_open_practice(struct request *request, struct error *err)
            problem_open(request->db, problem->slug, request->now_ms, err);
 }
 
-static bool choose_board(struct request *request, int64_t *board_id, struct error *err)
+typedef bool board_reader(struct request *request, int64_t board_id, struct page page,
+                          struct error *err);
+
+// Finds the reply in the cache, or has `read` make it. *found is NULL for a private problem, whose
+// reply stays in the request: who may see that is not the same for everybody.
+static bool read_shared(struct request *request, board_reader *read,
+                        const struct cached_reply **found, struct error *err)
 {
+    int64_t board_id = 0;
+    struct page page;
+    if (!request_integer(request, "board", 1, INT32_MAX, &board_id, err) ||
+        !request_page(request, &page, err)) {
+        return false;
+    }
+    AUTO_FREE char *key = string_format("%s %" PRId64 " %" PRId64 " %" PRId64,
+                                        request->exchange->path, board_id, page.limit, page.offset);
+    *found = reply_cache_find(&request->site->replies, request->db, key);
+    if (*found) {
+        return true;
+    }
     const struct problem *problem = NULL;
-    return request_problem(request, request->parameter, &problem, err) &&
-           request_integer(request, "board", 1, INT32_MAX, board_id, err) &&
-           board_choose(request->db, problem->slug, board_id, request->reply, err);
+    bool is_open = false;
+    if (!request_problem_state(request, request->parameter, &problem, &is_open, err) ||
+        !board_choose(request->db, problem->slug, &board_id, request->reply, err) ||
+        !read(request, board_id, page, err)) {
+        return false;
+    }
+    if (is_open) {
+        *found =
+            reply_cache_put(&request->site->replies, request->db, key, request->reply, board_id);
+    }
+    return true;
+}
+
+static bool read_entries(struct request *request, int64_t board_id, struct page page,
+                         struct error *err)
+{
+    return boards_list(request->db, request->parameter, request->reply, err) &&
+           board_entries(request->db, board_id, page, request->reply, err);
 }
 
 bool leaderboard_get(struct request *request, struct error *err)
 {
-    int64_t board_id = 0;
-    struct page page;
-    return choose_board(request, &board_id, err) && request_page(request, &page, err) &&
-           boards_list(request->db, request->parameter, request->reply, err) &&
-           board_entries(request->db, board_id, request->caller.id, page, request->reply, err);
+    const struct cached_reply *shared = NULL;
+    AUTO_JSON cJSON *own = NULL;
+    if (!read_shared(request, read_entries, &shared, err) ||
+        (shared && request->caller.id &&
+         !board_own_entry(request->db, shared->board_id, request->caller.id, &own, err))) {
+        return false;
+    }
+    AUTO_BUFFER struct buffer whole = {0};
+    if (own) {
+        AUTO_FREE char *own_text = json_print(own);
+        buffer_append(&whole, shared->text, strlen(shared->text) - strlen("}"));
+        buffer_printf(&whole, ",\"me\":%s}", own_text);
+    }
+    if (shared) {
+        http_respond(request->exchange, 200, "application/json", own ? whole.data : shared->text);
+    }
+    return true;
+}
+
+static bool read_statistics(struct request *request, int64_t board_id, struct page page,
+                            struct error *err)
+{
+    (void)page;
+    return board_statistics(request->db, board_id, request->reply, err);
 }
 
 bool statistics_get(struct request *request, struct error *err)
 {
-    int64_t board_id = 0;
-    return choose_board(request, &board_id, err) &&
-           board_statistics(request->db, board_id, request->reply, err);
+    const struct cached_reply *shared = NULL;
+    if (!read_shared(request, read_statistics, &shared, err)) {
+        return false;
+    }
+    if (shared) {
+        http_respond(request->exchange, 200, "application/json", shared->text);
+    }
+    return true;
 }
 
 bool solutions_get(struct request *request, struct error *err)

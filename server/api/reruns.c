@@ -65,6 +65,9 @@ static bool choose_finalists(const struct standings *standings, cJSON *ids, stru
     if (standings->rules.scoring != SCORING_SPEED) {
         return error_set(err, ERROR_CONFLICT, "only a contest that is scored by speed has finals");
     }
+    if (standings->rules.modelled) {
+        return error_set(err, ERROR_CONFLICT, "a modelled cost has no noise, and needs no finals");
+    }
     for (size_t problem = 0; problem < standings->rules.problem_count; problem++) {
         for (size_t i = 0; i < standings->count; i++) {
             const struct cell *cell = &standings->rows[i].cells[problem];

@@ -21,12 +21,23 @@ static const char *const cell_columns[][6] = {
     [EVENT_SCREEN] = {"points", "correctness", "speed", "time_us", "attempts"},
 };
 
+static const char *const modelled_columns[] = {"points", "attempts", "cost", "minute", NULL};
+
+// A contest that is scored by solving keeps its columns on any device.
+static const char *const *cell_columns_of(const struct event *event,
+                                          const struct standings *standings)
+{
+    bool by_cost = standings->rules.modelled && standings->rules.scoring == SCORING_SPEED;
+    return by_cost ? modelled_columns : cell_columns[event->kind];
+}
+
 static bool is_moment(const char *column)
 {
     return strstr(column, "_ms") != NULL;
 }
 
-static void put_header(struct buffer *sheet, const struct event *event)
+static void put_header(struct buffer *sheet, const struct event *event,
+                       const struct standings *standings)
 {
     for (const char *const *column = columns[event->kind]; *column; column++) {
         AUTO_FREE char *heading = is_moment(*column)
@@ -35,7 +46,7 @@ static void put_header(struct buffer *sheet, const struct event *event)
         sheet_put_text(sheet, heading);
     }
     for (size_t i = 0; event_problem(event, i); i++) {
-        for (const char *const *column = cell_columns[event->kind]; *column; column++) {
+        for (const char *const *column = cell_columns_of(event, standings); *column; column++) {
             AUTO_FREE char *heading = string_format("%s %s", event_problem(event, i), *column);
             sheet_put_text(sheet, heading);
         }
@@ -80,7 +91,7 @@ static bool put_row(struct request *request, const struct event *event,
     const cJSON *cells = json_member(record, "cells");
     const cJSON *cell = NULL;
     cJSON_ArrayForEach (cell, cells) {
-        for (const char *const *column = cell_columns[event->kind]; *column; column++) {
+        for (const char *const *column = cell_columns_of(event, standings); *column; column++) {
             put_value(sheet, cell, *column);
         }
     }
@@ -96,7 +107,7 @@ bool results_export(struct request *request, struct error *err)
         return false;
     }
     AUTO_BUFFER struct buffer sheet = {0};
-    put_header(&sheet, &event);
+    put_header(&sheet, &event, &standings);
     for (const struct row *row = standings.rows; row < standings.rows + standings.count; row++) {
         if (!row->preview && !put_row(request, &event, &standings, row, &sheet, err)) {
             return false;

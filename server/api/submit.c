@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/comparisons.h"
 #include "protocol/job_kind.h"
 #include "server/api/purpose.h"
 #include "server/handlers.h"
@@ -138,6 +139,19 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     return true;
 }
 
+static bool acknowledge(struct request *request, struct new_submission submission,
+                        struct error *err)
+{
+    int64_t id = 0;
+    if (!enqueue(request, submission, &id, err)) {
+        return false;
+    }
+    AUTO_FREE char *location = string_format(API "/submissions/%" PRId64, id);
+    http_set_header(request->exchange, "Location", location);
+    cJSON_AddNumberToObject(request->reply, "id", (double)id);
+    return true;
+}
+
 bool submission_create(struct request *request, struct error *err)
 {
     struct new_submission submission = {
@@ -149,12 +163,31 @@ bool submission_create(struct request *request, struct error *err)
     }
     AUTO_FREE char *options_text = json_print(options);
     submission.options = options_text;
-    int64_t id = 0;
-    if (!enqueue(request, submission, &id, err)) {
+    return acknowledge(request, submission, err);
+}
+
+bool comparison_create(struct request *request, struct error *err)
+{
+    struct line_up pair = {.count = 2};
+    AUTO_JSON cJSON *found = NULL;
+    if (!json_get_integer(request->body, "before", 1, INT32_MAX, &pair.ids[0], err) ||
+        !json_get_integer(request->body, "after", 1, INT32_MAX, &pair.ids[1], err) ||
+        !attempts_find_pair(request->db, request->caller.id, &pair, &found, err)) {
         return false;
     }
-    AUTO_FREE char *location = string_format(API "/submissions/%" PRId64, id);
-    http_set_header(request->exchange, "Location", location);
-    cJSON_AddNumberToObject(request->reply, "id", (double)id);
-    return true;
+    if (!found) {
+        return error_set(err, ERROR_INVALID,
+                         "%" PRId64 " and %" PRId64
+                         " must be your own accepted submissions or runs of one problem",
+                         pair.ids[0], pair.ids[1]);
+    }
+    AUTO_FREE char *options = line_up_options(&pair);
+    return acknowledge(request,
+                       (struct new_submission){.user_id = request->caller.id,
+                                               .kind = job_kind_traits(JOB_COMPARE)->name,
+                                               .problem = json_string_or(found, "problem", ""),
+                                               .source = json_string_or(found, "source", ""),
+                                               .options = options,
+                                               .created_ms = request->now_ms},
+                       err);
 }

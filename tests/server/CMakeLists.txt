@@ -1,6 +1,7 @@
 # The real server around a scripted worker.
 add_executable(scripted_site)
-warpjudge_configure(scripted_site SOURCES scripted_site.c scripted_worker.c LIBRARIES server)
+warpjudge_configure(scripted_site SOURCES scripted_script.c scripted_site.c scripted_worker.c
+                    LIBRARIES server)
 set_target_properties(scripted_site PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 warpjudge_library(site_harness SOURCES client.c harness.c schema.c
@@ -9,6 +10,10 @@ warpjudge_library(site_harness SOURCES client.c harness.c schema.c
 warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
 
 foreach(name accounts admin boards contests downloads fairness http practice queue routes rules screens tracks)
+  warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
+  add_dependencies(test_server_${name} scripted_site)
+endforeach()
+foreach(name costs luck upkeep)
   warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
   add_dependencies(test_server_${name} scripted_site)
 endforeach()

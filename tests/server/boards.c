@@ -19,12 +19,59 @@ static void board_has_each_persons_best(NO_STATE)
     struct reply board = get(cy, BOARD);
     assert_string_equal(each(board, "entries", "user"), "ada bob cy");
     assert_string_equal(each(board, "entries", "time_us"), "12 20.5 20.5");
-    assert_at(board, "me.rank", "3");
+    assert_string_equal(each(board, "entries", "rank"), "1 2 2");
+    assert_at(board, "me.rank", "2");
     assert_at(board, "board.label", "Test GPU, CUDA 13.0");
     struct reply page = get(NULL, BOARD "?limit=1&offset=1");
     assert_string_equal(each(page, "entries", "rank"), "2");
     assert_at(page, "total", "3");
     assert_refused(call(NULL, "GET", BOARD "?limit=0", NULL), 400, "\"limit\"");
+}
+
+static void times_inside_the_noise_tie_in_ranks_points_and_records(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    solve(ada, "'time_us':100.4");
+    solve(sign_up("bob"), "'time_us':100");
+    solve(sign_up("cy"), "'time_us':100.8");
+    struct reply board = get(NULL, BOARD);
+    assert_string_equal(each(board, "entries", "user"), "bob ada cy");
+    assert_string_equal(each(board, "entries", "rank"), "1 1 3");
+    assert_string_equal(each(board, "entries", "tied"), "true true absent");
+    assert_at(get(NULL, BOARD "?offset=1"), "entries.0.rank", "1");
+    assert_at(get(NULL, solve(ada, "'time_us':100.45")), "standing.rank", "1");
+    struct reply ranking = get(NULL, "/ranking");
+    assert_string_equal(each(ranking, "entries", "user"), "ada bob cy");
+    assert_string_equal(each(ranking, "entries", "points"), "100 100 99.6");
+    assert_string_equal(each(ranking, "entries", "records"), "1 1 0");
+    assert_at(get(NULL, "/users/ada"), "solved.0.tied", "true");
+    assert_string_equal(each(get(NULL, "/problems/vector-add/statistics"), "records", "user"),
+                        "ada");
+}
+
+static void every_reader_sees_each_change_at_once_and_only_their_own_row(NO_STATE)
+{
+    const char *admin = sign_up_admin();
+    const char *ada = sign_up("ada");
+    const char *bob = sign_up("bob");
+    const char *record = solve(ada, "'time_us':30");
+    const char *entry = solve(ada, "'time_us':20");
+    solve(bob, "'time_us':25");
+    assert_at(get(ada, BOARD), "me.user", "ada");
+    assert_at(get(bob, BOARD), "me.user", "bob");
+    assert_at(get(NULL, BOARD), "me", "absent");
+    expect(204, ada, "PUT", text("%s/publication", entry), "{}");
+    assert_at(get(NULL, BOARD), "entries.0.published", "true");
+    const char *statistics = "/problems/vector-add/statistics";
+    assert_string_equal(each(get(NULL, statistics), "records", "time_us"), "30 20");
+    expect(204, admin, "PUT", text("/admin%s/disqualification", record), "{'reason':'copied'}");
+    assert_string_equal(each(get(NULL, statistics), "records", "time_us"), "20");
+    assert_at(get(NULL, "/ranking"), "total", "2");
+    expect(204, ada, "DELETE", "/account", "{'password':'" PASSWORD "'}");
+    assert_string_equal(each(get(NULL, BOARD), "entries", "user"), "bob");
+    assert_string_equal(each(get(NULL, statistics), "records", "user"), "bob");
+    assert_string_equal(each(get(NULL, "/ranking"), "entries", "points"), "100");
+    assert_at(get(NULL, "/problems/vector-add"), "solvers", "1");
 }
 
 static void boards_never_mix_devices_toolchains_or_versions(NO_STATE)
@@ -108,6 +155,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(board_has_each_persons_best),
+        SITE_TEST(times_inside_the_noise_tie_in_ranks_points_and_records),
+        SITE_TEST(every_reader_sees_each_change_at_once_and_only_their_own_row),
         SITE_TEST(boards_never_mix_devices_toolchains_or_versions),
         SITE_TEST(emulator_has_its_own_board_without_times),
         SITE_TEST(only_author_and_admins_see_private_parts),

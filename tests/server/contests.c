@@ -214,7 +214,7 @@ static void finals_interleave_and_call_noise_a_tie(NO_STATE)
     assert_string_equal(each(board, "rows", "rank"), "1 1 3");
     assert_string_equal(each(board, "rows", "cells.0.final.median_us"), "100 101 200");
     assert_string_equal(each(get(ADA, "/submissions"), "submissions", "id"), "2");
-    assert_at(get(as("root"), "/admin/users?q=ada"), "users.0.submissions", "1");
+    assert_at(get(as("root"), "/admin/users?search=ada"), "users.0.submissions", "1");
     expect(204, OLGA, "DELETE", "/contests/1/finals", NULL);
     assert_at(get(NULL, BOARD), "rows.0.name", "cy");
 
@@ -258,8 +258,6 @@ static void emulator_counts_only_where_it_was_chosen(NO_STATE)
     const char *usual = "'title':'t','problems':['vector-add'],'starts_ms':1,'ends_ms':2";
     assert_refused(call(OLGA, "POST", "/contests", text("{%s}", usual)), 400,
                    "\"device\" is missing");
-    assert_refused(call(OLGA, "POST", "/contests", text("{%s,'device':'emulator'}", usual)), 400,
-                   "gives no times");
     make_contest("'device':'emulator','scoring':'solved'");
 }
 

@@ -6,12 +6,20 @@
 //   "fault": "error" | "death" | "nonsense" | "silence"
 //   "result": {...}        members that replace those of an accepted result, timed at 10 µs
 //   "later": [{...}, ...]  more such members, for the second job with this source, the third...
+//   "again": {...}         the same for its entry in a comparison, which by default repeats its
+//   time;
+//                          with "hold" and "result" here, a comparison that it leads has those
 //
+// A baseline's script is FOLDER/baseline.
 // It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken
 // exists. With FOLDER/emulator it says that it is the emulator.
 #pragma once
 
+#include "base/json.h"
+
 // Where the scripted site's clock stands, until a test moves it.
 #define SCRIPTED_EPOCH_MS 1800000000000
 
+// The script of any job. The caller owns it.
+MUST_USE cJSON *scripted_script(const cJSON *job);
 int scripted_worker_run(const char *folder);

@@ -1,6 +1,7 @@
 // scripted_site FOLDER: the real server with the scripted worker, until its input closes.
 // FOLDER/clock holds how many milliseconds it is ahead, and FOLDER/patience its silence limit.
-// FOLDER/own, if it exists, holds the operator's problems.
+// FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/upkeep does the site
+// queue jobs of its own.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,7 @@ int main(int argc, char **argv)
         .problems_folder = access("own", F_OK) == 0 ? "own" : NULL,
         .worker_command = (const char *const[]){program, argv[1], "worker", NULL},
         .worker_silence_limit_ms = number_in("patience", WORKER_SILENCE_LIMIT_MS),
+        .without_upkeep = access("upkeep", F_OK) != 0,
         .now_ms = fake_now_ms,
         .stop_fd = STDIN_FILENO,
         .on_ready = print_address,

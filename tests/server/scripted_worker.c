@@ -117,7 +117,7 @@ static void perform(const cJSON *job, int gate)
 {
     int id = (int)json_number_or(job, "id", 0);
     int earlier = log_job(job);
-    AUTO_JSON cJSON *script = cJSON_Parse(json_string_or(job, "source", ""));
+    AUTO_JSON cJSON *script = scripted_script(job);
     AUTO_JSON cJSON *result = make_result(job, script);
     const cJSON *output = json_member(script, "output");
     const cJSON *piece = NULL;

@@ -1,0 +1,69 @@
+// Every board in memory, in order and with its ranks, so that reading one costs the same however
+// much is stored. It follows the database: triggers note what changes, and board_index_read takes
+// that in.
+#pragma once
+
+#include "db/users.h"
+
+// The ranks whose times are confirmed.
+#define PODIUM 3
+
+// A person's best.
+struct board_row {
+    int64_t user_id;
+    int64_t submission_id;
+    int64_t created_ms;
+    int64_t comparison;  // that confirmed its time, or 0; later ones are higher
+    double score;        // microseconds or modelled cost; 0, which stands last, for neither
+    double shared_score; // the best among those that it ties with
+    float noise;         // as a share of a confirmed time
+    int32_t rank;
+    bool tied;
+    bool published;
+};
+
+struct board {
+    int64_t id;
+    cJSON *facts; // `problem`, `device`, `toolchain`, and any `cost_model` and `baseline`
+    bool timed;
+    bool current;
+    bool installed;         // its problem, in whatever version
+    struct board_row *rows; // by rank, then by score, then the earlier first
+    size_t count;
+    int64_t last_comparison;
+
+    // For server/upkeep.c.
+    bool served;      // a judge can measure for it
+    bool examined;    // cleared by any change
+    int64_t retry_ms; // when to examine it again regardless, or 0
+
+    struct row_key *keys; // by person
+    cJSON *records;       // NULL until db/boards.c needs them, and after what may change them
+};
+
+struct board_index {
+    struct board **boards; // by problem
+    size_t count;
+    struct person *people; // by id
+    size_t people_count;
+    int64_t revision; // grows whenever a row changes
+
+    struct tally *tally; // for db/rankings.c
+    struct noted_change *notes;
+    size_t note_count;
+};
+
+// Yields the index, up to date; the database owns it. Rows move at the next call. Never call it in
+// a transaction that may yet be rolled back.
+MUST_USE bool board_index_read(struct db *db, struct board_index **index, struct error *err);
+void board_index_free(struct board_index **index);
+
+// These two yield NULL where there is none.
+struct board *board_index_find(const struct board_index *index, int64_t id);
+const struct board_row *board_row_of(const struct board *board, int64_t user_id);
+// Of somebody who is on a board.
+const char *board_index_name(const struct board_index *index, int64_t user_id);
+// How many rows would stand before such an entry.
+size_t board_place(const struct board *board, double score, int64_t submission_id);
+// Whether a score, which is no better than the row's, ties with it.
+bool board_ties(const struct board *board, const struct board_row *row, double score, double noise);
