@@ -10,14 +10,14 @@
 using namespace cute;
 using Half = cutlass::half_t;
 using Rows = cutlass::layout::RowMajor;
-using Tile = Shape<_128, _256, _64>;
+using Block = Shape<_128, _256, _64>;
 using Cluster = Shape<_2, _1, _1>;
 using Epilogue = cutlass::epilogue::collective::CollectiveBuilder<
-    cutlass::arch::Sm90, cutlass::arch::OpClassTensorOp, Tile, Cluster,
+    cutlass::arch::Sm90, cutlass::arch::OpClassTensorOp, Block, Cluster,
     cutlass::epilogue::collective::EpilogueTileAuto, float, float, Half, Rows, 8, Half, Rows, 8,
     cutlass::epilogue::TmaWarpSpecializedCooperative>::CollectiveOp;
 using Mainloop = cutlass::gemm::collective::CollectiveBuilder<
-    cutlass::arch::Sm90, cutlass::arch::OpClassTensorOp, Half, Rows, 8, Half, Rows, 8, float, Tile,
+    cutlass::arch::Sm90, cutlass::arch::OpClassTensorOp, Half, Rows, 8, Half, Rows, 8, float, Block,
     Cluster,
     cutlass::gemm::collective::StageCountAutoCarveout<(int)sizeof(Epilogue::SharedStorage)>,
     cutlass::gemm::KernelTmaWarpSpecializedCooperative>::CollectiveOp;

@@ -7,6 +7,11 @@ struct Warp {
     float d[32][4];
 };
 
+#if CUDART_VERSION >= 12050
+#define SPARSE "mma.sp::ordered_metadata"
+#else
+#define SPARSE "mma.sp"
+#endif
 #define TWO "{%4, %5}, {%8, %9}"
 #define FOUR "{%4, %5, %6, %7}, {%8, %9, %10, %11}"
 #define KERNEL(name, Sum, constraint, opcode, factors, selector)                                   \
@@ -14,7 +19,7 @@ struct Warp {
     {                                                                                              \
         const unsigned *a = warp->a[threadIdx.x], *b = warp->b[threadIdx.x];                       \
         Sum d[4] = {1, 1, 1, 1};                                                                   \
-        asm("mma.sp::ordered_metadata.sync.aligned." opcode " {%0, %1, %2, %3}, " factors          \
+        asm(SPARSE ".sync.aligned." opcode " {%0, %1, %2, %3}, " factors                           \
             ", {%0, %1, %2, %3}, %12, " #selector ";"                                              \
             : constraint(d[0]), constraint(d[1]), constraint(d[2]), constraint(d[3])               \
             : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(b[2]),         \
