@@ -1,12 +1,17 @@
 #include "judge/compiler/ptx_managed.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/words.h"
 #include "judge/address_space.h"
 
 #define ATTRIBUTE ".attribute(.managed) "
+// A register could hide the variable under its own name, but that crashes CUDA 12's ptxas.
+#define REGISTER_SUFFIX "$at"
 
 static const char *find_between(const char *from, const char *to, const char *part)
 {
@@ -17,6 +22,11 @@ static const char *next_line(const char *line)
 {
     const char *end = strchrnul(line, '\n');
     return *end ? end + 1 : end;
+}
+
+static bool word_is(const char *word, size_t bytes, const char *name)
+{
+    return strncmp(word, name, bytes) == 0 && !name[bytes];
 }
 
 static bool opens_function(const char *line)
@@ -42,21 +52,60 @@ static void rewrite_variable(const char *line, const char *attribute, struct wor
     buffer_append(into, rest, next_line(line) - rest);
 }
 
-static void rewrite_opening(const char *brace, const struct words *names, struct buffer *into)
+// An instruction that needs no modifier is spelt like a name, but never follows a comma or bracket.
+static bool is_instruction(const char *word, size_t bytes)
 {
-    const char *end = brace;
-    while (*end && !opens_function(end)) {
-        end = next_line(end);
+    static const char *const bare[] = {"bra", "brkpt", "call", "exit", "ret", "trap"};
+    const char *before = word - 1;
+    while (isspace((unsigned char)*before)) {
+        before--;
     }
-    buffer_puts(into, "{");
-    for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
-        if (find_between(brace, end, name)) {
-            buffer_printf(into, " .reg .u64 %s; ld.global.u64 %s, [%s" MANAGED_POINTER_SUFFIX "];",
-                          name, name, name);
+    for (size_t i = 0; i < ARRAY_COUNT(bare); i++) {
+        if (word_is(word, bytes, bare[i])) {
+            return *before != ',' && *before != '[';
         }
     }
-    buffer_append(into, brace + 1, next_line(brace) - brace - 1);
+    return false;
+}
+
+// A comment, a word with its modifiers, or one other character.
+static size_t token_bytes(const char *text)
+{
+    size_t bytes = 0;
+    while (isalnum((unsigned char)text[bytes]) || (text[bytes] && strchr("_$%.", text[bytes]))) {
+        bytes++;
+    }
+    return text[0] == '/' && text[1] == '/' ? strcspn(text, "\n") : MAX(bytes, 1);
+}
+
+// Returns what follows the function's closing brace.
+static const char *rewrite_body(const char *brace, const struct words *names, struct buffer *into)
+{
+    AUTO_BUFFER struct buffer body = {0};
+    AUTO_FREE bool *loaded = memory_new(names->count, sizeof *loaded);
+    buffer_puts(into, "{");
+    const char *token = brace + 1;
+    for (size_t depth = 1, bytes; *token && depth; token += bytes) {
+        bytes = token_bytes(token);
+        depth += (*token == '{') - (*token == '}');
+        buffer_append(&body, token, bytes);
+        for (size_t i = 0; i < names->count; i++) {
+            const char *name = names->items[i];
+            if (!word_is(token, bytes, name) || is_instruction(token, bytes)) {
+                continue;
+            }
+            buffer_puts(&body, REGISTER_SUFFIX);
+            if (!loaded[i]) {
+                buffer_printf(into,
+                              " .reg .u64 %s" REGISTER_SUFFIX "; ld.global.u64 %s" REGISTER_SUFFIX
+                              ", [%s" MANAGED_POINTER_SUFFIX "];",
+                              name, name, name);
+            }
+            loaded[i] = true;
+        }
+    }
+    buffer_puts(into, buffer_text(&body));
+    return token;
 }
 
 bool ptx_managed_rewrite(const char *path, struct error *err)
@@ -71,16 +120,17 @@ bool ptx_managed_rewrite(const char *path, struct error *err)
     AUTO_BUFFER struct buffer rewritten = {0};
     AUTO_WORDS struct words names = {0};
     bool awaits_body = false;
-    for (const char *line = ptx.data; *line; line = next_line(line)) {
-        const char *attribute = find_between(line, next_line(line), ATTRIBUTE);
+    for (const char *line = ptx.data, *end; *line; line = end) {
+        end = next_line(line);
+        const char *attribute = find_between(line, end, ATTRIBUTE);
         awaits_body |= opens_function(line);
         if (*line == '.' && attribute) {
             rewrite_variable(line, attribute, &names, &rewritten);
         } else if (*line == '{' && awaits_body) {
-            rewrite_opening(line, &names, &rewritten);
+            end = rewrite_body(line, &names, &rewritten);
             awaits_body = false;
         } else {
-            buffer_append(&rewritten, line, next_line(line) - line);
+            buffer_append(&rewritten, line, end - line);
         }
     }
     return file_write(path, rewritten.data, rewritten.bytes, 0600, err);

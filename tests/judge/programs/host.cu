@@ -4,6 +4,7 @@
 #include <vector>
 
 __managed__ int counter = 7;
+__managed__ int ret[2], x; // spelt like an instruction, and like the end of %tid.x
 namespace tables {
 static __managed__ double squares[1000];
 }
@@ -17,6 +18,7 @@ __global__ void square(const int *also_counter, int *same)
 {
     count();
     tables::squares[threadIdx.x + 900] += threadIdx.x * threadIdx.x;
+    ret[1] = x + threadIdx.x / 8;
     *same = also_counter == &counter;
 }
 
@@ -28,9 +30,11 @@ static void check_managed_variables()
     EXPECT(counter, 7);
     EXPECT(tables::squares[999], 0);
     tables::squares[905] = 1000;
+    x = 6;
     square<<<1, 8>>>(&counter, same);
     OK(cudaDeviceSynchronize());
     EXPECT(counter, 15);
+    EXPECT(ret[1], 6);
     EXPECT(tables::squares[905], 1025);
     EXPECT(*same, true);
     OK(cudaMemcpyToSymbol(counter, &value, sizeof value));
