@@ -8,6 +8,7 @@ endif()
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 
 option(WARPJUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPJUDGE_FUZZ "With WARPJUDGE_SANITIZE and clang, link tests/fuzz with libFuzzer" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 
 add_compile_definitions(_GNU_SOURCE WARPJUDGE_VERSION="${PROJECT_VERSION}")

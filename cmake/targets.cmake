@@ -17,6 +17,7 @@ function(warpjudge_configure target)
     set(flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_compile_options(${target} PRIVATE ${flags})
     target_link_options(${target} PRIVATE ${flags})
+    target_compile_options(${target} PRIVATE $<$<BOOL:${WARPJUDGE_FUZZ}>:-fsanitize=fuzzer-no-link>)
   endif()
 endfunction()
 

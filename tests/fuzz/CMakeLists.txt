@@ -1,0 +1,15 @@
+function(fuzz_target name)
+  warpjudge_test(fuzz_${name} SOURCES ${name}.c driver.c LIBRARIES ${ARGN})
+  target_compile_definitions(test_fuzz_${name} PRIVATE TARGET_NAME="${name}")
+  if(WARPJUDGE_FUZZ)
+    target_compile_definitions(test_fuzz_${name} PRIVATE WITH_LIBFUZZER)
+    target_link_options(test_fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endfunction()
+
+fuzz_target(formula packages)
+fuzz_target(sheet server)
+fuzz_target(ptx emulator_rig)
+fuzz_target(relay service)
+target_link_options(test_fuzz_relay PRIVATE
+  LINKER:--wrap=mailbox_await,--wrap=mailbox_pass,--wrap=packet_send,--wrap=emulator_launch)

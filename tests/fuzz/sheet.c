@@ -1,0 +1,58 @@
+// CSV, as rosters and lists of candidates come. Whatever is read can be written, and then holds no
+// cell that a spreadsheet would run.
+#include "server/sheet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/fuzz/fuzz.h"
+
+#define MOST_ROWS 50
+
+static void write_and_read(const char *cell)
+{
+    AUTO_BUFFER struct buffer written = {0};
+    sheet_put_text(&written, "first");
+    sheet_put_text(&written, "second");
+    sheet_end_row(&written);
+    sheet_put_text(&written, cell);
+    sheet_put_text(&written, "last");
+    sheet_end_row(&written);
+
+    AUTO_JSON cJSON *rows = NULL;
+    struct error err;
+    BUG_UNLESS(sheet_parse(buffer_text(&written), MOST_ROWS, &rows, &err));
+    const cJSON *row = cJSON_GetArrayItem(rows, 1);
+    const char *again = sheet_cell(row, 0);
+    BUG_UNLESS(cJSON_GetArraySize(rows) == 2 && strcmp(sheet_cell(row, 1), "last") == 0);
+    BUG_UNLESS(!*again || !strchr("=+-@", *again));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
+{
+    AUTO_FREE char *text = fuzz_text(data, bytes);
+    AUTO_JSON cJSON *rows = NULL;
+    struct error err = {0};
+    if (!sheet_parse(text, MOST_ROWS, &rows, &err)) {
+        BUG_UNLESS(err.kind == ERROR_INVALID || err.kind == ERROR_TOO_LARGE);
+        return 0;
+    }
+    BUG_UNLESS(cJSON_GetArraySize(rows) <= MOST_ROWS);
+    const char *const headings[] = {"name", "email", NULL};
+    const cJSON *header = sheet_header(rows, headings);
+    int column = header ? sheet_column(header, headings) : 0;
+    BUG_UNLESS(column >= 0);
+    const cJSON *row = NULL;
+    cJSON_ArrayForEach (row, rows) {
+        write_and_read(sheet_cell(row, column));
+    }
+    return 0;
+}
+
+void fuzz_make_seeds(void)
+{
+    fuzz_seed_text("name,email\nada,ada@example.org\n");
+    fuzz_seed_text(
+        "\xef\xbb\xbfsep=;\r\nRoster\r\n\"Name\";Team\r\n\"a \"\"b\"\"\r\nc\"; =1+1\r\n;;\r\n");
+    fuzz_seed_text("Email\tName\r@x\t\xc2\xa0 bob \r\"open");
+}
