@@ -203,7 +203,7 @@ bool compiler_run(const struct toolchain *toolchain, const struct compile_reques
         .request = request,
         .cancel_fd = cancel_fd,
         .deadline_ms =
-            clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : COMPILE_WALL_MS),
+            clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : toolchain->wall_ms),
         .memory_bytes = request->memory_bytes ? request->memory_bytes : COMPILE_MEMORY_BYTES,
     };
     unsigned features = job_features_expected(request);

@@ -169,7 +169,7 @@ bool build_finish_submission(struct build *build, struct trial *trial, struct er
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "Compiling was stopped at its limit of %d s. Unroll less, or instantiate "
                       "fewer templates.",
-                      COMPILE_WALL_MS / 1000);
+                      trial->judge->toolchain.wall_ms / 1000);
         break;
     case COMPILE_MEMORY_LIMIT:
         result_decide(result, VERDICT_COMPILE_ERROR,

@@ -138,6 +138,11 @@ CUresult cuInit(unsigned int Flags)
     return Flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
 }
 
+CUresult cuDriverGetVersion(int *driverVersion)
+{
+    return (CUresult)cudaDriverGetVersion(driverVersion);
+}
+
 // The driver and the runtime give a failure the same number.
 CUresult cuGetErrorString(CUresult error, const char **pStr)
 {

@@ -1,5 +1,6 @@
 // gemm-fp16 through CUTLASS 3's collectives for Hopper: TMA, clusters and wgmma. TMA needs rows
 // that start at multiples of 16 bytes, so other sizes are padded.
+#define NDEBUG // an assert is a call, across which ptxas will not overlap wgmmas
 #include <cutlass/cutlass.h>
 
 #include <cutlass/epilogue/collective/collective_builder.hpp>

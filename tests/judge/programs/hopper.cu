@@ -40,6 +40,10 @@ int main()
     cudaMallocManaged(&out, 2 * sizeof(int));
     cudaMemcpy(in, matrix, sizeof matrix, cudaMemcpyHostToDevice);
 
+    int version = 0;
+    if (cuInit(0) || cuDriverGetVersion(&version) || version < 12000) {
+        return 3;
+    }
     decltype(cuTensorMapEncodeTiled) *encode;
     cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", (void **)&encode, cudaEnableDefault, nullptr);
     CUtensorMap map;
