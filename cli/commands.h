@@ -12,6 +12,7 @@
     /* judging on this machine */ \
     X(command_judge) \
     X(command_analyse) \
+    X(command_inspect) \
     X(command_compare) \
     X(command_baseline) \
     X(command_export) \

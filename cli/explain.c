@@ -11,6 +11,7 @@ static const struct {
     void (*print)(const cJSON *result, const char *source);
 } printers[] = {
     {"analysis", analyse_print},
+    {"inspection", inspect_print},
 };
 
 void explain_print(const cJSON *result, const char *source)

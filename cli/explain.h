@@ -24,3 +24,4 @@ void explain_print_advice(const cJSON *result);
 
 // Each is in its command's file.
 void analyse_print(const cJSON *result, const char *source);
+void inspect_print(const cJSON *result, const char *source);

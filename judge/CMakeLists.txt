@@ -43,9 +43,18 @@ add_dependencies(judge executor referee runner)
 # The same source must get the same cost on every host.
 set_property(SOURCE analysis/cost.c PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 
+# Inspection, inside the boxes and outside.
+target_sources(service PRIVATE inspection/tracer.c)
+target_sources(referee PRIVATE inspection/measuring.c)
+target_sources(judge PRIVATE inspection/advice.c inspection/code.c inspection/inspecting.c
+                             inspection/kernels.c inspection/listing.c inspection/roofline.c
+                             inspection/roofs.c inspection/spans.c)
+
 # The files that EMBED puts in the program.
 target_compile_options(judge PRIVATE -Wa,-I${PROJECT_SOURCE_DIR})
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set_property(SOURCE pipeline/entry.c PROPERTY OBJECT_DEPENDS ${here}/pipeline/entry.cuh)
+set_property(SOURCE inspection/roofs.c PROPERTY OBJECT_DEPENDS ${here}/inspection/peaks.cu
+             ${here}/inspection/peaks.h)
 set_property(SOURCE pipeline/build.c PROPERTY OBJECT_DEPENDS ${here}/referee/kernels.cu
              ${here}/referee/kernels.h ${PROJECT_SOURCE_DIR}/package/element.h)

@@ -116,8 +116,7 @@ char *advice_on_hazard(const struct hazard *hazard)
     }
 }
 
-// Takes `text`. A line gets one sentence of a kind.
-static void advise(cJSON *list, const char *kind, int line, char *text)
+void advice_add(cJSON *list, const char *kind, int line, char *text)
 {
     bool wanted = cJSON_GetArraySize(list) < ADVICE_MOST;
     const cJSON *given = NULL;
@@ -150,7 +149,7 @@ cJSON *advice_list(const struct analysis *analysis)
     cJSON *list = cJSON_CreateArray();
     for (uint32_t i = 0; i < analysis->hazard_count; i++) {
         const struct hazard *hazard = &analysis->hazards[i];
-        advise(list, "hazard", hazard->first.line, advice_on_hazard(hazard));
+        advice_add(list, "hazard", hazard->first.line, advice_on_hazard(hazard));
     }
     AUTO_FREE struct waste *wastes =
         memory_new((size_t)analysis->line_count * WASTE_KINDS + 1, sizeof *wastes);
@@ -169,7 +168,7 @@ cJSON *advice_list(const struct analysis *analysis)
     static const char *const kinds[WASTE_KINDS] = {"uncoalesced_loads", "uncoalesced_stores",
                                                    "bank_conflicts", "divergence"};
     for (size_t i = 0; i < count; i++) {
-        advise(list, kinds[wastes[i].kind], wastes[i].counts->line, advice_on_waste(wastes[i]));
+        advice_add(list, kinds[wastes[i].kind], wastes[i].counts->line, advice_on_waste(wastes[i]));
     }
     return list;
 }

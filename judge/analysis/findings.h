@@ -16,4 +16,6 @@ void findings_add(cJSON *result, const struct analysis *analysis, const char *la
 double advice_heat(const struct analysis *analysis, const struct line_counts *counts);
 // One sentence, which the caller frees.
 MUST_USE char *advice_on_hazard(const struct hazard *hazard);
+// Takes `text`. A line gets one sentence of a kind, and a list ADVICE_MOST in all.
+void advice_add(cJSON *list, const char *kind, int line, char *text);
 MUST_USE cJSON *advice_list(const struct analysis *analysis);

@@ -26,7 +26,8 @@ MUST_USE bool toolchain_find(struct toolchain *toolchain, struct error *err);
 
 enum device_code_kind {
     DEVICE_CODE_CUBIN,
-    DEVICE_CODE_PTX, // which ptxas has accepted
+    DEVICE_CODE_PTX,     // which ptxas has accepted
+    DEVICE_CODE_LISTING, // of listing_steps.h; the library is then of no use
 };
 
 // A file that the source may include by name. An empty solve.h is always there.

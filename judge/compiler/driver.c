@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "base/words.h"
 #include "judge/compiler/driver.h"
+#include "judge/compiler/listing_steps.h"
 #include "judge/compiler/plan.h"
 #include "judge/compiler/ptx_lines.h"
 #include "judge/compiler/ptx_managed.h"
@@ -163,7 +164,9 @@ int main(int argc, char **argv)
     struct plan plan;
     enum driver_exit exit = DRIVER_DONE;
     struct error err;
-    if (!ask_for_plan(argv + 2, &listing, &plan, &err) || !perform(&plan, &exit, &err) ||
+    if (!ask_for_plan(argv + 2, &listing, &plan, &err) ||
+        (strcmp(argv[1], "listing") == 0 && !plan_for_listing(&plan, &err)) ||
+        !perform(&plan, &exit, &err) ||
         (exit == DRIVER_DONE && !(send_file(DRIVER_LIBRARY, DRIVER_LIBRARY_FD, &err) &&
                                   send_file(device_code, DRIVER_DEVICE_CODE_FD, &err)))) {
         puts(err.message);

@@ -1,4 +1,5 @@
-// The terms between compiler_run and its helper in the box: `compile cubin|ptx NVCC [OPTION...]`.
+// The terms between compiler_run and its helper in the box: `compile KIND NVCC [OPTION...]`,
+// where KIND is cubin, ptx or listing.
 #pragma once
 
 #define DRIVER_HELPER "compile"

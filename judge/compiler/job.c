@@ -110,10 +110,12 @@ static void add_arguments(struct job *job, const struct toolchain *toolchain,
                           const struct compile_request *request, unsigned features)
 {
     struct words *words = &job->arguments;
-    words_add(words, request->device_code == DEVICE_CODE_PTX ? "ptx" : "cubin", toolchain->nvcc,
-              "-O3", "-shared", "-cudart", "none", "-cudadevrt", "none", "-I.",
-              "--expt-relaxed-constexpr", "-Wno-deprecated-gpu-targets",
-              request->debug ? "-G" : "-lineinfo");
+    static const char *const kinds[] = {[DEVICE_CODE_CUBIN] = "cubin",
+                                        [DEVICE_CODE_PTX] = "ptx",
+                                        [DEVICE_CODE_LISTING] = "listing"};
+    words_add(words, kinds[request->device_code], toolchain->nvcc, "-O3", "-shared", "-cudart",
+              "none", "-cudadevrt", "none", "-I.", "--expt-relaxed-constexpr",
+              "-Wno-deprecated-gpu-targets", request->debug ? "-G" : "-lineinfo");
     words_add(words, "-Xcompiler", "-fPIC,-ffunction-sections,-fdata-sections", "-Xlinker",
               ("--gc-sections,--version-script=" EXPORTS_FILE));
     words_printf(words, "-gencode=arch=compute_%s,code=sm_%s", request->architecture,

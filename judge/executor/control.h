@@ -4,6 +4,7 @@
 
 #include "judge/device/device.h"
 #include "judge/emulator/meter.h"
+#include "judge/inspection/peaks.h"
 #include "judge/referee/kernels.h"
 #include "protocol/verdict.h"
 
@@ -17,6 +18,7 @@ enum control_call {
     CONTROL_ATTACH,    // `reserve.staging_bytes`, with the referee's descriptor
     CONTROL_ANALYSIS,  // the reply's descriptor holds the struct analysis of the analysed rounds
     CONTROL_METER,     // `meter`, for later rounds; the reply's descriptor shows its workload
+    CONTROL_TRACE,     // the reply's descriptor holds the struct trace of the last traced round
     CONTROL_OPEN_BLAS, // serves cuBLAS from now on; reply: `version`, or a verdict
 
     // The referee's.
@@ -27,6 +29,7 @@ enum control_call {
     CONTROL_FILL,   // `block`
     CONTROL_COMPARE,
     CONTROL_FORGE,
+    CONTROL_PEAKS, // with the device code of peaks.cu; reply: `peaks`
 
     CONTROL_CALL_COUNT,
 };
@@ -36,6 +39,7 @@ enum control_call {
 struct round_setup {
     bool timed;
     bool analysed;
+    bool traced;
     bool tolerant; // a failed call is an error code for the program, not a verdict
     uint32_t region_count;
     struct region regions[ROUND_MAX_REGIONS];
@@ -85,5 +89,6 @@ struct control_reply {
         int64_t time_ns;
         int version[3];
         struct comparison comparison;
+        struct peaks peaks;
     };
 };

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "judge/address_space.h"
 #include "judge/executor/metering.h"
+#include "judge/executor/service.h"
+#include "judge/inspection/tracer.h"
 
 #define FLUSH_THREADS 256
 #define FLUSH_BLOCKS_PER_MULTIPROCESSOR 8
@@ -55,6 +57,14 @@ static bool give_analysis(struct session *session, struct control_exchange *exch
                       err);
 }
 
+static bool give_trace(struct session *session, struct control_exchange *exchange,
+                       struct error *err)
+{
+    BUG_UNLESS(session->tracer);
+    return memfd_from("trace", tracer_finish(session->tracer), sizeof(struct trace),
+                      &exchange->reply_fd, err);
+}
+
 static bool open_blas(struct session *session, struct control_exchange *exchange, struct error *err)
 {
     session->serves_blas = DEVICE_CALL(session->device, blas_open, exchange->reply.version, err);
@@ -70,6 +80,7 @@ int main(int argc, char **argv)
     static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
                                                              [CONTROL_ANALYSIS] = give_analysis,
                                                              [CONTROL_METER] = metering_begin,
+                                                             [CONTROL_TRACE] = give_trace,
                                                              [CONTROL_OPEN_BLAS] = open_blas};
     return service_run(argc, argv, own);
 }

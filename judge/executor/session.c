@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "judge/executor/calls.h"
+#include "judge/inspection/tracer.h"
 #include "judge/packet.h"
 #include "judge/runner/call.h"
 
@@ -208,6 +209,10 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     session->device->analysis = setup->analysed ? &session->analysis : NULL;
     session->mailbox->timed = setup->timed;
     timeline_begin(session->timeline, setup->timed);
+    if (setup->traced) {
+        tracer_begin(&session->tracer, session);
+        timeline_trace(session->timeline, session->tracer);
+    }
     serve_relay(session);
     *time_ns = timeline_finish(session->timeline);
     session->device->meter = NULL;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "judge/executor/gate.h"
+#include "judge/inspection/tracer.h"
 
 #define BIT(lane) (1U << (lane))
 #define FOR_LANES(lane, mask)                                                                      \
@@ -34,6 +35,7 @@ struct timeline {
 
     bool timed;
     bool holding;
+    struct tracer *tracer; // of this round, or NULL
     struct work queue[TIMELINE_QUEUE_LENGTH];
     size_t queued;
 
@@ -63,11 +65,17 @@ void timeline_begin(struct timeline *timeline, bool timed)
 {
     BUG_UNLESS(timeline->queued == 0 && (!timed || timeline->gate));
     timeline->timed = timeline->holding = timed;
+    timeline->tracer = NULL;
     timeline->sets = (struct lane_sets){.open = BIT(0)};
     FOR_LANES(lane, ALL_LANES)
     {
         timeline->lanes[lane].follows = 0;
     }
+}
+
+void timeline_trace(struct timeline *timeline, struct tracer *tracer)
+{
+    timeline->tracer = tracer;
 }
 
 void timeline_open_lane(struct timeline *timeline, int lane)
@@ -154,6 +162,10 @@ static void perform(struct timeline *timeline, const struct work *work)
     }
     struct device *device = timeline->device;
     struct device_stream *stream = enter_lane(timeline, work->lane);
+    if (timeline->tracer) {
+        tracer_before(timeline->tracer, work, stream, timeline->timed ? timeline->start : NULL,
+                      timeline->holding);
+    }
     switch (work->kind) {
     case WORK_LAUNCH:
         launch(timeline, work, stream);
@@ -170,6 +182,9 @@ static void perform(struct timeline *timeline, const struct work *work)
         break;
     default:
         DEVICE_CALL(device, stream_wait_event, stream, work->event);
+    }
+    if (timeline->tracer) {
+        tracer_after(timeline->tracer, stream);
     }
 }
 

@@ -58,6 +58,7 @@ struct timeline_clock {
 };
 
 struct timeline;
+struct tracer;
 
 // Like the device, it lasts as long as the process.
 struct timeline *timeline_new(struct device *device);
@@ -66,6 +67,8 @@ MUST_USE bool timeline_set_clock(struct timeline *timeline, struct timeline_cloc
                                  struct error *err);
 
 void timeline_begin(struct timeline *timeline, bool timed);
+// Shows the tracer each piece of this round's work.
+void timeline_trace(struct timeline *timeline, struct tracer *tracer);
 // Makes the lane's stream, where it has none. Lane 0 needs no opening.
 void timeline_open_lane(struct timeline *timeline, int lane);
 // Copies what it keeps, but for the kernel and the regions.

@@ -35,7 +35,9 @@ static void start(struct build *build, const struct judge *judge, int cancel_fd)
     build->request.entry = build->entry;
     build->request.headers = build->headers;
     build->request.architecture = build->architecture;
-    build->request.device_code = judge->device.emulated ? DEVICE_CODE_PTX : DEVICE_CODE_CUBIN;
+    if (judge->device.emulated && build->request.device_code == DEVICE_CODE_CUBIN) {
+        build->request.device_code = DEVICE_CODE_PTX;
+    }
     build->running = pthread_create(&build->thread, NULL, compile, build) == 0;
     if (!build->running) {
         error_format(&build->err, ERROR_SYSTEM, "cannot start a thread for the compiler");
@@ -86,7 +88,27 @@ void build_start_submission(struct build *build, const struct trial *trial)
     start(build, trial->judge, trial->observer->cancel_fd);
 }
 
-static bool wait_for(struct build *build, struct error *err)
+void build_start_listing(struct build *build, const struct trial *trial)
+{
+    const struct job *job = trial->job;
+    build->request = (struct compile_request){.file_name = "solution.cu",
+                                              .source = job->source,
+                                              .source_bytes = job->source_bytes,
+                                              .device_code = DEVICE_CODE_LISTING};
+    build->entry = entry_for_solve(job->problem);
+    start(build, trial->judge, trial->observer->cancel_fd);
+}
+
+void build_start_kernels(struct build *build, const struct judge *judge, const char *file_name,
+                         const char *source, struct compile_header header)
+{
+    build->request = own_file(file_name, source, 1);
+    build->headers[0] = header;
+    build->entry = entry_for_nothing();
+    start(build, judge, -1);
+}
+
+bool build_wait(struct build *build, struct error *err)
 {
     if (build->running) {
         pthread_join(build->thread, NULL);
@@ -100,7 +122,7 @@ static bool wait_for(struct build *build, struct error *err)
 
 bool build_finish_own(struct build *build, struct error *err)
 {
-    return wait_for(build, err) &&
+    return build_wait(build, err) &&
            (build->compilation.outcome == COMPILE_DONE ||
             error_set(err, ERROR_SYSTEM, "%s does not compile:\n%s", build->request.file_name,
                       buffer_text(&build->compilation.output)));
@@ -148,7 +170,7 @@ static void explain_rejection(const char *output, const cJSON *diagnostics, stru
 
 bool build_finish_submission(struct build *build, struct trial *trial, struct error *err)
 {
-    if (!wait_for(build, err)) {
+    if (!build_wait(build, err)) {
         return false;
     }
     struct result *result = &trial->result;
@@ -187,7 +209,7 @@ bool build_finish_submission(struct build *build, struct trial *trial, struct er
 void build_free(struct build *build)
 {
     struct error ignored;
-    (void)!wait_for(build, &ignored);
+    (void)!build_wait(build, &ignored);
     compilation_free(&build->compilation);
     buffer_free(&build->helpers);
     free(build->entry);

@@ -28,7 +28,14 @@ void build_start_support(struct build *build, const struct judge *judge);
 void build_start_reference(struct build *build, const struct judge *judge,
                            const struct problem *problem);
 void build_start_submission(struct build *build, const struct trial *trial);
+// The submission again, for DEVICE_CODE_LISTING.
+void build_start_listing(struct build *build, const struct trial *trial);
+// More kernels of the judge's own.
+void build_start_kernels(struct build *build, const struct judge *judge, const char *file_name,
+                         const char *source, struct compile_header header);
 
+// Waits, and leaves the outcome to the caller.
+MUST_USE bool build_wait(struct build *build, struct error *err);
 // Waits for one of our own files, which it is an error not to compile.
 MUST_USE bool build_finish_own(struct build *build, struct error *err);
 // Waits for the submission, and gives it its verdict where it does not compile.

@@ -7,10 +7,17 @@
 MUST_USE bool job_judge_solution(struct trial *trial, struct error *err);
 // JOB_PLAY.
 MUST_USE bool job_play_program(struct trial *trial, struct error *err);
+// JOB_INSPECT.
+MUST_USE bool job_inspect_solution(struct trial *trial, struct error *err);
 // JOB_COMPARE.
 MUST_USE bool job_compare_solutions(struct trial *trial, struct error *err);
 // JOB_BASELINE.
 MUST_USE bool job_judge_baseline(struct trial *trial, struct error *err);
+
+// Reads the job's `sizes`, or decides that they cannot be run.
+void job_choose_own_sizes(struct trial *trial, struct problem_case *chosen);
+// Words the result of a job that has passed its one case, and on a GPU has timed it.
+void job_accept_case(struct trial *trial, const struct problem_case *chosen, bool credible);
 
 // Compiles and loads a solution and its reference, maps memory for the cases, and takes the GPU's
 // turn. Rounds may follow, unless this has decided the result.

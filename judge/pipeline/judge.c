@@ -219,9 +219,10 @@ static bool check_source(const struct job *job, struct result *result)
 }
 
 static bool (*const ways[JOB_KIND_COUNT])(struct trial *, struct error *) = {
-    [JOB_SUBMIT] = job_judge_solution,     [JOB_RUN] = job_judge_solution,
-    [JOB_PLAY] = job_play_program,         [JOB_ANALYSE] = job_judge_solution,
-    [JOB_COMPARE] = job_compare_solutions, [JOB_BASELINE] = job_judge_baseline,
+    [JOB_SUBMIT] = job_judge_solution,    [JOB_RUN] = job_judge_solution,
+    [JOB_PLAY] = job_play_program,        [JOB_ANALYSE] = job_judge_solution,
+    [JOB_INSPECT] = job_inspect_solution, [JOB_COMPARE] = job_compare_solutions,
+    [JOB_BASELINE] = job_judge_baseline,
 };
 
 static bool run_trial(struct trial *trial, struct error *err)

@@ -82,7 +82,8 @@ static void pass_arguments(const struct round *round, struct call *call)
 static bool call_solve(struct trial *trial, const struct round *round, bool timed,
                        struct call_outcome *outcome, struct error *err)
 {
-    struct call call = {.setup.timed = timed, .setup.analysed = trial->analysed};
+    struct call call = {
+        .setup.timed = timed, .setup.analysed = trial->analysed, .setup.traced = trial->traced};
     pass_arguments(round, &call);
     return round_call(trial, &call, outcome, err);
 }
@@ -99,7 +100,7 @@ static bool passes_with_zeros(const struct trial *trial, const struct round *rou
     }
     struct trial again = *trial;
     again.result = result_begin();
-    again.analysed = false;
+    again.analysed = again.traced = false;
     struct judge *judge = trial->judge;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     struct ruling ruling = {0};

@@ -27,22 +27,19 @@ static void selection_free(struct selection *selection)
     free(selection->cases);
 }
 
-static void select_own_sizes(struct trial *trial, struct selection *selection)
+void job_choose_own_sizes(struct trial *trial, struct problem_case *chosen)
 {
     struct error why;
     bool emulated = trial->judge->device.emulated;
     double budget = trial->analysed ? ANALYSIS_MOST_COST : EMULATOR_BUDGET;
-    if (!problem_case_from_json(trial->job->problem, trial->job->sizes, &selection->own, &why)) {
+    if (!problem_case_from_json(trial->job->problem, trial->job->sizes, chosen, &why)) {
         result_decide(&trial->result, VERDICT_UNSUPPORTED, "Those sizes cannot be run: %s.",
                       why.message);
-    } else if (emulated && selection->own.cost > budget) {
+    } else if (emulated && chosen->cost > budget) {
         result_decide(&trial->result, VERDICT_UNSUPPORTED,
                       "%s is %.2g times as much work as the emulator takes on. Choose smaller "
                       "sizes.",
-                      selection->own.label, selection->own.cost / budget);
-    } else {
-        selection->cases[selection->count++] = &selection->own;
-        selection->timed_count = emulated ? 0 : 1;
+                      chosen->label, chosen->cost / budget);
     }
 }
 
@@ -51,7 +48,9 @@ static void select_cases(struct trial *trial, struct selection *selection)
     const struct job *job = trial->job;
     selection->cases = memory_new(job->problem->case_count + 2, sizeof(struct problem_case *));
     if (job->kind != JOB_SUBMIT && job->sizes) {
-        select_own_sizes(trial, selection);
+        job_choose_own_sizes(trial, &selection->own);
+        selection->cases[selection->count++] = &selection->own;
+        selection->timed_count = !trial->judge->device.emulated;
         return;
     }
     if (job->kind == JOB_ANALYSE) {
@@ -214,6 +213,11 @@ static void accept(struct trial *trial, const struct selection *selection, bool 
                     "or than this GPU's memory allows. Another program may be using the "
                     "GPU; submit again.");
     }
+}
+
+void job_accept_case(struct trial *trial, const struct problem_case *chosen, bool credible)
+{
+    accept(trial, &(struct selection){.cases = &chosen, .count = 1, .timed_count = 1}, credible);
 }
 
 bool job_judge_solution(struct trial *trial, struct error *err)

@@ -42,6 +42,7 @@ struct trial {
     int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
+    bool traced;   // the executor notes what its calls put on the device
     bool analysed; // the emulator watches its calls
 };
 

@@ -5,6 +5,7 @@
 
 #include "judge/address_space.h"
 #include "judge/executor/service.h"
+#include "judge/inspection/measuring.h"
 #include "package/problem.h"
 
 #define WORKSPACE_BYTES DEVICE_PAGE_BYTES
@@ -157,9 +158,10 @@ static bool forge(struct session *session, struct control_exchange *exchange, st
 int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {
-        [CONTROL_RESERVE] = reserve, [CONTROL_GENERATE] = generate, [CONTROL_UPLOAD] = upload,
-        [CONTROL_COPY] = copy,       [CONTROL_FILL] = fill,         [CONTROL_COMPARE] = compare,
-        [CONTROL_FORGE] = forge,
+        [CONTROL_RESERVE] = reserve, [CONTROL_GENERATE] = generate,
+        [CONTROL_UPLOAD] = upload,   [CONTROL_COPY] = copy,
+        [CONTROL_FILL] = fill,       [CONTROL_COMPARE] = compare,
+        [CONTROL_FORGE] = forge,     [CONTROL_PEAKS] = measuring_handle,
     };
     return service_run(argc, argv, own);
 }

@@ -1,0 +1,16 @@
+// Where a solution stands against the limits of its device.
+#pragma once
+
+#include "judge/inspection/peaks.h"
+#include "package/problem.h"
+
+struct workload {
+    double bytes;
+    double operations;
+    double time_us;
+    bool on_tensor_cores; // a kernel of the solution uses them
+};
+
+// The `roofline` of docs/inspection.md, which the caller owns.
+MUST_USE cJSON *roofline_describe(const struct problem *problem, struct workload workload,
+                                  const struct peaks *peaks);
