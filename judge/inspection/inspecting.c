@@ -182,13 +182,13 @@ static void describe_times(struct trial *trial, struct inspection *inspection,
                            const struct peaks *peaks)
 {
     const struct traced_round *round = inspection->shown;
-    struct workload workload = {round->measure.bytes, round->measure.operations,
-                                json_number_or(trial->result.members, "time_us", 0),
-                                uses_tensor_cores(json_member(inspection->json, "kernels"))};
+    struct achievement achieved = {round->measure.bytes, round->measure.operations,
+                                   json_number_or(trial->result.members, "time_us", 0),
+                                   uses_tensor_cores(json_member(inspection->json, "kernels"))};
     cJSON_AddItemToObject(inspection->json, "timeline",
                           trace_timeline(&round->trace, round->measure.time_ns));
     cJSON_AddItemToObject(inspection->json, "roofline",
-                          roofline_describe(trial->job->problem, workload, peaks));
+                          roofline_describe(trial->job->problem, achieved, peaks));
 }
 
 static bool describe(struct trial *trial, struct inspection *inspection, struct error *err)

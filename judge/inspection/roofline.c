@@ -46,13 +46,13 @@ static enum peak arithmetic_of(const struct problem *problem, bool on_tensor_cor
                : PEAK_FP32;
 }
 
-cJSON *roofline_describe(const struct problem *problem, struct workload workload,
+cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
                          const struct peaks *peaks)
 {
     cJSON *roofline = cJSON_CreateObject();
-    cJSON_AddNumberToObject(roofline, "bytes", workload.bytes);
-    cJSON_AddNumberToObject(roofline, "operations", workload.operations);
-    cJSON_AddNumberToObject(roofline, "time_us", workload.time_us);
+    cJSON_AddNumberToObject(roofline, "bytes", achieved.bytes);
+    cJSON_AddNumberToObject(roofline, "operations", achieved.operations);
+    cJSON_AddNumberToObject(roofline, "time_us", achieved.time_us);
     json_add_rounded(roofline, "peak_gb_per_s", peaks->per_s[PEAK_MEMORY] / 1e9, DIGITS);
     cJSON *rates = cJSON_AddObjectToObject(roofline, "peak_tflop_per_s");
     for (int peak = PEAK_MEMORY + 1; peak < PEAK_COUNT; peak++) {
@@ -60,16 +60,16 @@ cJSON *roofline_describe(const struct problem *problem, struct workload workload
             json_add_rounded(rates, names[peak], peaks->per_s[peak] / 1e12, DIGITS);
         }
     }
-    enum peak arithmetic = arithmetic_of(problem, workload.on_tensor_cores, peaks);
-    double memory_us = workload.bytes / peaks->per_s[PEAK_MEMORY] * 1e6;
-    double arithmetic_us = workload.operations / peaks->per_s[arithmetic] * 1e6;
+    enum peak arithmetic = arithmetic_of(problem, achieved.on_tensor_cores, peaks);
+    double memory_us = achieved.bytes / peaks->per_s[PEAK_MEMORY] * 1e6;
+    double arithmetic_us = achieved.operations / peaks->per_s[arithmetic] * 1e6;
     // Some formulas count a plain method's operations, such as a sorting network's.
-    bool computes = arithmetic_us > memory_us && arithmetic_us < BEYOND_BELIEF * workload.time_us &&
+    bool computes = arithmetic_us > memory_us && arithmetic_us < BEYOND_BELIEF * achieved.time_us &&
                     !has_tag(problem, "memory-bound");
     double limit_us = computes ? arithmetic_us : memory_us;
     cJSON_AddStringToObject(roofline, "arithmetic", names[arithmetic]);
     cJSON_AddStringToObject(roofline, "limit", names[computes ? arithmetic : PEAK_MEMORY]);
     json_add_rounded(roofline, "limit_us", limit_us, DIGITS);
-    json_add_rounded(roofline, "share", limit_us / workload.time_us, 3);
+    json_add_rounded(roofline, "share", limit_us / achieved.time_us, 3);
     return roofline;
 }

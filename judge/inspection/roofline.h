@@ -4,7 +4,7 @@
 #include "judge/inspection/peaks.h"
 #include "package/problem.h"
 
-struct workload {
+struct achievement {
     double bytes;
     double operations;
     double time_us;
@@ -12,5 +12,5 @@ struct workload {
 };
 
 // The `roofline` of docs/inspection.md, which the caller owns.
-MUST_USE cJSON *roofline_describe(const struct problem *problem, struct workload workload,
+MUST_USE cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
                                   const struct peaks *peaks);

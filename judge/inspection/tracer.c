@@ -77,11 +77,11 @@ static bool describe(struct tracer *tracer, const struct work *work, struct span
         span->kind = is_on_host(tracer, work->block.to)     ? SPAN_DOWNLOAD
                      : is_on_host(tracer, work->block.from) ? SPAN_UPLOAD
                                                             : SPAN_COPY;
-        span->amount = work->block.bytes;
+        span->amount = work->block.bytes * (work->block.rows.more + 1);
         return true;
     case WORK_FILL:
         span->kind = SPAN_FILL;
-        span->amount = work->block.bytes;
+        span->amount = work->block.bytes * (work->block.rows.more + 1);
         return true;
     default:
         return false;

@@ -101,7 +101,7 @@ export async function judge(page: Page, start: () => Promise<void>, verdict: str
 }
 
 export async function expectVerdict(page: Page, verdict: string): Promise<void> {
-  const heading = result(page).getByRole("heading");
+  const heading = result(page).getByRole("heading", { level: 2 });
   await heading.waitFor(JUDGED);
   await expect(heading, await result(page).innerText()).toHaveText(verdict);
 }

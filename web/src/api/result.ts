@@ -1,4 +1,5 @@
 // What a judge answers. docs/protocol.md describes each member.
+import type { Inspection } from "./inspection";
 
 export type Verdict =
   | "accepted"
@@ -108,5 +109,6 @@ export interface Result {
   exit_code?: number;
   notes?: string[];
   analysis?: Analysis;
+  inspection?: Inspection;
   advice?: Advice[];
 }

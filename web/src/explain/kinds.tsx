@@ -30,6 +30,13 @@ export const EXPLAINERS: Explainer[] = [
     member: "analysis",
     View: lazy(async () => (await import("../result/analysis")).Findings),
   },
+  {
+    kind: "inspect",
+    title: "Inspect",
+    about: "Registers, occupancy, a timeline, the roofline, and PTX and SASS beside the source.",
+    member: "inspection",
+    View: lazy(async () => (await import("../inspection")).InspectionView),
+  },
 ];
 
 export function Explanations(props: ExplanationProps) {

@@ -77,7 +77,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         </p>
       )}
       {failure && <WrongAnswer failure={failure} />}
-      <Speed submission={submission} result={result} />
+      {!result.inspection && <Speed submission={submission} result={result} />}
       <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
       {result.cost && <ModelledCost cost={result.cost} />}
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
