@@ -6,7 +6,11 @@
 
 #include "base/attributes.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 bool text_is_utf8(const char *data, size_t bytes);
 // A string that the caller frees, with U+FFFD in place of each NUL and invalid sequence.
 MUST_USE char *text_from_bytes(const char *data, size_t bytes);
 bool text_starts_with(const char *text, const char *prefix);
+// The length of the byte-order mark with which it starts, or 0.
+size_t text_mark_bytes(const char *text);

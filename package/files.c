@@ -8,8 +8,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 bool package_read_text(const char *folder, const char *name, struct buffer *text, struct error *err)
 {
     AUTO_FREE char *path = string_format("%s/%s", folder, name);
@@ -22,7 +20,7 @@ bool package_read_text(const char *folder, const char *name, struct buffer *text
     if (strlen(at) != saved.bytes || !text_is_utf8(at, saved.bytes)) {
         return error_set(err, ERROR_INVALID, "%s: save it as UTF-8 text", path);
     }
-    at += text_starts_with(at, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    at += text_mark_bytes(at);
     while (*at) {
         size_t run = strcspn(at, "\r");
         buffer_append(text, at, run);

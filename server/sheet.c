@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 struct reader {
@@ -92,7 +91,8 @@ static bool read_row(struct reader *reader, cJSON *rows, struct error *err)
     reader->at += *reader->at == '\r';
     reader->at += *reader->at == '\n';
     reader->line++;
-    if (filled && !text_starts_with(sheet_cell(row, 0), "sep=")) {
+    // Excel's hint stands first, and anywhere else the same text is somebody's cell.
+    if (filled && (rows->child || !text_starts_with(sheet_cell(row, 0), "sep="))) {
         cJSON_AddItemToArray(rows, TAKE(row));
     }
     return true;
@@ -100,7 +100,7 @@ static bool read_row(struct reader *reader, cJSON *rows, struct error *err)
 
 bool sheet_parse(const char *text, int most_rows, cJSON **rows, struct error *err)
 {
-    text += text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    text += text_mark_bytes(text);
     struct reader reader = {text, find_delimiter(text), 1};
     AUTO_JSON cJSON *read = cJSON_CreateArray();
     while (*reader.at) {
