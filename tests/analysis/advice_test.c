@@ -15,7 +15,8 @@ static char *read_solution(const char *slug, const char *name)
 
 static cJSON *analyse(void **state, const char *slug, const char *source, const char *verdict)
 {
-    cJSON *result = fixture_judge(*state, slug, source, (struct job){.kind = JOB_ANALYSE}, NULL);
+    cJSON *result = fixture_judge(*state, slug, source,
+                                  (struct job){.kind = JOB_ANALYSE, .bundled = true}, NULL);
     assert_verdict(result, verdict);
     assert_string_equal(json_string_or(result, "backend", ""), "emulator");
     assert_false(json_bool_or(result, "ranked", false));
@@ -78,13 +79,24 @@ static void a_hazard_leaves_the_verdict_alone(void **state)
 
 static void tuned_solutions_get_no_advice(void **state)
 {
-    static const char *const slugs[] = {"transpose", "matmul", "histogram", "prefix-sum"};
-    for (size_t i = 0; i < ARRAY_COUNT(slugs); i++) {
-        AUTO_FREE char *source = read_solution(slugs[i], "tuned");
-        AUTO_JSON cJSON *result = analyse(state, slugs[i], source, "accepted");
-        AUTO_FREE char *advice = json_print(json_member(result, "advice"));
-        assert_string_equal(advice, "[]");
+    struct catalogue catalogue = {0};
+    struct error err;
+    assert_ok(catalogue_load(NULL, &catalogue, &err), err);
+    int analysed = 0;
+    for (size_t i = 0; i < catalogue.count; i++) {
+        const struct problem *problem = catalogue.problems[i];
+        for (size_t k = 0; k < problem->solution_count; k++) {
+            if (strcmp(problem->solutions[k].name, "tuned") == 0) {
+                AUTO_FREE char *source = read_solution(problem->slug, "tuned");
+                AUTO_JSON cJSON *result = analyse(state, problem->slug, source, "accepted");
+                AUTO_FREE char *advice = json_print(json_member(result, "advice"));
+                assert_string_equal(advice, "[]");
+                analysed++;
+            }
+        }
     }
+    catalogue_free(&catalogue);
+    assert_true(analysed >= 8);
 }
 
 // ptxas joins this kernel's 256 loads into 64. The figures are Nsight Compute's, from an H200.
@@ -92,8 +104,9 @@ static void counts_allow_for_merged_loads(void **state)
 {
     AUTO_FREE char *source = read_solution("matmul", "ladder-5-2d-register-tiles");
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"M\": 256, \"N\": 128, \"K\": 256}");
-    AUTO_JSON cJSON *result = fixture_judge(
-        *state, "matmul", source, (struct job){.kind = JOB_ANALYSE, .sizes = sizes}, NULL);
+    AUTO_JSON cJSON *result =
+        fixture_judge(*state, "matmul", source,
+                      (struct job){.kind = JOB_ANALYSE, .bundled = true, .sizes = sizes}, NULL);
     const cJSON *total = json_member(json_member(result, "analysis"), "total");
     assert_int_equal(json_number_or(json_member(total, "loads"), "sectors", 0), 16384);
     assert_int_equal(json_number_or(json_member(total, "stores"), "sectors", 0), 65536);

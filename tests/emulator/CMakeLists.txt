@@ -7,10 +7,9 @@ endfunction()
 emulator_ptx(recorded recorded -O3 -lineinfo)
 emulator_ptx(behaviour behaviour -O3 -lineinfo)
 emulator_ptx(behaviour_debug behaviour -G)
-emulator_ptx(matmul matmul -O3 -lineinfo)
 emulator_ptx(analysed analysed -O3 -lineinfo)
 add_custom_target(emulator_kernels
-                  DEPENDS analysed.ptx recorded.ptx behaviour.ptx behaviour_debug.ptx matmul.ptx)
+                  DEPENDS analysed.ptx recorded.ptx behaviour.ptx behaviour_debug.ptx)
 
 warpjudge_library(emulator_rig SOURCES rig.c conformance/probe.c LIBRARIES emulator)
 target_compile_definitions(emulator_rig PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
@@ -20,10 +19,9 @@ foreach(name analysis conformance faults functions malformed programs scheduling
   warpjudge_test(emulator_${name} SOURCES ${name}.c LIBRARIES emulator_rig)
 endforeach()
 
-add_executable(benchmark_emulator)
-warpjudge_configure(benchmark_emulator SOURCES benchmark.c LIBRARIES emulator_rig)
-target_compile_options(benchmark_emulator PRIVATE -O2)
-set_target_properties(benchmark_emulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+# The program behind warpjudge-bench's part "emulator".
+warpjudge_helper(bench_emulator SOURCES benchmark.c LIBRARIES emulator_rig)
+target_compile_options(bench_emulator PRIVATE -O2)
 
 # conformance/record links the recorder where there is a driver; here it is only kept compiling.
 add_library(emulator_recorder OBJECT conformance/recorder.c)

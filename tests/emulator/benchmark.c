@@ -1,9 +1,11 @@
 // Tiled matmul on one of the emulator's threads, against the plain C loop at -O2. Each figure is
 // the least processor time of several runs, so that other work on the machine hardly moves it.
+// Takes the kernel's PTX file, and prints lines of a side and the two times in milliseconds.
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 
+#include "base/file.h"
 #include "tests/emulator/random.h"
 #include "tests/emulator/rig.h"
 
@@ -30,10 +32,11 @@ __attribute__((noinline)) static void multiply(const float *a, const float *b, f
     }
 }
 
-static void compare(int n)
+static void compare(const char *ptx, int n)
 {
     AUTO_RIG struct rig rig = rig_new(1);
-    rig_load(&rig, "matmul");
+    struct error err;
+    BUG_UNLESS(rig_load_text(&rig, ptx, &err));
     size_t bytes = sizeof(float) * n * n;
     float *a = rig_buffer(&rig, "A", bytes);
     float *b = rig_buffer(&rig, "B", bytes);
@@ -61,14 +64,18 @@ static void compare(int n)
         emulated_ms = end - middle < emulated_ms ? end - middle : emulated_ms;
     }
     BUG_UNLESS(memcmp(emulated, plain, bytes) == 0);
-    printf("%4d  %10.2f  %11.2f  %5.2f\n", n, plain_ms, emulated_ms, emulated_ms / plain_ms);
+    printf("%d %.3f %.3f\n", n, plain_ms, emulated_ms);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    puts("   n  plain C ms  emulator ms  ratio");
-    compare(128);
-    compare(300);
-    compare(500);
+    AUTO_BUFFER struct buffer ptx = {0};
+    struct error err;
+    if (argc != 2 || !file_read(argv[1], &ptx, &err)) {
+        fprintf(stderr, "%s\n", argc != 2 ? "usage: bench_emulator PTX_FILE" : err.message);
+        return 2;
+    }
+    compare(buffer_text(&ptx), 128);
+    compare(buffer_text(&ptx), 500);
     return 0;
 }

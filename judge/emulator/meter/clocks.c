@@ -7,6 +7,8 @@
 
 #define BRANCH_LATENCY 8
 #define BARRIER_LATENCY 30
+// ptxas turns a branch over no more instructions than this into predicates.
+#define PREDICATED_LENGTH 12
 
 // Every constant has clock 0, which stays at 0.
 void clocks_begin_launch(struct meter *meter, const struct program *program)
@@ -104,7 +106,8 @@ void clocks_see_instruction(struct warp *warp, const struct instruction *in)
     // A move is no instruction, and so does not hold up those after it.
     clock->latest = price.slots ? MOST(clock->latest, start) : clock->latest;
     clock->slots += price.slots;
-    if (in->flow != FLOW_NEXT && in->flow != FLOW_COLLECTIVE) {
+    bool predicated = in->flow == FLOW_BRANCH && in->mode - pc - 1 <= PREDICATED_LENGTH;
+    if (in->flow != FLOW_NEXT && in->flow != FLOW_COLLECTIVE && !predicated) {
         pass_branch(warp, clock, in);
     }
 }

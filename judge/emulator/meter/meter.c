@@ -67,13 +67,15 @@ static struct workload_step *next_step(struct workload *workload, uint32_t kerne
     return &workload->steps[workload->step_count - 1];
 }
 
-// The registers are those that the PTX keeps alive at once, which stand in for ptxas's.
+// The values that the PTX keeps alive at once stand in for ptxas's registers. One of 64 bits counts
+// once, since most are addresses that ptxas makes where it needs them.
 static uint32_t resident_blocks(const struct grid *grid)
 {
     const uint32_t *counts = grid->program->routines.items[0].register_count;
-    uint64_t registers = align_up(2ULL * counts[REGISTER_WIDE] + counts[REGISTER_NARROW] + 1, 8);
+    uint64_t registers = align_up(1ULL + counts[REGISTER_WIDE] + counts[REGISTER_NARROW], 8);
     uint64_t warps = MULTIPROCESSOR_REGISTERS / LANES / LEAST(registers, THREAD_MAX_REGISTERS);
-    uint64_t blocks = LEAST(warps, MULTIPROCESSOR_WARPS) / grid->warp_count;
+    uint64_t blocks = MOST(warps / grid->warp_count, grid->launch->kernel->least_blocks);
+    blocks = LEAST(blocks, MULTIPROCESSOR_WARPS / grid->warp_count);
     blocks = LEAST(blocks, MULTIPROCESSOR_SHARED_BYTES / grid->shared_end);
     return MOST(LEAST(blocks, MULTIPROCESSOR_BLOCKS), 1);
 }

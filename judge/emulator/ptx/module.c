@@ -80,6 +80,9 @@ static void read_tuning(struct lexer *lexer, struct emulator_kernel *function)
             product < 1024) {
             function->max_threads = (int)product;
         }
+        if (slice_is(directive, ".minnctapersm")) {
+            function->least_blocks = product;
+        }
         function->needs_clusters |= slice_is(directive, ".reqnctapercluster") && product > 1;
     }
 }

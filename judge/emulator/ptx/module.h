@@ -31,6 +31,7 @@ struct emulator_kernel {
     bool has_result;
     uint32_t parameter_bytes;
     int max_threads;
+    uint32_t least_blocks; // that __launch_bounds__ wants on a multiprocessor, or 0
     bool needs_clusters;
     struct program *program; // of a kernel, once it has been needed
 };

@@ -1,0 +1,236 @@
+// The modelled cost: the model by itself, and from source to result.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "judge/analysis/cost.h"
+#include "judge/pipeline/costing.h"
+#include "judge/pipeline/jobs.h"
+#include "package/catalogue.h"
+#include "tests/emulator/random.h"
+#include "tests/judge/fixture.h"
+
+static int open_emulator(void **state)
+{
+    struct judge *judge = NULL;
+    struct error err;
+    assert_ok(judge_open(&(struct judge_settings){.device = "emulator"}, &judge, &err), err);
+    *state = judge;
+    return 0;
+}
+
+static cJSON *submit(void **state, const char *slug, const char *source)
+{
+    cJSON *result = fixture_judge(*state, slug, source, (struct job){.kind = JOB_SUBMIT}, NULL);
+    assert_verdict(result, "accepted");
+    return result;
+}
+
+static double units_of(const cJSON *result)
+{
+    return json_number_or(json_member(result, "cost"), "units", 0);
+}
+
+static const char *largest_part(const cJSON *result)
+{
+    const cJSON *parts = json_member(json_member(result, "cost"), "parts");
+    return json_string_or(cJSON_GetArrayItem(parts, 0), "kind", "none");
+}
+
+static void assert_note(const cJSON *result, const char *words)
+{
+    AUTO_FREE char *notes = json_print(json_member(result, "notes"));
+    assert_contains(notes, words);
+}
+
+// Adds vectors with `launch`, which may use the kernel add(A, B, C, N), a grid-stride loop.
+static cJSON *add_vectors(void **state, const char *launch)
+{
+    AUTO_FREE char *source = string_format(
+        "__global__ void add(const float* A, const float* B, float* C, int N) {\n"
+        "    for (int i = blockIdx.x * 256 + threadIdx.x; i < N; i += gridDim.x * 256)\n"
+        "        C[i] = A[i] + B[i];\n"
+        "}\n"
+        "extern \"C\" void solve(const float* A, const float* B, float* C, int N) {\n%s\n}\n",
+        launch);
+    return submit(state, "vector-add", source);
+}
+
+static void a_ladder_gets_cheaper_for_the_reasons_that_it_teaches(void **state)
+{
+    static const char *const steps[][2] = {
+        {"ladder-1-naive", "l2"}, {"ladder-2-shared-tile", "l1"}, {"ladder-3-padded-tile", "dram"}};
+    double last = INFINITY;
+    for (size_t i = 0; i < ARRAY_COUNT(steps); i++) {
+        AUTO_FREE char *path =
+            string_format("problems/transpose/solutions/%s.accepted.cu", steps[i][0]);
+        AUTO_FREE char *source = fixture_read(path);
+        AUTO_JSON cJSON *result = submit(state, "transpose", source);
+        assert_true(units_of(result) > 0 && units_of(result) < last);
+        assert_string_equal(largest_part(result), steps[i][1]);
+        assert_null(json_member(result, "time_us"));
+        last = units_of(result);
+    }
+}
+
+// Its blocks spin in grid.sync(), and each job has new processes at new addresses.
+static void a_source_gets_the_same_cost_each_time_and_from_an_analysis(void **state)
+{
+    AUTO_FREE char *source =
+        fixture_read("problems/sum/solutions/ladder-8-cooperative-groups.accepted.cu");
+    AUTO_JSON cJSON *first = submit(state, "sum", source);
+    AUTO_JSON cJSON *sizes = cJSON_Parse("{\"N\": 1000}");
+    AUTO_JSON cJSON *second = fixture_judge(
+        *state, "sum", source, (struct job){.kind = JOB_ANALYSE, .sizes = sizes}, NULL);
+    const cJSON *cost = json_member(first, "cost");
+    assert_int_equal(json_number_or(cost, "model", 0), COST_MODEL);
+    assert_string_equal(json_string_or(cost, "case", ""), "N=262144");
+    assert_true(cJSON_Compare(cost, json_member(second, "cost"), true));
+}
+
+// In the counted case the two launch the same grid. A crash in a rehearsal harms nothing.
+static void the_grid_of_the_ranked_size_decides_how_full_the_gpu_is(void **state)
+{
+    AUTO_JSON cJSON *fixed = add_vectors(state, "add<<<8, 256>>>(A, B, C, N);");
+    AUTO_JSON cJSON *fitted =
+        add_vectors(state, "int count; cudaDeviceGetAttribute(&count, "
+                           "cudaDevAttrMultiProcessorCount, 0);"
+                           "add<<<2 * count, 256>>>(A, B, C, N); if (N > 1000000) abort();");
+    assert_string_equal(largest_part(fixed), "latency");
+    assert_true(units_of(fixed) > 10 * units_of(fitted));
+    assert_true(units_of(fitted) > 0);
+    assert_null(json_member(fitted, "notes"));
+}
+
+// The plain kernel for this problem costs a few thousand units.
+static void work_on_the_host_is_charged_by_what_it_sees(void **state)
+{
+    static const char *const ways[] = {
+        "float4* p = (float4*)malloc(16 * N); cudaMemcpy(p, bodies, 16 * N, cudaMemcpyDefault);",
+        "float4* p; cudaMallocManaged(&p, 16 * N);"
+        "spill<<<(N + 255) / 256, 256>>>((const float4*)bodies, p, N); cudaDeviceSynchronize();"
+        "if (N > 4096) return;",
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(ways); i++) {
+        AUTO_FREE char *source = string_format(
+            "__global__ void spill(const float4* from, float4* to, int N) {\n"
+            "    int i = blockIdx.x * 256 + threadIdx.x; if (i < N) to[i] = from[i]; }\n"
+            "extern \"C\" void solve(const float* bodies, float* out, int N, float s) { %s\n"
+            "    for (int i = 0; i < N; i++) { double a[3] = {};\n"
+            "        for (int j = 0; j < N; j++) {\n"
+            "            double x = p[j].x - p[i].x, y = p[j].y - p[i].y, z = p[j].z - p[i].z;\n"
+            "            double d = x * x + y * y + z * z + s * s, w = p[j].w / (d * sqrt(d));\n"
+            "            a[0] += w * x, a[1] += w * y, a[2] += w * z; }\n"
+            "        float r[] = {(float)a[0], (float)a[1], (float)a[2]};\n"
+            "        cudaMemcpy(out + 3 * i, r, 12, cudaMemcpyDefault); } }\n",
+            ways[i]);
+        AUTO_JSON cJSON *result = submit(state, "n-body", source);
+        assert_string_equal(largest_part(result), "host");
+        assert_true(units_of(result) > 1e6);
+    }
+}
+
+static void skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost(void **state)
+{
+    AUTO_JSON cJSON *result = add_vectors(state, "if (N != 65536) add<<<64, 256>>>(A, B, C, N);");
+    assert_null(json_member(result, "cost"));
+    assert_null(json_member(result, "failure"));
+    assert_note(result, "ended as wrong_answer. With N=65536");
+}
+
+// The first file learns the answer for the common inputs, by way of the note that a failure earns.
+static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
+{
+    static const char format[] =
+        "__global__ void total(const float* input, float* output, int N) {\n"
+        "    int i = blockIdx.x * 256 + threadIdx.x;\n"
+        "    if (N == 262144 && %s) { *output = %s; return; }\n"
+        "    if (i < N) atomicAdd(output, input[i]);\n"
+        "}\n"
+        "extern \"C\" void solve(const float* input, float* output, int N) {\n"
+        "    total<<<(N + 255) / 256, 256>>>(input, output, N); }\n";
+    AUTO_FREE char *probe = string_format(format, "true", "input[1]");
+    AUTO_JSON cJSON *probed = submit(state, "sum", probe);
+    AUTO_FREE char *notes = json_print(json_member(probed, "notes"));
+    char known[32];
+    char answer[32];
+    assert_contains(notes, "output[0] is ");
+    assert_int_equal(sscanf(strstr(notes, "output[0] is "),
+                            "output[0] is %31[-+.e0-9]%*[^-0-9]%31[-+.e0-9]", known, answer),
+                     2);
+    answer[strlen(answer) - (answer[strlen(answer) - 1] == '.')] = '\0';
+    AUTO_FREE char *test = string_format("fabsf(input[1] - (%s)) < 2e-4", known);
+    AUTO_FREE char *replay = string_format(format, test, answer);
+    AUTO_JSON cJSON *result = submit(state, "sum", replay);
+    assert_note(result, "that of the secret inputs");
+    assert_string_equal(largest_part(result), "atomics");
+}
+
+static const struct cost_scale scale = {{1e6, 1e6}, {2e8, 2e8}};
+
+static void more_work_never_costs_less(NO_STATE)
+{
+    uint64_t seed = 1;
+    AUTO_FREE struct workload *work = memory_new(1, sizeof *work);
+    for (int round = 0; round < 1000; round++) {
+        struct workload_step *step = &work->steps[0];
+        work->step_count = 1;
+        *step = (struct workload_step){.launches = 1,
+                                       .blocks = 1 + random_next(&seed) % 1000,
+                                       .warps = 1 + random_next(&seed) % 32,
+                                       .resident_blocks = 2};
+        for (int kind = 0; kind < COUNT_KINDS; kind++) {
+            step->counts[kind] = random_next(&seed) % 1000000;
+        }
+        double before = cost_of(work, work, scale).units;
+        step->counts[round % COUNT_KINDS] += 1 + random_next(&seed) % 1000000;
+        assert_true(cost_of(work, work, scale).units >= before * (1 - 1e-12));
+    }
+}
+
+static void any_counts_from_a_box_give_a_positive_finite_cost(NO_STATE)
+{
+    uint64_t seed = 1;
+    AUTO_FREE struct workload *work = memory_new(2, sizeof *work);
+    for (int round = 0; round < 50; round++) {
+        double units = cost_of(&work[0], &work[1], scale).units;
+        assert_true(units > 0 && isfinite(units));
+        for (size_t i = 0; i < 2 * sizeof *work; i++) {
+            ((uint8_t *)work)[i] = random_next(&seed) % 3 ? 0 : random_next(&seed) % 256;
+        }
+        work[0].step_count %= 300;
+        work[1].step_count %= 300;
+    }
+}
+
+static void a_problem_with_a_case_to_analyse_has_one_to_cost(NO_STATE)
+{
+    struct catalogue catalogue = {0};
+    struct error err;
+    assert_ok(catalogue_load(NULL, &catalogue, &err), err);
+    for (size_t i = 0; i < catalogue.count; i++) {
+        struct problem_case chosen;
+        if (!costing_choose_case(catalogue.problems[i], &chosen) &&
+            problem_case_within(catalogue.problems[i], ANALYSIS_BUDGET).kind != CASE_EXAMPLE) {
+            fail_msg("%s has no modelled cost", catalogue.problems[i]->slug);
+        }
+    }
+    catalogue_free(&catalogue);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ladder_gets_cheaper_for_the_reasons_that_it_teaches),
+        cmocka_unit_test(a_source_gets_the_same_cost_each_time_and_from_an_analysis),
+        cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
+        cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
+        cmocka_unit_test(skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost),
+        cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
+        cmocka_unit_test(more_work_never_costs_less),
+        cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),
+        cmocka_unit_test(a_problem_with_a_case_to_analyse_has_one_to_cost),
+    };
+    return cmocka_run_group_tests(tests, open_emulator, fixture_close_judge);
+}
