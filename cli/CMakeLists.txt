@@ -7,7 +7,7 @@ target_link_libraries(warpjudge PUBLIC server)
 target_sources(warpjudge PRIVATE doctor.c judge.c local.c play.c problem_verify.c report.c sizes.c
                                  worker.c)
 target_sources(warpjudge PRIVATE analyse.c baseline.c compare.c explain.c inspect.c)
-target_sources(warpjudge PRIVATE export.c)
+target_sources(warpjudge PRIVATE check.c export.c profile.c)
 target_link_libraries(warpjudge PUBLIC judge)
 target_sources(warpjudge PRIVATE credentials.c follow.c get.c listings.c login.c remote.c submit.c
                                  watch.c)

@@ -15,6 +15,8 @@
     X(command_inspect) \
     X(command_compare) \
     X(command_baseline) \
+    X(command_profile) \
+    X(command_check) \
     X(command_export) \
     X(command_play) \
     X(command_doctor) \

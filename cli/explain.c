@@ -5,6 +5,7 @@
 #include "cli/local.h"
 #include "cli/report.h"
 #include "cli/submit.h"
+#include "protocol/attachment.h"
 
 static const struct {
     const char *member;
@@ -12,6 +13,8 @@ static const struct {
 } printers[] = {
     {"analysis", analyse_print},
     {"inspection", inspect_print},
+    {"profile", profile_print},
+    {"check", check_print},
 };
 
 void explain_print(const cJSON *result, const char *source)
@@ -72,7 +75,9 @@ enum exit_status explain_result(const struct invocation *invocation, cJSON **res
     BUG_UNLESS(job_kind_parse(invocation->command->name, &job.kind));
     *result = local_run(judge, &job, NULL);
     if (invocation_has(invocation, "json")) {
-        report_json(*result);
+        AUTO_JSON cJSON *shown = cJSON_Duplicate(*result, true);
+        cJSON_Delete(attachment_take(shown));
+        report_json(shown);
     } else {
         report_result(stdout, NULL, *result);
         explain_print(*result, job.source);

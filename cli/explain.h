@@ -25,3 +25,5 @@ void explain_print_advice(const cJSON *result);
 // Each is in its command's file.
 void analyse_print(const cJSON *result, const char *source);
 void inspect_print(const cJSON *result, const char *source);
+void profile_print(const cJSON *result, const char *source);
+void check_print(const cJSON *result, const char *source);

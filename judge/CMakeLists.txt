@@ -18,10 +18,11 @@ warpjudge_library(service
           device/cuda_blas.c device/cuda_views.c device/emulated.c executor/calls_device.c
           executor/calls_kernel.c executor/calls_memory.c executor/calls_stream.c
           executor/gate.c executor/memory_map.c executor/pool.c executor/service.c
-          executor/session.c executor/timeline.c relay/mailbox.c
+          executor/separate.c executor/session.c executor/timeline.c relay/mailbox.c
   LIBRARIES base packet emulator cuda_headers -l:libstdc++.so.6 ${CMAKE_DL_LIBS})
 warpjudge_helper(executor SOURCES executor/main.c executor/metering.c LIBRARIES service)
 warpjudge_helper(referee SOURCES referee/main.c LIBRARIES service packages)
+warpjudge_helper(attend UNSANITIZED SOURCES tools/attend.c LIBRARIES cuda_headers)
 
 # Outside them.
 
@@ -35,10 +36,13 @@ warpjudge_library(judge
           analysis/advice.c analysis/findings.c pipeline/analysing.c
           pipeline/baseline.c pipeline/comparing.c
           pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
+          tools/checking.c tools/findings.c tools/locate.c tools/preparing.c tools/profile_advice.c
+          tools/profiling.c tools/ranking.c tools/sanitizer_log.c tools/source_page.c tools/stalls.c
+          tools/summary.c tools/table.c tools/watched.c
           verify.c worker.c worker_job.c
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})
-add_dependencies(judge executor referee runner)
+add_dependencies(judge attend executor referee runner)
 
 # The same source must get the same cost on every host.
 set_property(SOURCE analysis/cost.c PROPERTY COMPILE_OPTIONS -ffp-contract=off)

@@ -36,14 +36,15 @@ static void add_tree(struct words *words, const struct box_orders *orders,
                      const struct words *grants)
 {
     const char *folder = "/";
-    if (orders->policy == SANDBOX_COMPILER) {
+    if (orders->policy == SANDBOX_COMPILER || orders->policy == SANDBOX_TOOL) {
         if (orders->limits.folder_bytes) {
             words_add(words, "--size");
             words_printf(words, "%zu", orders->limits.folder_bytes);
         }
         words_add(words, "--perms", "01777", "--tmpfs", "/tmp");
         folder = "/tmp/";
-    } else if (orders->policy == SANDBOX_EXECUTOR) {
+    }
+    if (orders->policy == SANDBOX_EXECUTOR || orders->policy == SANDBOX_TOOL) {
         // The driver names its threads through /proc, and does not start if it cannot.
         words_add(words, "--proc", "/proc");
     }

@@ -93,6 +93,7 @@ static void exec_filtered(const struct box_orders *orders, char **command, struc
         [SANDBOX_COMPILER] = FILTER_COMPILER,
         [SANDBOX_RUNNER] = FILTER_RUNNER,
         [SANDBOX_EXECUTOR] = FILTER_EXECUTOR,
+        [SANDBOX_TOOL] = FILTER_EXECUTOR | FILTER_GPU | FILTER_COMPILER,
     };
     unsigned added = orders->gpu ? FILTER_GPU : 0;
     if (orders->policy == SANDBOX_RUNNER && orders->back_end == SANDBOX_LANDLOCK) {

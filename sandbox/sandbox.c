@@ -95,6 +95,9 @@ static bool launch_and_instruct(struct sandbox *box, const struct sandbox_spec *
 bool sandbox_start_in(enum sandbox_back_end back_end, const struct sandbox_spec *spec,
                       struct sandbox **box, struct error *err)
 {
+    if (spec->policy == SANDBOX_TOOL && back_end != SANDBOX_NAMESPACES) {
+        return error_set(err, ERROR_UNSUPPORTED, "a box for a tool needs user namespaces");
+    }
     int control[2] = {-1, -1};
     int output[2] = {-1, -1};
     bool connected = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&

@@ -22,6 +22,9 @@ enum sandbox_policy {
     // has what the NVIDIA driver needs. Sees itself in /proc, writes nothing, and cannot start
     // programs.
     SANDBOX_EXECUTOR,
+    // An executor under one of NVIDIA's tools. It also has a compiler's working folder, and may
+    // start programs, though it sees no shell. Only SANDBOX_NAMESPACES can make it.
+    SANDBOX_TOOL,
 };
 
 // Zero is no limit. A process that gets around `memory_bytes` is killed with SIGKILL.

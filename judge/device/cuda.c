@@ -56,6 +56,17 @@ static void memory_unmap(struct device *device, uint64_t address, size_t bytes)
     CUDA_CALL(device, cuMemUnmap, address, bytes);
 }
 
+static uint64_t memory_allocate(struct device *device, size_t bytes)
+{
+    CUdeviceptr address = 0;
+    return cuda_of(device)->cuMemAlloc(&address, bytes) == CUDA_SUCCESS ? address : 0;
+}
+
+static void memory_free(struct device *device, uint64_t address)
+{
+    CUDA_CALL(device, cuMemFree, address);
+}
+
 static void host_register(struct device *device, void *memory, size_t bytes)
 {
     CUDA_CALL(device, cuMemHostRegister, memory, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
@@ -267,6 +278,8 @@ static const struct device_operations operations = {
     .memory_create = memory_create,
     .memory_import = memory_import,
     .memory_unmap = memory_unmap,
+    .memory_allocate = memory_allocate,
+    .memory_free = memory_free,
     .host_register = host_register,
     .host_unregister = host_unregister,
     .module_load = cuda_module_load,

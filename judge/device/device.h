@@ -79,6 +79,9 @@ struct device_operations {
     bool (*memory_create)(struct device *device, uint64_t address, size_t bytes, int *shared_fd);
     void (*memory_import)(struct device *device, uint64_t address, size_t bytes, int fd);
     void (*memory_unmap)(struct device *device, uint64_t address, size_t bytes);
+    // At an address of the driver's choosing; 0 where there is no room. NULL on the emulator.
+    uint64_t (*memory_allocate)(struct device *device, size_t bytes);
+    void (*memory_free)(struct device *device, uint64_t address);
     // Lets the device reach host memory, at the same address.
     void (*host_register)(struct device *device, void *memory, size_t bytes);
     void (*host_unregister)(struct device *device, void *memory);

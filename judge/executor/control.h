@@ -19,6 +19,7 @@ enum control_call {
     CONTROL_ANALYSIS,  // the reply's descriptor holds the struct analysis of the analysed rounds
     CONTROL_METER,     // `meter`, for later rounds; the reply's descriptor shows its workload
     CONTROL_TRACE,     // the reply's descriptor holds the struct trace of the last traced round
+    CONTROL_SEPARATE,  // `round`: moves its regions (see separate.h); reply: `addresses`
     CONTROL_OPEN_BLAS, // serves cuBLAS from now on; reply: `version`, or a verdict
 
     // The referee's.
@@ -88,6 +89,7 @@ struct control_reply {
         struct device_info device;
         int64_t time_ns;
         int version[3];
+        uint64_t addresses[ROUND_MAX_REGIONS];
         struct comparison comparison;
         struct peaks peaks;
     };

@@ -47,7 +47,8 @@ static bool attach(struct session *session, struct control_exchange *exchange, s
     struct device *device = session->device;
     DEVICE_CALL(device, memory_import, STAGING_BASE, exchange->request.reserve.staging_bytes,
                 exchange->request_fd);
-    return (device->info.emulated || set_clock(session, err)) && device_finish(device, err);
+    // One that lacks the judge's own kernels will time nothing.
+    return (!session->support || set_clock(session, err)) && device_finish(device, err);
 }
 
 static bool give_analysis(struct session *session, struct control_exchange *exchange,
@@ -75,12 +76,20 @@ static bool open_blas(struct session *session, struct control_exchange *exchange
     return true;
 }
 
+static bool separate(struct session *session, struct control_exchange *exchange, struct error *err)
+{
+    session->mailbox->separate = true;
+    return separate_begin(&session->memory.separate, session->device, &exchange->request.round,
+                          exchange->reply.addresses, err);
+}
+
 int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
                                                              [CONTROL_ANALYSIS] = give_analysis,
                                                              [CONTROL_METER] = metering_begin,
                                                              [CONTROL_TRACE] = give_trace,
+                                                             [CONTROL_SEPARATE] = separate,
                                                              [CONTROL_OPEN_BLAS] = open_blas};
     return service_run(argc, argv, own);
 }

@@ -100,6 +100,10 @@ static bool back_heap(struct memory_map *map, enum heap_kind kind)
 uint64_t memory_map_allocate(struct memory_map *map, enum heap_kind kind, uint64_t bytes)
 {
     struct pool *pool = &map->heaps[kind].pool;
+    if (kind == HEAP_DEVICE && map->separate.on) {
+        forget_regions(map);
+        return separate_allocate(&map->separate, map->device, bytes, pool->capacity_bytes);
+    }
     uint64_t touched_bytes = pool->touched_bytes;
     uint64_t address = pool_allocate(pool, bytes);
     if (address && !back_heap(map, kind)) {
@@ -116,7 +120,8 @@ uint64_t memory_map_allocate(struct memory_map *map, enum heap_kind kind, uint64
 bool memory_map_free(struct memory_map *map, uint64_t address)
 {
     forget_regions(map);
-    return pool_free(&map->heaps[address_is_host_shared(address) ? HEAP_HOST : HEAP_DEVICE].pool,
+    return separate_free(&map->separate, map->device, address) ||
+           pool_free(&map->heaps[address_is_host_shared(address) ? HEAP_HOST : HEAP_DEVICE].pool,
                      address);
 }
 
@@ -144,10 +149,13 @@ const struct region *memory_map_regions(struct memory_map *map, size_t *count)
 {
     if (!map->regions) {
         map->regions = memory_new(map->argument_count + map->heaps[HEAP_DEVICE].pool.count +
-                                      map->heaps[HEAP_HOST].pool.count,
+                                      map->heaps[HEAP_HOST].pool.count + map->separate.count,
                                   sizeof *map->regions);
         memcpy(map->regions, map->arguments, map->argument_count * sizeof *map->regions);
         map->region_count = map->argument_count;
+        for (size_t i = 0; i < map->separate.count; i++) {
+            map->regions[map->region_count++] = map->separate.blocks[i];
+        }
         for (const struct heap *heap = map->heaps; heap < map->heaps + HEAP_COUNT; heap++) {
             for (size_t i = 0; i < heap->pool.count; i++) {
                 if (heap->pool.blocks[i].live) {

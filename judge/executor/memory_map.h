@@ -3,6 +3,7 @@
 
 #include "judge/executor/control.h"
 #include "judge/executor/pool.h"
+#include "judge/executor/separate.h"
 
 #define TRANSFER_BYTES (8 * MIB)
 
@@ -22,6 +23,7 @@ struct memory_map {
     int host_shared_fd;
     char *transfer; // TRANSFER_BYTES of registered host memory, the executor's own
     struct heap heaps[HEAP_COUNT];
+    struct separate separate;
     struct region arguments[ROUND_MAX_REGIONS];
     size_t argument_count;
     struct region *regions; // of the arguments and live blocks, made when asked for

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "judge/pipeline/jobs.h"
 #include "judge/pipeline/refereeing.h"
+#include "judge/tools/tool_jobs.h"
 
 #define GPU_CALL_LIMIT_MS 5000
 #define EMULATOR_CALL_LIMIT_MS 10000
@@ -222,7 +223,8 @@ static bool (*const ways[JOB_KIND_COUNT])(struct trial *, struct error *) = {
     [JOB_SUBMIT] = job_judge_solution,    [JOB_RUN] = job_judge_solution,
     [JOB_PLAY] = job_play_program,        [JOB_ANALYSE] = job_judge_solution,
     [JOB_INSPECT] = job_inspect_solution, [JOB_COMPARE] = job_compare_solutions,
-    [JOB_BASELINE] = job_judge_baseline,
+    [JOB_BASELINE] = job_judge_baseline,  [JOB_PROFILE] = job_profile_solution,
+    [JOB_CHECK] = job_check_solution,
 };
 
 static bool run_trial(struct trial *trial, struct error *err)

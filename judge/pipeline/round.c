@@ -65,7 +65,7 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
     return true;
 }
 
-static void pass_arguments(const struct round *round, struct call *call)
+void round_pass_arguments(const struct round *round, struct call *call)
 {
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct argument *argument = &round->problem->arguments[i];
@@ -84,7 +84,7 @@ static bool call_solve(struct trial *trial, const struct round *round, bool time
 {
     struct call call = {
         .setup.timed = timed, .setup.analysed = trial->analysed, .setup.traced = trial->traced};
-    pass_arguments(round, &call);
+    round_pass_arguments(round, &call);
     return round_call(trial, &call, outcome, err);
 }
 
@@ -184,7 +184,7 @@ bool round_rehearse(struct trial *trial, const struct round *round, int64_t limi
                     struct error *err)
 {
     struct call call = {.limit_ms = limit_ms, .emulated = true};
-    pass_arguments(round, &call);
+    round_pass_arguments(round, &call);
     AUTO_OUTCOME struct call_outcome outcome = {0};
     bool ran = call_run(trial->executor, &call, &outcome, err);
     station_stop(trial->executor);

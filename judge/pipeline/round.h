@@ -22,6 +22,8 @@ MUST_USE bool round_play(struct trial *trial, const struct round *round,
 MUST_USE bool round_rehearse(struct trial *trial, const struct round *round, int64_t limit_ms,
                              struct error *err);
 
+// Gives the call the round's arguments, and the regions of its arrays.
+void round_pass_arguments(const struct round *round, struct call *call);
 // Calls the submission's entry, and decides the trial's result where the call ends badly.
 MUST_USE bool round_call(struct trial *trial, struct call *call, struct call_outcome *outcome,
                          struct error *err);

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "judge/address_space.h"
 #include "judge/packet.h"
 
@@ -17,6 +18,7 @@
 #define BOX_OUTPUT_BYTES (1 * MIB)
 #define BOX_PROCESSES 512
 #define RUNNER_PROCESSES 64
+#define SHARED_FDS 4
 
 // The driver and AddressSanitizer each map far more than they use, so only the plain emulator can
 // be given a limit. On a GPU, the executor's own heaps are bounded instead.
@@ -33,59 +35,77 @@ static bool start_box(struct station *station, struct sandbox_spec spec, int *so
     if (!packet_pair(socket, &theirs, err)) {
         return false;
     }
-    const int fds[] = {theirs, station->mailbox_fd, station->host_shared_fd,
-                       station->output_fds[1]};
+    int fds[SHARED_FDS + STATION_MAX_MORE_FDS] = {theirs, station->mailbox_fd,
+                                                  station->host_shared_fd, station->output_fds[1]};
+    for (size_t i = 0; i < spec.fd_count; i++) {
+        fds[SHARED_FDS + i] = spec.fds[i];
+    }
     spec.fds = fds;
-    spec.fd_count = ARRAY_COUNT(fds);
+    spec.fd_count += SHARED_FDS;
     spec.limits.output_bytes = BOX_OUTPUT_BYTES;
     return sandbox_start(&spec, box, err);
 }
 
+// Adds what a service needs to `spec`.
 static bool start_service(struct station *station, const char *driver_folder, const char *toolkit,
-                          struct error *err)
+                          struct sandbox_spec spec, struct error *err)
 {
+    AUTO_WORDS struct words arguments = {0};
+    AUTO_WORDS struct words environment = {0};
+    AUTO_WORDS struct words visible = {0};
+    words_add_list(&arguments, spec.arguments);
+    words_add(&arguments, driver_folder ? "cuda" : "emulator");
+    words_add_list(&visible, spec.visible);
+    words_add(&visible, driver_folder, toolkit);
+    words_add_list(&environment, spec.environment);
     const char *chosen = getenv("CUDA_VISIBLE_DEVICES");
-    AUTO_FREE char *devices = chosen ? string_format("CUDA_VISIBLE_DEVICES=%s", chosen) : NULL;
-    AUTO_FREE char *libraries = toolkit ? string_format("LD_LIBRARY_PATH=%s:%s/lib64:%s/lib",
-                                                        driver_folder, toolkit, toolkit)
-                                        : string_format("LD_LIBRARY_PATH=%s", driver_folder ?: "");
-    const char *environment[] = {libraries, "CUDA_CACHE_DISABLE=1", devices, NULL};
-    struct sandbox_spec spec = {
-        .policy = SANDBOX_EXECUTOR,
-        .helper = station->helper,
-        .arguments = (const char *[]){driver_folder ? "cuda" : "emulator", NULL},
-        .environment = driver_folder ? environment : NULL,
-        .visible = (const char *[]){driver_folder, toolkit, NULL},
-        .gpu = driver_folder != NULL,
-        .limits = {.processes = BOX_PROCESSES,
-                   .memory_bytes = driver_folder ? 0 : EMULATOR_MEMORY_BYTES},
-    };
+    if (driver_folder) {
+        AUTO_FREE char *devices = chosen ? string_format("CUDA_VISIBLE_DEVICES=%s", chosen) : NULL;
+        AUTO_FREE char *libraries = toolkit ? string_format("LD_LIBRARY_PATH=%s:%s/lib64:%s/lib",
+                                                            driver_folder, toolkit, toolkit)
+                                            : string_format("LD_LIBRARY_PATH=%s", driver_folder);
+        words_add(&environment, libraries, "CUDA_CACHE_DISABLE=1", devices);
+    }
+    spec.arguments = (const char *const *)arguments.items;
+    spec.environment = (const char *const *)environment.items;
+    spec.visible = (const char *const *)visible.items;
+    spec.gpu = driver_folder != NULL;
+    spec.limits.processes = BOX_PROCESSES;
+    spec.limits.memory_bytes = driver_folder ? 0 : EMULATOR_MEMORY_BYTES;
     return start_box(station, spec, &station->service_socket, &station->service, err);
 }
 
 static bool start(struct station *station, const char *helper, const char *driver_folder,
-                  const char *toolkit, struct error *err)
+                  const char *toolkit, const struct sandbox_spec *outer, struct error *err)
 {
     *station = (struct station){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL};
     if (pipe2(station->output_fds, O_CLOEXEC) != 0 ||
         fcntl(station->output_fds[0], F_SETFL, O_NONBLOCK) != 0) {
         return error_errno(err, "cannot make a pipe");
     }
+    struct sandbox_spec alone = {.policy = SANDBOX_EXECUTOR, .helper = helper};
     return memfd_make("mailbox", sizeof(struct mailbox), &station->mailbox_fd, err) &&
            memfd_make("managed", HOST_SHARED_BYTES, &station->host_shared_fd, err) &&
-           start_service(station, driver_folder, toolkit, err);
+           start_service(station, driver_folder, toolkit, outer ? *outer : alone, err);
 }
 
 bool station_start(struct station *station, const char *helper, const char *driver_folder,
                    struct error *err)
 {
-    return start(station, helper, driver_folder, NULL, err);
+    return start(station, helper, driver_folder, NULL, NULL, err);
 }
 
 bool station_start_with_libraries(struct station *station, const char *driver_folder,
                                   const char *toolkit, struct error *err)
 {
-    return start(station, "executor", driver_folder, toolkit, err);
+    return start(station, "executor", driver_folder, toolkit, NULL, err);
+}
+
+bool station_start_within(struct station *station, const char *driver_folder,
+                          const struct sandbox_spec *outer, struct error *err)
+{
+    BUG_UNLESS(outer->fd_count <= STATION_MAX_MORE_FDS);
+    return start(station, "executor", driver_folder, NULL, outer, err);
 }
 
 static void stop_runner(struct station *station)

@@ -25,6 +25,11 @@ MUST_USE bool station_start(struct station *station, const char *helper, const c
 // An executor on a GPU that can also load the libraries of the toolkit in that folder.
 MUST_USE bool station_start_with_libraries(struct station *station, const char *driver_folder,
                                            const char *toolkit, struct error *err);
+#define STATION_MAX_MORE_FDS 2
+// An executor on a GPU, which another program starts. The box is that of `outer`, with what an
+// executor needs: its argument comes last, and its descriptors first.
+MUST_USE bool station_start_within(struct station *station, const char *driver_folder,
+                                   const struct sandbox_spec *outer, struct error *err);
 // Returns once both boxes are gone. Harmless on a zeroed station.
 void station_stop(struct station *station);
 

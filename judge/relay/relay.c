@@ -8,6 +8,11 @@ static struct mailbox *shared;
 static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local cudaError_t last_error;
 
+bool relay_memory_is_separate(void)
+{
+    return shared->separate;
+}
+
 void relay_start(struct mailbox *mailbox)
 {
     shared = mailbox;

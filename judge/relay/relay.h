@@ -8,6 +8,8 @@
 
 // For the runner.
 void relay_start(struct mailbox *mailbox);
+// Whether device memory may lie outside the range that is reserved for it.
+bool relay_memory_is_separate(void);
 void relay_return(void);
 
 // The rest is for the files that define the runtime's functions.

@@ -1,6 +1,8 @@
 // The kernels and variables that nvcc's generated code registers when the library loads. The device
 // code in the library is ignored: the executor has the compiler's own copy.
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "judge/address_space.h"
@@ -62,6 +64,12 @@ struct relay_symbol *relay_variable_find(const void *host)
     return find(&variables, host, RELAY_VARIABLE_FIND);
 }
 
+static bool is_unmapped(uint64_t address)
+{
+    unsigned char resident = 0;
+    return mincore((void *)(address - address % getpagesize()), 1, &resident) != 0;
+}
+
 bool relay_is_on_device(const void *pointer)
 {
     uint64_t address = (uintptr_t)pointer;
@@ -71,7 +79,8 @@ bool relay_is_on_device(const void *pointer)
             return true;
         }
     }
-    return address_is_device(address) || address_is_host_shared(address);
+    return address_is_device(address) || address_is_host_shared(address) ||
+           (relay_memory_is_separate() && is_unmapped(address));
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -1,0 +1,74 @@
+#include "base/clock.h"
+#include "base/memory.h"
+#include "judge/pipeline/round.h"
+#include "judge/tools/tool_jobs.h"
+
+void tool_job_begin(struct trial *trial, enum tool_kind kind, struct tool *tool,
+                    struct problem_case *own)
+{
+    const struct job *job = trial->job;
+    struct result *result = &trial->result;
+    cJSON_AddStringToObject(result->members, "problem", job->problem->slug);
+    cJSON_AddStringToObject(result->members, "problem_version", job->problem->version);
+    struct error why;
+    struct sandbox_choice sandbox;
+    bool found = tool_locate(kind, &trial->judge->toolchain, tool, &why);
+    if (trial->judge->device.emulated) {
+        result_decide(result, VERDICT_UNSUPPORTED,
+                      "%s needs a GPU, and this judge has the emulator. Analyse finds scattered "
+                      "accesses, bank conflicts and races without one, and `warpjudge export` "
+                      "writes a program for a machine that has one.",
+                      tool->title);
+    } else if (!found) {
+        result_decide(result, VERDICT_UNSUPPORTED, "%s", why.message);
+    } else if (sandbox_choose(&sandbox, &why) && sandbox.back_end != SANDBOX_NAMESPACES) {
+        result_decide(result, VERDICT_UNSUPPORTED,
+                      "%s needs a box with a /tmp and a /proc of its own, which Landlock cannot "
+                      "make. The operator can allow user namespaces; until then, `warpjudge "
+                      "export` writes a program that you can run under it yourself.",
+                      tool->title);
+    } else if (job->sizes && !problem_case_from_json(job->problem, job->sizes, own, &why)) {
+        result_decide(result, VERDICT_UNSUPPORTED, "Those sizes cannot be run: %s.", why.message);
+    }
+}
+
+bool tool_job_judge(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                    struct error *err)
+{
+    struct result *result = &trial->result;
+    if (!job_set_up(trial, cases, count, err)) {
+        return false;
+    }
+    if (result_is_decided(result)) {
+        return true;
+    }
+    int64_t start_ms = clock_monotonic_ms();
+    while (trial->cases_passed < (int)count && !result_is_decided(result)) {
+        trial_report(trial, "checking", trial->cases_passed, (int)count);
+        if (!round_run(trial, cases[trial->cases_passed], NULL, err)) {
+            return false;
+        }
+        trial->cases_passed += !result_is_decided(result);
+    }
+    cJSON *counts = result_object(result, "cases");
+    json_add_integer(counts, "passed", trial->cases_passed);
+    json_add_integer(counts, "total", (int64_t)count);
+    trial_end_stage(trial, "check", start_ms);
+    if (!result_is_decided(result) && count == 1) {
+        buffer_printf(&result->message, "Passed %s.", cases[0]->label);
+    } else if (!result_is_decided(result)) {
+        buffer_printf(&result->message, "Passed %zu cases.", count);
+    }
+    return true;
+}
+
+void tool_job_add_trouble(cJSON *object, const char *title, const struct watched *watched)
+{
+    AUTO_FREE char *text =
+        watched->ending == VERDICT_TIME_LIMIT
+            ? string_format("%s, which slows kernels greatly and runs them one at a time, did not "
+                            "finish %s. Choose smaller sizes.",
+                            title, watched->last.chosen->label)
+            : string_format("%s did not finish: %s", title, watched->trouble.message);
+    json_add_text(object, "incomplete", text);
+}

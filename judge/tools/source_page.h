@@ -1,0 +1,7 @@
+// The page of a profile that gives each line's counters.
+#pragma once
+
+#include "base/json.h"
+
+// Adds `lines`: those of the submission where the kernel of that name waits or wastes most.
+void source_page_add_lines(cJSON *kernel, const char *page, const char *name);

@@ -1,0 +1,42 @@
+// Calls of solve in an executor that runs under one of NVIDIA's tools. Host code stays in its
+// runner, and the tool shares the executor's box, so all that it says may be the submission's work.
+#pragma once
+
+#include "judge/pipeline/jobs.h"
+#include "judge/pipeline/refereeing.h"
+#include "judge/tools/locate.h"
+
+// The file name in line information.
+#define WATCHED_SOURCE "solution.cu"
+
+struct watching {
+    const struct tool *tool;
+    const char *const *options;
+    const struct problem_case *const *cases;
+    size_t case_count;
+    int64_t soft_limit_ms; // after which no further case is begun
+    bool separate;         // each array is an allocation of its own, whose bounds the tool sees
+};
+
+struct watched {
+    size_t cases_finished;
+    struct round last;    // the last round that was begun
+    enum verdict ending;  // of its call
+    bool broken;          // the tool or the executor was lost, or never started
+    struct error trouble; // the call's message, or how it broke
+    struct buffer text;   // the tool's standard output
+    struct buffer report; // overflowed where it is too large to use
+};
+
+void watched_free(struct watched *watched);
+#define AUTO_WATCHED CLEANUP(watched_free)
+
+// Follows job_set_up, and stops at the first call that ends badly. It checks no answers, and
+// decides the result only where the job is cancelled.
+MUST_USE bool watched_run(struct trial *trial, const struct watching *watching,
+                          struct watched *watched, struct error *err);
+
+// Has the profiler print a page of its report, in a box with no GPU.
+MUST_USE bool watched_import(const struct trial *trial, const struct tool *profiler,
+                             const struct buffer *report, const char *const *options,
+                             struct buffer *page, struct error *err);
