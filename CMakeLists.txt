@@ -17,6 +17,8 @@ add_subdirectory(sandbox)
 
 add_subdirectory(judge)
 
+add_subdirectory(fleet)
+
 add_subdirectory(db)
 
 add_subdirectory(server)

@@ -21,6 +21,7 @@ struct entry {
     const char *problem;
     const char *file;
     const cJSON *sizes;
+    const char *device; // or NULL
     bool json;
     cJSON **result; // may be NULL
 };
@@ -48,6 +49,9 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
     AUTO_JSON cJSON *body = cJSON_CreateObject();
     json_add_text(body, "kind", entry->kind);
     json_add_text(body, "problem", entry->problem);
+    if (entry->device) {
+        json_add_text(body, "device", entry->device);
+    }
     struct remote_request request = {
         .method = "POST", .path = "/submissions", .body = body, .idempotency_key = key};
     // A form has no place for sizes, so they go as JSON, with the text that the site would make of
@@ -129,6 +133,7 @@ static enum exit_status send_file(const struct invocation *invocation, bool watc
         .problem = invocation->operands[0],
         .file = invocation->operand_count > 1 ? invocation->operands[1] : usual_file,
         .sizes = sizes,
+        .device = result ? NULL : invocation_value(invocation, "on", NULL),
         .json = invocation_has(invocation, "json"),
         .result = result,
     };
@@ -151,13 +156,18 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         "watch", NULL, "do it again whenever the file is saved"                                    \
     }
 
+#define OPTION_ON                                                                                  \
+    {                                                                                              \
+        "on", "MODEL", "only on this one of the site's devices, such as \"NVIDIA H200\""           \
+    }
+
 const struct command command_run = {
     .name = "run",
     .operands = "PROBLEM [FILE]",
     .summary = "Try a file on the site, unranked: on the examples, or on sizes of your choice",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_SIZES, OPTION_WATCH, OPTION_JSON},
+    .options = {OPTION_SIZES, OPTION_ON, OPTION_WATCH, OPTION_JSON},
     .run = run,
 };
 
@@ -167,6 +177,6 @@ const struct command command_submit = {
     .summary = "Have the site judge and rank a file, PROBLEM.cu by default",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_WATCH, OPTION_JSON},
+    .options = {OPTION_ON, OPTION_WATCH, OPTION_JSON},
     .run = run,
 };

@@ -172,7 +172,7 @@ bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms
            txn_commit(&txn, err);
 }
 
-bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *device,
+bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *devices,
                      struct error *err)
 {
     return query_run(db,
@@ -180,8 +180,9 @@ bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *
                          " SET credited_ms = credited_ms + max(0, ?2 - max(?1, started_ms))"
                          " WHERE entrant_id IN (SELECT entrant_id FROM sittings"
                          "  WHERE" IS_RUNNING "AND ends_ms > ?1"
-                         "  AND ?3 IS NOT (SELECT device FROM events WHERE id = event_id))",
-                         INTEGER(from_ms), INTEGER(to_ms), TEXT(device)),
+                         "  AND (SELECT device FROM events WHERE id = event_id)"
+                         "   NOT IN (SELECT atom FROM json_each(?3)))",
+                         INTEGER(from_ms), INTEGER(to_ms), TEXT(devices)),
                      err);
 }
 

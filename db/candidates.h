@@ -59,8 +59,8 @@ MUST_USE bool sitting_finish(struct db *db, const struct sitting *sitting, int64
                              struct error *err);
 
 // Gives each running sitting its part of a span in which its screen's device did not judge.
-// `device` is the one that did, or NULL.
-MUST_USE bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *device,
+// `devices` is a JSON array of those that did.
+MUST_USE bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *devices,
                               struct error *err);
 // The moment up to which the clocks are right. It is written only while a sitting runs.
 MUST_USE bool sittings_set_accounted(struct db *db, int64_t ms, struct error *err);

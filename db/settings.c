@@ -20,10 +20,12 @@ bool settings_set_invite_only(struct db *db, bool invite_only, struct error *err
 bool settings_set_device(struct db *db, const char *device, const char *toolchain,
                          struct error *err)
 {
-    return query_run(db,
-                     SQL("REPLACE INTO settings VALUES ('device', ?), ('toolchain', ?)",
-                         TEXT(device), TEXT(toolchain)),
-                     err);
+    return query_run(
+        db,
+        SQL("INSERT INTO settings VALUES ('device', ?), ('toolchain', ?)"
+            " ON CONFLICT DO UPDATE SET value = excluded.value WHERE value <> excluded.value",
+            TEXT(device), TEXT(toolchain)),
+        err);
 }
 
 bool settings_clear_problems(struct db *db, struct error *err)

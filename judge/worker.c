@@ -17,6 +17,7 @@
 #include "base/memory.h"
 #include "judge/pipeline/gpu.h"
 #include "judge/worker_job.h"
+#include "protocol/message.h"
 
 // Past this, a server that ignores `slots` is made to wait.
 #define MOST_HELD_JOBS (2 * JUDGE_MOST_SLOTS)
@@ -55,14 +56,10 @@ static bool has(const cJSON *message, const char *name, const char *value)
     return strcmp(json_string_or(message, name, ""), value) == 0;
 }
 
-static cJSON *message_new(const char *type, const struct held_job *job)
+static cJSON *message_about(const char *type, const struct held_job *job)
 {
-    cJSON *message = cJSON_CreateObject();
-    cJSON_AddStringToObject(message, "type", type);
-    if (job) {
-        cJSON_AddItemToObject(message, "id",
-                              cJSON_Duplicate(json_member(job->message, "id"), true));
-    }
+    cJSON *message = message_new(type);
+    cJSON_AddItemToObject(message, "id", cJSON_Duplicate(json_member(job->message, "id"), true));
     return message;
 }
 
@@ -74,14 +71,14 @@ static void send_message(struct worker *worker, const cJSON *message)
     pthread_mutex_lock(&worker->output_lock);
     if (!worker->failed) {
         (void)!json_line_write(worker->output_fd, message, &ignored);
-        worker->failed = has(message, "type", "failed");
+        worker->failed = message_is(message, "failed");
     }
     pthread_mutex_unlock(&worker->output_lock);
 }
 
 static void withdraw(struct worker *worker, const struct error *reason)
 {
-    AUTO_JSON cJSON *failed = message_new("failed", NULL);
+    AUTO_JSON cJSON *failed = message_new("failed");
     json_add_text(failed, "message", reason->message);
     send_message(worker, failed);
     eventfd_write(worker->failed_fd, 1);
@@ -90,7 +87,7 @@ static void withdraw(struct worker *worker, const struct error *reason)
 static void send_progress(void *context, const char *stage, int done, int total)
 {
     const struct held_job *job = context;
-    AUTO_JSON cJSON *message = message_new("progress", job);
+    AUTO_JSON cJSON *message = message_about("progress", job);
     cJSON_AddStringToObject(message, "stage", stage);
     cJSON_AddNumberToObject(message, "done", done);
     cJSON_AddNumberToObject(message, "total", total);
@@ -100,7 +97,7 @@ static void send_progress(void *context, const char *stage, int done, int total)
 static void send_output(void *context, const char *text, size_t bytes)
 {
     const struct held_job *job = context;
-    AUTO_JSON cJSON *message = message_new("output", job);
+    AUTO_JSON cJSON *message = message_about("output", job);
     json_add_bytes(message, "text", text, bytes);
     send_message(job->worker, message);
 }
@@ -145,12 +142,15 @@ static void release_job(struct worker *worker, struct held_job *job)
 static void judge_jobs(struct worker *worker, struct judge *judge)
 {
     for (struct held_job *job; (job = take_job(worker));) {
-        AUTO_JSON cJSON *message = message_new("result", job);
+        struct error reason;
         cJSON *result = worker_job_judge(
             judge, &worker->catalogue, job->message, job->arrival,
-            &(struct job_observer){send_progress, send_output, job, job->cancel_fd});
+            &(struct job_observer){send_progress, send_output, job, job->cancel_fd}, &reason);
+        AUTO_JSON cJSON *message = message_about(result ? "result" : "declined", job);
         cJSON_AddItemToObject(message, "result", result);
-        struct error reason;
+        if (!result) {
+            json_add_text(message, "message", reason.message);
+        }
         if (has(result, "verdict", "judge_error") && !judge_probe(judge, &reason)) {
             withdraw(worker, &reason);
         }
@@ -241,9 +241,9 @@ static void read_messages(struct worker *worker, int input_fd, struct error *err
         if (open && !message) {
             TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1));
             open = !fds[1].revents && json_line_fill(input_fd, &pending, err);
-        } else if (has(message, "type", "job")) {
+        } else if (message_is(message, "job")) {
             open = hold_job(worker, TAKE(message), err);
-        } else if (has(message, "type", "cancel")) {
+        } else if (message_is(message, "cancel")) {
             cancel_jobs(worker, message);
         }
     }
@@ -251,7 +251,7 @@ static void read_messages(struct worker *worker, int input_fd, struct error *err
 
 static void serve(struct worker *worker, int input_fd, int gpus, struct error *err)
 {
-    AUTO_JSON cJSON *ready = message_new("ready", NULL);
+    AUTO_JSON cJSON *ready = message_new("ready");
     judge_describe(worker->first, ready);
     cJSON_AddNumberToObject(ready, "slots", judge_slots(worker->first));
     cJSON_AddNumberToObject(ready, "gpus", gpus);

@@ -14,8 +14,24 @@ static const char *const *read_words(const cJSON *array, struct words *words)
     return (const char *const *)words->items;
 }
 
-static bool read_job(const struct catalogue *catalogue, const cJSON *message, struct job *job,
-                     struct words *words, struct error *err)
+// Yields NULL for a job that has no problem, or names one that is not here.
+static bool find_problem(const struct catalogue *catalogue, const cJSON *message,
+                         struct problem **fetched, const struct problem **problem,
+                         struct error *err)
+{
+    const char *slug = json_string_or(message, "problem", "");
+    const char *folder = json_string_or(message, "problem_folder", NULL);
+    const char *version = json_string_or(message, "problem_version", NULL);
+    if (folder && !problem_load(folder, fetched, err)) {
+        return false;
+    }
+    *problem = folder ? *fetched : catalogue_find(catalogue, slug);
+    return !version || (*problem && strcmp((*problem)->version, version) == 0) ||
+           error_set(err, ERROR_CONFLICT, "the job needs version %s of %s, and this judge has %s",
+                     version, slug, *problem ? (*problem)->version : "none");
+}
+
+static bool read_job(const cJSON *message, struct job *job, struct words *words, struct error *err)
 {
     const char *kind = json_string_or(message, "kind", "submit");
     if (!json_get_string(message, "source", &job->source, err)) {
@@ -35,17 +51,21 @@ static bool read_job(const struct catalogue *catalogue, const cJSON *message, st
     const char *slug = json_string_or(message, "problem", "");
     job->rivals = read_words(json_member(message, "rivals"), words);
     job->sizes = cJSON_IsObject(sizes) ? sizes : NULL;
-    job->problem = catalogue_find(catalogue, slug);
     return job->problem || error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);
 }
 
 cJSON *worker_job_judge(struct judge *judge, const struct catalogue *catalogue,
-                        const cJSON *message, uint64_t arrival, const struct job_observer *observer)
+                        const cJSON *message, uint64_t arrival, const struct job_observer *observer,
+                        struct error *reason)
 {
     struct job job = {.arrival = arrival};
     AUTO_WORDS struct words words = {0};
     struct error err;
-    if (read_job(catalogue, message, &job, &words, &err)) {
+    AUTO_PROBLEM struct problem *fetched = NULL;
+    if (!find_problem(catalogue, message, &fetched, &job.problem, reason)) {
+        return NULL;
+    }
+    if (read_job(message, &job, &words, &err)) {
         return judge_run(judge, &job, observer);
     }
     struct result result = result_begin();

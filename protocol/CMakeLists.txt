@@ -1,2 +1,2 @@
-warpjudge_library(protocol SOURCES attachment.c job_kind.c verdict.c
+warpjudge_library(protocol SOURCES attachment.c job_kind.c message.c verdict.c
                   LIBRARIES base PkgConfig::SODIUM)

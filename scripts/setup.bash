@@ -22,6 +22,7 @@ build_packages=(
     "libcmocka-dev         pkg-config cmocka"
     "libcurl4-openssl-dev  pkg-config libcurl"
     "libmicrohttpd-dev     pkg-config libmicrohttpd"
+    "libnats-dev           pkg-config libnats"
     "libseccomp-dev        pkg-config libseccomp"
     "libsodium-dev         pkg-config libsodium"
     "libsqlite3-dev        pkg-config sqlite3"

@@ -1,388 +1,250 @@
 #include "server/dispatch.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "db/settings.h"
-#include "server/result.h"
+#include "server/dispatch/advance.h"
+#include "server/dispatch/remote.h"
 
-#define MAX_RETRIES 2
-#define BACKOFF_FIRST_MS 100
-#define BACKOFF_MAX_MS 30000
-#define START_LIMIT_MS (5 * 60 * 1000)
-#define STOP_GRACE_MS 3000
 #define DATABASE_RETRY_MS 1000
-#define OUTPUT_KEPT_BYTES MIB
+// Everybody's place moves with every job, so a long queue is told less often: 5,000 each 500 ms.
+#define PLACES_TOLD_PER_MS 10
 
-static void job_clear(struct running_job *job)
+struct flight *dispatch_flight(const struct dispatch *dispatch, int64_t id)
 {
-    cJSON_Delete(job->message);
-    cJSON_Delete(job->result);
-    buffer_free(&job->output);
-    *job = (struct running_job){.output.limit_bytes = OUTPUT_KEPT_BYTES};
-}
-
-static bool worker_has_job(const struct dispatch *dispatch)
-{
-    return dispatch->job.lease.submission_id && !dispatch->job.result;
-}
-
-static void database_failed(struct dispatch *dispatch, const struct error *err)
-{
-    log_error("the queue is held up: %s", err->message);
-    dispatch->database_retry_ms = clock_monotonic_ms() + DATABASE_RETRY_MS;
+    for (size_t i = 0; i < dispatch->flight_count; i++) {
+        if (dispatch->flights[i]->lease.submission_id == id) {
+            return dispatch->flights[i];
+        }
+    }
+    return NULL;
 }
 
 void dispatch_queue_changed(struct dispatch *dispatch)
 {
-    struct queue_place *places = NULL;
-    size_t count = 0;
-    struct error err = {0};
-    if (!queue_places(dispatch->db, &places, &count, &err)) {
-        database_failed(dispatch, &err);
-        return;
-    }
-    free(dispatch->places);
-    dispatch->places = places;
-    dispatch->place_count = count;
-    dispatch->on_change(dispatch->context);
+    dispatch->stirred = true;
+    dispatch->places_due_ms = dispatch->places_told_ms + dispatch->waiting / PLACES_TOLD_PER_MS;
 }
 
-static void give_up_job(struct dispatch *dispatch, const char *reason)
+void dispatch_hear(struct dispatch *dispatch, struct flight *flight, const cJSON *message)
 {
-    AUTO_FREE char *message = string_format(
-        "The judge failed: %s.\nThis does not count against you. Please submit again.", reason);
-    dispatch->job.result = result_new(VERDICT_JUDGE_ERROR, message);
-}
-
-// Ends the worker, whose reason is in dispatch->trouble.
-static void go_down(struct dispatch *dispatch)
-{
-    int status = worker_stop(&dispatch->worker, 0);
-    if (dispatch->trouble.kind == ERROR_NOT_FOUND) {
-        bool killed = WIFSIGNALED(status);
-        error_format(&dispatch->trouble, ERROR_SYSTEM, "the worker ended with %s %d",
-                     killed ? "signal" : "exit status",
-                     killed ? WTERMSIG(status) : WEXITSTATUS(status));
-    }
-    if (dispatch->ready) {
-        log_error("the judge is down, and restarts in %" PRId64 " ms: %s", dispatch->backoff_ms,
-                  dispatch->trouble.message);
-    }
-    if (worker_has_job(dispatch)) {
-        give_up_job(dispatch, dispatch->trouble.message);
-    }
-    dispatch->state = JUDGE_DOWN;
-    dispatch->deadline_ms = clock_monotonic_ms() + dispatch->backoff_ms;
-    dispatch->backoff_ms =
-        2 * dispatch->backoff_ms < BACKOFF_MAX_MS ? 2 * dispatch->backoff_ms : BACKOFF_MAX_MS;
-}
-
-static void start_worker(struct dispatch *dispatch)
-{
-    dispatch->state = JUDGE_STARTING;
-    dispatch->deadline_ms = clock_monotonic_ms() + START_LIMIT_MS;
-    if (!worker_start(&dispatch->worker, dispatch->settings->worker_command, &dispatch->trouble)) {
-        go_down(dispatch);
-    }
-}
-
-static bool take_ready(struct dispatch *dispatch, const cJSON *message, struct error *err)
-{
-    const char *device = NULL;
-    const char *toolchain = NULL;
-    if (!json_get_string(message, "device", &device, err) ||
-        !json_get_string(message, "toolchain", &toolchain, err) ||
-        !settings_set_device(dispatch->db, device, toolchain, err)) {
-        return error_prefix(err, "cannot take the worker's `ready`");
-    }
-    log_info("judging on %s with %s", device, toolchain);
-    if (json_string_or(message, "notice", NULL)) {
-        log_warning("%s", json_string_or(message, "notice", ""));
-    }
-    cJSON_Delete(dispatch->ready);
-    dispatch->ready = cJSON_Duplicate(message, true);
-    dispatch->state = JUDGE_UP;
-    dispatch->deadline_ms = INT64_MAX;
-    return true;
-}
-
-static void take_result(struct dispatch *dispatch, const cJSON *message)
-{
-    AUTO_JSON cJSON *result = cJSON_Duplicate(json_member(message, "result"), true);
-    struct error err = {0};
-    if (result_admit(result, dispatch->job.message, &err)) {
-        dispatch->job.result = TAKE(result);
+    flight_hear(flight, message);
+    if (flight->state == FLIGHT_HELD) {
+        dispatch->setup.on_change(dispatch->setup.context, flight->lease.submission_id);
     } else {
-        error_format_prefix(&err, "its result was refused");
-        give_up_job(dispatch, err.message);
+        dispatch->stirred = true;
     }
-    dispatch->deadline_ms = INT64_MAX;
-    dispatch->backoff_ms = BACKOFF_FIRST_MS;
 }
 
-static int64_t count_in(const cJSON *message, const char *key)
+static void hear_crew(void *dispatch, void *flight, const cJSON *message)
 {
-    double count = json_number_or(message, key, 0);
-    return count > 0 && count < INT32_MAX ? (int64_t)count : 0;
+    dispatch_hear(dispatch, flight, message);
 }
 
-static bool take_message(struct dispatch *dispatch, const cJSON *message, struct error *err)
+static void copy_crew_reports(struct dispatch *dispatch)
 {
-    struct running_job *job = &dispatch->job;
-    const char *type = json_string_or(message, "type", "");
-    if (strcmp(type, "failed") == 0) {
-        return error_set(err, ERROR_SYSTEM, "%s", json_string_or(message, "message", "it failed"));
+    struct crew *crew = &dispatch->crew;
+    for (size_t i = 0; crew->changed && i < crew->count; i++) {
+        struct seat **seat = &dispatch->own_seats[i];
+        *seat = *seat ? *seat : roster_seat(&dispatch->roster, "local", i);
+        roster_update(&dispatch->roster, *seat, &crew->judges[i].report);
     }
-    if (strcmp(type, "ready") == 0 && dispatch->state == JUDGE_STARTING) {
-        return take_ready(dispatch, message, err);
-    }
-    if (!worker_has_job(dispatch) ||
-        json_number_or(message, "id", 0) != (double)job->lease.submission_id) {
-        return error_set(err, ERROR_SYSTEM, "the worker sent `%s` for a job that it lacks", type);
-    }
-    dispatch->deadline_ms = clock_monotonic_ms() + dispatch->settings->worker_silence_limit_ms;
-    if (strcmp(type, "result") == 0) {
-        take_result(dispatch, message);
-    } else if (strcmp(type, "output") == 0) {
-        buffer_puts(&job->output, json_string_or(message, "text", ""));
-    } else if (strcmp(type, "progress") == 0) {
-        job->live =
-            (struct live){.done = count_in(message, "done"), .total = count_in(message, "total")};
-        snprintf(job->live.stage, sizeof job->live.stage, "%s",
-                 json_string_or(message, "stage", ""));
-    }
-    dispatch->on_change(dispatch->context);
-    return true;
+    crew->changed = false;
 }
 
-static bool hear_worker(struct dispatch *dispatch, short events, struct error *err)
+static void tally(struct dispatch *dispatch)
 {
-    if (!worker_transfer(&dispatch->worker, events, err)) {
-        // A worker that dies with input unread resets the socket instead of closing it.
-        err->kind = events & POLLHUP ? ERROR_NOT_FOUND : err->kind;
-        return false;
-    }
-    for (;;) {
-        AUTO_JSON cJSON *message = NULL;
-        if (!json_line_take(&dispatch->worker.incoming, &message, err)) {
-            return error_prefix(err, "cannot read the worker's message");
-        }
-        if (!message) {
-            break;
-        }
-        if (!take_message(dispatch, message, err)) {
-            return false;
-        }
-    }
-    return events || clock_monotonic_ms() < dispatch->deadline_ms ||
-           error_set(err, ERROR_SYSTEM, "the worker has stopped answering");
-}
-
-static bool record(struct dispatch *dispatch, const struct lease *lease, const cJSON *result,
-                   struct error *err)
-{
-    if (!result_record(dispatch->db, lease, result, dispatch->settings->now_ms(), err)) {
-        return false;
-    }
-    // Anybody may read these counts, and could follow a frozen contest by them.
-    dispatch->verdicts[result_verdict(result)] +=
-        !lease->for_event && (lease->user_id || !lease->attempt);
-    return true;
-}
-
-static bool record_cancelled(struct dispatch *dispatch, const struct lease *lease,
-                             struct error *err)
-{
-    AUTO_JSON cJSON *result = result_new(VERDICT_CANCELLED, "Cancelled before it was judged.");
-    return record(dispatch, lease, result, err);
-}
-
-static bool settle_job(struct dispatch *dispatch, struct error *err)
-{
-    struct running_job *job = &dispatch->job;
-    if (result_verdict(job->result) != VERDICT_JUDGE_ERROR) {
-        return record(dispatch, &job->lease, job->result, err);
-    }
-    log_warning("submission %" PRId64 ", attempt %" PRId64 ": %s", job->lease.submission_id,
-                job->lease.attempt, json_string_or(job->result, "message", "judge_error"));
-    if (job->cancelled) {
-        return record_cancelled(dispatch, &job->lease, err);
-    }
-    if (job->lease.faults >= MAX_RETRIES) {
-        return record(dispatch, &job->lease, job->result, err);
-    }
-    dispatch->retries++;
-    job->lease.faults++;
-    return queue_put_back(dispatch->db, &job->lease, err);
-}
-
-static bool advance_queue(struct dispatch *dispatch, struct error *err)
-{
-    struct running_job *job = &dispatch->job;
-    if (job->result) {
-        // A conflict means that its author has deleted it.
-        if (!settle_job(dispatch, err) && err->kind != ERROR_CONFLICT) {
-            return false;
-        }
-        job_clear(job);
-        dispatch_queue_changed(dispatch);
-    }
-    if (dispatch->state != JUDGE_UP || job->message || !dispatch->place_count) {
-        return true;
-    }
+    struct roster *roster = &dispatch->roster;
+    roster_tally(roster);
     AUTO_JSON cJSON *devices = cJSON_CreateArray();
-    json_append_format(devices, "%s", json_string_or(dispatch->ready, "device", ""));
-    if (!queue_take(dispatch->db, (struct queue_room){devices, true}, &job->lease, &job->message,
-                    err)) {
-        return false;
+    for (size_t i = 0; i < roster->model_count; i++) {
+        if (roster->models[i].up) {
+            json_append_format(devices, "%s", roster->models[i].device);
+        }
     }
-    if (job->message) {
-        worker_send(&dispatch->worker, job->message);
-        dispatch->deadline_ms = clock_monotonic_ms() + dispatch->settings->worker_silence_limit_ms;
-        dispatch_queue_changed(dispatch);
+    free(dispatch->devices_up);
+    dispatch->devices_up = json_print(devices);
+    dispatch->stirred = true;
+
+    const struct seat *typical = roster_typical(roster);
+    struct error err = {0};
+    if (typical && !settings_set_device(dispatch->db, typical->report.device,
+                                        typical->report.toolchain, &err)) {
+        log_error("cannot note the site's device: %s", err.message);
     }
-    return true;
 }
 
-bool dispatch_turn(struct dispatch *dispatch, short events, struct error *err)
+static void return_declined(struct dispatch *dispatch, int64_t now_ms)
 {
-    if (dispatch->state != JUDGE_DOWN && !hear_worker(dispatch, events, &dispatch->trouble)) {
-        go_down(dispatch);
+    for (size_t i = 0; i < dispatch->flight_count; i++) {
+        struct flight *flight = dispatch->flights[i];
+        if (flight->state == FLIGHT_DECLINED && now_ms >= flight->deadline_ms) {
+            flight_return(flight);
+            dispatch->stirred = true;
+        }
     }
-    if (dispatch->state == JUDGE_DOWN && !dispatch->ready) {
-        return error_set(err, ERROR_SYSTEM, "cannot start a judge: %s", dispatch->trouble.message);
+}
+
+static bool tell_places(struct dispatch *dispatch, int64_t now_ms, struct error *err)
+{
+    dispatch->places_due_ms = INT64_MAX;
+    dispatch->places_told_ms = now_ms;
+    dispatch->setup.on_change(dispatch->setup.context, 0);
+    return queue_count_waiting(dispatch->db, &dispatch->waiting, err);
+}
+
+static void use_database(struct dispatch *dispatch, int64_t now_ms)
+{
+    struct error *trouble = &dispatch->database_trouble;
+    if (dispatch->stirred && now_ms >= dispatch->database_retry_ms) {
+        bool advanced = advance_queue(dispatch, trouble);
+        dispatch->database_retry_ms = advanced ? 0 : now_ms + DATABASE_RETRY_MS;
+        if (!advanced) {
+            log_error("the queue is held up: %s", trouble->message);
+        }
+    }
+    struct error err = {0};
+    if (now_ms >= dispatch->places_due_ms && !tell_places(dispatch, now_ms, &err)) {
+        log_error("cannot count the queue: %s", err.message);
+    }
+}
+
+size_t dispatch_watch(const struct dispatch *dispatch, struct pollfd *watched)
+{
+    watched[0] = (struct pollfd){dispatch->remote ? remote_fd(dispatch->remote) : -1, POLLIN, 0};
+    return 1 + crew_watch(&dispatch->crew, watched + 1);
+}
+
+bool dispatch_turn(struct dispatch *dispatch, const struct pollfd *watched, struct error *err)
+{
+    if (!crew_turn(&dispatch->crew, watched + 1, err) ||
+        (dispatch->remote && !remote_turn(dispatch->remote, err))) {
+        return false;
+    }
+    copy_crew_reports(dispatch);
+    if (dispatch->roster.changed) {
+        tally(dispatch);
     }
     int64_t now_ms = clock_monotonic_ms();
-    if (dispatch->state == JUDGE_DOWN && now_ms >= dispatch->deadline_ms) {
-        dispatch->restarts++;
-        start_worker(dispatch);
-    }
-    if (dispatch->database_retry_ms && now_ms >= dispatch->database_retry_ms) {
-        dispatch->database_retry_ms = 0;
-        dispatch_queue_changed(dispatch);
-    }
-    struct error passing = {0};
-    if (!dispatch->database_retry_ms && !advance_queue(dispatch, &passing)) {
-        database_failed(dispatch, &passing);
-    }
+    return_declined(dispatch, now_ms);
+    use_database(dispatch, now_ms);
     return true;
 }
 
 int64_t dispatch_deadline_ms(const struct dispatch *dispatch)
 {
-    int64_t retry_ms = dispatch->database_retry_ms;
-    return retry_ms && retry_ms < dispatch->deadline_ms ? retry_ms : dispatch->deadline_ms;
+    int64_t deadlines_ms[] = {
+        crew_deadline_ms(&dispatch->crew),
+        dispatch->remote ? remote_deadline_ms(dispatch->remote) : INT64_MAX,
+        dispatch->stirred ? dispatch->database_retry_ms : INT64_MAX,
+        dispatch->roster.changed ? 0 : dispatch->places_due_ms,
+    };
+    return clock_soonest_ms(deadlines_ms, ARRAY_COUNT(deadlines_ms));
 }
 
-bool dispatch_start(struct dispatch *dispatch, struct db *db,
-                    const struct server_settings *settings, void (*on_change)(void *),
-                    void *context, struct error *err)
+bool dispatch_has_started(const struct dispatch *dispatch)
 {
-    *dispatch = (struct dispatch){.db = db,
-                                  .settings = settings,
-                                  .on_change = on_change,
-                                  .context = context,
-                                  .backoff_ms = BACKOFF_FIRST_MS};
-    job_clear(&dispatch->job);
-    AUTO_JSON cJSON *recovered = cJSON_CreateObject();
-    if (!queue_recover(db, recovered, err)) {
-        return false;
+    return (!dispatch->crew.count || dispatch->crew.was_ready) &&
+           (!dispatch->remote || remote_has_started(dispatch->remote));
+}
+
+static bool recover(struct dispatch *dispatch, struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    bool ok = queue_recover(dispatch->db, found, err);
+    const cJSON *cancelled = json_member(found, "cancelled");
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, cancelled) {
+        ok = ok && advance_cancel_waiting(dispatch, (int64_t)id->valuedouble, err);
     }
+    return ok;
+}
+
+bool dispatch_start(struct dispatch *dispatch, struct db *db, const struct dispatch_setup *setup,
+                    struct error *err)
+{
+    const struct server_settings *settings = setup->settings;
+    *dispatch = (struct dispatch){.db = db, .setup = *setup, .devices_up = string_copy("[]")};
+    crew_start(&dispatch->crew,
+               &(struct crew_settings){.command = settings->worker_command,
+                                       .silence_limit_ms = settings->worker_silence_limit_ms,
+                                       .hear = hear_crew,
+                                       .context = dispatch});
     dispatch_queue_changed(dispatch);
-    start_worker(dispatch);
-    return true;
-}
-
-static void send_cancel(struct dispatch *dispatch)
-{
-    AUTO_JSON cJSON *message = cJSON_CreateObject();
-    cJSON_AddStringToObject(message, "type", "cancel");
-    cJSON_AddNumberToObject(message, "id", (double)dispatch->job.lease.submission_id);
-    if (worker_has_job(dispatch) && !dispatch->job.cancelled) {
-        worker_send(&dispatch->worker, message);
-    }
-    dispatch->job.cancelled = true;
+    return recover(dispatch, err) &&
+           (!settings->broker || remote_open(dispatch, &dispatch->remote, err));
 }
 
 void dispatch_stop(struct dispatch *dispatch)
 {
-    send_cancel(dispatch);
-    worker_stop(&dispatch->worker, STOP_GRACE_MS);
-    job_clear(&dispatch->job);
-    cJSON_Delete(TAKE(dispatch->ready));
-    free(TAKE(dispatch->places));
+    crew_stop(&dispatch->crew);
+    remote_close(&dispatch->remote);
+    for (; dispatch->flight_count; dispatch->flight_count--) {
+        flight_free(dispatch->flights[dispatch->flight_count - 1]);
+    }
+    free(TAKE(dispatch->flights));
+    free(TAKE(dispatch->devices_up));
+    roster_free(&dispatch->roster);
+}
+
+static void cancel_flight(struct dispatch *dispatch, struct flight *flight)
+{
+    flight->cancelled = true;
+    if (flight->state == FLIGHT_HELD && flight->seat->host) {
+        remote_cancel(dispatch->remote, flight);
+    } else if (flight->state == FLIGHT_HELD) {
+        crew_cancel(&dispatch->crew, flight);
+    } else if (!flight->result) {
+        flight_return(flight);
+        dispatch->stirred = true;
+    }
 }
 
 bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err)
 {
-    if (id == dispatch->job.lease.submission_id) {
-        send_cancel(dispatch);
-        return true;
+    struct flight *flight = dispatch_flight(dispatch, id);
+    if (!flight) {
+        return advance_cancel_waiting(dispatch, id, err);
     }
-    if (!record_cancelled(dispatch, &(struct lease){.submission_id = id}, err)) {
-        return err->kind == ERROR_CONFLICT;
+    if (!queue_mark_cancelled(dispatch->db, &flight->lease, err)) {
+        return false;
     }
-    dispatch_queue_changed(dispatch);
+    cancel_flight(dispatch, flight);
     return true;
 }
 
 void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id)
 {
-    if (dispatch->job.lease.user_id == user_id) {
-        send_cancel(dispatch);
+    for (size_t i = 0; i < dispatch->flight_count; i++) {
+        if (dispatch->flights[i]->lease.user_id == user_id) {
+            cancel_flight(dispatch, dispatch->flights[i]);
+        }
     }
     dispatch_queue_changed(dispatch);
 }
 
-static int compare_place(const void *id, const void *place)
+bool dispatch_drain(struct dispatch *dispatch, const char *judge, bool drained, struct error *err)
 {
-    int64_t wanted = *(const int64_t *)id;
-    int64_t found = ((const struct queue_place *)place)->submission_id;
-    return (wanted > found) - (wanted < found);
+    struct roster *roster = &dispatch->roster;
+    bool found = !judge;
+    for (size_t i = 0; judge && i < roster->count; i++) {
+        if (strcmp(roster->seats[i]->name, judge) == 0) {
+            roster->seats[i]->drained = drained;
+            found = true;
+        }
+    }
+    if (!judge) {
+        roster->drained = drained || dispatch->stopping;
+    }
+    roster->changed = true;
+    return found || error_set(err, ERROR_NOT_FOUND, "there is no judge \"%.80s\"", judge);
 }
 
-bool dispatch_live(const struct dispatch *dispatch, int64_t id, struct live *live)
+void dispatch_begin_stopping(struct dispatch *dispatch)
 {
-    if (id == dispatch->job.lease.submission_id) {
-        *live = dispatch->job.live;
-        return true;
-    }
-    const struct queue_place *place =
-        dispatch->place_count
-            ? bsearch(&id, dispatch->places, dispatch->place_count, sizeof *place, compare_place)
-            : NULL;
-    *live = (struct live){.queue_position = place ? place->position : 0};
-    return place != NULL;
-}
-
-void dispatch_describe(const struct dispatch *dispatch, bool in_full, cJSON *into)
-{
-    int64_t held = dispatch->job.lease.submission_id;
-    const char *states[] = {
-        [JUDGE_DOWN] = "down", [JUDGE_STARTING] = "starting", [JUDGE_UP] = held ? "busy" : "idle"};
-    cJSON *judge = cJSON_CreateObject();
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(into, "judges"), judge);
-    cJSON_AddStringToObject(judge, "state", states[dispatch->state]);
-    const char *const told[] = {"backend", "device", "toolchain", "notice"};
-    for (size_t i = 0; i < ARRAY_COUNT(told); i++) {
-        cJSON_AddItemToObject(judge, told[i],
-                              cJSON_Duplicate(json_member(dispatch->ready, told[i]), false));
-    }
-    if (!in_full) {
-        return;
-    }
-    cJSON_AddNumberToObject(judge, "restarts", (double)dispatch->restarts);
-    if (held) {
-        cJSON_AddNumberToObject(judge, "submission", (double)held);
-    }
-    if (dispatch->state != JUDGE_UP && dispatch->trouble.kind != ERROR_NONE) {
-        json_add_text(judge, "message", dispatch->trouble.message);
-    }
+    dispatch->stopping = dispatch->roster.drained = dispatch->roster.changed = true;
 }

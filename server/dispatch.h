@@ -1,79 +1,112 @@
-// Keeps a worker running, hands it the queue's jobs one at a time, and records what it finds.
+// Hands the queue's jobs to the judges, and records what they find. docs/fleet.md gives the rules.
 //
-// A judge_error, or a worker that dies, falls silent or talks nonsense, is our fault: the job is
-// tried twice more before judge_error becomes its verdict. A result that the database cannot take
-// is kept, and offered again.
+// The database is the record: a job stays in its queue until its one verdict is written. What has
+// ended and what starts in one turn is one transaction, and while the database refuses that, the
+// results are kept and offered again.
+//
+//   dispatch/roster    the judges and their models      dispatch/flight   a job that is out
+//   dispatch/placing   where each job goes              dispatch/remote   other hosts, over NATS
+//   dispatch/advance   that transaction                 dispatch/describe for people and monitors
 #pragma once
 
-#include "db/queue.h"
+#include "fleet/crew.h"
+#include "package/catalogue.h"
+#include "server/dispatch/flight.h"
 #include "server/server.h"
-#include "server/worker.h"
 
-enum judge_state {
-    JUDGE_DOWN,
-    JUDGE_STARTING,
-    JUDGE_UP,
+#define DISPATCH_MAX_WATCHED (HOST_MAX_JUDGES + 1)
+
+struct dispatch_setup {
+    const struct server_settings *settings;
+    const struct catalogue *catalogue;
+    // What is known of this submission has changed; with an id of 0, of any that waited.
+    void (*on_change)(void *context, int64_t id);
+    void *context;
 };
 
-// Where an unfinished submission stands.
-struct live {
-    int64_t queue_position; // 0 once it runs
-    char stage[16];
-    int64_t done;
-    int64_t total;
-};
-
-struct running_job {
-    struct lease lease; // its submission_id is 0 where there is no job
-    cJSON *message;
-    struct live live;
-    struct buffer output;
-    bool cancelled;
-    cJSON *result; // not yet recorded
-};
-
-// Others may read these fields. Times are monotonic.
+// Others may read these fields. Times are monotonic. A dispatch must not move.
 struct dispatch {
     struct db *db;
-    const struct server_settings *settings;
-    void (*on_change)(void *context); // something that dispatch_live or `job` shows has changed
-    void *context;
+    struct dispatch_setup setup;
+    struct roster roster;
+    struct crew crew;
+    struct seat *own_seats[HOST_MAX_JUDGES]; // as in the crew
+    struct remote *remote;                   // NULL without a broker
+    struct flight **flights;
+    size_t flight_count;
 
-    struct worker worker;
-    enum judge_state state;
-    cJSON *ready;         // the last `ready` message; NULL before the first
-    struct error trouble; // why the judge went down
-    int64_t deadline_ms;  // to restart a judge that is down, or give up on a silent one
-    int64_t backoff_ms;
-    struct running_job job;
-
-    struct queue_place *places;
-    size_t place_count;
+    char *devices_up; // a JSON array of the models that are judging
+    bool stopping;
+    bool stirred;              // a job may have ended, or be able to start
+    int64_t places_due_ms;     // to tell of new places in the queue; INT64_MAX where none has moved
+    int64_t places_told_ms;    // when that was last done
+    int64_t waiting;           // jobs, as of then
     int64_t database_retry_ms; // 0 unless the database has failed
+    struct error database_trouble;
 
-    uint64_t restarts;
     uint64_t retries;
     uint64_t verdicts[VERDICT_COUNT];
 };
 
 MUST_USE bool dispatch_start(struct dispatch *dispatch, struct db *db,
-                             const struct server_settings *settings, void (*on_change)(void *),
-                             void *context, struct error *err);
-// A job that is running stays in the queue, for the next start.
+                             const struct dispatch_setup *setup, struct error *err);
+// Starts no more jobs, for good.
+void dispatch_begin_stopping(struct dispatch *dispatch);
+// A job that is running stays in the queue, for the next start. Takes a zeroed dispatch.
 void dispatch_stop(struct dispatch *dispatch);
 
-// Call with the events that worker_watch asked for, and at the deadline. Fails, with the reason,
-// only if no worker has ever been ready.
-MUST_USE bool dispatch_turn(struct dispatch *dispatch, short events, struct error *err);
+// Fills DISPATCH_MAX_WATCHED or fewer, and returns how many.
+size_t dispatch_watch(const struct dispatch *dispatch, struct pollfd *watched);
+// Call with those once polled, and at the deadline. Fails, with the reason, only at the start: if
+// none of the server's own judges can work, or the broker refuses it.
+MUST_USE bool dispatch_turn(struct dispatch *dispatch, const struct pollfd *watched,
+                            struct error *err);
 int64_t dispatch_deadline_ms(const struct dispatch *dispatch);
+// Whether that start is over.
+bool dispatch_has_started(const struct dispatch *dispatch);
 
-// Call after adding to the queue.
+// Call after adding to the queue, or deleting from it. It is cheap: the work is in the next turn.
 void dispatch_queue_changed(struct dispatch *dispatch);
 // Call after deleting a person.
 void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id);
 // Does nothing to a finished submission.
 MUST_USE bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err);
-// False where the submission is not in the queue.
-bool dispatch_live(const struct dispatch *dispatch, int64_t id, struct live *live);
-// Adds `judges`, with what only admins see if `in_full`.
-void dispatch_describe(const struct dispatch *dispatch, bool in_full, cJSON *into);
+// Gives no new job to the judge of that name, or with NULL to any; or undoes that. Fails with
+// ERROR_NOT_FOUND.
+MUST_USE bool dispatch_drain(struct dispatch *dispatch, const char *judge, bool drained,
+                             struct error *err);
+
+// NULL unless the submission has left the queue for a judge.
+struct flight *dispatch_flight(const struct dispatch *dispatch, int64_t id);
+// For the parts of the dispatcher: passes on what the judge that holds the flight says of it.
+void dispatch_hear(struct dispatch *dispatch, struct flight *flight, const cJSON *message);
+
+// Whether some judge, up or not, has this device model; and whether one is judging.
+bool dispatch_knows_device(const struct dispatch *dispatch, const char *device);
+bool dispatch_device_is_up(const struct dispatch *dispatch, const char *device);
+bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain);
+// Fails with ERROR_INVALID, naming the models that there are, unless it knows this one.
+MUST_USE bool dispatch_check_device(const struct dispatch *dispatch, const char *device,
+                                    struct error *err);
+
+struct dispatch_counts {
+    uint64_t judges;
+    uint64_t judges_up; // and not draining
+    uint64_t judges_down;
+    uint64_t slots; // of those that are up
+    uint64_t restarts;
+};
+
+struct dispatch_counts dispatch_count(const struct dispatch *dispatch);
+
+enum dispatch_audience {
+    AUDIENCE_ANYONE,
+    AUDIENCE_MONITOR, // also hears why something is down
+    AUDIENCE_ADMIN,
+};
+
+// Adds `judges`; for the last two audiences also `broker`, and for admins `draining`.
+void dispatch_describe(const struct dispatch *dispatch, enum dispatch_audience audience,
+                       cJSON *into);
+// Adds `status`, and what a monitor hears. True while jobs can be judged.
+bool dispatch_describe_health(const struct dispatch *dispatch, cJSON *into);

@@ -31,8 +31,8 @@ route_handler share_create, share_get;
 route_handler tracks_get, track_get;
 // api/admin.c
 route_handler admin_users_get, admin_user_update, admin_reset_link_create, admin_invitation_create,
-    admin_settings_get, admin_settings_set, admin_queue_get, admin_disqualify, admin_reinstate,
-    admin_audit_get;
+    admin_settings_get, admin_settings_set, admin_queue_get, admin_drain_set, admin_disqualify,
+    admin_reinstate, admin_audit_get;
 // api/events.c
 route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get;
 // api/contests.c

@@ -7,10 +7,7 @@
 bool health_get(struct request *request, struct error *err)
 {
     (void)err;
-    const struct dispatch *dispatch = &request->site->dispatch;
-    bool healthy = dispatch->state == JUDGE_UP && !dispatch->database_retry_ms;
-    cJSON_AddStringToObject(request->reply, "status", healthy ? "ok" : "not judging");
-    dispatch_describe(dispatch, false, request->reply);
+    bool healthy = dispatch_describe_health(&request->site->dispatch, request->reply);
     AUTO_FREE char *text = json_print(request->reply);
     http_respond(request->exchange, healthy ? 200 : 503, "application/json", text);
     return true;
@@ -26,18 +23,19 @@ bool metrics_get(struct request *request, struct error *err)
     (void)err;
     const struct site *site = request->site;
     const struct dispatch *dispatch = &site->dispatch;
+    struct dispatch_counts counts = dispatch_count(dispatch);
     const struct {
         const char *name;
         const char *type;
         const char *help;
         uint64_t value;
     } plain[] = {
-        {"judges_up", "gauge", "Judges that can take a job.", dispatch->state == JUDGE_UP},
-        {"jobs_waiting", "gauge", "Submissions that wait.", dispatch->place_count},
-        {"jobs_running", "gauge", "Submissions being judged.", dispatch->job.message != NULL},
+        {"judges_up", "gauge", "Judges that can take a job.", counts.judges_up},
+        {"jobs_waiting", "gauge", "Submissions that wait.", (uint64_t)dispatch->waiting},
+        {"jobs_running", "gauge", "Submissions being judged.", dispatch->flight_count},
         {"event_streams", "gauge", "Open event streams.", site->stream_count},
         {"job_retries_total", "counter", "Jobs put back after our fault.", dispatch->retries},
-        {"judge_restarts_total", "counter", "Workers started after the first.", dispatch->restarts},
+        {"judge_restarts_total", "counter", "Workers started after the first.", counts.restarts},
     };
     AUTO_BUFFER struct buffer text = {0};
     for (size_t i = 0; i < ARRAY_COUNT(plain); i++) {

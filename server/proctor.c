@@ -1,6 +1,10 @@
 #include "server/proctor.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/log.h"
+#include "base/memory.h"
 #include "db/audit.h"
 #include "db/candidates.h"
 #include "server/limiter.h"
@@ -16,18 +20,23 @@ bool proctor_start(struct site *site, struct error *err)
 static bool keep_time(struct site *site, int64_t now_ms, struct error *err)
 {
     struct proctor *proctor = &site->proctor;
-    const char *device =
-        proctor->judge_up ? json_string_or(site->dispatch.ready, "device", NULL) : NULL;
-    bool save = !proctor->judge_up || now_ms - proctor->saved_ms >= SAVE_EVERY_MS;
+    const char *devices = proctor->devices_up ? proctor->devices_up : "[]";
+    // Time that was credited must be saved, or a crash would credit it again.
+    int64_t changes = db_change_count(site->db);
+    bool save = now_ms - proctor->saved_ms >= SAVE_EVERY_MS || strcmp(devices, "[]") == 0;
     AUTO_ROLLBACK struct txn txn = {0};
     if (!txn_begin(site->db, &txn, err) ||
-        !sittings_credit(site->db, proctor->accounted_ms, now_ms, device, err) ||
-        (save && !sittings_set_accounted(site->db, now_ms, err)) || !txn_commit(&txn, err)) {
+        !sittings_credit(site->db, proctor->accounted_ms, now_ms, devices, err)) {
+        return false;
+    }
+    save |= changes != db_change_count(site->db);
+    if ((save && !sittings_set_accounted(site->db, now_ms, err)) || !txn_commit(&txn, err)) {
         return false;
     }
     proctor->saved_ms = save ? now_ms : proctor->saved_ms;
     proctor->accounted_ms = now_ms;
-    proctor->judge_up = site->dispatch.state == JUDGE_UP;
+    free(proctor->devices_up);
+    proctor->devices_up = string_copy(site->dispatch.devices_up);
     return true;
 }
 
@@ -70,7 +79,8 @@ static bool erase_stale(struct site *site, int64_t now_ms, struct error *err)
 void proctor_turn(struct site *site, int64_t now_ms)
 {
     struct proctor *proctor = &site->proctor;
-    bool same_state = proctor->judge_up == (site->dispatch.state == JUDGE_UP);
+    bool same_state =
+        proctor->devices_up && strcmp(proctor->devices_up, site->dispatch.devices_up) == 0;
     if (same_state && now_ms >= proctor->turned_ms &&
         now_ms - proctor->turned_ms < PROCTOR_TURN_MS) {
         return;

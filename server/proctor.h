@@ -1,5 +1,6 @@
-// Keeps the screens' clocks: credits the time when no judge was up, which includes the time when
-// the server itself was not; ends the sittings that run out; erases candidates after retention.
+// Keeps the screens' clocks: credits the time when no judge of their device was up, which includes
+// the time when the server itself was not; ends the sittings that run out; erases candidates after
+// retention.
 #pragma once
 
 #include "server/site.h"

@@ -55,6 +55,7 @@ const struct route routes[] = {
     {"GET",    API "/admin/settings",                          ACCESS_ADMIN,     200, admin_settings_get,      0,           NULL},
     {"PUT",    API "/admin/settings",                          ACCESS_ADMIN,     200, admin_settings_set,      SMALL,       "changed the settings"},
     {"GET",    API "/admin/queue",                             ACCESS_ADMIN,     200, admin_queue_get,         0,           NULL},
+    {"PUT",    API "/admin/drain",                             ACCESS_ADMIN,     204, admin_drain_set,         SMALL,       "drained or resumed judges"},
     {"PUT",    API "/admin/submissions/{id}/disqualification", ACCESS_ADMIN,     204, admin_disqualify,        SMALL,       "disqualified a submission"},
     {"DELETE", API "/admin/submissions/{id}/disqualification", ACCESS_ADMIN,     204, admin_reinstate,         0,           "reinstated a submission"},
     {"GET",    API "/admin/audit",                             ACCESS_ADMIN,     200, admin_audit_get,         0,           NULL},

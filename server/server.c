@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -12,6 +13,7 @@
 #include "base/paths.h"
 #include "db/settings.h"
 #include "db/users.h"
+#include "fleet/stop.h"
 #include "server/hasher.h"
 #include "server/limiter.h"
 #include "server/links.h"
@@ -46,9 +48,9 @@ static void allow_descriptors(void)
     }
 }
 
-static void on_dispatch_change(void *site)
+static void on_dispatch_change(void *site, int64_t id)
 {
-    streams_update(site);
+    streams_update(site, id);
 }
 
 static bool site_open(struct site *site, char **url, struct error *err)
@@ -60,6 +62,10 @@ static bool site_open(struct site *site, char **url, struct error *err)
     allow_descriptors();
     site->limiter = limiter_new();
     struct http_handler handler = {site, router_body_limit, router_answer};
+    struct dispatch_setup dispatching = {.settings = settings,
+                                         .catalogue = &site->catalogue,
+                                         .on_change = on_dispatch_change,
+                                         .context = site};
     AUTO_CLOSE int listener = -1;
     return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
            tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
@@ -67,7 +73,7 @@ static bool site_open(struct site *site, char **url, struct error *err)
            proctor_start(site, err) && upkeep_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
            hasher_start(&site->hasher, err) && http_start(&listener, &handler, &site->http, err) &&
-           dispatch_start(&site->dispatch, site->db, settings, on_dispatch_change, site, err);
+           dispatch_start(&site->dispatch, site->db, &dispatching, err);
 }
 
 // The hasher goes first, since its tasks belong to connections.
@@ -79,6 +85,7 @@ static void site_close(struct site *site)
     limiter_free(&site->limiter);
     standings_free(&site->last_standings);
     reply_cache_clear(&site->replies);
+    free(site->proctor.devices_up);
     db_close(&site->db);
     cJSON_Delete(site->tracks);
     catalogue_free(&site->catalogue);
@@ -102,38 +109,37 @@ static bool announce(struct site *site, const char *url, struct error *err)
     return true;
 }
 
-static int poll_timeout_ms(struct site *site)
+static int poll_timeout_ms(struct site *site, const struct stop *stop)
 {
-    int64_t deadlines[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
-                           upkeep_deadline_ms(site), clock_monotonic_ms() + PROCTOR_TURN_MS};
-    int64_t soonest = site->heartbeat_ms;
-    for (size_t i = 0; i < ARRAY_COUNT(deadlines); i++) {
-        soonest = deadlines[i] < soonest ? deadlines[i] : soonest;
-    }
-    int64_t now = clock_monotonic_ms();
-    return soonest > now ? (int)(soonest - now) : 0;
+    int64_t deadlines_ms[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
+                              upkeep_deadline_ms(site),     clock_monotonic_ms() + PROCTOR_TURN_MS,
+                              site->heartbeat_ms,           stop_deadline_ms(stop)};
+    return clock_timeout_ms(clock_soonest_ms(deadlines_ms, ARRAY_COUNT(deadlines_ms)));
 }
 
+// While it stops, the site still answers: what is submitted then waits for the next start.
 static bool serve(struct site *site, const char *url, struct error *err)
 {
     enum {
         STOP,
         HASHER,
-        WORKER,
-        SOCKETS
+        SOCKETS,
+        DISPATCH
     };
-    for (bool announced = false;;) {
-        struct pollfd watched[] = {
-            [STOP] = {.fd = site->settings->stop_fd, .events = POLLIN},
+    struct stop stop = {.fd = site->settings->stop_fd, .limit_ms = site->settings->drain_limit_ms};
+    for (bool announced = false; !stop_is_due(&stop, site->dispatch.flight_count);) {
+        struct pollfd watched[DISPATCH + DISPATCH_MAX_WATCHED] = {
+            [STOP] = {.fd = stop.fd, .events = POLLIN},
             [HASHER] = {.fd = hasher_fd(site->hasher), .events = POLLIN},
-            [WORKER] = worker_watch(&site->dispatch.worker),
             [SOCKETS] = {.fd = http_fd(site->http), .events = POLLIN},
         };
-        if (poll(watched, ARRAY_COUNT(watched), poll_timeout_ms(site)) < 0 && errno != EINTR) {
+        size_t count = DISPATCH + dispatch_watch(&site->dispatch, watched + DISPATCH);
+        if (poll(watched, count, poll_timeout_ms(site, &stop)) < 0 && errno != EINTR) {
             return error_errno(err, "cannot wait for events");
         }
         if (watched[STOP].revents) {
-            return true;
+            stop_hear(&stop);
+            dispatch_begin_stopping(&site->dispatch);
         }
         if (watched[HASHER].revents) {
             hasher_collect(site->hasher);
@@ -141,17 +147,20 @@ static bool serve(struct site *site, const char *url, struct error *err)
         streams_beat(site);
         http_turn(site->http);
         upkeep_turn(site);
-        if (!dispatch_turn(&site->dispatch, watched[WORKER].revents, err)) {
+        if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {
             return false;
         }
         proctor_turn(site, site->settings->now_ms());
-        if (!announced && site->dispatch.ready) {
+        if (!announced && dispatch_has_started(&site->dispatch)) {
             announced = true;
             if (!announce(site, url, err)) {
                 return false;
             }
         }
     }
+    // Sends the last verdicts to those who wait for them.
+    http_turn(site->http);
+    return true;
 }
 
 bool server_run(const struct server_settings *settings, struct error *err)

@@ -1,15 +1,17 @@
-// The site: HTTP, the database and a judge.
+// The site: HTTP, the database and the judges.
 //
-// One thread runs an event loop over the sockets, the worker process and the database, so no state
-// needs a lock and an open connection costs no thread. A second thread only hashes passwords.
+// One thread runs an event loop over the sockets, the worker processes and the database, so no
+// state needs a lock and an open connection costs no thread. Other threads only hash passwords, and
+// carry bytes to and from the broker.
 #pragma once
 
 #include <stdint.h>
 
 #include "base/error.h"
+#include "fleet/broker.h"
 
 #define SERVER_DATA_FOLDER "data"
-#define WORKER_SILENCE_LIMIT_MS (10 * 60 * 1000)
+#define SERVER_LEASE_MS 15000
 
 // The server keeps these pointers.
 struct server_settings {
@@ -18,15 +20,19 @@ struct server_settings {
     const char *pages_folder;
     const char *tracks_file;
     const char *problems_folder;       // the operator's own, or NULL
-    const char *const *worker_command; // a path and its arguments, then NULL
+    const char *const *worker_command; // as in fleet/crew.h; NULL for no judges here
     int64_t worker_silence_limit_ms;   // a worker that says nothing of its job this long is ended
-    int64_t (*now_ms)(void);           // the date
-    int stop_fd;                       // the server stops once this is readable
-    bool without_upkeep;               // the site queues no jobs of its own
-    // Called once, when the judge is ready. `setup_url` is NULL where the site has an admin.
+    const struct broker_settings *broker; // or NULL
+    int64_t lease_ms;                     // a host that is silent this long loses its jobs
+    int64_t (*now_ms)(void);              // the date
+    int stop_fd;                          // these two as in fleet/stop.h
+    int64_t drain_limit_ms;
+    bool without_upkeep; // the site queues no jobs of its own
+    // Called once, when a judge is ready and the broker has been tried. `setup_url` is NULL where
+    // the site has an admin.
     void (*on_ready)(const char *url, const char *setup_url);
 };
 
-// Serves until told to stop. Fails if it cannot start, or its first worker cannot. The process must
-// ignore SIGPIPE.
+// Serves until told to stop. Fails if it cannot start, or its judges or the broker refuse to. The
+// process must ignore SIGPIPE.
 MUST_USE bool server_run(const struct server_settings *settings, struct error *err);

@@ -13,7 +13,7 @@
 
 // See server/proctor.h. These times are dates.
 struct proctor {
-    bool judge_up; // since accounted_ms
+    char *devices_up; // as in the dispatch, since accounted_ms; NULL at the start
     int64_t accounted_ms;
     int64_t saved_ms;
     int64_t turned_ms;

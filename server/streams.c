@@ -1,5 +1,6 @@
 #include "server/streams.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -19,6 +20,7 @@ struct stream {
     // What the client has been told.
     struct live live;
     int64_t attempt;
+    int64_t offers;
     size_t output_bytes;
 };
 
@@ -38,10 +40,11 @@ static void send_status(struct stream *stream, const char *status, const struct 
     stream->live = *live;
 }
 
-static void send_output(struct stream *stream, const struct running_job *job)
+static void send_output(struct stream *stream, const struct flight *job)
 {
-    if (stream->attempt != job->lease.attempt) {
+    if (stream->attempt != job->lease.attempt || stream->offers != job->offers) {
         stream->attempt = job->lease.attempt;
+        stream->offers = job->offers;
         stream->output_bytes = 0;
     }
     size_t offset = stream->output_bytes;
@@ -74,20 +77,26 @@ static bool live_equals(const struct live *a, const struct live *b)
            strcmp(a->stage, b->stage) == 0;
 }
 
-static void update(struct stream *stream)
+// `position` is 0 unless it waits.
+static void update(struct stream *stream, const struct flight *flight, int64_t position)
 {
-    const struct dispatch *dispatch = &stream->site->dispatch;
-    struct live live;
-    if (!dispatch_live(dispatch, stream->id, &live)) {
+    struct live live = flight ? flight->live : (struct live){.queue_position = position};
+    if (!flight && !position) {
         finish(stream);
         return;
     }
     if (!live_equals(&live, &stream->live)) {
-        send_status(stream, live.queue_position ? "queued" : "running", &live);
+        send_status(stream, flight ? "running" : "queued", &live);
     }
-    if (!live.queue_position) {
-        send_output(stream, &dispatch->job);
+    if (flight) {
+        send_output(stream, flight);
     }
+}
+
+static int64_t position_of(struct site *site, const struct flight *flight, int64_t id)
+{
+    int64_t position = 0;
+    return !flight && queue_position(site->db, id, &position, &(struct error){0}) ? position : 0;
 }
 
 static void release(void *attachment)
@@ -122,7 +131,8 @@ bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id, 
         return false;
     }
     stream->id = id;
-    update(stream);
+    const struct flight *flight = dispatch_flight(&site->dispatch, id);
+    update(stream, flight, position_of(site, flight, id));
     return true;
 }
 
@@ -148,12 +158,36 @@ void streams_announce(struct site *site, int64_t contest_id)
     }
 }
 
-void streams_update(struct site *site)
+static void update_waiting(struct site *site)
 {
+    AUTO_FREE struct queue_place *places = NULL;
+    size_t count = 0;
     for (struct stream *stream = LIST_FIRST(&site->streams); stream;
          stream = LIST_NEXT(stream, neighbours)) {
-        if (stream->id && !stream->ended) {
-            update(stream);
+        if (!stream->id || stream->ended || stream->live.queue_position <= 0) {
+            continue;
+        }
+        if (!places && !queue_places(site->db, &places, &count, &(struct error){0})) {
+            return;
+        }
+        const struct queue_place *place =
+            bsearch(&(struct queue_place){.submission_id = stream->id}, places, count,
+                    sizeof *places, queue_compare_places);
+        update(stream, NULL, place ? place->position : 0);
+    }
+}
+
+void streams_update(struct site *site, int64_t id)
+{
+    if (!id) {
+        update_waiting(site);
+        return;
+    }
+    const struct flight *flight = dispatch_flight(&site->dispatch, id);
+    for (struct stream *stream = LIST_FIRST(&site->streams); stream;
+         stream = LIST_NEXT(stream, neighbours)) {
+        if (stream->id == id && !stream->ended) {
+            update(stream, flight, position_of(site, flight, id));
         }
     }
 }

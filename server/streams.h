@@ -12,7 +12,8 @@
 // ERROR_TOO_MANY.
 MUST_USE bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id,
                           struct error *err);
-void streams_update(struct site *site);
+// Tells of one submission; with an id of 0, of all that wait.
+void streams_update(struct site *site, int64_t id);
 // A contest's stream says only that something has changed, and so can leak nothing.
 MUST_USE bool stream_open_contest(struct site *site, struct http_exchange *exchange,
                                   int64_t contest_id, struct error *err);

@@ -94,13 +94,14 @@ bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *int
     }
     cJSON *result = json_member(into, "result");
     cJSON_AddItemToObject(into, "message", cJSON_Duplicate(json_member(result, "message"), false));
-    struct live live;
-    if (dispatch_live(&site->dispatch, id, &live)) {
-        live_describe(&live, into);
+    const struct flight *flight = dispatch_flight(&site->dispatch, id);
+    struct live live = flight ? flight->live : (struct live){0};
+    if (!flight && !result && !queue_position(site->db, id, &live.queue_position, err)) {
+        return false;
     }
-    const struct running_job *job = &site->dispatch.job;
-    if (id == job->lease.submission_id && job->output.bytes) {
-        json_add_bytes(into, "output", job->output.data, job->output.bytes);
+    live_describe(&live, into);
+    if (flight && flight->output.bytes) {
+        json_add_bytes(into, "output", flight->output.data, flight->output.bytes);
     }
     if (sight < SIGHT_REVIEW) {
         keep_only(into, public_members, sight == SIGHT_SOURCE ? published_members : NULL);

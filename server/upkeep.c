@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/log.h"
 #include "server/confirm.h"
@@ -52,10 +51,8 @@ static bool want_baseline(struct site *site, const struct board *board, int64_t 
 
 static bool has_judge(const struct dispatch *dispatch, const struct board *board)
 {
-    return !strcmp(json_string_or(dispatch->ready, "device", ""),
-                   json_string_or(board->facts, "device", "")) &&
-           !strcmp(json_string_or(dispatch->ready, "toolchain", ""),
-                   json_string_or(board->facts, "toolchain", ""));
+    return dispatch_has_judge(dispatch, json_string_or(board->facts, "device", ""),
+                              json_string_or(board->facts, "toolchain", ""));
 }
 
 static void tend(struct site *site, struct board *board, int64_t now_ms)

@@ -67,9 +67,19 @@ bool admin_settings_set(struct request *request, struct error *err)
 bool admin_queue_get(struct request *request, struct error *err)
 {
     struct page page;
-    dispatch_describe(&request->site->dispatch, true, request->reply);
+    dispatch_describe(&request->site->dispatch, AUDIENCE_ADMIN, request->reply);
     return request_page(request, &page, err) &&
            submissions_unfinished(request->db, page, request->reply, err);
+}
+
+bool admin_drain_set(struct request *request, struct error *err)
+{
+    const char *judge = NULL;
+    const cJSON *drained = json_member(request->body, "drained");
+    return (cJSON_IsBool(drained) ||
+            error_set(err, ERROR_INVALID, "\"drained\" must be true or false")) &&
+           request_text(request, "judge", KIB, &judge, err) &&
+           dispatch_drain(&request->site->dispatch, judge, cJSON_IsTrue(drained), err);
 }
 
 bool admin_audit_get(struct request *request, struct error *err)

@@ -173,10 +173,8 @@ static bool check_names(const struct request *request, struct error *err)
                              user.name);
         }
     }
-    const char *present = json_string_or(request->site->dispatch.ready, "device", "no device");
-    return strcmp(json_string_or(request->body, "device", present), present) == 0 ||
-           error_set(err, ERROR_INVALID, "\"device\" must be the one that the site judges on: %s",
-                     present);
+    const char *device = json_string_or(request->body, "device", NULL);
+    return !device || dispatch_check_device(&request->site->dispatch, device, err);
 }
 
 static bool check_contest(const cJSON *settings, struct error *err)

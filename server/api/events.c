@@ -96,11 +96,13 @@ bool request_starter(const struct request *request, const char *slug, char **sta
 bool event_check_device(const struct request *request, const struct event *event, struct error *err)
 {
     const char *wanted = json_string_or(event->json, "device", "");
-    const char *present = json_string_or(request->site->dispatch.ready, "device", wanted);
-    return strcmp(wanted, present) == 0 ||
+    const struct dispatch *dispatch = &request->site->dispatch;
+    const struct seat *present = roster_typical(&dispatch->roster);
+    // In a fleet, a worker with that device may join at any time, and its jobs can wait.
+    return !present || dispatch->remote || dispatch_knows_device(dispatch, wanted) ||
            error_set(err, ERROR_CONFLICT,
                      "this %s runs on %s, but the site now judges on %s: tell its organiser",
-                     event_kind_name(event->kind), wanted, present);
+                     event_kind_name(event->kind), wanted, present->report.device);
 }
 
 static bool add_calibration(struct request *request, const struct event *screen, cJSON *into,

@@ -42,6 +42,6 @@ MUST_USE bool event_describe(struct request *request, const struct event *event,
 // Its id is 0 where it is new.
 MUST_USE bool event_read_settings(struct request *request, const struct event *event,
                                   cJSON **settings, struct error *err);
-// Fails with ERROR_CONFLICT if the site's judge is on another device than the event's.
+// Fails with ERROR_CONFLICT if no judge has the event's device, nor can one join.
 MUST_USE bool event_check_device(const struct request *request, const struct event *event,
                                  struct error *err);

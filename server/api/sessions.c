@@ -35,7 +35,8 @@ static bool describe_session(struct request *request, const char *cookie, struct
     cJSON_AddStringToObject(site, "sign_up", invite_only ? "invite" : "open");
     cJSON_AddBoolToObject(site, "needs_admin", !have_admin);
     cJSON_AddNumberToObject(site, "max_source_bytes", SOURCE_MAX_BYTES);
-    dispatch_describe(&request->site->dispatch, request->caller.role == ROLE_ADMIN, site);
+    dispatch_describe(&request->site->dispatch,
+                      request->caller.role == ROLE_ADMIN ? AUDIENCE_ADMIN : AUDIENCE_ANYONE, site);
     return true;
 }
 

@@ -43,9 +43,9 @@ bool sitting_get(struct request *request, struct error *err)
     cJSON_AddStringToObject(reply, "state",
                             sitting_state_name(state == SITTING_INVITED ? SITTING_OPENED : state));
     json_add_integer(reply, "now_ms", request->now_ms);
-    cJSON_AddBoolToObject(reply, "judge_up",
-                          request->site->dispatch.state == JUDGE_UP &&
-                              event_check_device(request, &screen, &(struct error){0}));
+    cJSON_AddBoolToObject(
+        reply, "judge_up",
+        dispatch_device_is_up(&request->site->dispatch, json_string_or(screen.json, "device", "")));
     if (state != SITTING_RUNNING) {
         return true;
     }

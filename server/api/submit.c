@@ -98,14 +98,25 @@ static bool check_problem(const struct request *request, const char *slug, struc
                      (!sizes || problem_case_from_json(problem, sizes, &chosen, err)));
 }
 
+static bool check_device(const struct request *request, const struct new_submission *submission,
+                         struct error *err)
+{
+    if (submission->device && submission->entrant_id) {
+        return error_set(err, ERROR_INVALID,
+                         "an entry runs on its event's device: omit \"device\"");
+    }
+    return !submission->device ||
+           dispatch_check_device(&request->site->dispatch, submission->device, err);
+}
+
 static struct secret fingerprint(const struct request *request,
                                  const struct new_submission *submission)
 {
     const cJSON *contest = json_member(request->body, "contest");
     AUTO_FREE char *place = contest ? json_print(contest) : string_copy("");
-    AUTO_FREE char *whole = string_format("%s%s\n%s\n%s\n%s", place, submission->kind,
-                                          submission->problem ? submission->problem : "",
-                                          submission->options, submission->source);
+    AUTO_FREE char *whole = string_format(
+        "%s%s%s\n%s\n%s\n%s", place, submission->device ? submission->device : "", submission->kind,
+        submission->problem ? submission->problem : "", submission->options, submission->source);
     return secret_hash(whole);
 }
 
@@ -131,6 +142,7 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     // Only now, so that a repeat of what came in time is answered even after the deadline.
     if (!purpose_decide(request, &submission, err) ||
         !check_problem(request, submission.problem, err) ||
+        !check_device(request, &submission, err) ||
         !request_spend(request, &submission_rate, request->caller.name, err) ||
         !queue_add(request->db, &submission, id, err)) {
         return false;
@@ -158,6 +170,7 @@ bool submission_create(struct request *request, struct error *err)
         .user_id = request->caller.id, .kind = "submit", .created_ms = request->now_ms};
     AUTO_JSON cJSON *options = cJSON_CreateObject();
     if (!read_job(request, &submission, options, err) ||
+        !request_text(request, "device", KIB, &submission.device, err) ||
         !submit_read_source(request, &submission.source, err)) {
         return false;
     }

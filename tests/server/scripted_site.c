@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "fleet/crew.h"
 #include "server/server.h"
 #include "tests/server/scripted.h"
 

@@ -1,4 +1,4 @@
-#include "server/worker.h"
+#include "fleet/process.h"
 
 #include <signal.h>
 #include <spawn.h>
@@ -19,6 +19,8 @@ static int spawn(const char *const *command, int fd, pid_t *pid)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fd, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
+    // libnats leaves its socket open across exec.
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -32,7 +34,7 @@ static int spawn(const char *const *command, int fd, pid_t *pid)
     return failure;
 }
 
-bool worker_start(struct worker *worker, const char *const *command, struct error *err)
+bool process_start(struct process *process, const char *const *command, struct error *err)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -45,7 +47,7 @@ bool worker_start(struct worker *worker, const char *const *command, struct erro
     if (failure) {
         return error_set(err, ERROR_SYSTEM, "cannot run %s: %s", command[0], strerror(failure));
     }
-    *worker = (struct worker){.pid = pid, .fd = fd_take(&ours)};
+    *process = (struct process){.pid = pid, .fd = fd_take(&ours)};
     return true;
 }
 
@@ -61,47 +63,53 @@ static void await_hangup(int fd, int grace_ms)
     }
 }
 
-int worker_stop(struct worker *worker, int grace_ms)
+void process_hang_up(struct process *process)
+{
+    if (process->pid) {
+        shutdown(process->fd, SHUT_WR);
+    }
+}
+
+int process_stop(struct process *process, int grace_ms)
 {
     int status = 0;
-    if (worker->pid) {
-        shutdown(worker->fd, SHUT_WR);
-        await_hangup(worker->fd, grace_ms);
-        kill(-worker->pid, SIGKILL);
-        waitpid(worker->pid, &status, 0);
-        fd_close(&worker->fd);
-        buffer_free(&worker->incoming);
-        buffer_free(&worker->outgoing);
-        worker->pid = 0;
+    if (process->pid) {
+        await_hangup(process->fd, grace_ms);
+        kill(-process->pid, SIGKILL);
+        waitpid(process->pid, &status, 0);
+        fd_close(&process->fd);
+        buffer_free(&process->incoming);
+        buffer_free(&process->outgoing);
+        process->pid = 0;
     }
     return status;
 }
 
 // A failure here shows as the end of the stream, after whatever the worker said last.
-static void flush(struct worker *worker)
+static void flush(struct process *process)
 {
-    ssize_t sent = send(worker->fd, worker->outgoing.data, worker->outgoing.bytes,
+    ssize_t sent = send(process->fd, process->outgoing.data, process->outgoing.bytes,
                         MSG_DONTWAIT | MSG_NOSIGNAL);
-    buffer_consume(&worker->outgoing, sent > 0 ? (size_t)sent : 0);
+    buffer_consume(&process->outgoing, sent > 0 ? (size_t)sent : 0);
 }
 
-void worker_send(struct worker *worker, const cJSON *message)
+void process_send(struct process *process, const cJSON *message)
 {
     AUTO_FREE char *text = json_print(message);
-    buffer_printf(&worker->outgoing, "%s\n", text);
-    flush(worker);
+    buffer_printf(&process->outgoing, "%s\n", text);
+    flush(process);
 }
 
-struct pollfd worker_watch(const struct worker *worker)
+struct pollfd process_watch(const struct process *process)
 {
-    return (struct pollfd){.fd = worker->pid ? worker->fd : -1,
-                           .events = POLLIN | (worker->outgoing.bytes ? POLLOUT : 0)};
+    return (struct pollfd){.fd = process->pid ? process->fd : -1,
+                           .events = POLLIN | (process->outgoing.bytes ? POLLOUT : 0)};
 }
 
-bool worker_transfer(struct worker *worker, short events, struct error *err)
+bool process_transfer(struct process *process, short events, struct error *err)
 {
     if (events & POLLOUT) {
-        flush(worker);
+        flush(process);
     }
-    return !(events & ~POLLOUT) || json_line_fill(worker->fd, &worker->incoming, err);
+    return !(events & ~POLLOUT) || json_line_fill(process->fd, &process->incoming, err);
 }

@@ -1,0 +1,7 @@
+// The messages of docs/protocol.md: JSON objects with a `type`.
+#pragma once
+
+#include "base/json.h"
+
+MUST_USE cJSON *message_new(const char *type);
+bool message_is(const cJSON *message, const char *type);

@@ -1,0 +1,10 @@
+// Moves the queue on, in one transaction: records the flights that have ended, and takes as many
+// jobs as there is room for. Only once that is on disk does anybody hear of it.
+#pragma once
+
+#include "server/dispatch.h"
+
+// Where this fails, nothing has changed.
+MUST_USE bool advance_queue(struct dispatch *dispatch, struct error *err);
+// Gives a job that waits the verdict `cancelled`. Does nothing to any other.
+MUST_USE bool advance_cancel_waiting(struct dispatch *dispatch, int64_t id, struct error *err);

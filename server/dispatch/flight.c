@@ -1,0 +1,179 @@
+#include "server/dispatch/flight.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "protocol/message.h"
+#include "server/result.h"
+
+#define OUTPUT_KEPT_BYTES MIB
+#define DECLINED_MS 2000
+
+struct flight *flight_new(const struct lease *lease, cJSON *job)
+{
+    struct flight *flight = memory_new(1, sizeof *flight);
+    *flight = (struct flight){.lease = *lease,
+                              .job = job,
+                              .state = FLIGHT_ENDED,
+                              .output.limit_bytes = OUTPUT_KEPT_BYTES};
+    return flight;
+}
+
+void flight_free(struct flight *flight)
+{
+    cJSON_Delete(flight->job);
+    cJSON_Delete(flight->result);
+    buffer_free(&flight->output);
+    free(flight);
+}
+
+static void enter(struct flight *flight, enum flight_state state)
+{
+    if (flight->model) {
+        TAKE(flight->model)->offered--;
+    }
+    if (flight->seat) {
+        TAKE(flight->seat)->held--;
+    }
+    flight->state = state;
+    flight->deadline_ms = INT64_MAX;
+}
+
+void flight_offer(struct flight *flight, struct model *model)
+{
+    enter(flight, FLIGHT_OFFERED);
+    flight->model = model;
+    model->offered++;
+    flight->offers++;
+    flight->live = (struct live){0};
+    buffer_free(&flight->output);
+}
+
+void flight_hold(struct flight *flight, struct seat *seat)
+{
+    enter(flight, FLIGHT_HELD);
+    flight->seat = seat;
+    seat->held++;
+}
+
+static void end(struct flight *flight, cJSON *result)
+{
+    enter(flight, FLIGHT_ENDED);
+    flight->result = result;
+}
+
+cJSON *result_of_cancelling(void)
+{
+    return result_new(VERDICT_CANCELLED, "Cancelled before it was judged.");
+}
+
+void flight_return(struct flight *flight)
+{
+    end(flight, flight->cancelled ? result_of_cancelling() : NULL);
+}
+
+static cJSON *result_of_fault(const char *reason)
+{
+    AUTO_FREE char *message = string_format(
+        "The judge failed: %s.\nThis does not count against you. Please submit again.", reason);
+    return result_new(VERDICT_JUDGE_ERROR, message);
+}
+
+static bool survive(struct flight *flight, bool blamed, const cJSON *result)
+{
+    log_warning("submission %" PRId64 ", attempt %" PRId64 " on %s: %s",
+                flight->lease.submission_id, flight->lease.attempt, flight->seat->name,
+                json_string_or(result, "message", "judge_error"));
+    flight->lease.faults += blamed;
+    if (flight->cancelled) {
+        flight_return(flight);
+    } else if (flight->lease.faults > FLIGHT_MAX_RETRIES) {
+        end(flight, cJSON_Duplicate(result, true));
+    }
+    return flight->state != FLIGHT_ENDED;
+}
+
+bool flight_survive_loss(struct flight *flight, bool blamed, const char *reason)
+{
+    AUTO_JSON cJSON *result = result_of_fault(reason);
+    flight->lease.alone = true;
+    return survive(flight, blamed, result);
+}
+
+static void hear_result(struct flight *flight, const cJSON *message)
+{
+    AUTO_JSON cJSON *result = cJSON_Duplicate(json_member(message, "result"), true);
+    struct error err = {0};
+    if (!result_admit(result, flight->job, &err)) {
+        error_format_prefix(&err, "its result was refused");
+        cJSON_Delete(result);
+        result = result_of_fault(err.message);
+    }
+    if (result_verdict(result) != VERDICT_JUDGE_ERROR) {
+        flight->seat->finished++;
+        end(flight, TAKE(result));
+    } else if (survive(flight, true, result)) {
+        flight_return(flight);
+    }
+}
+
+static void hear_lost(struct flight *flight, const cJSON *message)
+{
+    if (flight_survive_loss(flight, json_bool_or(message, "blamed", false),
+                            json_string_or(message, "message", "its worker was lost"))) {
+        flight_return(flight);
+    }
+}
+
+static void hear_declined(struct flight *flight, const cJSON *message)
+{
+    log_warning("%s declined submission %" PRId64 ": %s", flight->seat->name,
+                flight->lease.submission_id, json_string_or(message, "message", ""));
+    enter(flight, FLIGHT_DECLINED);
+    flight->deadline_ms = clock_monotonic_ms() + DECLINED_MS;
+}
+
+static void hear_returned(struct flight *flight, const cJSON *message)
+{
+    (void)message;
+    flight_return(flight);
+}
+
+static void hear_output(struct flight *flight, const cJSON *message)
+{
+    buffer_puts(&flight->output, json_string_or(message, "text", ""));
+}
+
+static int64_t count_in(const cJSON *message, const char *key)
+{
+    double count = json_number_or(message, key, 0);
+    return count > 0 && count < INT32_MAX ? (int64_t)count : 0;
+}
+
+static void hear_progress(struct flight *flight, const cJSON *message)
+{
+    flight->live =
+        (struct live){.done = count_in(message, "done"), .total = count_in(message, "total")};
+    snprintf(flight->live.stage, sizeof flight->live.stage, "%s",
+             json_string_or(message, "stage", ""));
+}
+
+void flight_hear(struct flight *flight, const cJSON *message)
+{
+    static const struct {
+        const char *type;
+        void (*hear)(struct flight *flight, const cJSON *message);
+    } types[] = {{"progress", hear_progress}, {"output", hear_output},
+                 {"result", hear_result},     {"lost", hear_lost},
+                 {"declined", hear_declined}, {"returned", hear_returned}};
+    BUG_UNLESS(flight->state == FLIGHT_HELD);
+    for (size_t i = 0; i < ARRAY_COUNT(types); i++) {
+        if (message_is(message, types[i].type)) {
+            types[i].hear(flight, message);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+#include "server/dispatch/placing.h"
+
+#include <string.h>
+
+void placing_begin(struct placing *placing, struct roster *roster)
+{
+    placing->count = roster->model_count;
+    placing->has_gpu = false;
+    for (size_t i = 0; i < roster->model_count; i++) {
+        struct model *model = &roster->models[i];
+        placing->openings[i] =
+            (struct opening){.model = model, .room = -model->offered, .jobs = model->offered};
+        placing->has_gpu |= model->seats && !model->emulated;
+    }
+    for (size_t i = 0; i < roster->count; i++) {
+        struct seat *seat = roster->seats[i];
+        int64_t room = seat_room(roster, seat);
+        if (room && !seat->host) {
+            placing->openings[placing->count++] =
+                (struct opening){seat->model, seat, room, 1, seat->held};
+        } else if (room && seat->model->has_queue) {
+            struct opening *queue = &placing->openings[seat->model - roster->models];
+            queue->room += room;
+            queue->judges++;
+            queue->jobs += seat->held;
+        }
+    }
+}
+
+static bool takes_unpinned(const struct placing *placing, const struct opening *opening)
+{
+    return !opening->model->emulated || !placing->has_gpu;
+}
+
+bool placing_room(const struct placing *placing, cJSON *devices, struct queue_room *room)
+{
+    *room = (struct queue_room){.devices = devices};
+    for (size_t i = 0; i < placing->count; i++) {
+        const struct opening *opening = &placing->openings[i];
+        if (opening->room > 0) {
+            json_append_format(devices, "%s", opening->model->device);
+            room->unpinned |= takes_unpinned(placing, opening);
+        }
+    }
+    return devices->child != NULL;
+}
+
+static bool suits(const struct placing *placing, const struct opening *opening,
+                  const struct lease *lease)
+{
+    if (lease->device[0]) {
+        return strcmp(lease->device, opening->model->device) == 0;
+    }
+    return lease->anywhere || takes_unpinned(placing, opening);
+}
+
+// Among equals, the emulator spares a GPU.
+static bool is_better(const struct opening *a, const struct opening *b)
+{
+    int64_t lead = b->jobs * a->judges - a->jobs * b->judges;
+    return lead > 0 || (lead == 0 && a->model->emulated && !b->model->emulated);
+}
+
+const struct opening *placing_choose(struct placing *placing, const struct lease *lease)
+{
+    struct opening *best = NULL;
+    for (struct opening *opening = placing->openings; opening < placing->openings + placing->count;
+         opening++) {
+        if (opening->room > 0 && suits(placing, opening, lease) &&
+            (!best || is_better(opening, best))) {
+            best = opening;
+        }
+    }
+    BUG_UNLESS(best);
+    best->room = lease->alone && best->seat ? 0 : best->room - 1;
+    best->jobs++;
+    return best;
+}
