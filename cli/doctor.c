@@ -102,21 +102,55 @@ static bool check_device(struct examination *examination, struct error *found)
     return true;
 }
 
-static bool check_kernel(struct examination *examination, struct error *found)
+static bool judge_probe(struct examination *examination, struct job job, cJSON **result,
+                        struct error *err)
 {
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_BUFFER struct buffer source = {0};
-    if (!catalogue_load_one(NULL, PROBE_PROBLEM, &problem, found)) {
+    if (!catalogue_load_one(NULL, PROBE_PROBLEM, &problem, err)) {
         return false;
     }
     AUTO_FREE char *path = string_format("%s/solutions/plain.accepted.cu", problem->folder);
-    if (!file_read(path, &source, found)) {
+    if (!file_read(path, &source, err)) {
         return false;
     }
-    struct job job = {.problem = problem, .source = source.data, .source_bytes = source.bytes};
-    AUTO_JSON cJSON *result = judge_run(examination->judge, &job, NULL);
+    job.problem = problem;
+    job.source = source.data;
+    job.source_bytes = source.bytes;
+    *result = judge_run(examination->judge, &job, NULL);
+    return true;
+}
+
+static bool check_kernel(struct examination *examination, struct error *found)
+{
+    AUTO_JSON cJSON *result = NULL;
+    if (!judge_probe(examination, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
+        return false;
+    }
     error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", json_string_or(result, "message", ""));
     return json_bool_or(result, "ranked", false);
+}
+
+// A site can do without these, so a failure is only advice.
+static void try_tool(struct examination *examination, enum job_kind kind, const char *success)
+{
+    const char *name = job_kind_traits(kind)->name;
+    AUTO_JSON cJSON *sizes = cJSON_Parse("{\"N\": 1000}");
+    AUTO_JSON cJSON *result = NULL;
+    struct error err;
+    if (!judge_probe(examination, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
+        record(examination, name, "advice", err.message);
+        return;
+    }
+    const cJSON *found = json_member(result, name);
+    const char *trouble =
+        found ? json_string_or(found, "incomplete", NULL) : json_string_or(result, "message", "");
+    const cJSON *tools = json_member(found, "tools");
+    const cJSON *tool = NULL;
+    cJSON_ArrayForEach (tool, tools) {
+        trouble = trouble ?: json_string_or(tool, "incomplete", NULL);
+    }
+    record(examination, name, trouble ? "advice" : "ok", trouble ?: success);
 }
 
 static const struct {
@@ -139,6 +173,10 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         struct error found = {0};
         healthy = checks[i].run(&examination, &found);
         record(&examination, checks[i].name, healthy ? "ok" : "FAILED", found.message);
+    }
+    if (healthy) {
+        try_tool(&examination, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
+        try_tool(&examination, JOB_CHECK, "compute-sanitizer runs in a box");
     }
     if (examination.judge && judge_exposes_host_memory(examination.judge)) {
         record(&examination, "isolation", "advice",

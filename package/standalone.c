@@ -213,17 +213,6 @@ static bool add_harness(struct buffer *text, const struct standalone *standalone
     return true;
 }
 
-// What the source seems to need beyond the usual flags. A wrong guess does no harm but to a GPU
-// that could not run what the source mentions.
-static const struct {
-    const char *mention;
-    const char *flag;
-} needs[] = {
-    {"cuTensorMapEncodeTiled", " -lcuda"},
-    {"cudaStreamTailLaunch", " -rdc=true"},
-    {"cudaStreamFireAndForget", " -rdc=true"},
-};
-
 static void add_instructions(struct buffer *text, const struct standalone *standalone,
                              const char *source, size_t lines_before)
 {
@@ -238,10 +227,7 @@ static void add_instructions(struct buffer *text, const struct standalone *stand
                   strstr(source, "wgmma") ? "-gencode arch=compute_90a,code=sm_90a"
                                           : "-arch=native",
                   name, slug);
-    for (size_t i = 0; i < ARRAY_COUNT(needs); i++) {
-        bool wanted = strstr(source, needs[i].mention) && !strstr(buffer_text(text), needs[i].flag);
-        buffer_puts(text, wanted ? needs[i].flag : "");
-    }
+    buffer_puts(text, strstr(source, "cuTensorMapEncodeTiled(") ? " -lcuda" : "");
     static const char *const tools[] = {
         "",
         "compute-sanitizer --kernel-name-exclude kns=warpjudge ",
@@ -253,7 +239,9 @@ static void add_instructions(struct buffer *text, const struct standalone *stand
     for (size_t i = 0; i < ARRAY_COUNT(tools); i++) {
         buffer_printf(text, "\n//   %s./%s", tools[i], slug);
     }
-    buffer_puts(text, "\n//\n// For cuda-gdb, build with -g -G in place of -O3 -lineinfo.\n");
+    buffer_puts(text, "\n//\n// For cuda-gdb, build with -g -G in place of -O3 -lineinfo. Add "
+                      "-rdc=true if kernels\n"
+                      "// launch kernels, and -I for CUTLASS.\n");
 }
 
 static size_t count_lines(const struct buffer *text)

@@ -161,6 +161,9 @@ static bool check_all(struct checker *checker, struct error *err)
     trial_end_stage(trial, "tool", start_ms);
     if (!is_cancelled(checker)) {
         add_advice(&trial->result, findings);
+        if (findings->child && !result_is_decided(&trial->result)) {
+            buffer_puts(&trial->result.message, " But it may fail elsewhere: see the findings.");
+        }
         cJSON_AddItemToObject(trial->result.members, "check", TAKE(check));
     }
     return true;

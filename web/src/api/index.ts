@@ -67,6 +67,7 @@ export async function call<Answer = undefined>(
       body: JSON.stringify(body),
     });
     if (!response.ok) throw await refusal(response);
+    if (response.headers.has("Content-Disposition")) return (await response.blob()) as Answer;
     return (response.status === 204 ? undefined : await response.json()) as Answer;
   } catch (thrown) {
     if (thrown instanceof ApiError) throw thrown;

@@ -1,5 +1,6 @@
 // What a judge answers. docs/protocol.md describes each member.
 import type { Inspection } from "./inspection";
+import type { Check, Profile } from "./tools";
 
 export type Verdict =
   | "accepted"
@@ -110,5 +111,7 @@ export interface Result {
   notes?: string[];
   analysis?: Analysis;
   inspection?: Inspection;
+  profile?: Profile;
+  check?: Check;
   advice?: Advice[];
 }

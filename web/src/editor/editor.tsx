@@ -166,10 +166,14 @@ export function Editor({
   return <div ref={parent} class={readOnly ? "editor read-only" : "editor"} />;
 }
 
-/** What a result says about particular lines: the compiler's messages, and where a run failed. */
+/** What a result says about particular lines: the compiler's messages, and where a run went wrong. */
 export function marksOf(result?: Result): Diagnostic[] {
   if (result?.diagnostics?.some(({ severity }) => severity === "error")) return result.diagnostics;
-  const { diagnostics = [], failure, message = "" } = result ?? {};
-  if (!failure?.line) return diagnostics;
-  return [...diagnostics, { line: failure.line, column: 0, severity: "error", message }];
+  const { diagnostics = [], failure, message = "", check } = result ?? {};
+  const faults = [{ line: failure?.line, text: message }, ...(check?.findings ?? [])];
+  return diagnostics.concat(
+    faults.flatMap(({ line, text }) =>
+      line ? { line, column: 0, severity: "error", message: text } : [],
+    ),
+  );
 }

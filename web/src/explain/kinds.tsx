@@ -37,6 +37,20 @@ export const EXPLAINERS: Explainer[] = [
     member: "inspection",
     View: lazy(async () => (await import("../inspection")).InspectionView),
   },
+  {
+    kind: "profile",
+    title: "Profile",
+    about: "The GPU's own counters, from Nsight Compute: throughput, stalls and hot lines.",
+    member: "profile",
+    View: lazy(async () => (await import("../tools/profile")).ProfileView),
+  },
+  {
+    kind: "check",
+    title: "Check",
+    about: "Stray accesses and races, found on the GPU by compute-sanitizer.",
+    member: "check",
+    View: lazy(async () => (await import("../tools/check")).CheckView),
+  },
 ];
 
 export function Explanations(props: ExplanationProps) {

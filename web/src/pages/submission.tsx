@@ -1,5 +1,5 @@
 import { useMemo, useRef } from "preact/hooks";
-import { api } from "../api";
+import { api, url } from "../api";
 import type { Submission } from "../api/types";
 import { ConfirmButton, Field } from "../components/form";
 import { KINDS, Person, When } from "../components/labels";
@@ -13,6 +13,7 @@ import { paths } from "../lib/router";
 import { useUser } from "../lib/session";
 import type { OnLine } from "../result/failure";
 import { ResultView } from "../result/view";
+import { Download } from "../tools/download";
 
 interface Props {
   submission: Submission;
@@ -104,6 +105,12 @@ function Why({ submission, job, onLine }: { submission: Submission; job: Job; on
         shown={job.followed.data?.kind}
         onChoose={(kind) => job.start({ kind, problem, source, sizes: options?.sizes })}
       />
+      <Download
+        from={url`/submissions/${submission.id}/standalone`}
+        name={`${problem}-standalone.cu`}
+        label="Download a standalone program"
+        about="With inputs and a check, for your own cuda-gdb, nsys or ncu"
+      />
       <ErrorNotice error={job.sendError} />
       {job.id !== 0 && (
         <section class="card" aria-label="Explanation">
@@ -117,9 +124,10 @@ function Why({ submission, job, onLine }: { submission: Submission; job: Job; on
 function Details({ submission, followed }: { submission: Submission; followed: Followed }) {
   const { id, kind, problem, user, created_ms, source, note, result } = submission;
   const editor = useRef<EditorHandle>(null);
-  const marks = useMemo(() => marksOf(result), [result]);
   const job = useJob();
   const explained = job.followed.data?.source === source ? job.followed.data?.result : undefined;
+  const marked = explained?.check ? explained : result;
+  const marks = useMemo(() => marksOf(marked), [marked]);
   const onLine = (line: number) => editor.current?.goToLine(line);
   const lead = (
     <>
