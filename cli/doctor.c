@@ -102,8 +102,8 @@ static bool check_device(struct examination *examination, struct error *found)
     return true;
 }
 
-static bool judge_probe(struct examination *examination, struct job job, cJSON **result,
-                        struct error *err)
+static bool run_sample(struct examination *examination, struct job job, cJSON **result,
+                       struct error *err)
 {
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_BUFFER struct buffer source = {0};
@@ -124,7 +124,7 @@ static bool judge_probe(struct examination *examination, struct job job, cJSON *
 static bool check_kernel(struct examination *examination, struct error *found)
 {
     AUTO_JSON cJSON *result = NULL;
-    if (!judge_probe(examination, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
+    if (!run_sample(examination, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
         return false;
     }
     error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", json_string_or(result, "message", ""));
@@ -138,7 +138,7 @@ static void try_tool(struct examination *examination, enum job_kind kind, const 
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"N\": 1000}");
     AUTO_JSON cJSON *result = NULL;
     struct error err;
-    if (!judge_probe(examination, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
+    if (!run_sample(examination, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
         record(examination, name, "advice", err.message);
         return;
     }
