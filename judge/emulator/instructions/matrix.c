@@ -234,6 +234,7 @@ HANDLER(transfer)
         watch_rows(warp, in, leader, rows);
     }
     for (unsigned e = 0; e < f.registers * MOST(4 / f.bytes, 1); e++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): none is empty
         struct cell first = cell_of_element(&f, e % f.elements);
         size_t step = 0;
         char *lanes = element_at(warp, operands, &f, e, &step);
