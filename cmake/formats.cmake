@@ -11,7 +11,7 @@ if(CPACK_GENERATOR STREQUAL DEB)
 GPU and ranks them, for practice, contests and hiring screens. To judge, it
 needs NVIDIA's CUDA compiler, 12.4 or later, from any source.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, bubblewrap (>= 0.7), g++, init-system-helpers")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, bubblewrap (>= 0.7), g++")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
       "cuda-toolkit | nvidia-cuda-toolkit (>= 12.4), nats-server, nginx")

@@ -13,10 +13,11 @@ new_root() {
         mv "$base.partial" "$base"
     fi
     changes=$(mktemp -d -p "$scratch")
-    mkdir -p "$changes"/{upper/{etc,given},work,root}
+    mkdir -p "$changes"/{upper/given,work,root}
     given=$changes/upper/given
-    cp /etc/{hosts,resolv.conf} "$changes/upper/etc"
-    cp /etc/ssl/certs/ca-certificates.crt "$root/tests/install/try" "$given"
+    # It reaches the network as this system does, and trusts whom this one trusts.
+    cp --parents /etc/{hosts,resolv.conf,ssl/certs/ca-certificates.crt} "$changes/upper"
+    cp "$root/tests/install/try" "$given"
     in_root "useradd --create-home ada && echo 'ada ALL=NOPASSWD: ALL' >/etc/sudoers.d/ada"
 }
 
@@ -36,7 +37,7 @@ in_root() {
         [[ ! -d usr/local/cuda ]] || mount --bind -o ro "$2" usr/local/cuda
         pivot_root . mnt && umount --lazy /mnt
         exec env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
-            {SSL_CERT_FILE,NODE_EXTRA_CA_CERTS}=/given/ca-certificates.crt bash -euo pipefail -c "$1"
+            NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt bash -euo pipefail -c "$1"
         ' - "$1" "$toolkit"
 }
 
