@@ -42,24 +42,55 @@ static void list_toolkit_folders(const struct toolchain *toolchain, struct words
 }
 
 // The tools fail alike whatever the cause, so only their words tell. Quoted source is indented.
-static bool ran_out_of_room(const char *output)
+// Whether a tool says one of these things of itself. The list ends with NULL.
+static bool tools_say(const char *output, const char *const *signs)
 {
-    static const char *const signs[] = {
-        "out of memory",          "memory exhausted",         "std::bad_alloc",
-        "Memory allocation fail", "File size limit exceeded", "No space left",
-        "File too large",
-    };
     AUTO_FREE char *lines = string_copy(output);
     char *rest = lines;
     for (const char *line; (line = strsep(&rest, "\n"));) {
         bool about_source = *line == ' ' || strstr(line, "): error") || strstr(line, "): warning");
-        for (size_t i = 0; !about_source && i < ARRAY_COUNT(signs); i++) {
+        for (size_t i = 0; !about_source && signs[i]; i++) {
             if (strcasestr(line, signs[i])) {
                 return true;
             }
         }
     }
     return false;
+}
+
+static bool ran_out_of_room(const char *output)
+{
+    static const char *const signs[] = {
+        "out of memory",
+        "memory exhausted",
+        "std::bad_alloc",
+        "Memory allocation fail",
+        "File size limit exceeded",
+        "No space left",
+        "File too large",
+        NULL,
+    };
+    return tools_say(output, signs);
+}
+
+// gcc outlives a program of its own that is killed, and ends as if the source were at fault.
+static bool was_killed(struct sandbox_state state, const char *output)
+{
+    static const char *const signs[] = {
+        "Killed signal terminated program", "Terminated signal terminated program",
+        "terminated with signal 9", "terminated with signal 15", NULL};
+    return state.ending == SANDBOX_EXITED &&
+           (state.code == DRIVER_KILLED ||
+            (state.code == DRIVER_REJECTED && tools_say(output, signs)));
+}
+
+// Only under Landlock does the box's folder lie on the host's disk.
+static bool disk_is_full(struct sandbox_state state, const char *output)
+{
+    struct sandbox_choice choice;
+    return state.ending == SANDBOX_EXITED && state.code == DRIVER_REJECTED &&
+           tools_say(output, (const char *const[]){"No space left", "quota exceeded", NULL}) &&
+           sandbox_choose(&choice, &(struct error){0}) && choice.back_end == SANDBOX_LANDLOCK;
 }
 
 // The tools' summaries name the file that they were given, not the one in its #line.
@@ -169,6 +200,14 @@ static bool build(const struct run *run, const struct job *job, struct buffer *o
     struct sandbox_state state = sandbox_wait(box, run->cancel_fd);
     take_messages(box, run->request->file_name, output);
     keep_messages(output, &compilation->output);
+    if (was_killed(state, buffer_text(output))) {
+        compilation->outcome = COMPILE_MEMORY_LIMIT;
+        return sandbox_killed_for_memory(box) ||
+               error_set(err, ERROR_SYSTEM, "the compiler was killed from outside");
+    }
+    if (disk_is_full(state, buffer_text(output))) {
+        return error_set(err, ERROR_SYSTEM, "the disk of the compiler's folder is full");
+    }
     return conclude(state, buffer_text(output), fds, compilation, err);
 }
 

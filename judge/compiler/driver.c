@@ -83,7 +83,10 @@ static enum driver_exit exit_for_failure(int status)
 {
     // A shell reports a command that it cannot run as 126 or 127, and a signal as 128 and up.
     int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    if (code == 128 + SIGKILL || code == 128 + SIGXFSZ) {
+    if (code == 128 + SIGKILL || code == 128 + SIGTERM) {
+        return DRIVER_KILLED;
+    }
+    if (code == 128 + SIGXFSZ) {
         return DRIVER_OUT_OF_ROOM;
     }
     if (code == 128 + SIGSEGV || code == 128 + SIGABRT) {

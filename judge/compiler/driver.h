@@ -17,6 +17,7 @@ enum {
 enum driver_exit {
     DRIVER_DONE,
     DRIVER_REJECTED,    // a tool failed, and has said why
-    DRIVER_OUT_OF_ROOM, // a tool was killed for its memory or the size of a file
+    DRIVER_OUT_OF_ROOM, // a tool was killed for the size of a file
     DRIVER_BROKEN,      // our fault, or the toolkit's
+    DRIVER_KILLED,      // a tool was: by the box for its memory, or from outside
 };

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -96,6 +97,11 @@ static bool hear_runner(struct watch *watch, struct error *err)
     struct call_ending ending;
     if (!packet_receive(watch->station->runner_socket, &ending, sizeof ending, NULL, err)) {
         return station_explain_loss(watch->station->runner, "runner", err);
+    }
+    if (WIFSIGNALED(ending.wait_status) &&
+        !station_check_signal(watch->station->runner, "runner", WTERMSIG(ending.wait_status),
+                              err)) {
+        return false;
     }
     ending.report.load_error[sizeof ending.report.load_error - 1] = '\0';
     call_explain_ending(watch->call, &ending, watch->outcome);

@@ -107,19 +107,19 @@ static void add_cost(struct result *result, const struct costing *costing)
     }
 }
 
-void costing_run(struct trial *trial, const struct problem_case *chosen)
+bool costing_run(struct trial *trial, const struct problem_case *chosen, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
     struct trial apart = trial_new(trial->judge, trial->job, trial->observer);
     apart.seeds_drawn = trial->seeds_drawn;
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
     AUTO_FREE char *note = NULL;
-    struct error err;
-    if (!measure(&apart, chosen, costing, &err)) {
+    bool measured = measure(&apart, chosen, costing, err);
+    if (!measured) {
         station_stop(trial->executor);
         judge_drop_referee(trial->judge);
-        note =
-            string_format("There is no modelled cost, through no fault of yours: %s.", err.message);
+        note = string_format("There is no modelled cost, through no fault of yours: %s.",
+                             err->message);
     } else if (result_is_decided(&apart.result)) {
         note =
             string_format("There is no modelled cost, since the call that counts it ended as "
@@ -133,4 +133,5 @@ void costing_run(struct trial *trial, const struct problem_case *chosen)
     }
     cJSON_Delete(result_finish(&apart.result));
     trial_end_stage(trial, "cost", start_ms);
+    return measured || err->kind != ERROR_CONFLICT;
 }

@@ -9,4 +9,6 @@ MUST_USE bool costing_choose_case(const struct problem *problem, struct problem_
 
 // Adds `cost` to the result, or a note that says why there is none; it never changes the verdict.
 // The referee has reserved memory for the case. The executor is of no more use afterwards.
-void costing_run(struct trial *trial, const struct problem_case *chosen);
+// Fails only where a box was killed from outside, so that the job is tried again.
+MUST_USE bool costing_run(struct trial *trial, const struct problem_case *chosen,
+                          struct error *err);

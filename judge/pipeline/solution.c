@@ -245,8 +245,9 @@ bool job_judge_solution(struct trial *trial, struct error *err)
         }
         trial_end_stage(trial, "time", start_ms);
     }
-    if (!result_is_decided(result) && selection.has_cost) {
-        costing_run(trial, &selection.costed);
+    if (!result_is_decided(result) && selection.has_cost &&
+        !costing_run(trial, &selection.costed, err)) {
+        return false;
     }
     if (!result_is_decided(result)) {
         accept(trial, &selection, credible);

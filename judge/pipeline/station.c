@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -168,6 +169,15 @@ bool station_start_runner(struct station *station, const struct buffer *library,
     return start_box(station, spec, &station->runner_socket, &station->runner, err);
 }
 
+bool station_check_signal(const struct sandbox *box, const char *name, int signal_number,
+                          struct error *err)
+{
+    bool outside =
+        signal_number == SIGTERM || (signal_number == SIGKILL && !sandbox_killed_for_memory(box));
+    return !outside || error_set(err, ERROR_CONFLICT, "the %s was killed from outside (%s)", name,
+                                 strsignal(signal_number));
+}
+
 bool station_explain_loss(struct sandbox *box, const char *name, struct error *err)
 {
     struct sandbox_state state = sandbox_service(box);
@@ -179,10 +189,11 @@ bool station_explain_loss(struct sandbox *box, const char *name, struct error *e
     sandbox_take_output(box, &output);
     int length = (int)output.bytes - (output.bytes && output.data[output.bytes - 1] == '\n');
     if (state.ending == SANDBOX_SIGNALLED) {
-        return error_set(err, ERROR_NOT_FOUND, "the %s was killed (%s). %.*s", name,
+        return station_check_signal(box, name, state.code, err) &&
+               error_set(err, ERROR_NOT_FOUND, "the %s was killed (%s). %.*s", name,
                          strsignal(state.code), length, buffer_text(&output));
     }
-    return error_set(err, state.ending == SANDBOX_BROKEN ? ERROR_SYSTEM : ERROR_NOT_FOUND,
+    return error_set(err, state.ending == SANDBOX_BROKEN ? ERROR_CONFLICT : ERROR_NOT_FOUND,
                      "the %s stopped: %.*s", name, length, buffer_text(&output));
 }
 

@@ -51,7 +51,12 @@ MUST_USE bool station_ask_with(struct station *station, const struct control_req
 // Reads the next thing that the service says, and makes it safe to use. Blocks.
 MUST_USE bool station_receive(struct station *station, struct control_reply *reply, int *reply_fd,
                               struct error *err);
-// An error that says how the box ended and what it printed. Always false.
+// Fails with ERROR_CONFLICT where a process of the box died of this signal because an operator, or
+// a host short of memory, killed it. That is nobody's verdict.
+MUST_USE bool station_check_signal(const struct sandbox *box, const char *name, int signal_number,
+                                   struct error *err);
+// An error that says how the box ended and what it printed. Always false. It is ERROR_NOT_FOUND
+// only if what ran in the box may have been the cause.
 bool station_explain_loss(struct sandbox *box, const char *name, struct error *err);
 
 // Starts a runner for the library, in place of the last. `arguments` are a whole program's.
