@@ -35,7 +35,7 @@ warpjudge_library(judge
           analysis/cost.c pipeline/costing.c
           analysis/advice.c analysis/findings.c pipeline/analysing.c
           pipeline/baseline.c pipeline/comparing.c
-          pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
+          pipeline/canary.c pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
           tools/checking.c tools/findings.c tools/locate.c tools/preparing.c tools/profile_advice.c
           tools/profiling.c tools/ranking.c tools/sanitizer_log.c tools/source_page.c tools/stalls.c
           tools/summary.c tools/table.c tools/watched.c

@@ -2,6 +2,6 @@ warpjudge_library(compiler SOURCES cache.c compiler.c cutlass.c diagnostics.c fi
                           toolchain.c
                   LIBRARIES sandbox PkgConfig::SODIUM)
 
-warpjudge_helper(compile UNSANITIZED SOURCES driver.c listing_steps.c plan.c ptx_lines.c ptx_managed.c
+warpjudge_helper(compile UNSANITIZED SOURCES driver.c listing_steps.c plan.c prelude.c ptx_lines.c ptx_managed.c
                  LIBRARIES base_unsanitized)
 add_dependencies(compiler compile)

@@ -1,9 +1,12 @@
 #include "judge/compiler/cache.h"
 
-#include <libgen.h>
+#include <dirent.h>
+#include <fcntl.h>
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -40,6 +43,12 @@ static void add_identity(struct buffer *key, const char *program)
     buffer_printf(key, "%lld %lld\n", (long long)status.st_size, (long long)status.st_mtime);
 }
 
+static char *folder_path(void)
+{
+    AUTO_FREE char *cache = path_of_cache();
+    return string_format("%s/compiled", cache);
+}
+
 char *cache_path(const struct toolchain *toolchain, const struct buffer *inputs)
 {
     AUTO_BUFFER struct buffer key = {0};
@@ -48,15 +57,80 @@ char *cache_path(const struct toolchain *toolchain, const struct buffer *inputs)
                   toolchain->cutlass.version);
     add_identity(&key, toolchain->nvcc);
     add_identity(&key, "/usr/bin/g++");
+    add_identity(&key, "/usr/include/features.h");
     add_identity(&key, driver);
     buffer_append(&key, inputs->data, inputs->bytes);
 
     unsigned char digest[crypto_generichash_BYTES];
     char name[2 * sizeof digest + 1];
     hash(digest, key.data, key.bytes);
-    AUTO_FREE char *cache = path_of_cache();
-    return string_format("%s/compiled/%s", cache,
-                         sodium_bin2hex(name, sizeof name, digest, sizeof digest));
+    AUTO_FREE char *folder = folder_path();
+    return string_format("%s/%s", folder, sodium_bin2hex(name, sizeof name, digest, sizeof digest));
+}
+
+int cache_open(const char *path)
+{
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    // A power cut can leave a new file empty.
+    if (fd < 0 || fstat(fd, &status) != 0 || status.st_size == 0) {
+        return -1;
+    }
+    futimens(fd, NULL);
+    return fd_take(&fd);
+}
+
+bool cache_is_writable(void)
+{
+    AUTO_FREE char *folder = folder_path();
+    struct error ignored;
+    return folder_make(folder, 0700, &ignored) && access(folder, W_OK) == 0;
+}
+
+struct stored {
+    struct dirent *name;
+    struct stat status;
+};
+
+static int newest_first(const void *left, const void *right)
+{
+    time_t a = ((const struct stored *)left)->status.st_mtime;
+    time_t b = ((const struct stored *)right)->status.st_mtime;
+    return (a < b) - (a > b);
+}
+
+// Another judge may be doing the same, and one that has an entry open keeps it.
+static void prune(void)
+{
+    AUTO_FREE char *path = folder_path();
+    AUTO_CLOSE int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    AUTO_FREE struct dirent **names = NULL;
+    int count = folder < 0 ? -1 : scandirat(folder, ".", &names, NULL, NULL);
+    if (count <= 0) {
+        return;
+    }
+    AUTO_FREE struct stored *all = memory_new(count, sizeof *all);
+    for (int i = 0; i < count; i++) {
+        all[i].name = names[i];
+        fstatat(folder, names[i]->d_name, &all[i].status, AT_SYMLINK_NOFOLLOW);
+    }
+    qsort(all, count, sizeof *all, newest_first);
+    uint64_t total_bytes = 0;
+    for (int i = 0; i < count; i++) {
+        if (S_ISREG(all[i].status.st_mode) &&
+            (total_bytes += all[i].status.st_size) > CACHE_MOST_BYTES) {
+            unlinkat(folder, all[i].name->d_name, 0);
+        }
+        free(all[i].name);
+    }
+}
+
+void cache_write(const char *path, const struct buffer *contents)
+{
+    struct error ignored;
+    if (cache_is_writable() && file_write(path, contents->data, contents->bytes, 0600, &ignored)) {
+        prune();
+    }
 }
 
 bool cache_load(const char *path, struct compilation *compilation)
@@ -64,7 +138,8 @@ bool cache_load(const char *path, struct compilation *compilation)
     AUTO_BUFFER struct buffer entry = {0};
     struct error ignored;
     struct header header;
-    if (!file_read(path, &entry, &ignored) || entry.bytes < sizeof header) {
+    AUTO_CLOSE int fd = cache_open(path);
+    if (fd < 0 || !fd_read_all(fd, &entry, &ignored) || entry.bytes < sizeof header) {
         return false;
     }
     memcpy(&header, entry.data, sizeof header);
@@ -94,9 +169,5 @@ void cache_store(const char *path, const struct compilation *compilation)
         buffer_append(&entry, buffer_text(parts[i]), parts[i]->bytes);
     }
     hash_entry((unsigned char *)entry.data, &entry);
-
-    AUTO_FREE char *copy = string_copy(path);
-    struct error ignored;
-    (void)(folder_make(dirname(copy), 0700, &ignored) &&
-           file_write(path, entry.data, entry.bytes, 0600, &ignored));
+    cache_write(path, &entry);
 }

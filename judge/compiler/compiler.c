@@ -165,22 +165,37 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
     return true;
 }
 
+// Any kind of device code shares a prelude, and any other option has its own, or none.
+static char *prelude_path(const struct toolchain *toolchain, const struct job *job)
+{
+    AUTO_BUFFER struct buffer options = {0};
+    for (size_t i = 1; i < job->arguments.count; i++) {
+        buffer_printf(&options, "%s\n", job->arguments.items[i]);
+    }
+    return cache_path(toolchain, &options);
+}
+
 static bool build(const struct run *run, const struct job *job, struct buffer *output,
                   struct compilation *compilation, struct error *err)
 {
     AUTO_CLOSE int library = memfd_create("library", MFD_CLOEXEC);
     AUTO_CLOSE int device_code = memfd_create("device code", MFD_CLOEXEC);
-    if (library < 0 || device_code < 0) {
+    AUTO_FREE char *path = prelude_path(run->toolchain, job);
+    AUTO_CLOSE int prelude = cache_open(path);
+    prelude = prelude < 0 ? memfd_create("no prelude", MFD_CLOEXEC) : prelude;
+    if (library < 0 || device_code < 0 || prelude < 0) {
         return error_errno(err, "cannot make files for the compiler's results");
     }
     AUTO_WORDS struct words folders = {0};
     list_toolkit_folders(run->toolchain, &folders);
-    const int fds[] = {library, device_code};
+    const int fds[] = {library, device_code, prelude};
     struct sandbox_spec spec = {
         .policy = SANDBOX_COMPILER,
         .helper = DRIVER_HELPER,
         .arguments = (const char *const *)job->arguments.items,
-        .environment = (const char *const[]){"PATH=/usr/bin:/bin", NULL},
+        // Huge pages spare cudafe++ 40,000 page faults.
+        .environment = (const char *const[]){"PATH=/usr/bin:/bin",
+                                             "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", NULL},
         .visible = (const char *const *)folders.items,
         .files = job->files,
         .file_count = job->paths.count,
@@ -262,6 +277,29 @@ bool compiler_run(const struct toolchain *toolchain, const struct compile_reques
         cache_store(kept, compilation);
     }
     return true;
+}
+
+void compiler_prepare(const struct toolchain *toolchain, const char *architecture)
+{
+    static const char source[] = "int warpjudge_first;";
+    struct compile_request request = {.file_name = DRIVER_PRELUDE_SOURCE,
+                                      .source = source,
+                                      .source_bytes = strlen(source),
+                                      .entry = "",
+                                      .architecture = architecture,
+                                      .device_code = DEVICE_CODE_PRELUDE};
+    CLEANUP(job_free) struct job job = {0};
+    struct error ignored;
+    if (!job_make(toolchain, &request, 0, &job, &ignored)) {
+        return;
+    }
+    AUTO_FREE char *path = prelude_path(toolchain, &job);
+    AUTO_CLOSE int present = cache_open(path);
+    CLEANUP(compilation_free) struct compilation made = {0};
+    if (present < 0 && cache_is_writable() &&
+        compiler_run(toolchain, &request, -1, &made, &ignored) && made.outcome == COMPILE_DONE) {
+        cache_write(path, &made.device_code);
+    }
 }
 
 void compilation_free(struct compilation *compilation)

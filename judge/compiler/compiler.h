@@ -26,6 +26,7 @@ MUST_USE bool toolchain_find(struct toolchain *toolchain, struct error *err);
 
 enum device_code_kind {
     DEVICE_CODE_CUBIN,
+    DEVICE_CODE_PRELUDE, // for compiler_prepare
     DEVICE_CODE_PTX,     // which ptxas has accepted
     DEVICE_CODE_LISTING, // of listing_steps.h; the library is then of no use
 };
@@ -77,6 +78,9 @@ struct compilation {
 MUST_USE bool compiler_run(const struct toolchain *toolchain, const struct compile_request *request,
                            int cancel_fd, struct compilation *compilation, struct error *err);
 void compilation_free(struct compilation *compilation);
+// Makes later compiles for this architecture quicker, by precompiling the toolkit's headers into
+// path_of_cache. It takes a second or two the first time, and may fail unnoticed.
+void compiler_prepare(const struct toolchain *toolchain, const char *architecture);
 
 // The messages in `output` that concern `file_name`, as a result's `diagnostics` array
 // (docs/protocol.md), which the caller owns. `file_name` may be COMPILER_ENTRY_FILE. Errors come

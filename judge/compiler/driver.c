@@ -15,6 +15,7 @@
 #include "judge/compiler/driver.h"
 #include "judge/compiler/listing_steps.h"
 #include "judge/compiler/plan.h"
+#include "judge/compiler/prelude.h"
 #include "judge/compiler/ptx_lines.h"
 #include "judge/compiler/ptx_managed.h"
 
@@ -95,18 +96,35 @@ static enum driver_exit exit_for_failure(int status)
     return code == 126 || code == 127 ? DRIVER_BROKEN : DRIVER_REJECTED;
 }
 
-static bool start_ready_steps(const struct plan *plan, struct task *tasks, struct error *err)
+struct prelude_terms {
+    bool wanted;      // it is what this build is for
+    const char *text; // of the one that was given, or NULL
+};
+
+static bool start_step(const struct plan_step *step, struct prelude_terms prelude,
+                       struct task *task, struct error *err)
+{
+    char *command = step->command;
+    if (step->compiles_host && prelude.wanted) {
+        command = prelude_make(command);
+    } else if (step->compiles_host && prelude.text) {
+        command = prelude_use(prelude.text, command);
+    }
+    return task_start(task, (char *[]){"/bin/sh", "-c", command, NULL}, err);
+}
+
+static bool start_ready_steps(const struct plan *plan, struct prelude_terms prelude,
+                              struct task *tasks, struct error *err)
 {
     unsigned succeeded = 0;
     for (size_t i = 0; i < plan->count; i++) {
-        char *command[] = {"/bin/sh", "-c", plan->steps[i].command, NULL};
         if (tasks[i].ended && tasks[i].status != 0) {
             break;
         }
         if (tasks[i].ended) {
             succeeded |= 1U << i;
         } else if (!tasks[i].pid && !(plan->steps[i].after & ~succeeded) &&
-                   !task_start(&tasks[i], command, err)) {
+                   !start_step(&plan->steps[i], prelude, &tasks[i], err)) {
             return false;
         }
     }
@@ -130,12 +148,20 @@ static bool await_one_step(const struct plan *plan, struct task *tasks, struct e
 }
 
 // Steps that still run after a failure end with the box.
-static bool perform(const struct plan *plan, enum driver_exit *exit, struct error *err)
+static bool perform(const struct plan *plan, const char *kind, enum driver_exit *exit,
+                    struct error *err)
 {
     struct task tasks[PLAN_MAX_STEPS] = {0};
+    struct prelude_terms prelude = {.wanted = strcmp(kind, "prelude") == 0};
+    if (!start_ready_steps(plan, prelude, tasks, err)) {
+        return false;
+    }
+    // While the preprocessors run.
+    prelude.text = prelude_unpack(DRIVER_PRELUDE_FD);
     for (size_t i = 0; i < plan->count && *exit == DRIVER_DONE; i++) {
         while (!tasks[i].ended) {
-            if (!start_ready_steps(plan, tasks, err) || !await_one_step(plan, tasks, err)) {
+            if (!start_ready_steps(plan, prelude, tasks, err) ||
+                !await_one_step(plan, tasks, err)) {
                 return false;
             }
         }
@@ -169,7 +195,7 @@ int main(int argc, char **argv)
     struct error err;
     if (!ask_for_plan(argv + 2, &listing, &plan, &err) ||
         (strcmp(argv[1], "listing") == 0 && !plan_for_listing(&plan, &err)) ||
-        !perform(&plan, &exit, &err) ||
+        !perform(&plan, argv[1], &exit, &err) ||
         (exit == DRIVER_DONE && !(send_file(DRIVER_LIBRARY, DRIVER_LIBRARY_FD, &err) &&
                                   send_file(device_code, DRIVER_DEVICE_CODE_FD, &err)))) {
         puts(err.message);

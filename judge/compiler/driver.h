@@ -8,10 +8,13 @@
 #define DRIVER_STEM "warpjudge-source"
 #define DRIVER_SOURCE DRIVER_STEM ".cu"
 #define DRIVER_LIBRARY DRIVER_STEM ".so"
+// The file name that a request for a prelude gives its source.
+#define DRIVER_PRELUDE_SOURCE "warpjudge-prelude.cu"
 
 enum {
     DRIVER_LIBRARY_FD = 3,
     DRIVER_DEVICE_CODE_FD,
+    DRIVER_PRELUDE_FD, // a pack as in prelude.h, or empty
 };
 
 enum driver_exit {

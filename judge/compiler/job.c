@@ -111,6 +111,7 @@ static void add_arguments(struct job *job, const struct toolchain *toolchain,
 {
     struct words *words = &job->arguments;
     static const char *const kinds[] = {[DEVICE_CODE_CUBIN] = "cubin",
+                                        [DEVICE_CODE_PRELUDE] = "prelude",
                                         [DEVICE_CODE_PTX] = "ptx",
                                         [DEVICE_CODE_LISTING] = "listing"};
     words_add(words, kinds[request->device_code], toolchain->nvcc, "-O3", "-shared", "-cudart",

@@ -89,7 +89,7 @@ static void add_step(struct plan *plan, char *command)
     if (role == CUBIN && strstr(command, "--compile-only")) {
         command = with_device_link(command);
     }
-    plan->steps[plan->count++] = (struct plan_step){command, after, role == PTX};
+    plan->steps[plan->count++] = (struct plan_step){command, after, role == PTX, role == OBJECT};
 }
 
 bool plan_make(char *listing, struct plan *plan, struct error *err)

@@ -15,6 +15,7 @@ struct plan {
         char *command;  // for the shell
         unsigned after; // a bit for each step that must succeed first, always an earlier one
         bool writes_ptx;
+        bool compiles_host;
     } steps[PLAN_MAX_STEPS];
     size_t count;
 };

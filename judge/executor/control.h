@@ -30,7 +30,8 @@ enum control_call {
     CONTROL_FILL,   // `block`
     CONTROL_COMPARE,
     CONTROL_FORGE,
-    CONTROL_PEAKS, // with the device code of peaks.cu; reply: `peaks`
+    CONTROL_PEAKS,  // with the device code of peaks.cu; reply: `peaks`
+    CONTROL_CANARY, // `passes`, while memory is reserved; reply: `canary`
 
     CONTROL_CALL_COUNT,
 };
@@ -65,6 +66,7 @@ struct control_request {
         struct generate_task generate;
         struct compare_task compare;
         struct forge_task forge;
+        uint32_t passes;
     };
 };
 
@@ -80,6 +82,12 @@ enum control_outcome {
     CONTROL_CLOCK_STOPPED,
 };
 
+struct canary_reading {
+    uint32_t passes;   // through a buffer larger than L2
+    int64_t device_ns; // of all passes, by the device's clock
+    int64_t wall_ns;   // by the host's
+};
+
 struct control_reply {
     enum control_outcome outcome;
     enum verdict verdict;
@@ -92,5 +100,6 @@ struct control_reply {
         uint64_t addresses[ROUND_MAX_REGIONS];
         struct comparison comparison;
         struct peaks peaks;
+        struct canary_reading canary;
     };
 };

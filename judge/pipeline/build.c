@@ -23,13 +23,25 @@ static void *compile(void *argument)
     return NULL;
 }
 
-static void start(struct build *build, const struct judge *judge, int cancel_fd)
+static void name_architecture(struct build *build, const struct judge *judge)
 {
     int major = judge->device.attributes[cudaDevAttrComputeCapabilityMajor];
     int minor = judge->device.attributes[cudaDevAttrComputeCapabilityMinor];
     // From Hopper on, the suffix admits the instructions that only this GPU has.
     snprintf(build->architecture, sizeof build->architecture, "%d%d%s", major, minor,
              major >= 9 ? "a" : "");
+}
+
+void build_prepare(const struct judge *judge)
+{
+    struct build build;
+    name_architecture(&build, judge);
+    compiler_prepare(&judge->toolchain, build.architecture);
+}
+
+static void start(struct build *build, const struct judge *judge, int cancel_fd)
+{
+    name_architecture(build, judge);
     build->toolchain = &judge->toolchain;
     build->cancel_fd = cancel_fd;
     build->request.entry = build->entry;

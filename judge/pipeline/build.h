@@ -23,6 +23,9 @@ struct build {
     struct compilation compilation;
 };
 
+// As compiler_prepare, for the judge's device.
+void build_prepare(const struct judge *judge);
+
 // Each starts a zeroed build, which must not move afterwards.
 void build_start_support(struct build *build, const struct judge *judge);
 void build_start_reference(struct build *build, const struct judge *judge,

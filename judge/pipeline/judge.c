@@ -41,6 +41,7 @@ static bool compile_support(struct judge *judge, struct error *err)
     if (!judge->device.emulated) {
         judge->sensors = gpu_sensors_open(&judge->device);
     }
+    build_prepare(judge);
     if (!build_finish_own(&build, err)) {
         return false;
     }

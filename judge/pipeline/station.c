@@ -47,6 +47,14 @@ static bool start_box(struct station *station, struct sandbox_spec spec, int *so
     return sandbox_start(&spec, box, err);
 }
 
+static void pass_on(const char *name, struct words *environment)
+{
+    const char *value = getenv(name);
+    if (value) {
+        words_printf(environment, "%s=%s", name, value);
+    }
+}
+
 // Adds what a service needs to `spec`.
 static bool start_service(struct station *station, const char *driver_folder, const char *toolkit,
                           struct sandbox_spec spec, struct error *err)
@@ -59,13 +67,17 @@ static bool start_service(struct station *station, const char *driver_folder, co
     words_add_list(&visible, spec.visible);
     words_add(&visible, driver_folder, toolkit);
     words_add_list(&environment, spec.environment);
-    const char *chosen = getenv("CUDA_VISIBLE_DEVICES");
     if (driver_folder) {
-        AUTO_FREE char *devices = chosen ? string_format("CUDA_VISIBLE_DEVICES=%s", chosen) : NULL;
         AUTO_FREE char *libraries = toolkit ? string_format("LD_LIBRARY_PATH=%s:%s/lib64:%s/lib",
                                                             driver_folder, toolkit, toolkit)
                                             : string_format("LD_LIBRARY_PATH=%s", driver_folder);
-        words_add(&environment, libraries, "CUDA_CACHE_DISABLE=1", devices);
+        words_add(&environment, libraries, "CUDA_CACHE_DISABLE=1");
+        pass_on("CUDA_VISIBLE_DEVICES", &environment);
+        pass_on("CUDA_DEVICE_ORDER", &environment);
+        // A referee uses one stream, and a context with one queue takes half as long to make.
+        if (strcmp(station->helper, "referee") == 0) {
+            words_add(&environment, "CUDA_DEVICE_MAX_CONNECTIONS=1");
+        }
     }
     spec.arguments = (const char *const *)arguments.items;
     spec.environment = (const char *const *)environment.items;

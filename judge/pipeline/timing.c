@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "judge/pipeline/canary.h"
 #include "judge/pipeline/samples.h"
 
 // A round that falls short is run again, until this many more have fallen short than not, and a
-// passing disturbance has had time to end.
+// passing disturbance has had time to end. A disturbed run is repeated for as long, and at least
+// once.
 #define MOST_DOUBTS 5
 #define PATIENCE_MS 2000
 #define TIME_DIGITS 5
@@ -14,14 +16,17 @@
 struct case_timing {
     struct samples believed;
     struct samples doubted;
+    struct canary_tally canary;
     struct round_measure last;
-    int64_t spent_ms;
+    int64_t spent_ms;   // on this run of rounds
+    int64_t earlier_ms; // on runs that were disturbed, and thrown away
+    int repeats;
 };
 
 static bool is_flagged(const struct case_timing *timing)
 {
     return (timing->doubted.count >= timing->believed.count + MOST_DOUBTS &&
-            timing->spent_ms >= PATIENCE_MS) ||
+            timing->earlier_ms + timing->spent_ms >= PATIENCE_MS) ||
            timing->doubted.count == SAMPLES_MAX;
 }
 
@@ -41,10 +46,29 @@ bool timing_believes(const struct trial *trial, const struct round_measure *meas
     return time_is_credible(measure->time_ns, measure->outside_ns, measure->bytes, physics);
 }
 
+static bool listen_to_canary(struct judge *judge, struct case_timing *timing, struct error *err)
+{
+    struct control_request request = {.call = CONTROL_CANARY,
+                                      .passes = canary_passes(timing->last.time_ns)};
+    struct control_reply reply;
+    if (!station_ask(&judge->referee, &request, -1, &reply, NULL, err)) {
+        return false;
+    }
+    canary_count(&timing->canary, reply.canary, &judge->calm_pass_ns);
+    return true;
+}
+
+static bool deserves_repeat(const struct case_timing *timing)
+{
+    return canary_is_disturbed(timing->canary) &&
+           (!timing->repeats || timing->earlier_ms + timing->spent_ms < PATIENCE_MS);
+}
+
 static bool time_case(struct trial *trial, const struct problem_case *chosen,
                       struct case_timing *timing, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
+    int64_t solve_ms = trial->solve_ms;
     while (!is_flagged(timing) && !is_measured(timing)) {
         struct round_measure *last = &timing->last;
         if (!round_run(trial, chosen, last, err)) {
@@ -53,11 +77,35 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
         if (result_is_decided(&trial->result)) {
             break;
         }
+        if (!listen_to_canary(trial->judge, timing, err)) {
+            return false;
+        }
         bool credible = timing_believes(trial, last);
         samples_add(credible ? &timing->believed : &timing->doubted, last->time_ns);
-        timing->spent_ms = clock_monotonic_ms() - start_ms;
+        timing->spent_ms = clock_monotonic_ms() - start_ms - timing->earlier_ms;
+        if (deserves_repeat(timing)) {
+            *timing = (struct case_timing){.earlier_ms = timing->earlier_ms + timing->spent_ms,
+                                           .repeats = timing->repeats + 1};
+            // The person's time limit does not pay for it.
+            trial->solve_ms = solve_ms;
+        }
     }
     return true;
+}
+
+static void report_disturbance(struct result *result, int repeats, bool lasted)
+{
+    cJSON *gpu = result_object(result, "gpu");
+    cJSON_AddNumberToObject(gpu, "repeated_runs", repeats);
+    cJSON_AddBoolToObject(gpu, "disturbed", lasted);
+    if (lasted) {
+        notes_add(result->notes,
+                  "Another program kept using the GPU while this was timed, however "
+                  "often it was repeated, so the time may be too long. Submit again later.");
+    } else if (repeats) {
+        notes_add(result->notes, "Another program disturbed the GPU while this was timed, so the "
+                                 "timing was repeated. This time is from an undisturbed run.");
+    }
 }
 
 // Returns the median in microseconds.
@@ -85,6 +133,8 @@ bool timing_run(struct trial *trial, const struct problem_case *const *cases, si
 {
     struct result *result = &trial->result;
     double log_sum = 0;
+    int repeats = 0;
+    bool disturbed = false;
     *credible = true;
     for (size_t i = 0; i < count; i++) {
         trial_report(trial, "timing", (int)i, (int)count);
@@ -98,10 +148,13 @@ bool timing_run(struct trial *trial, const struct problem_case *const *cases, si
         }
         log_sum += log(add_timing(trial, cases[i], &timing));
         *credible &= !is_flagged(&timing);
+        repeats += timing.repeats;
+        disturbed |= canary_is_disturbed(timing.canary);
     }
     json_add_rounded(result->members, "time_us", exp(log_sum / (double)count), TIME_DIGITS);
     cJSON *gpu = result_object(result, "gpu");
     gpu_sensors_read(trial->judge->sensors, gpu);
     json_add_rounded(gpu, "peak_gb_per_s", gpu_peak_bytes_per_s(&trial->judge->device) / 1e9, 4);
+    report_disturbance(result, repeats, disturbed);
     return true;
 }

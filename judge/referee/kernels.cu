@@ -236,16 +236,29 @@ extern "C" __global__ void spoil_one(forge_task task)
     store(task.target.given, place, right.value > 0 ? right.value - step : right.value + step);
 }
 
-// Reads a buffer larger than L2. Writing one would leave dirty lines for the submission to pay for.
-extern "C" __global__ void clear_l2(uint4 *buffer, uint64_t count)
+__device__ unsigned read_all(const uint4 *buffer, uint64_t count)
 {
     unsigned bits = 0;
     EACH (i, count) {
         uint4 words = __ldcg(buffer + i);
         bits |= words.x | words.y | words.z | words.w;
     }
+    return bits;
+}
+
+// The canary's work. The write only keeps the reads alive.
+extern "C" __global__ void read_through(const uint4 *buffer, uint64_t count, unsigned *spare)
+{
+    if (read_all(buffer, count) == poison_word) {
+        *spare = 0;
+    }
+}
+
+// Reads a buffer larger than L2. Writing one would leave dirty lines for the submission to pay for.
+extern "C" __global__ void clear_l2(uint4 *buffer, uint64_t count)
+{
     // The buffer holds zeros, but the compiler must not know that.
-    if (bits) {
+    if (read_all(buffer, count)) {
         buffer->x = 0;
     }
 }

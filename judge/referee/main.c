@@ -1,8 +1,10 @@
 // warpjudge-referee: makes inputs, runs the problem's reference and compares. It has a context of
 // its own, in which no submitted code ever runs, and it outlives every executor.
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "judge/address_space.h"
 #include "judge/executor/service.h"
 #include "judge/inspection/measuring.h"
@@ -41,13 +43,22 @@ static bool remap(struct device *device, struct region *area, uint64_t bytes, in
     return true;
 }
 
+// The canary reads the referee's own area, which is therefore never smaller than this.
+static uint64_t canary_bytes(const struct device *device)
+{
+    uint64_t l2_bytes = device->info.emulated ? 0 : device->info.attributes[cudaDevAttrL2CacheSize];
+    return round_up(FLUSH_L2_MULTIPLE * l2_bytes, DEVICE_PAGE_BYTES);
+}
+
 static bool reserve(struct session *session, struct control_exchange *exchange, struct error *err)
 {
     struct device *device = session->device;
+    uint64_t own_bytes = exchange->request.reserve.private_bytes;
+    own_bytes = own_bytes ? MAX(own_bytes, canary_bytes(device)) : 0;
     // Staging is new each time: the last executor had the old one.
     return remap(device, &areas[STAGING], exchange->request.reserve.staging_bytes,
                  &exchange->reply_fd, err) &&
-           remap(device, &areas[PRIVATE], exchange->request.reserve.private_bytes, NULL, err) &&
+           remap(device, &areas[PRIVATE], own_bytes, NULL, err) &&
            (areas[WORKSPACE].bytes ||
             remap(device, &areas[WORKSPACE], WORKSPACE_BYTES, NULL, err)) &&
            device_finish(device, err);
@@ -155,6 +166,35 @@ static bool forge(struct session *session, struct control_exchange *exchange, st
            device_finish(session->device, err);
 }
 
+static bool canary(struct session *session, struct control_exchange *exchange, struct error *err)
+{
+    static struct device_event *start;
+    static struct device_event *end;
+    struct device *device = session->device;
+    start = start ?: DEVICE_CALL(device, event_new, true);
+    end = end ?: DEVICE_CALL(device, event_new, true);
+    const uint64_t parameters[] = {PRIVATE_BASE, canary_bytes(device) / sizeof(uint4),
+                                   WORKSPACE_BASE};
+    struct canary_reading *reading = &exchange->reply.canary;
+    // Pass 0 only brings L2 to the same state each time.
+    for (uint32_t pass = 0; pass <= exchange->request.passes; pass++) {
+        int64_t start_ns = clock_monotonic_ns();
+        DEVICE_CALL(device, event_record, start, NULL);
+        if (!run(session, "read_through", parameters[1], parameters, err)) {
+            return false;
+        }
+        DEVICE_CALL(device, event_record, end, NULL);
+        DEVICE_CALL(device, event_done, end, true);
+        if (pass > 0) {
+            reading->passes++;
+            reading->wall_ns += clock_monotonic_ns() - start_ns;
+            reading->device_ns +=
+                (int64_t)(1e6 * DEVICE_CALL(device, event_elapsed_ms, start, end));
+        }
+    }
+    return device_finish(device, err);
+}
+
 int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {
@@ -162,6 +202,7 @@ int main(int argc, char **argv)
         [CONTROL_UPLOAD] = upload,   [CONTROL_COPY] = copy,
         [CONTROL_FILL] = fill,       [CONTROL_COMPARE] = compare,
         [CONTROL_FORGE] = forge,     [CONTROL_PEAKS] = measuring_handle,
+        [CONTROL_CANARY] = canary,
     };
     return service_run(argc, argv, own);
 }

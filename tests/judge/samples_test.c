@@ -1,3 +1,4 @@
+#include "judge/pipeline/canary.h"
 #include "judge/pipeline/samples.h"
 #include "tests/test.h"
 
@@ -47,6 +48,29 @@ static void time_far_below_the_outside_one_is_doubted(NO_STATE)
     assert_false(time_is_credible(5000000, 10200000, 300e6, physics));
 }
 
+// Whether 20 readings raise the alarm, where every `period`th is this one and the others are calm.
+static bool alarms(struct canary_reading reading, int period)
+{
+    struct canary_tally tally = {0};
+    int64_t calm_ns = 0;
+    for (int i = 1; i <= 20; i++) {
+        canary_count(&tally,
+                     i > 1 && i % period == 0 ? reading : (struct canary_reading){1, 79000, 87000},
+                     &calm_ns);
+    }
+    return canary_is_disturbed(tally);
+}
+
+static void canary_hears_other_kernels_and_copies_but_not_a_hiccup(NO_STATE)
+{
+    const struct canary_reading beside_kernels = {1, 77000, 237000};
+    const struct canary_reading beside_uploads = {1, 88000, 109000};
+    assert_true(alarms(beside_kernels, 1) && alarms(beside_kernels, 2));
+    assert_true(alarms(beside_uploads, 1));
+    assert_false(alarms(beside_kernels, 5));
+    assert_false(alarms((struct canary_reading){10, 810000, 950000}, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -54,6 +78,7 @@ int main(void)
         cmocka_unit_test(noisy_times_get_more_rounds),
         cmocka_unit_test(time_below_the_physical_floor_is_doubted),
         cmocka_unit_test(time_far_below_the_outside_one_is_doubted),
+        cmocka_unit_test(canary_hears_other_kernels_and_copies_but_not_a_hiccup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
