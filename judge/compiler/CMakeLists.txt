@@ -1,4 +1,4 @@
-warpjudge_library(compiler SOURCES cache.c compiler.c cutlass.c diagnostics.c fixes.c job.c source.c
+warpjudge_library(compiler SOURCES cache.c compiler.c cutlass.c diagnostics.c fixes.c inputs.c source.c
                           toolchain.c
                   LIBRARIES sandbox PkgConfig::SODIUM)
 

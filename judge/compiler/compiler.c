@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "judge/compiler/cache.h"
 #include "judge/compiler/driver.h"
-#include "judge/compiler/job.h"
+#include "judge/compiler/inputs.h"
 
 #define MESSAGE_BYTES (16 * KIB)
 #define RESULT_BYTES (64 * MIB)
@@ -166,21 +166,21 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
 }
 
 // Any kind of device code shares a prelude, and any other option has its own, or none.
-static char *prelude_path(const struct toolchain *toolchain, const struct job *job)
+static char *prelude_path(const struct toolchain *toolchain, const struct compile_inputs *inputs)
 {
     AUTO_BUFFER struct buffer options = {0};
-    for (size_t i = 1; i < job->arguments.count; i++) {
-        buffer_printf(&options, "%s\n", job->arguments.items[i]);
+    for (size_t i = 1; i < inputs->arguments.count; i++) {
+        buffer_printf(&options, "%s\n", inputs->arguments.items[i]);
     }
     return cache_path(toolchain, &options);
 }
 
-static bool build(const struct run *run, const struct job *job, struct buffer *output,
+static bool build(const struct run *run, const struct compile_inputs *inputs, struct buffer *output,
                   struct compilation *compilation, struct error *err)
 {
     AUTO_CLOSE int library = memfd_create("library", MFD_CLOEXEC);
     AUTO_CLOSE int device_code = memfd_create("device code", MFD_CLOEXEC);
-    AUTO_FREE char *path = prelude_path(run->toolchain, job);
+    AUTO_FREE char *path = prelude_path(run->toolchain, inputs);
     AUTO_CLOSE int prelude = cache_open(path);
     prelude = prelude < 0 ? memfd_create("no prelude", MFD_CLOEXEC) : prelude;
     if (library < 0 || device_code < 0 || prelude < 0) {
@@ -192,13 +192,13 @@ static bool build(const struct run *run, const struct job *job, struct buffer *o
     struct sandbox_spec spec = {
         .policy = SANDBOX_COMPILER,
         .helper = DRIVER_HELPER,
-        .arguments = (const char *const *)job->arguments.items,
+        .arguments = (const char *const *)inputs->arguments.items,
         // Huge pages spare cudafe++ 40,000 page faults.
         .environment = (const char *const[]){"PATH=/usr/bin:/bin",
                                              "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", NULL},
         .visible = (const char *const *)folders.items,
-        .files = job->files,
-        .file_count = job->paths.count,
+        .files = inputs->files,
+        .file_count = inputs->paths.count,
         .fds = fds,
         .fd_count = ARRAY_COUNT(fds),
         .limits = {.wall_ms = MAX(run->deadline_ms - clock_monotonic_ms(), 1),
@@ -227,22 +227,22 @@ static bool build(const struct run *run, const struct job *job, struct buffer *o
 }
 
 // Builds again, with more features, for as long as a failure may be for lack of one.
-static bool build_as_needed(const struct run *run, unsigned features, struct job *job,
+static bool build_as_needed(const struct run *run, unsigned features, struct compile_inputs *inputs,
                             struct compilation *compilation, struct error *err)
 {
     for (;;) {
         AUTO_BUFFER struct buffer output = {0};
-        if (!build(run, job, &output, compilation, err)) {
+        if (!build(run, inputs, &output, compilation, err)) {
             return false;
         }
-        unsigned missed = job_features_missed(buffer_text(&output)) & ~features;
+        unsigned missed = inputs_features_missed(buffer_text(&output)) & ~features;
         if (compilation->outcome != COMPILE_REJECTED || !missed) {
             return true;
         }
         features |= missed;
         compilation_free(compilation);
-        job_free(job);
-        if (!job_make(run->toolchain, run->request, features, job, err)) {
+        inputs_free(inputs);
+        if (!inputs_make(run->toolchain, run->request, features, inputs, err)) {
             return false;
         }
     }
@@ -260,16 +260,16 @@ bool compiler_run(const struct toolchain *toolchain, const struct compile_reques
             clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : toolchain->wall_ms),
         .memory_bytes = request->memory_bytes ? request->memory_bytes : COMPILE_MEMORY_BYTES,
     };
-    unsigned features = job_features_expected(request);
-    CLEANUP(job_free) struct job job = {0};
-    if (!job_make(toolchain, request, features, &job, err)) {
+    unsigned features = inputs_features_expected(request);
+    CLEANUP(inputs_free) struct compile_inputs inputs = {0};
+    if (!inputs_make(toolchain, request, features, &inputs, err)) {
         return false;
     }
-    AUTO_FREE char *kept = request->keep ? cache_path(toolchain, &job.description) : NULL;
+    AUTO_FREE char *kept = request->keep ? cache_path(toolchain, &inputs.description) : NULL;
     if (kept && cache_load(kept, compilation)) {
         return true;
     }
-    if (!build_as_needed(&run, features, &job, compilation, err)) {
+    if (!build_as_needed(&run, features, &inputs, compilation, err)) {
         compilation_free(compilation);
         return false;
     }
@@ -288,12 +288,12 @@ void compiler_prepare(const struct toolchain *toolchain, const char *architectur
                                       .entry = "",
                                       .architecture = architecture,
                                       .device_code = DEVICE_CODE_PRELUDE};
-    CLEANUP(job_free) struct job job = {0};
+    CLEANUP(inputs_free) struct compile_inputs inputs = {0};
     struct error ignored;
-    if (!job_make(toolchain, &request, 0, &job, &ignored)) {
+    if (!inputs_make(toolchain, &request, 0, &inputs, &ignored)) {
         return;
     }
-    AUTO_FREE char *path = prelude_path(toolchain, &job);
+    AUTO_FREE char *path = prelude_path(toolchain, &inputs);
     AUTO_CLOSE int present = cache_open(path);
     CLEANUP(compilation_free) struct compilation made = {0};
     if (present < 0 && cache_is_writable() &&

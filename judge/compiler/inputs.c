@@ -1,4 +1,4 @@
-#include "judge/compiler/job.h"
+#include "judge/compiler/inputs.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static const char *const special_functions[] = {
 };
 
 // Looks for "] __device__" or "] __host__".
-unsigned job_features_expected(const struct compile_request *request)
+unsigned inputs_features_expected(const struct compile_request *request)
 {
     const char *end = request->source + request->source_bytes;
     for (const char *c = request->source; c < end;) {
@@ -35,81 +35,82 @@ unsigned job_features_expected(const struct compile_request *request)
                 c++;
             }
             if (end - c >= 8 && (memcmp(c, "__device", 8) == 0 || memcmp(c, "__host__", 8) == 0)) {
-                return JOB_EXTENDED_LAMBDAS;
+                return FEATURE_EXTENDED_LAMBDAS;
             }
         }
     }
     return 0;
 }
 
-unsigned job_features_missed(const char *output)
+unsigned inputs_features_missed(const char *output)
 {
-    unsigned features = strstr(output, "extended-lambda") ? JOB_EXTENDED_LAMBDAS : 0;
+    unsigned features = strstr(output, "extended-lambda") ? FEATURE_EXTENDED_LAMBDAS : 0;
     // A launch from a kernel, or another call of the device's runtime.
     if (strstr(output, "requires separate compilation mode") ||
         strstr(output, "Unresolved extern function '__cudaCDP") ||
         strstr(output, "Unresolved extern function 'cuda")) {
-        features |= JOB_RELOCATABLE;
+        features |= FEATURE_RELOCATABLE;
     }
     for (size_t i = 0; i < ARRAY_COUNT(special_functions); i++) {
         // The front end puts a name in double quotes, and gcc in single ones.
         for (const char *quote = "\"'"; *quote; quote++) {
             AUTO_FREE char *mention = string_format("%c%s", *quote, special_functions[i]);
-            features |= strstr(output, mention) ? JOB_SPECIAL_FUNCTIONS : 0;
+            features |= strstr(output, mention) ? FEATURE_SPECIAL_FUNCTIONS : 0;
         }
     }
     return features;
 }
 
-void job_free(struct job *job)
+void inputs_free(struct compile_inputs *inputs)
 {
-    for (size_t i = 0; i < job->paths.count; i++) {
-        close(job->files[i].fd);
+    for (size_t i = 0; i < inputs->paths.count; i++) {
+        close(inputs->files[i].fd);
     }
-    words_free(&job->arguments);
-    words_free(&job->paths);
-    buffer_free(&job->description);
-    free(TAKE(job->files));
+    words_free(&inputs->arguments);
+    words_free(&inputs->paths);
+    buffer_free(&inputs->description);
+    free(TAKE(inputs->files));
 }
 
-static bool add_file(struct job *job, const char *name, const char *text, size_t bytes,
-                     struct error *err)
+static bool add_file(struct compile_inputs *inputs, const char *name, const char *text,
+                     size_t bytes, struct error *err)
 {
     int fd;
     if (!memfd_from("source", text, bytes, &fd, err)) {
         return false;
     }
-    size_t index = job->paths.count;
-    words_add(&job->paths, name);
-    job->files = memory_resize(job->files, index + 1, sizeof *job->files);
-    job->files[index] = (struct sandbox_file){job->paths.items[index], fd};
-    buffer_printf(&job->description, "%s %zu\n", name, bytes);
-    buffer_append(&job->description, text, bytes);
+    size_t index = inputs->paths.count;
+    words_add(&inputs->paths, name);
+    inputs->files = memory_resize(inputs->files, index + 1, sizeof *inputs->files);
+    inputs->files[index] = (struct sandbox_file){inputs->paths.items[index], fd};
+    buffer_printf(&inputs->description, "%s %zu\n", name, bytes);
+    buffer_append(&inputs->description, text, bytes);
     return true;
 }
 
-static bool add_files(struct job *job, const struct compile_request *request, struct error *err)
+static bool add_files(struct compile_inputs *inputs, const struct compile_request *request,
+                      struct error *err)
 {
     bool has_solve_h = false;
     for (size_t i = 0; i < request->header_count; i++) {
         const struct compile_header *header = &request->headers[i];
         has_solve_h |= strcmp(header->name, "solve.h") == 0;
-        if (!add_file(job, header->name, header->text, strlen(header->text), err)) {
+        if (!add_file(inputs, header->name, header->text, strlen(header->text), err)) {
             return false;
         }
     }
     static const char exports[] = "{ global: " COMPILER_ENTRY_SYMBOL "; local: *; };\n";
     AUTO_BUFFER struct buffer unit = {0};
     source_assemble(request, &unit);
-    return (has_solve_h || add_file(job, "solve.h", "", 0, err)) &&
-           add_file(job, EXPORTS_FILE, exports, strlen(exports), err) &&
-           add_file(job, DRIVER_SOURCE, unit.data, unit.bytes, err);
+    return (has_solve_h || add_file(inputs, "solve.h", "", 0, err)) &&
+           add_file(inputs, EXPORTS_FILE, exports, strlen(exports), err) &&
+           add_file(inputs, DRIVER_SOURCE, unit.data, unit.bytes, err);
 }
 
-static void add_arguments(struct job *job, const struct toolchain *toolchain,
+static void add_arguments(struct compile_inputs *inputs, const struct toolchain *toolchain,
                           const struct compile_request *request, unsigned features)
 {
-    struct words *words = &job->arguments;
+    struct words *words = &inputs->arguments;
     static const char *const kinds[] = {[DEVICE_CODE_CUBIN] = "cubin",
                                         [DEVICE_CODE_PRELUDE] = "prelude",
                                         [DEVICE_CODE_PTX] = "ptx",
@@ -121,10 +122,10 @@ static void add_arguments(struct job *job, const struct toolchain *toolchain,
               ("--gc-sections,--version-script=" EXPORTS_FILE));
     words_printf(words, "-gencode=arch=compute_%s,code=sm_%s", request->architecture,
                  request->architecture);
-    if (features & JOB_EXTENDED_LAMBDAS) {
+    if (features & FEATURE_EXTENDED_LAMBDAS) {
         words_add(words, "--extended-lambda");
     }
-    if (features & JOB_RELOCATABLE) {
+    if (features & FEATURE_RELOCATABLE) {
         words_add(words, "-rdc=true", "--no-device-link");
     }
     for (size_t i = 0; i < ARRAY_COUNT(toolchain->cutlass.folders); i++) {
@@ -137,16 +138,16 @@ static void add_arguments(struct job *job, const struct toolchain *toolchain,
     }
     words_add(words, DRIVER_SOURCE, "-o", DRIVER_LIBRARY);
     for (size_t i = 0; i < words->count; i++) {
-        buffer_append(&job->description, words->items[i], strlen(words->items[i]) + 1);
+        buffer_append(&inputs->description, words->items[i], strlen(words->items[i]) + 1);
     }
 }
 
-bool job_make(const struct toolchain *toolchain, const struct compile_request *request,
-              unsigned features, struct job *job, struct error *err)
+bool inputs_make(const struct toolchain *toolchain, const struct compile_request *request,
+                 unsigned features, struct compile_inputs *inputs, struct error *err)
 {
-    add_arguments(job, toolchain, request, features);
-    return add_files(job, request, err) &&
-           ((features & JOB_SPECIAL_FUNCTIONS) ||
-            add_file(job, SPECIAL_FUNCTIONS_HEADER, without_special_functions,
+    add_arguments(inputs, toolchain, request, features);
+    return add_files(inputs, request, err) &&
+           ((features & FEATURE_SPECIAL_FUNCTIONS) ||
+            add_file(inputs, SPECIAL_FUNCTIONS_HEADER, without_special_functions,
                      strlen(without_special_functions), err));
 }
