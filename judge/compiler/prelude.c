@@ -11,6 +11,8 @@
 #define WHOLE DRIVER_STEM ".cudafe1.cpp"
 #define HEAD "warpjudge-prelude.h"
 #define REST "warpjudge-rest.cpp"
+// Beside more text than this, the prelude is nothing.
+#define MOST_TEXT_BYTES (32 * MIB)
 
 static bool save(const char *name, const char *data, size_t bytes)
 {
@@ -33,6 +35,7 @@ const char *prelude_unpack(int fd)
 static int options_length(const char *command, struct buffer *whole)
 {
     struct error ignored;
+    whole->limit_bytes = MOST_TEXT_BYTES;
     const char *files = strstr(command, "\"" WHOLE "\"");
     return files && file_read(WHOLE, whole, &ignored) ? (int)(files - command) : 0;
 }

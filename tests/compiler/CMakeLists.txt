@@ -1,5 +1,6 @@
 warpjudge_library(compiling SOURCES compiling.c LIBRARIES compiler PkgConfig::CMOCKA)
 warpjudge_test(compiler INSTALLED SOURCES compiler_test.c LIBRARIES compiling scratch)
+warpjudge_test(compiler_cache INSTALLED SOURCES cache_test.c LIBRARIES compiling scratch)
 warpjudge_test(compiler_features SOURCES features_test.c LIBRARIES compiling scratch)
 warpjudge_test(compiler_limits SOURCES limits_test.c LIBRARIES compiling)
 warpjudge_test(compiler_messages SOURCES messages_test.c LIBRARIES compiling)
