@@ -33,6 +33,7 @@ struct held_job {
 
 struct worker {
     int output_fd;
+    int gpus;
     int failed_fd; // readable once the device has failed
     struct catalogue catalogue;
     struct judge *first;
@@ -80,6 +81,7 @@ static void withdraw(struct worker *worker, const struct error *reason)
 {
     AUTO_JSON cJSON *failed = message_new("failed");
     json_add_text(failed, "message", reason->message);
+    cJSON_AddNumberToObject(failed, "gpus", worker->gpus);
     send_message(worker, failed);
     eventfd_write(worker->failed_fd, 1);
 }
@@ -249,12 +251,12 @@ static void read_messages(struct worker *worker, int input_fd, struct error *err
     }
 }
 
-static void serve(struct worker *worker, int input_fd, int gpus, struct error *err)
+static void serve(struct worker *worker, int input_fd, struct error *err)
 {
     AUTO_JSON cJSON *ready = message_new("ready");
     judge_describe(worker->first, ready);
     cJSON_AddNumberToObject(ready, "slots", judge_slots(worker->first));
-    cJSON_AddNumberToObject(ready, "gpus", gpus);
+    cJSON_AddNumberToObject(ready, "gpus", worker->gpus);
     if (judge_notice(worker->first)) {
         cJSON_AddStringToObject(ready, "notice", judge_notice(worker->first));
     }
@@ -292,12 +294,11 @@ bool worker_serve_jobs(const struct worker_settings *settings, int input_fd, int
                             .arrived = PTHREAD_COND_INITIALIZER,
                             .finished = PTHREAD_COND_INITIALIZER};
     struct judge_settings judging = {.device = settings->device, .slots = settings->slots};
-    int gpus = 0;
     if ((worker.failed_fd >= 0 || error_errno(err, "cannot make an eventfd")) &&
-        choose_gpu(settings, &gpus, err) &&
+        choose_gpu(settings, &worker.gpus, err) &&
         catalogue_load(settings->own_problems, &worker.catalogue, err) &&
         judge_open(&judging, &worker.first, err)) {
-        serve(&worker, input_fd, gpus, err);
+        serve(&worker, input_fd, err);
     } else {
         withdraw(&worker, err);
     }

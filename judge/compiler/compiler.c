@@ -14,6 +14,8 @@
 
 #define MESSAGE_BYTES (16 * KIB)
 #define RESULT_BYTES (64 * MIB)
+// Where malloc looks before it asks for huge pages.
+#define HUGE_PAGE_SETTINGS "/sys/kernel/mm/transparent_hugepage"
 
 // One request, which may take several builds.
 struct run {
@@ -188,6 +190,9 @@ static bool build(const struct run *run, const struct compile_inputs *inputs, st
     }
     AUTO_WORDS struct words folders = {0};
     list_toolkit_folders(run->toolchain, &folders);
+    if (access(HUGE_PAGE_SETTINGS, F_OK) == 0) {
+        words_add(&folders, HUGE_PAGE_SETTINGS);
+    }
     const int fds[] = {library, device_code, prelude};
     struct sandbox_spec spec = {
         .policy = SANDBOX_COMPILER,

@@ -15,7 +15,8 @@ struct crew {
     struct cores cores;
     struct turns turns;
     struct recent_builds recent;
-    atomic_int jobs; // under way
+    atomic_int jobs;     // under way
+    double calm_pass_ns; // the canary's; it belongs to whoever has the turn
 };
 
 // Divides the cores, and moves the calling thread off those that are kept for turns.

@@ -22,8 +22,7 @@ struct judge {
     struct station referee;
     char loaded_reference[17]; // the version of the problem whose reference it has
     bool memory_reserved;
-    int64_t calm_pass_ns; // see canary_count
-    int staging_fd;       // for this job's executors
+    int staging_fd; // for this job's executors
     uint64_t staging_bytes;
     struct station executor; // started ahead of its job, since a GPU context is slow to make
     bool executor_used;

@@ -54,13 +54,13 @@ static bool listen_to_canary(struct judge *judge, struct case_timing *timing, st
     if (!station_ask(&judge->referee, &request, -1, &reply, NULL, err)) {
         return false;
     }
-    canary_count(&timing->canary, reply.canary, &judge->calm_pass_ns);
+    canary_count(&timing->canary, reply.canary, judge->crew->calm_pass_ns);
     return true;
 }
 
 static bool deserves_repeat(const struct case_timing *timing)
 {
-    return canary_is_disturbed(timing->canary) &&
+    return canary_is_disturbed(&timing->canary) &&
            (!timing->repeats || timing->earlier_ms + timing->spent_ms < PATIENCE_MS);
 }
 
@@ -132,6 +132,7 @@ bool timing_run(struct trial *trial, const struct problem_case *const *cases, si
                 bool *credible, struct error *err)
 {
     struct result *result = &trial->result;
+    struct crew *crew = trial->judge->crew;
     double log_sum = 0;
     int repeats = 0;
     bool disturbed = false;
@@ -149,7 +150,8 @@ bool timing_run(struct trial *trial, const struct problem_case *const *cases, si
         log_sum += log(add_timing(trial, cases[i], &timing));
         *credible &= !is_flagged(&timing);
         repeats += timing.repeats;
-        disturbed |= canary_is_disturbed(timing.canary);
+        disturbed |= canary_is_disturbed(&timing.canary);
+        crew->calm_pass_ns = canary_learn(&timing.canary, crew->calm_pass_ns);
     }
     json_add_rounded(result->members, "time_us", exp(log_sum / (double)count), TIME_DIGITS);
     cJSON *gpu = result_object(result, "gpu");

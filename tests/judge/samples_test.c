@@ -51,14 +51,19 @@ static void time_far_below_the_outside_one_is_doubted(NO_STATE)
 // Whether 20 readings raise the alarm, where every `period`th is this one and the others are calm.
 static bool alarms(struct canary_reading reading, int period)
 {
+    // One quick pass does not set the standard, and nor does a later, slower run.
+    struct canary_tally calm = {0};
     struct canary_tally tally = {0};
-    int64_t calm_ns = 0;
-    for (int i = 1; i <= 20; i++) {
-        canary_count(&tally,
-                     i > 1 && i % period == 0 ? reading : (struct canary_reading){1, 79000, 87000},
-                     &calm_ns);
+    for (int i = 0; i < 20; i++) {
+        canary_count(&calm, (struct canary_reading){1, i ? 79000 : 70000, 87000}, 0);
     }
-    return canary_is_disturbed(tally);
+    double calm_ns = canary_learn(&calm, 0);
+    for (int i = 1; i <= 20; i++) {
+        canary_count(&tally, i % period ? (struct canary_reading){1, 79000, 87000} : reading,
+                     calm_ns);
+    }
+    assert_true(canary_learn(&tally, calm_ns) <= calm_ns);
+    return canary_is_disturbed(&tally);
 }
 
 static void canary_hears_other_kernels_and_copies_but_not_a_hiccup(NO_STATE)
