@@ -10,12 +10,13 @@
 #define SHOWN_DIGITS 4
 #define SECTOR_BYTES 32
 
-// The model's GPU, in cycles. docs/cost.md says which figures are published and which fitted.
+// The model's GPU, in cycles. docs/cost.md says which figures were fitted.
 #define L2_BYTES 25e6 // half of it, since data that both partitions use is kept twice
-#define DRAM_SECTOR_CYCLES (1 / 46.0)
+#define DRAM_SECTOR_CYCLES (1 / 50.0)
 #define ATOMIC_TURN_CYCLES 3.5
-#define BLOCK_START_CYCLES 1.2 // at the one unit that hands them out
-#define BLOCK_TURNOVER_CYCLES 500
+#define BLOCK_START_CYCLES 1.2    // at the one unit that hands them out
+#define BLOCK_TURNOVER_CYCLES 500 // for which its place stands empty, and more for each warp
+#define WARP_TURNOVER_CYCLES 40
 #define LAUNCH_CYCLES 4000
 #define READ_BACK_CYCLES 40000
 #define HOST_BYTE_CYCLES 0.08
@@ -34,7 +35,7 @@ static const struct {
 } pipes[] = {
     {COST_INSTRUCTIONS, COUNT_ISSUE_SLOTS, 0.25}, {COST_SPECIAL_FUNCTIONS, COUNT_SPECIAL, 2},
     {COST_DOUBLE_PRECISION, COUNT_DOUBLE, 0.5},   {COST_TENSOR_CORES, COUNT_TENSOR, 1 / 1280.0},
-    {COST_L1_AND_SHARED, COUNT_L1_PASSES, 1},     {COST_L2, COUNT_L2_SECTORS, 1.5},
+    {COST_L1_AND_SHARED, COUNT_L1_PASSES, 1},     {COST_L2, COUNT_L2_SECTORS, 1},
 };
 
 static const char *const part_names[COST_PARTS][2] = {
@@ -104,17 +105,15 @@ static const struct workload_step *ranked_step(const struct workload *counted,
 }
 
 // The units work side by side, so the busiest counts most; but they never overlap perfectly, so all
-// count. Each gets its share of the whole, the fourth root of the sum of fourth powers.
+// count. Each gets its share of the whole, the root of the sum of squares.
 static void add_overlapped(struct cost *cost, const double bounds[COST_PARTS])
 {
-    double powers[COST_PARTS];
     double sum = 0;
     for (int part = 0; part < COST_PARTS; part++) {
-        double square = bounds[part] * bounds[part];
-        sum += powers[part] = square * square;
+        sum += bounds[part] * bounds[part];
     }
     for (int part = 0; part < COST_PARTS && sum > 0; part++) {
-        cost->parts[part] += sqrt(sqrt(sum)) * powers[part] / sum;
+        cost->parts[part] += bounds[part] * bounds[part] / sqrt(sum);
     }
 }
 
@@ -132,6 +131,8 @@ static void add_step(struct cost *cost, const struct workload_step *step,
     double multiprocessors = blocks / ceil(blocks / WORKLOAD_MULTIPROCESSORS);
     double resident = fmin(blocks, multiprocessors * fmax(ranked->resident_blocks, 1));
 
+    double turnover = BLOCK_TURNOVER_CYCLES + WARP_TURNOVER_CYCLES * (double)ranked->warps;
+
     double bounds[COST_PARTS] = {0};
     for (size_t i = 0; i < ARRAY_COUNT(pipes); i++) {
         bounds[pipes[i].part] =
@@ -142,7 +143,7 @@ static void add_step(struct cost *cost, const struct workload_step *step,
     bounds[COST_ATOMICS] = (double)step->counts[COUNT_ATOMIC_QUEUE] * growth * ATOMIC_TURN_CYCLES;
     bounds[COST_LATENCY] =
         ((double)step->counts[COUNT_WARP_CYCLES] * growth / fmax(ranked->warps, 1) +
-         (double)ranked->blocks * BLOCK_TURNOVER_CYCLES) /
+         (double)ranked->blocks * turnover) /
         resident;
     bounds[COST_BLOCKS] = (double)ranked->blocks * BLOCK_START_CYCLES;
     add_overlapped(cost, bounds);

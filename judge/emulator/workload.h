@@ -18,7 +18,7 @@ enum work_count {
     COUNT_DOUBLE,      // those in double precision
     COUNT_TENSOR,      // multiply-adds on the tensor cores, as their equal in half precision
     COUNT_L1_PASSES,   // wavefronts of shared and local memory, lines of global memory, shuffles
-    COUNT_L2_SECTORS,
+    COUNT_L2_SECTORS,  // a store counts as all those of its line
     COUNT_DRAM_SECTORS,
     COUNT_ATOMIC_QUEUE, // turns at the busiest line of global memory
     COUNT_WARP_CYCLES,  // for which warps are resident, if they wait for nothing but their operands

@@ -38,6 +38,17 @@ static const char *largest_part(const cJSON *result)
     return json_string_or(cJSON_GetArrayItem(parts, 0), "kind", "none");
 }
 
+static double share_of(const cJSON *result, const char *kind)
+{
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach (part, json_member(json_member(result, "cost"), "parts")) {
+        if (strcmp(json_string_or(part, "kind", ""), kind) == 0) {
+            return json_number_or(part, "share", 0);
+        }
+    }
+    return 0;
+}
+
 static void assert_note(const cJSON *result, const char *words)
 {
     AUTO_FREE char *notes = json_print(json_member(result, "notes"));
@@ -68,7 +79,8 @@ static void a_ladder_gets_cheaper_for_the_reasons_that_it_teaches(void **state)
         AUTO_FREE char *source = fixture_read(path);
         AUTO_JSON cJSON *result = submit(state, "transpose", source);
         assert_true(units_of(result) > 0 && units_of(result) < last);
-        assert_string_equal(largest_part(result), steps[i][1]);
+        assert_true(share_of(result, steps[i][1]) > 0.2);
+        assert_true(!i || share_of(result, steps[i - 1][1]) < 0.05);
         assert_null(json_member(result, "time_us"));
         last = units_of(result);
     }

@@ -28,10 +28,27 @@ struct traffic traffic_in_sectors(const struct request *request, uint32_t lanes)
     return (struct traffic){count, (used_bytes + SECTOR_BYTES - 1) / SECTOR_BYTES};
 }
 
+// Whether the lanes' words are so close that no two different ones can share a bank.
+VECTORISED static bool lie_together(const struct request *request, uint32_t lanes)
+{
+    uint32_t least = UINT32_MAX;
+    uint32_t most = 0;
+    FOR_LANES (lane) {
+        uint32_t word = (uint32_t)request->addresses[lane] / 4;
+        uint32_t active = -(uint32_t)((lanes & lane_bit[lane]) != 0);
+        least = LEAST(least, word | ~active);
+        most = MOST(most, word & active);
+    }
+    return most - least < BANKS;
+}
+
 // The most different words that the lanes want of one bank. Accesses are aligned, so two that share
 // their first bank share all.
 static uint32_t passes_for(const struct request *request, uint32_t lanes)
 {
+    if (lanes && lie_together(request, lanes)) {
+        return 1;
+    }
     uint32_t words[BANKS][LANES];
     uint8_t counts[BANKS] = {0};
     uint32_t most = 0;

@@ -51,14 +51,20 @@ static uint32_t joiners(const struct watch *watch, size_t pc, int width)
     return watch->followers[pc].count >= needed ? needed : 0;
 }
 
-static void count_shared(struct watch *watch, size_t pc, struct request *request, uint32_t lanes)
+VECTORISED static void count_shared(struct watch *watch, size_t pc, struct request *request,
+                                    uint32_t lanes)
 {
     struct tally *tally = &watch->tallies[pc];
     traffic_add(&tally->counts.traffic[TRAFFIC_SHARED], traffic_in_wavefronts(request, lanes));
-    FOR_LANES_IN (lane, watch->followers[pc].count ? lanes : 0) {
-        tally->some_bits |= request->addresses[lane];
-        tally->other_bits |= ~request->addresses[lane];
+    uint32_t some_bits = 0;
+    uint32_t other_bits = 0;
+    FOR_LANES (lane) {
+        uint32_t active = -(uint32_t)((lanes & lane_bit[lane]) != 0);
+        some_bits |= (uint32_t)request->addresses[lane] & active;
+        other_bits |= ~(uint32_t)request->addresses[lane] & active;
     }
+    tally->some_bits |= some_bits;
+    tally->other_bits |= other_bits;
     uint32_t bytes = request->bytes;
     for (int width = 0; width < WIDTHS; width++) {
         if (joiners(watch, pc, width)) {
@@ -69,14 +75,15 @@ static void count_shared(struct watch *watch, size_t pc, struct request *request
     request->bytes = bytes;
 }
 
-static void see_request(struct warp *warp, const struct instruction *in, struct request *request)
+VECTORISED static void see_request(struct warp *warp, const struct instruction *in,
+                                   struct request *request)
 {
     uint32_t shared = 0;
     uint32_t global = 0;
     FOR_LANES (lane) {
         uint64_t window = request->addresses[lane] >> WINDOW_SHIFT;
-        shared |= window == SPACE_SHARED ? lane_bit[lane] : 0;
-        global |= window < SPACE_SHARED ? lane_bit[lane] : 0;
+        shared |= lane_bit[lane] & -(uint32_t)((uint32_t)window == SPACE_SHARED);
+        global |= lane_bit[lane] & -(uint32_t)((uint32_t)window < SPACE_SHARED);
     }
     shared &= request->lanes;
     global &= request->lanes;
@@ -118,7 +125,7 @@ static void gather_values(const struct warp *warp, const struct instruction *in,
     }
 }
 
-static void see_access(struct warp *warp, const struct instruction *in, uint32_t mask)
+VECTORISED static void see_access(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
     if (in->space == SPACE_CONST || in->space > SPACE_SHARED) {
         if (meter_of(warp)) {

@@ -9,7 +9,7 @@
 static void reach_l2(struct meter *meter, struct sector_history *history, bool writes)
 {
     uint64_t *counts = meter->step->counts;
-    counts[COUNT_L2_SECTORS]++;
+    counts[COUNT_L2_SECTORS] += !writes;
     if (!history->l2_arrival ||
         meter->l2_arrivals - history->l2_arrival >= meter->settings.l2_sectors) {
         history->l2_arrival = ++meter->l2_arrivals;
@@ -103,8 +103,13 @@ static void see_global(struct warp *warp, const struct instruction *in,
     uint64_t lines[LANES];
     int counts[2] = {0};
     uint64_t greatest[2] = {0};
+    uint64_t previous = 0;
     bool hits = true;
     FOR_LANES_IN (lane, lanes) {
+        if (request->addresses[lane] / SECTOR_BYTES == previous) {
+            continue;
+        }
+        previous = request->addresses[lane] / SECTOR_BYTES;
         uint64_t sector = steady(request->addresses[lane]) / SECTOR_BYTES;
         int known = counts[0];
         if (find_or_add(sectors, &counts[0], &greatest[0], sector) == known) {
@@ -112,7 +117,9 @@ static void see_global(struct warp *warp, const struct instruction *in,
             hits &= touch(warp, sector, request);
         }
     }
-    meter_of(warp)->step->counts[COUNT_L1_PASSES] += counts[1];
+    uint64_t *work = meter_of(warp)->step->counts;
+    work[COUNT_L1_PASSES] += counts[1];
+    work[COUNT_L2_SECTORS] += request->writes ? LINE_SECTORS * counts[1] : 0;
     clocks_delay(warp, in, (hits ? L1_LATENCY : MISS_LATENCY) + counts[1]);
     if (request->reads && request->writes) {
         queue_atomics(meter_of(warp), request, lanes, price_at(warp, in).aggregated);

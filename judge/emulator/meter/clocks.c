@@ -5,8 +5,8 @@
 
 #include "judge/emulator/meter/meter.h"
 
-#define BRANCH_LATENCY 8
-#define BARRIER_LATENCY 30
+#define BRANCH_LATENCY 6
+#define BARRIER_LATENCY 22
 // ptxas turns a branch over no more instructions than this into predicates.
 #define PREDICATED_LENGTH 12
 

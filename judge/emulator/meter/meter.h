@@ -10,8 +10,8 @@
 
 // In cycles, from an instruction's issue to the use of its result.
 #define ARITHMETIC_LATENCY 4
-#define L1_LATENCY 30
-#define MISS_LATENCY 600
+#define L1_LATENCY 24
+#define MISS_LATENCY 450
 
 // When a sector last came into each cache, by that cache's count of arrivals.
 struct sector_history {
