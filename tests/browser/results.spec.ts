@@ -117,6 +117,8 @@ test("Analyse gives advice on a line, and heats that line in the gutter", async 
   await judge(page, () => button(page, "Analyse").click(), "Passed");
   const advice = page.getByRole("list", { name: "Advice" });
   await expect(advice.getByRole("listitem")).toHaveText([/Bank conflicts .* 32 times/]);
+  await expect(page.getByText("Not a time; lower is better")).toBeVisible();
+  await expect(page.getByRole("table", { name: "modelled cost" })).toContainText("shared memory");
   await advice.getByRole("button").click();
   await expect(page.locator(".cm-activeLine")).toContainText("tile[x][y]");
   await expect(page.locator(".cm-heat .cm-activeLineGutter > div")).toHaveAttribute(
