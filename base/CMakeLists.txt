@@ -1,5 +1,5 @@
-set(core_sources buffer.c clock.c error.c file.c log.c memory.c paths.c words.c)
-warpjudge_library(base SOURCES ${core_sources} json.c json_lines.c source_text.c text.c
+set(core_sources buffer.c clock.c error.c file.c memory.c paths.c words.c)
+warpjudge_library(base SOURCES ${core_sources} json.c json_lines.c log.c source_text.c text.c
                   LIBRARIES PkgConfig::CJSON ${UNISTRING_LIBRARY} Threads::Threads m)
 
 # The part that needs only libc, for helpers that run under a memory limit.

@@ -2,9 +2,47 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-void log_write(const char *level, const char *format, ...)
+#include "base/buffer.h"
+#include "base/memory.h"
+
+#define FORMAT_VARIABLE "WARPJUDGE_LOG_FORMAT"
+
+static char *as_json(const char *date, const char *level, const char *message, const cJSON *fields)
+{
+    AUTO_JSON cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "time", date);
+    cJSON_AddStringToObject(entry, "level", level);
+    json_add_text(entry, "message", message);
+    const cJSON *field = NULL;
+    cJSON_ArrayForEach (field, fields) {
+        cJSON_AddItemToObject(entry, field->string, cJSON_Duplicate(field, false));
+    }
+    return json_print(entry);
+}
+
+static char *as_text(const char *date, const char *level, const char *message, const cJSON *fields)
+{
+    struct buffer line = {0};
+    buffer_printf(&line, "%s %s %s", date, level, message);
+    const cJSON *field = NULL;
+    cJSON_ArrayForEach (field, fields) {
+        AUTO_FREE char *value = json_print(field);
+        buffer_printf(&line, " %s=%s", field->string, value);
+    }
+    // A message may quote an outsider, who must not forge a line or steer the terminal.
+    for (char *letter = line.data; *letter; letter++) {
+        if ((unsigned char)*letter < ' ') {
+            *letter = ' ';
+        }
+    }
+    return buffer_take(&line);
+}
+
+void log_write(const char *level, const cJSON *fields, const char *format, ...)
 {
     char message[2048];
     va_list arguments;
@@ -12,16 +50,20 @@ void log_write(const char *level, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    // A message may quote an outsider, who must not forge a line or steer the terminal.
-    for (char *letter = message; *letter; letter++) {
-        if ((unsigned char)*letter < ' ') {
-            *letter = ' ';
-        }
-    }
-
     char date[32];
     struct tm parts;
     time_t now = time(NULL);
     strftime(date, sizeof date, "%FT%TZ", gmtime_r(&now, &parts));
-    fprintf(stderr, "%s %s %s\n", date, level, message);
+    bool json = strcmp(getenv(FORMAT_VARIABLE) ?: "", "json") == 0;
+    AUTO_FREE char *line = (json ? as_json : as_text)(date, level, message, fields);
+    fprintf(stderr, "%s\n", line);
+}
+
+bool log_choose_format(const char *name, struct error *err)
+{
+    if (strcmp(name, "text") != 0 && strcmp(name, "json") != 0) {
+        return error_set(err, ERROR_INVALID, "the log format must be text or json, not %s", name);
+    }
+    setenv(FORMAT_VARIABLE, name, true);
+    return true;
 }

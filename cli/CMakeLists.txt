@@ -2,11 +2,11 @@ add_executable(warpjudge)
 warpjudge_configure(warpjudge SOURCES main.c options.c LIBRARIES base)
 target_sources(warpjudge PRIVATE problem_list.c problem_new.c problem_show.c)
 target_link_libraries(warpjudge PUBLIC packages)
-target_sources(warpjudge PRIVATE fleet.c reset_link.c serve.c)
+target_sources(warpjudge PRIVATE fleet.c reset_link.c serve.c settings.c)
 target_link_libraries(warpjudge PUBLIC server)
 target_sources(warpjudge PRIVATE doctor.c judge.c local.c play.c problem_verify.c report.c sizes.c
                                  worker.c)
-target_sources(warpjudge PRIVATE analyse.c baseline.c compare.c explain.c inspect.c)
+target_sources(warpjudge PRIVATE analyse.c backup.c baseline.c compare.c explain.c inspect.c)
 target_sources(warpjudge PRIVATE check.c export.c profile.c)
 target_link_libraries(warpjudge PUBLIC judge)
 target_sources(warpjudge PRIVATE credentials.c follow.c get.c listings.c login.c remote.c submit.c

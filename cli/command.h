@@ -31,6 +31,18 @@ struct command_option {
     {                                                                                              \
         "json", NULL, "print JSON"                                                                 \
     }
+#define OPTION_DATA                                                                                \
+    {                                                                                              \
+        "data", "DIR", "where the site's database lives (default: ./" SERVER_DATA_FOLDER ")"       \
+    }
+#define OPTION_CONFIG                                                                              \
+    {                                                                                              \
+        "config", "FILE", "take options from its `option = value` lines, after WARPJUDGE_OPTION"   \
+    }
+#define OPTION_LOG_FORMAT                                                                          \
+    {                                                                                              \
+        "log-format", "text|json", "of the log on standard error (default: text)"                  \
+    }
 
 struct invocation {
     const struct command *command;
@@ -46,11 +58,15 @@ struct command {
     int least_operands;
     int most_operands; // -1 for any number
     struct command_option options[COMMAND_MAX_OPTIONS];
+    // The service whose settings file and variables it reads, if any. It then has OPTION_CONFIG.
+    const struct command *settings_of;
     // A command that returns EXIT_TROUBLE leaves the reason in `err`, which main prints.
     enum exit_status (*run)(const struct invocation *invocation, struct error *err);
 };
 
 int command_option_count(const struct command *command);
+// -1 where it has no such option.
+int command_option_index(const struct command *command, const char *name);
 
 // The option's value, or `otherwise`. The command must declare the option.
 const char *invocation_value(const struct invocation *invocation, const char *name,

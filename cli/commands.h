@@ -7,6 +7,8 @@
 #define COMMANDS(X) \
     /* the site */ \
     X(command_serve) \
+    X(command_backup) \
+    X(command_restore) \
     X(command_reset_link) \
     \
     /* judging on this machine */ \

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/report.h"
+#include "cli/settings.h"
 
 #define LIST_COMMAND(name) &(name),
 const struct command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
@@ -44,6 +45,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 {
     struct error err = {0};
     struct invocation invocation;
+    AUTO_WORDS struct words settings = {0};
     bool help = false;
     enum exit_status status = EXIT_TROUBLE;
     if (invocation_parse(command, argc, argv, &invocation, &help, &err)) {
@@ -51,7 +53,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
             command_print_help(command);
             return EXIT_OK;
         }
-        status = command->run(&invocation, &err);
+        if (settings_complete(&invocation, &settings, &err)) {
+            status = command->run(&invocation, &err);
+        }
     }
     if (status == EXIT_TROUBLE) {
         report_error(&err);

@@ -14,15 +14,20 @@ int command_option_count(const struct command *command)
     return count;
 }
 
+int command_option_index(const struct command *command, const char *name)
+{
+    int index = command_option_count(command) - 1;
+    while (index >= 0 && strcmp(command->options[index].name, name) != 0) {
+        index--;
+    }
+    return index;
+}
+
 const char *invocation_value(const struct invocation *invocation, const char *name,
                              const char *otherwise)
 {
-    int index = 0;
-    int count = command_option_count(invocation->command);
-    while (index < count && strcmp(invocation->command->options[index].name, name) != 0) {
-        index++;
-    }
-    BUG_UNLESS(index < count);
+    int index = command_option_index(invocation->command, name);
+    BUG_UNLESS(index >= 0);
     return invocation->values[index] ? invocation->values[index] : otherwise;
 }
 

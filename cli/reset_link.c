@@ -34,6 +34,7 @@ const struct command command_reset_link = {
     .summary = "Make a password reset link while the server is stopped",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {{"data", "DIR", "the site's data folder (default: ./" SERVER_DATA_FOLDER ")"}},
+    .options = {OPTION_DATA, OPTION_CONFIG},
+    .settings_of = &command_serve,
     .run = run,
 };

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "cli/commands.h"
@@ -11,6 +12,9 @@
 #include "server/server.h"
 
 #define LEASE_MOST_S 600
+#define REQUEST_MOST_S 3600
+#define CONNECTIONS_LEAST 16
+#define CONNECTIONS_MOST 100000
 
 static void print_address(const char *url, const char *setup_url)
 {
@@ -27,7 +31,14 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     int64_t drain_limit_ms = 0;
     long lease_s = SERVER_LEASE_MS / 1000;
     struct broker_settings broker;
-    if (!fleet_read_broker(invocation, &broker, err) ||
+    struct http_settings http = HTTP_USUAL_SETTINGS;
+    http.trusted_proxies = invocation_value(invocation, "trusted-proxy", NULL);
+    if (!log_choose_format(invocation_value(invocation, "log-format", "text"), err) ||
+        !invocation_number(invocation, "max-connections", CONNECTIONS_LEAST, CONNECTIONS_MOST,
+                           &http.max_connections, err) ||
+        !invocation_number(invocation, "request-seconds", 1, REQUEST_MOST_S, &http.request_limit_s,
+                           err) ||
+        !fleet_read_broker(invocation, &broker, err) ||
         !invocation_number(invocation, "lease-seconds", 1, LEASE_MOST_S, &lease_s, err) ||
         !fleet_watch_stop(invocation, &stop_fd, &drain_limit_ms, err)) {
         return EXIT_TROUBLE;
@@ -42,6 +53,9 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     struct server_settings settings = {
         .data_folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER),
         .listen = invocation_value(invocation, "listen", "127.0.0.1:8080"),
+        .http = http,
+        .metrics_token = invocation_value(invocation, "metrics-token", NULL),
+        .log_requests = invocation_has(invocation, "log-requests"),
         .pages_folder = pages,
         .tracks_file = tracks,
         .problems_folder = invocation_value(invocation, "problems", NULL),
@@ -61,7 +75,8 @@ const struct command command_serve = {
     .name = "serve",
     .operands = "",
     .summary = "Serve the site, and judge what is submitted to it",
-    .options = {{"data", "DIR", "where the database lives (default: ./" SERVER_DATA_FOLDER ")"},
+    .options = {OPTION_CONFIG,
+                OPTION_DATA,
                 {"listen", "HOST:PORT", "port 0 takes a free one (default: 127.0.0.1:8080)"},
                 OPTION_DEVICE,
                 OPTION_PROBLEMS,
@@ -69,6 +84,13 @@ const struct command command_serve = {
                 {"nats", "URL", "send jobs to this broker; judge here too only with --device"},
                 OPTIONS_OF_BROKER,
                 {"lease-seconds", "N", "how long a silent worker keeps its jobs (default: 15)"},
-                OPTION_DRAIN},
+                OPTION_DRAIN,
+                {"trusted-proxy", "LIST", "addresses and ranges whose X-Forwarded-For is believed"},
+                {"max-connections", "N", "three quarters may be event streams (default: 4096)"},
+                {"request-seconds", "N", "for a request's headers, and its body (default: 60)"},
+                {"metrics-token", "TOKEN", "the bearer token that /metrics then needs"},
+                OPTION_LOG_FORMAT,
+                {"log-requests", NULL, "log every request"}},
+    .settings_of = &command_serve,
     .run = run,
 };

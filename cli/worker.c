@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "cli/commands.h"
 #include "cli/fleet.h"
 #include "fleet/agent.h"
@@ -37,7 +38,8 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     long gpu = 0;
     long slots = JUDGE_BEST_SLOTS;
     struct broker_settings broker;
-    if (!invocation_number(invocation, "gpu", 0, MOST_GPU_INDEX, &gpu, err) ||
+    if (!log_choose_format(invocation_value(invocation, "log-format", "text"), err) ||
+        !invocation_number(invocation, "gpu", 0, MOST_GPU_INDEX, &gpu, err) ||
         !invocation_number(invocation, "slots", 1, JUDGE_MOST_SLOTS, &slots, err) ||
         !fleet_read_broker(invocation, &broker, err)) {
         return EXIT_TROUBLE;
@@ -57,7 +59,8 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
 const struct command command_worker = {
     .name = "worker",
     .summary = "Judge on this host's GPUs for a site elsewhere, or the jobs on standard input",
-    .options = {OPTION_DEVICE,
+    .options = {OPTION_CONFIG,
+                OPTION_DEVICE,
                 OPTION_PROBLEMS,
                 {"gpu", "INDEX", "only this one of the GPUs that CUDA_VISIBLE_DEVICES leaves"},
                 OPTION_SLOTS,
@@ -65,6 +68,8 @@ const struct command command_worker = {
                 OPTIONS_OF_BROKER,
                 {"name", "NAME", "what the site calls this host (default: its host name)"},
                 OPTION_DRAIN,
+                OPTION_LOG_FORMAT,
                 {"stdio", NULL, "be one judge on standard input, whatever --nats says"}},
+    .settings_of = &command_worker,
     .run = run,
 };

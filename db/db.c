@@ -20,8 +20,11 @@ static bool run_script(struct db *db, const char *sql, struct error *err)
            query_failed(db, err);
 }
 
-static bool lock_folder(struct db *db, const char *folder, struct error *err)
+bool db_lock_folder(struct db *db, const char *folder, struct error *err)
 {
+    if (!folder_make(folder, 0700, err)) {
+        return false;
+    }
     db->folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (db->folder_fd >= 0 && flock(db->folder_fd, LOCK_EX | LOCK_NB) == 0) {
         return true;
@@ -45,7 +48,7 @@ static bool connect_private(struct db *db, const char *path, struct error *err)
            query_failed(db, err);
 }
 
-static bool read_version(struct db *db, int64_t *version, struct error *err)
+bool db_read_version(struct db *db, int64_t *version, struct error *err)
 {
     int64_t known = 0;
     while (db_migrations[known]) {
@@ -81,12 +84,12 @@ bool db_open(const char *folder, struct db **db, struct error *err)
 {
     AUTO_DB struct db *opened = memory_new(1, sizeof *opened);
     opened->folder_fd = -1;
-    if (!folder_make(folder, 0700, err) || !lock_folder(opened, folder, err)) {
+    if (!db_lock_folder(opened, folder, err)) {
         return false;
     }
-    AUTO_FREE char *path = string_format("%s/warpjudge.db", folder);
+    AUTO_FREE char *path = string_format("%s/" DB_FILE, folder);
     int64_t version = 0;
-    if (!connect_private(opened, path, err) || !read_version(opened, &version, err) ||
+    if (!connect_private(opened, path, err) || !db_read_version(opened, &version, err) ||
         !run_script(opened,
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"

@@ -16,6 +16,12 @@ struct db {
     struct board_index *boards; // NULL until it is first read
 };
 
+#define DB_FILE "warpjudge.db"
+
+// Two steps of db_open, which a backup takes too.
+MUST_USE bool db_lock_folder(struct db *db, const char *folder, struct error *err);
+MUST_USE bool db_read_version(struct db *db, int64_t *version, struct error *err);
+
 struct sql_value {
     int type; // SQLITE_INTEGER and so on
     int64_t integer;

@@ -168,6 +168,7 @@ static struct lease read_lease(const cJSON *row)
     struct lease lease = {.submission_id = json_integer(row, "submission_id"),
                           .attempt = json_integer(row, "attempt"),
                           .user_id = json_integer(row, "user_id"),
+                          .created_ms = json_integer(row, "created_ms"),
                           .faults = json_integer(row, "faults"),
                           .for_event = json_integer(row, "for_event"),
                           .alone = json_integer(row, "alone"),
@@ -188,7 +189,8 @@ bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSO
             "    ORDER BY" ORDER "LIMIT 1)"
             "  ORDER BY" ORDER "LIMIT 1)"
             " RETURNING submission_id, attempt, user_id, faults, alone, device, EXISTS (SELECT 1"
-            " FROM submissions WHERE id = submission_id AND entrant_id) AS for_event",
+            " FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
+            " (SELECT created_ms FROM submissions WHERE id = submission_id) AS created_ms",
             TEXT(pins));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;

@@ -51,6 +51,7 @@ struct lease {
     int64_t submission_id;
     int64_t attempt;
     int64_t user_id;
+    int64_t created_ms;
     int64_t faults; // of ours, in earlier attempts
     bool for_event;
     bool alone;                      // it must have a judge to itself

@@ -4,7 +4,7 @@ warpjudge_library(server
           similarity.c standings.c streams.c submission_view.c tracks.c
           dispatch/advance.c dispatch/claims.c dispatch/describe.c dispatch/flight.c
           dispatch/hosts.c dispatch/placing.c dispatch/remote.c dispatch/roster.c
-          confirm.c reply_cache.c upkeep.c
+          addresses.c confirm.c connections.c histogram.c reply_cache.c upkeep.c
           api/account.c api/admin.c api/contests.c api/entrants.c api/event_settings.c api/events.c
           api/export.c api/invitations.c api/people.c api/problems.c api/purpose.c api/reruns.c
           api/results.c api/screens.c api/sessions.c api/shares.c api/similar.c api/sitting.c

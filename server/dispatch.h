@@ -12,6 +12,7 @@
 #include "fleet/crew.h"
 #include "package/catalogue.h"
 #include "server/dispatch/flight.h"
+#include "server/histogram.h"
 #include "server/server.h"
 
 #define DISPATCH_MAX_WATCHED (HOST_MAX_JUDGES + 1)
@@ -46,6 +47,7 @@ struct dispatch {
 
     uint64_t retries;
     uint64_t verdicts[VERDICT_COUNT];
+    struct histogram waits; // from submitting to those verdicts
 };
 
 MUST_USE bool dispatch_start(struct dispatch *dispatch, struct db *db,

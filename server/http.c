@@ -1,7 +1,6 @@
 #include "server/http.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,6 +9,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "server/addresses.h"
 
 // A client that is refused while it still sends may see only a reset connection. So a refused body
 // is read to its end, up to this size.
@@ -27,7 +27,7 @@ struct exchange {
     struct buffer outgoing;
     size_t sent_bytes; // of a stream's `outgoing`
     bool paused;
-    bool responded;
+    unsigned status;
     bool ended;
 };
 
@@ -35,6 +35,8 @@ struct http {
     struct MHD_Daemon *daemon;
     struct http_handler handler;
     LIST_HEAD(, exchange) exchanges;
+    struct connections connections;
+    struct proxies proxies;
     size_t held_bytes;
     uint64_t response_counts[6];
     bool resumed; // the library has work that its descriptor does not show
@@ -44,6 +46,28 @@ struct http {
 static struct exchange *whole(const struct http_exchange *exchange)
 {
     return (struct exchange *)exchange;
+}
+
+static struct connection *kept_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static void enter(struct MHD_Connection *connection, enum connection_stage stage)
+{
+    connection_enter(kept_of(connection), stage, clock_monotonic_ms());
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **kept,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    struct http *http = context;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        *kept = connection_add(&http->connections, fd, clock_monotonic_ms());
+    } else {
+        connection_remove(&http->connections, TAKE(*kept));
+    }
 }
 
 static void hold(struct http *http, struct buffer *buffer, const char *data, size_t bytes)
@@ -67,6 +91,12 @@ static struct exchange *exchange_begin(struct http *http, struct MHD_Connection 
                                   .connection = connection,
                                   .headers = cJSON_CreateObject()};
     LIST_INSERT_HEAD(&http->exchanges, exchange, neighbours);
+    enter(connection, CONNECTION_ASKING);
+    if (kept_of(connection)->surplus) {
+        exchange->public.surplus = true;
+        http_set_header(&exchange->public, "Connection", "close");
+        return exchange;
+    }
     exchange->allowed_bytes = http->handler.body_limit(http->handler.context, &exchange->public);
     return exchange;
 }
@@ -74,12 +104,12 @@ static struct exchange *exchange_begin(struct http *http, struct MHD_Connection 
 static void on_completed(void *context, struct MHD_Connection *connection, void **state,
                          enum MHD_RequestTerminationCode code)
 {
-    (void)connection;
     (void)code;
     AUTO_FREE struct exchange *exchange = TAKE(*state);
     if (!exchange) {
         return;
     }
+    enter(connection, CONNECTION_ASKING);
     if (exchange->public.attachment) {
         exchange->public.release(exchange->public.attachment);
     }
@@ -134,22 +164,29 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         return welcome ? MHD_YES : MHD_NO;
     }
     exchange->public.overloaded |= http->held_bytes > HTTP_MAX_HELD_BYTES;
+    enter(connection, CONNECTION_SERVED);
     http->handler.answer(http->handler.context, &exchange->public);
-    return exchange->responded || exchange->paused ? MHD_YES : MHD_NO;
+    return exchange->status || exchange->paused ? MHD_YES : MHD_NO;
 }
 
-bool http_start(int *listener, const struct http_handler *handler, struct http **http,
-                struct error *err)
+bool http_start(int *listener, const struct http_settings *settings,
+                const struct http_handler *handler, struct http **http, struct error *err)
 {
     AUTO_FREE struct http *started = memory_new(1, sizeof *started);
     started->handler = *handler;
+    started->connections.most = settings->max_connections;
+    started->connections.patience_ms = settings->request_limit_s * 1000;
+    if (!proxies_parse(settings->trusted_proxies, &started->proxies, err)) {
+        return false;
+    }
     // clang-format off
     started->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, started,
         MHD_OPTION_LISTEN_SOCKET, fd_take(listener),
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)HTTP_MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(settings->max_connections + HTTP_SPARE_CONNECTIONS),
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)HTTP_IDLE_LIMIT_S,
         MHD_OPTION_NOTIFY_COMPLETED, on_completed, started,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, started,
         MHD_OPTION_END);
     // clang-format on
     if (!started->daemon) {
@@ -185,13 +222,20 @@ int64_t http_deadline_ms(const struct http *http)
     if (!http->resumed && MHD_get_timeout(http->daemon, &wait_ms) == MHD_NO) {
         return INT64_MAX;
     }
-    return clock_monotonic_ms() + (int64_t)wait_ms;
+    int64_t due_ms = clock_monotonic_ms() + (int64_t)wait_ms;
+    return due_ms < http->connections.sweep_ms ? due_ms : http->connections.sweep_ms;
 }
 
 void http_turn(struct http *http)
 {
     http->resumed = false;
     MHD_run(http->daemon);
+    connections_sweep(&http->connections, clock_monotonic_ms());
+}
+
+const struct connections *http_connections(const struct http *http)
+{
+    return &http->connections;
 }
 
 uint64_t http_response_count(const struct http *http, unsigned hundreds)
@@ -202,6 +246,13 @@ uint64_t http_response_count(const struct http *http, unsigned hundreds)
 const char *http_header(const struct http_exchange *exchange, const char *name)
 {
     return MHD_lookup_connection_value(whole(exchange)->connection, MHD_HEADER_KIND, name);
+}
+
+const char *http_bearer_token(const struct http_exchange *exchange)
+{
+    static const char scheme[] = "Bearer ";
+    const char *value = http_header(exchange, "Authorization");
+    return value && strncasecmp(value, scheme, strlen(scheme)) == 0 ? value + strlen(scheme) : NULL;
 }
 
 const char *http_cookie(const struct http_exchange *exchange, const char *name)
@@ -221,16 +272,26 @@ bool http_has_type(const struct http_exchange *exchange, const char *media_type)
     return type && strcspn(type, "; ") == length && strncasecmp(type, media_type, length) == 0;
 }
 
+// A proxy may add a line of its own after the client's.
+static enum MHD_Result join_hops(void *hops, enum MHD_ValueKind kind, const char *name,
+                                 const char *value)
+{
+    (void)kind;
+    if (value && strcasecmp(name, "X-Forwarded-For") == 0) {
+        buffer_printf(hops, ",%s", value);
+    }
+    return MHD_YES;
+}
+
 char *http_client_address(const struct http_exchange *exchange)
 {
-    const struct sockaddr *address =
-        MHD_get_connection_info(whole(exchange)->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
-            ->client_addr;
-    socklen_t bytes =
-        address->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
-    char host[NI_MAXHOST] = "";
-    getnameinfo(address, bytes, host, sizeof host, NULL, 0, NI_NUMERICHOST);
-    return string_copy(host);
+    struct MHD_Connection *connection = whole(exchange)->connection;
+    AUTO_BUFFER struct buffer hops = {0};
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, join_hops, &hops);
+    return address_of_client(
+        &whole(exchange)->http->proxies,
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr,
+        buffer_text(&hops));
 }
 
 struct form_reader {
@@ -330,7 +391,9 @@ static void respond(struct exchange *exchange, unsigned status, const char *type
     cJSON_ArrayForEach (header, exchange->headers) {
         MHD_add_response_header(response, header->string, header->valuestring);
     }
-    exchange->responded = MHD_queue_response(exchange->connection, status, response) == MHD_YES;
+    exchange->status =
+        MHD_queue_response(exchange->connection, status, response) == MHD_YES ? status : 0;
+    enter(exchange->connection, CONNECTION_READING);
     exchange->http->response_counts[status / 100]++;
     MHD_destroy_response(response);
 }
@@ -350,9 +413,9 @@ void http_respond_file(struct http_exchange *exchange, const char *type, int fd,
     respond(whole(exchange), MHD_HTTP_OK, type, MHD_create_response_from_fd(bytes, fd));
 }
 
-bool http_has_responded(const struct http_exchange *exchange)
+unsigned http_status(const struct http_exchange *exchange)
 {
-    return whole(exchange)->responded;
+    return whole(exchange)->status;
 }
 
 void http_pause(struct http_exchange *exchange)
@@ -395,6 +458,7 @@ void http_stream_begin(struct http_exchange *exchange, const char *type)
     respond(whole(exchange), MHD_HTTP_OK, type,
             MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, KIB, on_stream_read,
                                               whole(exchange), NULL));
+    enter(whole(exchange)->connection, CONNECTION_SERVED);
 }
 
 // Where there is no room the stream ends early, and its client connects again.

@@ -5,8 +5,10 @@
 
 #include "base/buffer.h"
 #include "base/json.h"
+#include "server/connections.h"
 
-#define HTTP_MAX_CONNECTIONS 4096
+// Beyond the limit, for clients that are only told so.
+#define HTTP_SPARE_CONNECTIONS 256
 #define HTTP_IDLE_LIMIT_S 30
 // For all the bodies in memory, on their way in or out.
 #define HTTP_MAX_HELD_BYTES (256 * MIB)
@@ -20,6 +22,7 @@ struct http_exchange {
     struct buffer body;
     bool too_large;  // the body was longer than the handler allowed, and is not here
     bool overloaded; // there was no room for the body, or is none for an answer
+    bool surplus;    // there was no room for the connection
     // The handler's own state, released with the exchange.
     void *attachment;
     void (*release)(void *attachment);
@@ -33,9 +36,16 @@ struct http_handler {
     void (*answer)(void *context, struct http_exchange *exchange);
 };
 
+struct http_settings {
+    long max_connections;
+    long request_limit_s;        // for the headers, and again for the body
+    const char *trusted_proxies; // as proxies_parse takes them
+};
+#define HTTP_USUAL_SETTINGS ((struct http_settings){.max_connections = 4096, .request_limit_s = 60})
+
 // Takes the listening socket.
-MUST_USE bool http_start(int *listener, const struct http_handler *handler, struct http **http,
-                         struct error *err);
+MUST_USE bool http_start(int *listener, const struct http_settings *settings,
+                         const struct http_handler *handler, struct http **http, struct error *err);
 void http_stop(struct http **http);
 // Call http_turn when this is readable, or at the deadline, which is monotonic.
 int http_fd(const struct http *http);
@@ -43,13 +53,15 @@ int64_t http_deadline_ms(const struct http *http);
 void http_turn(struct http *http);
 // How many responses have had a status from 100 × `hundreds` to 99 more.
 uint64_t http_response_count(const struct http *http, unsigned hundreds);
+const struct connections *http_connections(const struct http *http);
 
-// These three yield NULL where the request has no such thing.
+// These four yield NULL where the request has no such thing.
 const char *http_header(const struct http_exchange *exchange, const char *name);
+const char *http_bearer_token(const struct http_exchange *exchange);
 const char *http_cookie(const struct http_exchange *exchange, const char *name);
 const char *http_query(const struct http_exchange *exchange, const char *name);
 bool http_has_type(const struct http_exchange *exchange, const char *media_type);
-// The client's IP address. The caller frees it.
+// The client, as address_of_client names it. The caller frees it.
 MUST_USE char *http_client_address(const struct http_exchange *exchange);
 // A multipart body as an object of strings. Bytes that are not UTF-8 become U+FFFD. Fails with
 // ERROR_INVALID on a malformed form, a repeated field or a NUL.
@@ -65,7 +77,8 @@ void http_respond(struct http_exchange *exchange, unsigned status, const char *t
                   const char *content);
 // Takes the descriptor.
 void http_respond_file(struct http_exchange *exchange, const char *type, int fd, size_t bytes);
-bool http_has_responded(const struct http_exchange *exchange);
+// 0 until there is a response.
+unsigned http_status(const struct http_exchange *exchange);
 
 // A paused exchange is never released, even if its client has gone.
 void http_pause(struct http_exchange *exchange);

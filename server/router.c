@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "db/audit.h"
+#include "server/handlers.h"
 #include "server/proctor.h"
 #include "server/routes.h"
 #include "server/secret.h"
@@ -97,9 +98,13 @@ static bool use_token(struct request *request, enum token_kind kind, const char 
 // visitor's unless it also has the CSRF token, which only our own pages can read.
 static bool identify(struct request *request, const struct route *route, struct error *err)
 {
-    const char *authorization = http_header(request->exchange, "Authorization");
-    if (authorization && strncasecmp(authorization, "Bearer ", 7) == 0) {
-        return use_token(request, TOKEN_API, authorization + 7, err) &&
+    // A scraper's token is no person's.
+    if (route->handle == metrics_get) {
+        return true;
+    }
+    const char *token = http_bearer_token(request->exchange);
+    if (token) {
+        return use_token(request, TOKEN_API, token, err) &&
                (request->caller.id ||
                 error_set(err, ERROR_UNAUTHENTICATED, "the token is unknown or revoked"));
     }
@@ -169,9 +174,6 @@ static void send_json(struct http_exchange *exchange, unsigned status, const cha
 
 static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail)
 {
-    if (refusal.status == 500) {
-        log_error("%s %s: %s", exchange->method, exchange->path, detail);
-    }
     if (refusal.status == 401) {
         http_set_header(exchange, "WWW-Authenticate", "Bearer");
     }
@@ -211,7 +213,7 @@ size_t router_body_limit(void *site, struct http_exchange *exchange)
 
 static void send_reply(const struct request *request, const struct route *route)
 {
-    if (http_has_responded(request->exchange)) {
+    if (http_status(request->exchange)) {
         return;
     }
     if (route->status == 204) {
@@ -247,23 +249,62 @@ static bool handle(struct request *request, const struct route *route, struct er
     return true;
 }
 
-void router_answer(void *site, struct http_exchange *exchange)
+static void refuse_for_load(const struct site *site, struct http_exchange *exchange)
 {
-    http_set_header(exchange, "Cache-Control", "no-store");
-    http_set_header(exchange, "X-Content-Type-Options", "nosniff");
-    if (exchange->overloaded) {
-        refuse(exchange, (struct refusal){503, "Service Unavailable"},
-               "the server is holding too many requests: try again");
+    AUTO_FREE char *detail =
+        exchange->surplus
+            ? string_format("the server is at its limit of %ld connections: try again",
+                            site->settings->http.max_connections)
+            : string_copy("the server is holding too many requests: try again");
+    refuse(exchange, (struct refusal){503, "Service Unavailable"}, detail);
+}
+
+// The log has the route, and never the path or the query, which may hold a secret.
+static void log_request(const struct request *request, const struct route *route, double seconds,
+                        const struct error *err)
+{
+    unsigned status = http_status(request->exchange);
+    if (!status || (status != 500 && !request->site->settings->log_requests)) {
         return;
     }
+    AUTO_FREE char *client = http_client_address(request->exchange);
+    AUTO_JSON cJSON *fields = cJSON_CreateObject();
+    json_add_text(fields, "method", request->exchange->method);
+    json_add_text(fields, "route", route ? route->path : "");
+    json_add_integer(fields, "status", status);
+    json_add_integer(fields, "us", (int64_t)(seconds * 1e6));
+    json_add_text(fields, "client", client);
+    json_add_integer(fields, "user", request->caller.id);
+    log_write(status == 500 ? "error" : "info", fields, "%s",
+              status == 500 ? err->message : "answered");
+}
+
+static void count_request(struct traffic *traffic, unsigned status, double seconds)
+{
+    histogram_add(&traffic->handling, seconds);
+    traffic->too_large += status == 413;
+    traffic->too_many += status == 429;
+    traffic->unavailable += status == 503;
+}
+
+void router_answer(void *site, struct http_exchange *exchange)
+{
+    int64_t start_ns = clock_monotonic_ns();
+    http_set_header(exchange, "Cache-Control", "no-store");
+    http_set_header(exchange, "X-Content-Type-Options", "nosniff");
     CLEANUP(request_end) struct request request = request_begin(site, exchange);
     request.reply = cJSON_CreateObject();
     const struct route *route = NULL;
     struct error err = {0};
-    if (find_route(&request, &route, &err) && admit(&request, route, &err) &&
-        read_body(&request, route, &err) && handle(&request, route, &err)) {
+    if (exchange->overloaded || exchange->surplus) {
+        refuse_for_load(site, exchange);
+    } else if (find_route(&request, &route, &err) && admit(&request, route, &err) &&
+               read_body(&request, route, &err) && handle(&request, route, &err)) {
         send_reply(&request, route);
     } else if (!request.paused) {
         refuse(exchange, refusals[err.kind], err.message);
     }
+    double seconds = (double)(clock_monotonic_ns() - start_ns) / 1e9;
+    count_request(&request.site->traffic, http_status(exchange), seconds);
+    log_request(&request, route, seconds, &err);
 }

@@ -38,9 +38,9 @@ static bool record_problems(struct site *site, struct error *err)
 }
 
 // A connection that is being sent a file holds two descriptors.
-static void allow_descriptors(void)
+static void allow_descriptors(long connections)
 {
-    rlim_t wanted = 2 * HTTP_MAX_CONNECTIONS + 64;
+    rlim_t wanted = 2 * connections + HTTP_SPARE_CONNECTIONS + 64;
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < wanted) {
         limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
@@ -59,7 +59,7 @@ static bool site_open(struct site *site, char **url, struct error *err)
     if (sodium_init() < 0) {
         return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
     }
-    allow_descriptors();
+    allow_descriptors(settings->http.max_connections);
     site->limiter = limiter_new();
     struct http_handler handler = {site, router_body_limit, router_answer};
     struct dispatch_setup dispatching = {.settings = settings,
@@ -72,7 +72,8 @@ static bool site_open(struct site *site, char **url, struct error *err)
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
            proctor_start(site, err) && upkeep_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
-           hasher_start(&site->hasher, err) && http_start(&listener, &handler, &site->http, err) &&
+           hasher_start(&site->hasher, err) &&
+           http_start(&listener, &settings->http, &handler, &site->http, err) &&
            dispatch_start(&site->dispatch, site->db, &dispatching, err);
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "fleet/broker.h"
+#include "server/http.h"
 
 #define SERVER_DATA_FOLDER "data"
 #define SERVER_LEASE_MS 15000
@@ -17,6 +18,9 @@
 struct server_settings {
     const char *data_folder;
     const char *listen; // HOST:PORT; port 0 takes a free one
+    struct http_settings http;
+    const char *metrics_token; // or NULL, where anybody may read them
+    bool log_requests;
     const char *pages_folder;
     const char *tracks_file;
     const char *problems_folder;       // the operator's own, or NULL

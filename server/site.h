@@ -20,6 +20,14 @@ struct proctor {
     int64_t next_sweep_ms;
 };
 
+// For /metrics.
+struct traffic {
+    struct histogram handling; // the event loop's time for each request
+    uint64_t too_large;
+    uint64_t too_many;
+    uint64_t unavailable;
+};
+
 struct site {
     const struct server_settings *settings;
     struct db *db;
@@ -30,6 +38,7 @@ struct site {
     struct limiter *limiter;
     struct dispatch dispatch;
     struct proctor proctor;
+    struct traffic traffic;
     struct upkeep upkeep;
     struct reply_cache replies;
     struct standings last_standings; // everybody in a contest asks for the same ones

@@ -109,9 +109,10 @@ static void release(void *attachment)
 static bool begin(struct site *site, struct http_exchange *exchange, struct stream **begun,
                   struct error *err)
 {
-    if (site->stream_count >= STREAMS_MAX) {
-        return error_set(err, ERROR_TOO_MANY, "%d event streams are open: poll instead",
-                         STREAMS_MAX);
+    // The rest of the connections are kept for requests.
+    size_t most = site->settings->http.max_connections * 3 / 4;
+    if (site->stream_count >= most) {
+        return error_set(err, ERROR_TOO_MANY, "%zu event streams are open: poll instead", most);
     }
     struct stream *stream = *begun = memory_new(1, sizeof *stream);
     *stream = (struct stream){.site = site, .exchange = exchange, .live.queue_position = -1};

@@ -5,9 +5,6 @@
 #include "server/http.h"
 #include "server/site.h"
 
-// Leaves connections for everything else.
-#define STREAMS_MAX (HTTP_MAX_CONNECTIONS * 3 / 4)
-
 // Responds with the events of a submission, of which the client may see all. Fails with
 // ERROR_TOO_MANY.
 MUST_USE bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id,

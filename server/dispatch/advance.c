@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "server/dispatch/placing.h"
 #include "server/dispatch/remote.h"
@@ -78,6 +79,25 @@ static bool take_jobs(struct dispatch *dispatch, struct departures *departures, 
     return true;
 }
 
+static void report_verdict(struct dispatch *dispatch, const struct flight *flight)
+{
+    int64_t waited_ms = dispatch->setup.settings->now_ms() - flight->lease.created_ms;
+    AUTO_JSON cJSON *fields = cJSON_CreateObject();
+    json_add_integer(fields, "submission", flight->lease.submission_id);
+    json_add_text(fields, "kind", json_string_or(flight->job, "kind", ""));
+    json_add_text(fields, "problem", json_string_or(flight->job, "problem", ""));
+    json_add_text(fields, "verdict", verdict_name(result_verdict(flight->result)));
+    json_add_text(fields, "device", json_string_or(flight->result, "device", ""));
+    json_add_integer(fields, "ms", waited_ms);
+    log_write("info", fields, "judged");
+    // Anybody may be able to read these counts, and could follow a frozen contest by them. User 0
+    // is the site itself.
+    if (!flight->lease.for_event && flight->lease.user_id) {
+        dispatch->verdicts[result_verdict(flight->result)]++;
+        histogram_add(&dispatch->waits, (double)waited_ms / 1000);
+    }
+}
+
 // Returns how many there were, and their ids in `ids`.
 static size_t forget_endings(struct dispatch *dispatch, int64_t *ids)
 {
@@ -88,12 +108,10 @@ static size_t forget_endings(struct dispatch *dispatch, int64_t *ids)
             dispatch->flights[i - ended] = flight;
             continue;
         }
-        if (!flight->result) {
+        if (flight->result) {
+            report_verdict(dispatch, flight);
+        } else {
             dispatch->retries++;
-        } else if (!flight->lease.for_event && flight->lease.user_id) {
-            // Anybody may read these counts, and could follow a frozen contest by them. User 0 is
-            // the site itself.
-            dispatch->verdicts[result_verdict(flight->result)]++;
         }
         ids[ended++] = flight->lease.submission_id;
         flight_free(flight);

@@ -44,6 +44,7 @@ int main(int argc, char **argv)
     struct server_settings settings = {
         .data_folder = "data",
         .listen = "127.0.0.1:0",
+        .http = HTTP_USUAL_SETTINGS,
         .pages_folder = "web",
         .tracks_file = tracks,
         .problems_folder = access("own", F_OK) == 0 ? "own" : NULL,

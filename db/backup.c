@@ -1,0 +1,147 @@
+#include "db/backup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "db/query.h"
+
+#define BUSY_LIMIT_MS 10000
+
+static struct db *db_unconnected(void)
+{
+    struct db *db = memory_new(1, sizeof *db);
+    db->folder_fd = -1;
+    return db;
+}
+
+// Read-only, so that it never checkpoints beside the server's connection.
+static bool open_source(struct db *db, const char *path, struct error *err)
+{
+    if (access(path, R_OK) != 0) {
+        return error_errno(err, "cannot read it");
+    }
+    int64_t version = 0;
+    int64_t tables = 0;
+    return ((sqlite3_open_v2(path, &db->connection, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
+             sqlite3_busy_timeout(db->connection, BUSY_LIMIT_MS) == SQLITE_OK) ||
+            query_failed(db, err)) &&
+           db_read_version(db, &version, err) &&
+           query_integer(db, SQL("SELECT count(*) FROM sqlite_schema WHERE name = 'submissions'"),
+                         &tables, err) &&
+           ((version && tables) || error_set(err, ERROR_INVALID, "it is not warpjudge's database"));
+}
+
+// In one step, which sees one moment however much the server writes meanwhile.
+static bool copy_pages(struct db *source, const char *path, struct error *err)
+{
+    AUTO_DB struct db *copy = db_unconnected();
+    sqlite3_backup *backup = NULL;
+    if (sqlite3_open_v2(path, &copy->connection, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK ||
+        !(backup = sqlite3_backup_init(copy->connection, "main", source->connection, "main"))) {
+        return query_failed(copy, err);
+    }
+    int status = sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    if (status != SQLITE_DONE) {
+        return error_set(err, ERROR_SYSTEM, "%s", sqlite3_errstr(status));
+    }
+    int64_t faults = 0;
+    return (sqlite3_exec(copy->connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) ==
+                SQLITE_OK ||
+            query_failed(copy, err)) &&
+           query_integer(
+               copy,
+               SQL("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'"),
+               &faults, err) &&
+           (!faults || error_set(err, ERROR_INVALID, "it is damaged"));
+}
+
+static void discard(char **partial)
+{
+    if (*partial) {
+        unlink(*partial);
+        free(*partial);
+    }
+}
+
+// Yields a checked copy under a passing name beside `to`.
+static bool copy_beside(const char *from, const char *to, char **partial, struct error *err)
+{
+    AUTO_DB struct db *source = db_unconnected();
+    if (!open_source(source, from, err)) {
+        return error_prefix(err, "cannot use %s", from);
+    }
+    AUTO_FREE char *name = string_format("%s.partial-XXXXXX", to);
+    int fd = mkostemp(name, O_CLOEXEC);
+    if (fd < 0) {
+        return error_errno(err, "cannot write %s", to);
+    }
+    fd_close(&fd);
+    *partial = TAKE(name);
+    return copy_pages(source, *partial, err) || error_prefix(err, "cannot copy %s", from);
+}
+
+static bool put_in_place(const char *partial, const char *path, struct error *err)
+{
+    AUTO_FREE char *copy = string_copy(path);
+    AUTO_CLOSE int folder_fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return (rename(partial, path) == 0 && fsync(folder_fd) == 0) ||
+           error_errno(err, "cannot write %s", path);
+}
+
+bool backup_write(const char *folder, const char *path, struct error *err)
+{
+    if (access(path, F_OK) == 0) {
+        return error_set(err, ERROR_CONFLICT, "%s exists: name a new file", path);
+    }
+    AUTO_FREE char *database = string_format("%s/" DB_FILE, folder);
+    CLEANUP(discard) char *partial = NULL;
+    return copy_beside(database, path, &partial, err) && put_in_place(partial, path, err);
+}
+
+// The log goes too: left behind, it would be played into the restored database.
+static bool move_aside(const char *folder, char **set_aside, struct error *err)
+{
+    static const char *const names[] = {DB_FILE, DB_FILE "-wal", DB_FILE "-shm"};
+    for (size_t i = 0; i < ARRAY_COUNT(names); i++) {
+        AUTO_FREE char *from = string_format("%s/%s", folder, names[i]);
+        if (access(from, F_OK) != 0) {
+            continue;
+        }
+        if (!*set_aside && !mkdtemp(*set_aside = string_format("%s/replaced-XXXXXX", folder))) {
+            return error_errno(err, "cannot make a folder in %s", folder);
+        }
+        AUTO_FREE char *to = string_format("%s/%s", *set_aside, names[i]);
+        if (rename(from, to) != 0) {
+            return error_errno(err, "cannot move %s aside", from);
+        }
+    }
+    return true;
+}
+
+// Root may restore the site of a service's own user.
+static bool give_to_owner(const char *path, int folder_fd, struct error *err)
+{
+    struct stat folder;
+    return geteuid() != 0 ||
+           (fstat(folder_fd, &folder) == 0 && chown(path, folder.st_uid, folder.st_gid) == 0) ||
+           error_errno(err, "cannot give %s to the data folder's owner", path);
+}
+
+bool backup_restore(const char *path, const char *folder, char **set_aside, struct error *err)
+{
+    *set_aside = NULL;
+    AUTO_DB struct db *lock = db_unconnected();
+    AUTO_FREE char *database = string_format("%s/" DB_FILE, folder);
+    CLEANUP(discard) char *partial = NULL;
+    return db_lock_folder(lock, folder, err) && copy_beside(path, database, &partial, err) &&
+           give_to_owner(partial, lock->folder_fd, err) && move_aside(folder, set_aside, err) &&
+           put_in_place(partial, database, err);
+}
