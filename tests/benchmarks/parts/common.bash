@@ -113,14 +113,27 @@ sign_up() {
     auth="Authorization: Bearer $(curl -sSf "$api/tokens" -d "$me" | member token)"
 }
 
-# submit PROBLEM FILE VERDICT [CURL_OPTION...]: follows its events to the end, which must be that
-# verdict. Sets $id.
-submit() {
-    local events
-    id=$(curl -sSf "$api/submissions" -H "$auth" -F "problem=$1" -F "source=@$2" "${@:4}")
+# post PROBLEM FILE [CURL_OPTION...]: sets $id.
+post() {
+    id=$(curl -sSf "$api/submissions" -H "$auth" -F "problem=$1" -F "source=@$2" "${@:3}")
     [[ $id =~ \"id\":([0-9]+) ]] && id=${BASH_REMATCH[1]}
-    events=$(curl -sSfN "$api/submissions/$id/events" -H "$auth")
-    [[ $events == *"\"verdict\":\"$3\""* ]] || { echo "$1: ${events: -1500}" >&2 && exit 1; }
+}
+
+events() {
+    curl -sSfN "$api/submissions/$id/events" -H "$auth"
+}
+
+# follow VERDICT: waits for the end of submission $id, which must be that.
+follow() {
+    local all
+    all=$(events)
+    [[ $all == *"\"verdict\":\"$1\""* ]] || { echo "${all: -1500}" >&2 && exit 1; }
+}
+
+# submit PROBLEM FILE VERDICT [CURL_OPTION...]
+submit() {
+    post "$1" "$2" "${@:4}"
+    follow "$3"
 }
 
 # keep MEMBER...: adds each, from the result of submission $id, to the series of its name, which
