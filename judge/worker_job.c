@@ -5,6 +5,10 @@
 #include "base/words.h"
 #include "judge/pipeline/result.h"
 
+// A comparison or a baseline lets this many later jobs go first, since nobody's verdict waits on
+// it.
+#define INTERNAL_JOB_DELAY 50
+
 static const char *const *read_words(const cJSON *array, struct words *words)
 {
     const cJSON *word = NULL;
@@ -66,6 +70,7 @@ cJSON *worker_job_judge(struct judge *judge, const struct catalogue *catalogue,
         return NULL;
     }
     if (read_job(message, &job, &words, &err)) {
+        job.arrival += job_kind_traits(job.kind)->internal ? INTERNAL_JOB_DELAY : 0;
         return judge_run(judge, &job, observer);
     }
     struct result result = result_begin();

@@ -77,7 +77,7 @@ static bool start_rival(struct race *race, const char *source, struct error *err
     return station_start(&rival->executor, "executor", first->judge->driver_folder, err);
 }
 
-// The rivals compile before the first takes its turn on the GPU.
+// The rivals compile, and their contexts are made, before the first takes its turn on the GPU.
 static bool set_up(struct race *race, struct error *err)
 {
     struct trial *first = race->racers[0].trial;
@@ -93,7 +93,9 @@ static bool set_up(struct race *race, struct error *err)
     }
     for (size_t i = 1; i < race->count; i++) {
         struct racer *rival = &race->racers[i];
-        if (!build_finish_submission(&rival->build, rival->trial, err)) {
+        if (!build_finish_submission(&rival->build, rival->trial, err) ||
+            !station_ask(&rival->executor, &(struct control_request){.call = CONTROL_DESCRIBE}, -1,
+                         NULL, NULL, err)) {
             return false;
         }
     }
@@ -222,8 +224,10 @@ bool job_compare_solutions(struct trial *trial, struct error *err)
     }
     int64_t start_ms = clock_monotonic_ms();
     trial_report(trial, "timing", 0, 1);
-    for (size_t lap = 0; !is_finished(race, clock_monotonic_ms() - start_ms); lap++) {
-        if (!run_lap(race, lap, err)) {
+    trial->waited_ms = 0;
+    for (size_t lap = 0; !is_finished(race, clock_monotonic_ms() - start_ms - trial->waited_ms);
+         lap++) {
+        if (!run_lap(race, lap, err) || !trial_give_way(trial, err)) {
             return false;
         }
     }

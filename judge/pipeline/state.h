@@ -60,6 +60,8 @@ void judge_drop_referee(struct judge *judge);
 MUST_USE bool trial_take_turn(struct trial *trial, struct error *err);
 // Moves what a round uses onto the cores that are kept for the turn.
 void trial_occupy_cores(struct trial *trial);
+// Between rounds: lets any job that ranks ahead of this one have its turn first.
+MUST_USE bool trial_give_way(struct trial *trial, struct error *err);
 void trial_end_turn(struct trial *trial);
 struct trial trial_new(struct judge *judge, const struct job *job,
                        const struct job_observer *observer);

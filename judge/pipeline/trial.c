@@ -74,7 +74,8 @@ static void move_to(struct trial *trial, const cpu_set_t *cpus)
 void trial_occupy_cores(struct trial *trial)
 {
     const struct cores *cores = &trial->judge->crew->cores;
-    if (cores->divided && trial->judge->turn.held && trial->executor->cpus != &cores->turn) {
+    if (cores->divided && trial->judge->turn.held &&
+        (!trial->judge->on_turn_cores || trial->executor->cpus != &cores->turn)) {
         trial->judge->on_turn_cores = true;
         move_to(trial, &cores->turn);
     }
@@ -88,6 +89,14 @@ void trial_end_turn(struct trial *trial)
         judge->on_turn_cores = false;
         move_to(trial, &judge->crew->cores.rest);
     }
+}
+
+bool trial_give_way(struct trial *trial, struct error *err)
+{
+    if (turns_count_waiting(&trial->judge->crew->turns, trial->job->arrival)) {
+        trial_end_turn(trial);
+    }
+    return trial_take_turn(trial, err);
 }
 
 bool job_load_submission(struct trial *trial, const struct compilation *compilation,

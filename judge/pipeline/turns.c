@@ -134,12 +134,12 @@ void turn_end(struct turns *turns, struct turn *turn)
     }
 }
 
-int turns_count_waiting(struct turns *turns)
+int turns_count_waiting(struct turns *turns, uint64_t before)
 {
     int count = 0;
     pthread_mutex_lock(&turns->lock);
     for (const struct turn_waiter *waiter = turns->waiting; waiter; waiter = waiter->next) {
-        count++;
+        count += waiter->arrival < before;
     }
     pthread_mutex_unlock(&turns->lock);
     return count;

@@ -24,4 +24,5 @@ MUST_USE bool turn_take(struct turns *turns, uint64_t arrival, int cancel_fd, st
                         struct error *err);
 // Harmless where it is not held.
 void turn_end(struct turns *turns, struct turn *turn);
-int turns_count_waiting(struct turns *turns);
+// How many of those that wait arrived before this.
+int turns_count_waiting(struct turns *turns, uint64_t before);

@@ -99,10 +99,11 @@ static void turns_follow_arrival_and_skip_the_cancelled(NO_STATE)
         waiters[i].order = &order;
         waiters[i].cancel_fd = i == 0 ? cancel_fd : -1;
         assert_int_equal(pthread_create(&waiters[i].thread, NULL, wait_for_turn, &waiters[i]), 0);
-        while (turns_count_waiting(&turns) <= i) {
+        while (turns_count_waiting(&turns, 9) <= i) {
             sched_yield();
         }
     }
+    assert_int_equal(turns_count_waiting(&turns, 3), 2);
     eventfd_write(cancel_fd, 1);
     pthread_join(waiters[0].thread, NULL);
     turn_end(&turns, &first);
