@@ -14,7 +14,7 @@ option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_definitions(_GNU_SOURCE WARPJUDGE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -fstack-protector-strong $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
-                    $<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
+                    "$<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers;-Wno-unknown-pragmas>")
 if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -33,7 +33,7 @@ static const char *const questions[][2] = {
     {"olga", "/screens/2/candidates"},
     {"olga", "/candidates/3"},
     {"olga", "/candidates/3/playback"},
-    {"root", "/admin/users?search=a"},
+    {"root", "/admin/users?search=ada"},
     {"root", "/admin/settings"},
 };
 
