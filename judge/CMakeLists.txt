@@ -38,7 +38,7 @@ warpjudge_library(judge
           pipeline/canary.c pipeline/cores.c pipeline/crew.c pipeline/probe.c pipeline/turns.c
           tools/checking.c tools/findings.c tools/locate.c tools/preparing.c tools/profile_advice.c
           tools/profiling.c tools/ranking.c tools/sanitizer_log.c tools/source_page.c tools/stalls.c
-          tools/summary.c tools/table.c tools/watched.c
+          tools/importing.c tools/summary.c tools/table.c tools/tool_box.c tools/watched.c
           verify.c worker.c worker_job.c
   LIBRARIES base compiler packages packet protocol sandbox cuda_headers PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})

@@ -206,7 +206,9 @@ static bool add_harness(struct buffer *text, const struct standalone *standalone
                   "\nvoid warpjudge_solve(const warpjudge_value *warpjudge_values);\n"
                   "extern \"C\" cudaError_t cudaProfilerStart();\n"
                   "extern \"C\" cudaError_t cudaProfilerStop();\n\n"
-                  "namespace warpjudge {\n%s} // namespace warpjudge\n\n"
+                  "#pragma nv_diag_suppress 177 // of helpers that this reference does not use\n"
+                  "namespace warpjudge {\n%s} // namespace warpjudge\n"
+                  "#pragma nv_diag_default 177\n\n"
                   "int main()\n{\n    return warpjudge::play_round();\n}\n\n"
                   "%s#define main warpjudge_unused_main\n",
                   buffer_text(&parts.body), buffer_text(&parts.undefinitions));

@@ -23,14 +23,12 @@ static void open_sentence(struct buffer *text, const struct party *party, const 
 {
     if (party->line) {
         buffer_printf(text, "On line %d, ", party->line);
-    } else {
-        buffer_puts(text, "In a header or library, ");
     }
     if (party->has_thread) {
-        name_index(text, "thread", party->thread);
+        name_index(text, party->line ? "thread" : "Thread", party->thread);
         name_index(text, " of block", block);
     } else {
-        buffer_puts(text, "a thread");
+        buffer_puts(text, party->line ? "a thread" : "A thread");
     }
 }
 

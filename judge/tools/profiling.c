@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "judge/tools/attend.h"
-#include "judge/tools/summary.h"
+#include "judge/tools/importing.h"
 #include "judge/tools/tool_jobs.h"
 #include "protocol/attachment.h"
 
@@ -98,14 +98,14 @@ static bool summarise(struct trial *trial, const struct tool *tool, struct watch
                       cJSON *profile, struct error *err)
 {
     struct result *result = &trial->result;
-    AUTO_BUFFER struct buffer raw = {0};
-    AUTO_BUFFER struct buffer source = {0};
-    if (watched->report.bytes && !watched->report.overflowed &&
-        !(watched_import(trial, tool, &watched->report, summary_raw_options, &raw, err) &&
-          watched_import(trial, tool, &watched->report, summary_source_options, &source, err))) {
-        return false;
+    struct buffer pages[PAGE_COUNT] = {0};
+    bool printed =
+        !watched->report.bytes || watched->report.overflowed ||
+        importing_print_pages(tool, &watched->report, trial->observer->cancel_fd, pages, err);
+    cJSON *kernels = summary_of_kernels(pages);
+    for (int page = 0; page < PAGE_COUNT; page++) {
+        buffer_free(&pages[page]);
     }
-    cJSON *kernels = summary_of_kernels(buffer_text(&raw), buffer_text(&source));
     cJSON_AddItemToObject(profile, "kernels", kernels);
     cJSON_AddItemToObject(result->members, "advice", summary_advice(kernels));
     if (!kernels->child || watched->broken || watched->ending != VERDICT_ACCEPTED) {
@@ -117,7 +117,7 @@ static bool summarise(struct trial *trial, const struct tool *tool, struct watch
     if (cJSON_GetArraySize(kernels) == SUMMARY_MAX_KERNELS) {
         notes_add(result->notes, "Any kernels that follow these were not profiled.");
     }
-    return true;
+    return printed;
 }
 
 static bool profile_case(struct trial *trial, const struct tool *tool,

@@ -87,13 +87,22 @@ static struct finding *find_like(struct sanitizer_log *log, const struct finding
     return NULL;
 }
 
+static uint64_t distance_of(const struct finding *finding)
+{
+    uint64_t ahead = finding->address - finding->nearest_address;
+    return finding->address >= finding->nearest_address ? ahead : -ahead;
+}
+
 static void record(struct sanitizer_log *log, struct finding finding)
 {
     finding = in_order(finding);
     struct finding *old = find_like(log, &finding);
     if (old) {
-        old->count += finding.count;
-        old->warning &= finding.warning;
+        finding.count += old->count;
+        finding.warning &= old->warning;
+        *old = distance_of(&finding) < distance_of(old) ? finding : *old;
+        old->count = finding.count;
+        old->warning = finding.warning;
     } else if (log->count < LOG_MAX_FINDINGS) {
         log->findings[log->count++] = finding;
     }
@@ -124,7 +133,7 @@ static void close_report(struct sanitizer_log *log, struct report *report)
     *report = (struct report){0};
 }
 
-static void read_heading(struct sanitizer_log *log, struct report *report, const char *text)
+static void read_heading(struct report *report, const char *text)
 {
     struct finding *finding = &report->finding;
     if (strstr(text, "Race reported between ")) {
@@ -137,9 +146,7 @@ static void read_heading(struct sanitizer_log *log, struct report *report, const
         report->kind = REPORT_HAZARD;
         finding->kind = FINDING_RACE;
         read_index(text, "in block (", finding->block);
-    } else if (strstr(text, "SUMMARY: ")) {
-        log->errors = log->errors ?: (double)number_after(text, "ERROR SUMMARY: ");
-    } else {
+    } else if (!strstr(text, "SUMMARY: ")) {
         report->kind = REPORT_ERROR;
         finding->kind = FINDING_OTHER;
         finding->count = 1;
@@ -199,7 +206,7 @@ void sanitizer_log_read(struct sanitizer_log *log, const char *text)
             read_detail(log, &report, line + strspn(line, " "));
         } else if (*line) {
             close_report(log, &report);
-            read_heading(log, &report, line);
+            read_heading(&report, line);
         }
     }
     close_report(log, &report);

@@ -22,7 +22,7 @@ enum finding_kind {
     FINDING_OTHER, // `heading` says what
 };
 
-// All the reports of one kind, on the same lines. The details are those of the first.
+// All the reports of one kind, on the same lines. The details are those of the least stray.
 struct finding {
     enum finding_kind kind;
     char heading[160];
@@ -41,7 +41,6 @@ struct finding {
 struct sanitizer_log {
     struct finding findings[LOG_MAX_FINDINGS];
     size_t count;
-    double errors;     // from its summary, which also counts what it did not print; or 0
     char trouble[320]; // the tool's first complaint about its own work
 };
 

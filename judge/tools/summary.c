@@ -12,15 +12,18 @@
 #include "judge/tools/stalls.h"
 #include "judge/tools/table.h"
 
-#define NAME_MAX_BYTES 200
+#define NAME_MAX_BYTES 80
 #define MOST_STALLS 3
 #define LEAST_STALL_SHARE 0.05
 #define PEAK ".avg.pct_of_peak_sustained_elapsed"
 #define BYTES_PER_SECTOR "smsp__sass_average_data_bytes_per_sector_mem_global_op_"
 
-const char *const summary_raw_options[] = {"--page", "raw", "--print-units", "base", NULL};
-const char *const summary_source_options[] = {"--page", "source", "--print-source", "cuda,sass",
-                                              NULL};
+const char *const summary_options[PAGE_COUNT][8] = {
+    [PAGE_METRICS] = {"--page", "raw", "--print-units", "base"},
+    [PAGE_NAMES] = {"--page", "raw", "--print-kernel-base", "mangled"},
+    [PAGE_SOURCE] = {"--page", "source", "--print-source", "cuda,sass", "--print-kernel-base",
+                     "mangled"},
+};
 
 static const struct {
     const char *key;
@@ -46,7 +49,8 @@ static const struct {
     {"active_lanes", "smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", 1.0 / 32, false},
 };
 
-// "void ns::reduce<float, 256>(const float *, int)" as "ns::reduce<float, 256>".
+// "void ns::reduce<float, 256>(const float *, int)" as "ns::reduce<float, 256>", or if that is
+// long, without the template's arguments.
 static void add_name(cJSON *kernel, const char *whole)
 {
     whole += strncmp(whole, "void ", 5) == 0 ? 5 : 0;
@@ -97,7 +101,7 @@ static void add_stalls(cJSON *kernel, struct table_row row)
     }
 }
 
-static void add_kernel(cJSON *kernels, struct table_row row, const char *source_page)
+static cJSON *add_kernel(cJSON *kernels, struct table_row row)
 {
     cJSON *kernel = json_append_object(kernels);
     add_name(kernel, table_text(row, "Kernel Name"));
@@ -110,22 +114,45 @@ static void add_kernel(cJSON *kernels, struct table_row row, const char *source_
         }
     }
     add_stalls(kernel, row);
-    source_page_add_lines(kernel, source_page, table_text(row, "Kernel Name"));
+    return kernel;
 }
 
-cJSON *summary_of_kernels(const char *raw_page, const char *source_page)
+struct raw_page {
+    const char *rest;
+    struct words header;
+    struct words cells;
+};
+
+static void raw_page_free(struct raw_page *page)
+{
+    words_free(&page->header);
+    words_free(&page->cells);
+}
+
+// Passes over messages, the header and the row of units.
+static bool next_kernel(struct raw_page *page, struct table_row *row)
+{
+    *row = (struct table_row){&page->header, &page->cells};
+    while (!page->header.count && table_next_row(&page->rest, &page->header)) {
+    }
+    while (table_next_row(&page->rest, &page->cells)) {
+        if (table_number(*row, "gpu__time_duration.sum") > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+cJSON *summary_of_kernels(const struct buffer pages[PAGE_COUNT])
 {
     cJSON *kernels = cJSON_CreateArray();
-    AUTO_WORDS struct words header = {0};
-    AUTO_WORDS struct words cells = {0};
-    while (table_next_row(&raw_page, &header) && !header.count) {
-    }
-    while (table_next_row(&raw_page, &cells) && cJSON_GetArraySize(kernels) < SUMMARY_MAX_KERNELS) {
-        struct table_row row = {&header, &cells};
-        // The row of units has none.
-        if (table_number(row, "gpu__time_duration.sum") > 0) {
-            add_kernel(kernels, row, source_page);
-        }
+    CLEANUP(raw_page_free) struct raw_page metrics = {.rest = buffer_text(&pages[PAGE_METRICS])};
+    CLEANUP(raw_page_free) struct raw_page names = {.rest = buffer_text(&pages[PAGE_NAMES])};
+    struct table_row row;
+    for (int i = 0; i < SUMMARY_MAX_KERNELS && next_kernel(&metrics, &row); i++) {
+        cJSON *kernel = add_kernel(kernels, row);
+        source_page_add_lines(kernel, buffer_text(&pages[PAGE_SOURCE]),
+                              next_kernel(&names, &row) ? table_text(row, "Kernel Name") : "");
     }
     return kernels;
 }

@@ -1,17 +1,14 @@
 #include "judge/tools/watched.h"
 
 #include <poll.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/source_text.h"
-#include "base/words.h"
 #include "judge/pipeline/round.h"
-#include "judge/tools/attend.h"
+#include "judge/tools/tool_box.h"
 
 // A tool replays a kernel some forty times, or slows it as much.
 #define LIMIT_IN_CALLS 6
@@ -19,51 +16,12 @@
 #define LEAVE_MS 20000
 // The same after a failed call, which may have left the executor unable to hear.
 #define LEAVE_AFTER_FAILURE_MS 1500
-#define TEXT_BYTES (32 * MIB)
 #define REPORT_BYTES (64 * MIB)
-#define FOLDER_BYTES (1 * GIB)
-
-// A box has no network, not even to itself; and nothing to gain from copies of the stock sections.
-static const char *const environment[] = {
-    "HOME=/tmp",
-    "NV_COMPUTE_PROFILER_LOCAL_CONNECTION_OVERRIDE=uds",
-    "NV_COMPUTE_SANITIZER_LOCAL_CONNECTION_OVERRIDE=uds",
-    "NV_COMPUTE_PROFILER_DISABLE_STOCK_FILE_DEPLOYMENT=1",
-    NULL,
-};
 
 void watched_free(struct watched *watched)
 {
     buffer_free(&watched->text);
     buffer_free(&watched->report);
-}
-
-static bool make_output(int *fd, struct error *err)
-{
-    *fd = memfd_create("tool output", MFD_CLOEXEC);
-    return *fd >= 0 || error_errno(err, "cannot make a file for a tool's output");
-}
-
-static bool read_output(int fd, size_t limit_bytes, struct buffer *into, struct error *err)
-{
-    into->limit_bytes = limit_bytes;
-    return (lseek(fd, 0, SEEK_SET) == 0 || error_errno(err, "cannot read a tool's output")) &&
-           (fd_read_all(fd, into, err) || into->overflowed);
-}
-
-static struct sandbox_spec tool_box(const struct words *command, const char *const *visible,
-                                    const struct sandbox_file *file)
-{
-    return (struct sandbox_spec){
-        .policy = SANDBOX_TOOL,
-        .helper = "attend",
-        .arguments = (const char *const *)command->items,
-        .environment = environment,
-        .visible = visible,
-        .files = file,
-        .file_count = 1,
-        .limits = {.file_bytes = FOLDER_BYTES, .folder_bytes = FOLDER_BYTES},
-    };
 }
 
 static bool start(struct trial *trial, const struct watching *watching, const int outputs[2],
@@ -83,7 +41,7 @@ static bool start(struct trial *trial, const struct watching *watching, const in
     words_add(&command, executor);
     const char *visible[] = {watching->tool->folder, NULL};
     struct sandbox_file file = {WATCHED_SOURCE, source_fd};
-    struct sandbox_spec spec = tool_box(&command, visible, &file);
+    struct sandbox_spec spec = tool_box_spec(&command, visible, &file);
     spec.fds = outputs;
     spec.fd_count = 2;
     return station_start_within(trial->executor, trial->judge->driver_folder, &spec, err);
@@ -205,48 +163,13 @@ bool watched_run(struct trial *trial, const struct watching *watching, struct wa
     struct trial aside = *trial;
     aside.executor = &executor;
     aside.result = result_begin();
-    bool ran = make_output(&text, err) && make_output(&report, err) &&
+    bool ran = tool_output_make(&text, err) && tool_output_make(&report, err) &&
                watch(&aside, watching, (int[]){text, report}, watched, err);
     station_stop(&executor);
     cJSON_Delete(result_finish(&aside.result));
     if (watched->ending == VERDICT_CANCELLED) {
         result_decide(&trial->result, VERDICT_CANCELLED, "Cancelled.");
     }
-    return ran && read_output(text, TEXT_BYTES, &watched->text, err) &&
-           read_output(report, REPORT_BYTES, &watched->report, err);
-}
-
-bool watched_import(const struct trial *trial, const struct tool *profiler,
-                    const struct buffer *report, const char *const *options, struct buffer *page,
-                    struct error *err)
-{
-    AUTO_CLOSE int report_fd = -1;
-    AUTO_CLOSE int text = -1;
-    if (!memfd_from("report", report->data, report->bytes, &report_fd, err) ||
-        !make_output(&text, err)) {
-        return false;
-    }
-    struct sandbox_file file = {"given.ncu-rep", report_fd};
-    AUTO_WORDS struct words command = {0};
-    words_add(&command, profiler->program, "--import", file.path, "--csv");
-    words_add_list(&command, options);
-    const char *visible[] = {profiler->folder, NULL};
-    struct sandbox_spec spec = tool_box(&command, visible, &file);
-    // There is no executor, and its descriptors only hold the places.
-    int fds[ATTEND_FD_TEXT - BOX_FD_CONTROL + 1];
-    for (size_t i = 0; i < ARRAY_COUNT(fds); i++) {
-        fds[i] = text;
-    }
-    spec.fds = fds;
-    spec.fd_count = ARRAY_COUNT(fds);
-    spec.limits.wall_ms = LEAVE_MS;
-    spec.limits.memory_bytes = 4 * GIB;
-    spec.limits.output_bytes = 1 * MIB;
-    spec.limits.processes = 512;
-    AUTO_SANDBOX struct sandbox *box = NULL;
-    if (!sandbox_start(&spec, &box, err)) {
-        return false;
-    }
-    sandbox_wait(box, trial->observer->cancel_fd);
-    return read_output(text, TEXT_BYTES, page, err);
+    return ran && tool_output_read(text, TOOL_TEXT_BYTES, &watched->text, err) &&
+           tool_output_read(report, REPORT_BYTES, &watched->report, err);
 }

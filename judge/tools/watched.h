@@ -35,8 +35,3 @@ void watched_free(struct watched *watched);
 // decides the result only where the job is cancelled.
 MUST_USE bool watched_run(struct trial *trial, const struct watching *watching,
                           struct watched *watched, struct error *err);
-
-// Has the profiler print a page of its report, in a box with no GPU.
-MUST_USE bool watched_import(const struct trial *trial, const struct tool *profiler,
-                             const struct buffer *report, const char *const *options,
-                             struct buffer *page, struct error *err);
