@@ -263,7 +263,7 @@ bool compiler_run(const struct toolchain *toolchain, const struct compile_reques
         .cancel_fd = cancel_fd,
         .deadline_ms =
             clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : toolchain->wall_ms),
-        .memory_bytes = request->memory_bytes ? request->memory_bytes : COMPILE_MEMORY_BYTES,
+        .memory_bytes = request->memory_bytes ? request->memory_bytes : toolchain->memory_bytes,
     };
     unsigned features = inputs_features_expected(request);
     CLEANUP(inputs_free) struct compile_inputs inputs = {0};

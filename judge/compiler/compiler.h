@@ -17,7 +17,9 @@ struct toolchain {
     char root[1024];  // the toolkit's folder
     char version[32]; // such as "13.0.88"
     struct cutlass cutlass;
-    int wall_ms; // the limit of a compile
+    // The limits of a compile.
+    int wall_ms;
+    unsigned long long memory_bytes;
 };
 
 // Looks at $WARPJUDGE_NVCC, $CUDA_HOME, the toolkit that scripts/run installs, $PATH and
@@ -50,18 +52,16 @@ struct compile_request {
     bool debug;          // -G
     bool keep;           // one of our own files: look for it in path_of_cache, and store it there
     int64_t wall_ms;     // 0 for the toolchain's
-    size_t memory_bytes; // of each tool; 0 for COMPILE_MEMORY_BYTES
+    size_t memory_bytes; // of each tool; likewise
 };
 
 enum compile_outcome {
     COMPILE_DONE,
     COMPILE_REJECTED,     // the source has errors
     COMPILE_TIME_LIMIT,   // wall_ms
-    COMPILE_MEMORY_LIMIT, // COMPILE_MEMORY_BYTES, or a file past its limit
+    COMPILE_MEMORY_LIMIT, // memory_bytes, or a file past its limit
     COMPILE_CANCELLED,
 };
-
-#define COMPILE_MEMORY_BYTES (3 * GIB)
 
 struct compilation {
     enum compile_outcome outcome;

@@ -91,7 +91,7 @@ static enum driver_exit exit_for_failure(int status)
         return DRIVER_OUT_OF_ROOM;
     }
     if (code == 128 + SIGSEGV || code == 128 + SIGABRT) {
-        puts("error: the compiler crashed on this file");
+        puts("error: the compiler crashed on this file, perhaps for lack of memory");
     }
     return code == 126 || code == 127 ? DRIVER_BROKEN : DRIVER_REJECTED;
 }

@@ -15,9 +15,6 @@
 #include "judge/compiler/compiler.h"
 
 #define OLDEST_VERSION "12.4"
-#define WALL_MS 60000
-// One of its GEMMs for Hopper can take the usual limit by itself.
-#define WALL_WITH_CUTLASS_MS 180000
 
 static bool ask_version(char *nvcc, struct buffer *answer, struct error *err)
 {
@@ -90,7 +87,10 @@ bool toolchain_find(struct toolchain *toolchain, struct error *err)
     if (!cutlass_find(&toolchain->cutlass, err)) {
         return false;
     }
-    toolchain->wall_ms = toolchain->cutlass.version[0] ? WALL_WITH_CUTLASS_MS : WALL_MS;
+    // One of CUTLASS's GEMMs for Hopper passes the usual limits by itself.
+    bool roomy = toolchain->cutlass.version[0];
+    toolchain->wall_ms = roomy ? 180000 : 60000;
+    toolchain->memory_bytes = (roomy ? 8 : 3) * GIB;
     struct error why = {ERROR_NOT_FOUND, "found no nvcc"};
     const char *chosen = getenv("WARPJUDGE_NVCC");
     AUTO_WORDS struct words candidates = {0};

@@ -209,7 +209,7 @@ bool build_finish_submission(struct build *build, struct trial *trial, struct er
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "Compiling passed its limit of memory (%llu MiB) or of file size. Look for "
                       "a macro, template or initialised array that grows very large.",
-                      COMPILE_MEMORY_BYTES / MIB);
+                      trial->judge->toolchain.memory_bytes / MIB);
         break;
     case COMPILE_CANCELLED:
         result_decide(result, VERDICT_CANCELLED, "Cancelled.");

@@ -64,6 +64,7 @@ static void cutlass_is_there_where_the_operator_provides_it(NO_STATE)
     assert_ok(find_with_cutlass(folder, &toolchain, &err), err);
     assert_string_equal(toolchain.cutlass.version, "3.9.2");
     assert_int_equal(toolchain.wall_ms, 3 * test_toolchain()->wall_ms);
+    assert_true(toolchain.memory_bytes > test_toolchain()->memory_bytes);
     struct compile_request request = request_for(USES_CUTLASS);
     AUTO_COMPILATION struct compilation built = {0};
     assert_ok(compiler_run(&toolchain, &request, -1, &built, &err), err);
