@@ -35,3 +35,12 @@ size_t text_mark_bytes(const char *text)
 {
     return text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 }
+
+uint32_t text_hash(const char *text)
+{
+    uint32_t hash = 0;
+    for (; *text; text++) {
+        hash = hash * 31 + (unsigned char)*text;
+    }
+    return hash;
+}

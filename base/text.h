@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/attributes.h"
 
@@ -12,5 +13,7 @@ bool text_is_utf8(const char *data, size_t bytes);
 // A string that the caller frees, with U+FFFD in place of each NUL and invalid sequence.
 MUST_USE char *text_from_bytes(const char *data, size_t bytes);
 bool text_starts_with(const char *text, const char *prefix);
+// For a cache in which a collision costs only a miss.
+uint32_t text_hash(const char *text);
 // The length of the byte-order mark with which it starts, or 0.
 size_t text_mark_bytes(const char *text);

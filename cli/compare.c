@@ -1,9 +1,15 @@
-// warpjudge compare: times files against each other, in interleaved rounds.
+// warpjudge compare: times files, or two attempts on a site, in interleaved rounds.
+#include "cli/compare.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/words.h"
 #include "cli/commands.h"
+#include "cli/credentials.h"
+#include "cli/follow.h"
 #include "cli/local.h"
 #include "cli/report.h"
 #include "package/catalogue.h"
@@ -26,26 +32,72 @@ static void print_entry(const cJSON *entry, const char *name, bool first)
     }
 }
 
-// `names` has one for each entry. Success is a time for them all.
-static enum exit_status report_comparison(const struct invocation *invocation, const cJSON *result,
-                                          char *const *names)
+void compare_print_attempts(const cJSON *submission)
 {
-    bool as_json = invocation_has(invocation, "json");
-    if (as_json) {
-        report_json(result);
-    } else {
-        report_result(stdout, NULL, result);
+    const cJSON *ids = json_member(json_member(submission, "options"), "attempts");
+    const cJSON *entries =
+        json_member(json_member(json_member(submission, "result"), "comparison"), "entries");
+    for (int i = 0; i < cJSON_GetArraySize(ids) && i < cJSON_GetArraySize(entries); i++) {
+        AUTO_FREE char *name = string_format("#%.0f", cJSON_GetArrayItem(ids, i)->valuedouble);
+        print_entry(cJSON_GetArrayItem(entries, i), name, i == 0);
     }
+}
+
+// Success is a time for every entry.
+static enum exit_status status_of(const cJSON *result)
+{
     enum exit_status status = report_status(result);
-    const cJSON *entries = json_member(json_member(result, "comparison"), "entries");
     const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, entries) {
-        if (!as_json) {
-            print_entry(entry, *names++, entry == entries->child);
-        }
+    cJSON_ArrayForEach (entry, json_member(json_member(result, "comparison"), "entries")) {
         status = json_member(entry, "time_us") ? status : EXIT_REJECTED;
     }
     return status;
+}
+
+// `names` has one for each entry.
+static enum exit_status report_comparison(const struct invocation *invocation, const cJSON *result,
+                                          char *const *names)
+{
+    if (invocation_has(invocation, "json")) {
+        report_json(result);
+        return status_of(result);
+    }
+    report_result(stdout, NULL, result);
+    const cJSON *entries = json_member(json_member(result, "comparison"), "entries");
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, entries) {
+        print_entry(entry, *names++, entry == entries->child);
+    }
+    return status_of(result);
+}
+
+static bool add_id(const char *text, const char *key, cJSON *into, struct error *err)
+{
+    const char *digits = text + (*text == '#');
+    cJSON_AddNumberToObject(into, key, strtod(digits, NULL));
+    return (*digits && !digits[strspn(digits, "0123456789")]) ||
+           error_set(err, ERROR_INVALID,
+                     "\"%s\" is not a submission's number: give two of those, or a problem and at "
+                     "least two files",
+                     text);
+}
+
+static enum exit_status run_on_site(const struct invocation *invocation, struct error *err)
+{
+    AUTO_JSON cJSON *body = cJSON_CreateObject();
+    AUTO_JSON cJSON *reply = NULL;
+    AUTO_JSON cJSON *result = NULL;
+    AUTO_REMOTE struct remote remote = {0};
+    struct remote_request request = {.method = "POST", .path = "/comparisons", .body = body};
+    if (!add_id(invocation->operands[0], "before", body, err) ||
+        !add_id(invocation->operands[1], "after", body, err) ||
+        !credentials_choose(AS_MEMBER, &remote, err) ||
+        !remote_call(&remote, &request, &reply, err)) {
+        return EXIT_TROUBLE;
+    }
+    enum exit_status status = follow_submission(
+        &remote, json_integer(reply, "id"), invocation_has(invocation, "json"), NULL, &result, err);
+    return status == EXIT_OK ? status_of(result) : status;
 }
 
 static bool read_sources(const struct invocation *invocation, struct words *sources,
@@ -67,6 +119,9 @@ static bool read_sources(const struct invocation *invocation, struct words *sour
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
 {
+    if (invocation->operand_count == 2) {
+        return run_on_site(invocation, err);
+    }
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_WORDS struct words sources = {0};
     AUTO_JUDGE struct judge *judge = NULL;
@@ -86,9 +141,9 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
 
 const struct command command_compare = {
     .name = "compare",
-    .operands = "PROBLEM FILE FILE...",
-    .summary = "Time up to five files against the first, in interleaved rounds on a GPU",
-    .least_operands = 3,
+    .operands = "PROBLEM FILE FILE... | ID ID",
+    .summary = "Time up to five files, or two of your submissions, in interleaved rounds on a GPU",
+    .least_operands = 2,
     .most_operands = 2 + JOB_MAX_RIVALS,
     .options = {OPTION_DEVICE, OPTION_PROBLEMS, OPTION_JSON},
     .run = run,

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "cli/compare.h"
 #include "cli/explain.h"
 #include "cli/report.h"
 
@@ -129,24 +130,50 @@ static bool await(struct follower *follower, struct error *err)
     return true;
 }
 
+static void print_score(const char *label, const cJSON *standing, const char *time_key,
+                        const char *cost_key)
+{
+    if (json_member(standing, time_key)) {
+        report_printf(stdout, "%s: %g µs\n", label, json_number_or(standing, time_key, 0));
+    } else if (json_member(standing, cost_key)) {
+        report_printf(stdout, "%s: %.10g units of modelled cost\n", label,
+                      json_number_or(standing, cost_key, 0));
+    }
+}
+
 static void print_standing(const cJSON *submission)
 {
     const cJSON *standing = json_member(submission, "standing");
     if (!standing) {
         return;
     }
-    if (json_member(submission, "time_us")) {
-        printf("%g µs: ", json_number_or(submission, "time_us", 0));
+    double time_us =
+        json_number_or(standing, "confirmed_us", json_number_or(submission, "time_us", 0));
+    if (time_us > 0) {
+        printf("%g µs%s: ", time_us,
+               json_member(standing, "confirmed_us") ? " when measured again" : "");
     }
-    report_printf(stdout, "rank %.0f of %.0f on %s\n", json_number_or(standing, "rank", 0),
+    report_printf(stdout, "rank %.0f of %.0f%s on %s\n", json_number_or(standing, "rank", 0),
                   json_number_or(standing, "people", 0),
+                  json_member(standing, "tied") ? ", tied," : "",
                   json_string_or(json_member(standing, "board"), "label", ""));
-    if (json_member(standing, "previous_best_us")) {
-        printf("Your best before this: %g µs\n", json_number_or(standing, "previous_best_us", 0));
+    if (json_member(standing, "confirming")) {
+        puts("It is being confirmed: the site measures it again beside the entries near it.");
     }
-    if (json_number_or(standing, "rank", 0) > 1 && json_member(standing, "leader_us")) {
-        report_printf(stdout, "The leader, %s: %g µs\n", json_string_or(standing, "leader", ""),
-                      json_number_or(standing, "leader_us", 0));
+    if (json_member(standing, "inside_noise")) {
+        puts("It is no faster than your best beyond the noise, so that one stands.");
+    }
+    print_score("Your best before this", standing, "previous_best_us", "previous_best_cost");
+    if (json_number_or(standing, "rank", 0) > 1) {
+        AUTO_FREE char *leader =
+            string_format("The leader, %s", json_string_or(standing, "leader", ""));
+        print_score(leader, standing, "leader_us", "leader_cost");
+    }
+    const cJSON *baseline = json_member(standing, "baseline");
+    if (baseline) {
+        report_printf(stdout, "%.2f × %s's time\n",
+                      time_us / json_number_or(baseline, "time_us", 0),
+                      json_string_or(baseline, "name", ""));
     }
 }
 
@@ -168,6 +195,7 @@ enum exit_status follow_submission(const struct remote *remote, int64_t id, bool
         const cJSON *judged = json_member(submission, "result");
         report_result(stdout, NULL, judged ? judged : submission);
         explain_print(judged, json_string_or(submission, "source", ""));
+        compare_print_attempts(submission);
         print_standing(submission);
         puts(page);
         fflush(stdout);

@@ -125,9 +125,44 @@ static enum exit_status run_submissions(const struct invocation *invocation, str
 
 static void print_entry(const cJSON *entry, bool own)
 {
-    report_printf(stdout, "%5.0f  %-32s %10s  %s%s\n", json_number_or(entry, "rank", 0),
-                  json_string_or(entry, "user", ""), time_of(entry).text, date_of(entry).text,
+    struct cell score = time_of(entry);
+    if (json_member(entry, "cost")) {
+        snprintf(score.text, sizeof score.text, "%.10g", json_number_or(entry, "cost", 0));
+    }
+    report_printf(stdout, "%5.0f%c %-32s %10s  %s%s%s\n", json_number_or(entry, "rank", 0),
+                  json_member(entry, "tied") ? '=' : ' ', json_string_or(entry, "user", ""),
+                  score.text, date_of(entry).text,
+                  json_member(entry, "confirming") ? "  being confirmed" : "",
                   own ? "  (you)" : "");
+}
+
+static void print_baseline(const cJSON *baseline)
+{
+    if (baseline) {
+        AUTO_FREE char *name = string_format("%s %s", json_string_or(baseline, "name", ""),
+                                             json_string_or(baseline, "version", ""));
+        report_printf(stdout, "%5s  %-32s %10s  baseline\n", "-", name, time_of(baseline).text);
+    }
+}
+
+// The baseline, and one's own row if the page lacks it, each come before the first that is slower.
+static void print_entries(const cJSON *reply)
+{
+    const cJSON *own = json_member(reply, "me");
+    const cJSON *baseline = json_member(reply, "baseline");
+    for (const cJSON *next = cJSON_GetArrayItem(json_member(reply, "entries"), 0); next || own;) {
+        bool same = cJSON_Compare(json_member(next, "user"), json_member(own, "user"), true);
+        bool is_own =
+            own && (same || !next || json_integer(own, "rank") < json_integer(next, "rank"));
+        const cJSON *entry = is_own ? own : next;
+        if (json_number_or(baseline, "time_us", 0) <= json_number_or(entry, "time_us", 0)) {
+            print_baseline(TAKE(baseline));
+        }
+        print_entry(entry, is_own);
+        own = is_own ? NULL : own;
+        next = next && (same || !is_own) ? next->next : next;
+    }
+    print_baseline(baseline);
 }
 
 static void print_board(const cJSON *reply)
@@ -137,21 +172,10 @@ static void print_board(const cJSON *reply)
         puts("Nobody has solved it yet");
         return;
     }
-    report_printf(stdout, "%s: %.0f ranked\n%5s  %-32s %11s  %s\n",
+    report_printf(stdout, "%s: %.0f ranked\n%5s  %-32s %s  %s\n",
                   json_string_or(board, "label", ""), json_number_or(reply, "total", 0), "RANK",
-                  "NAME", "TIME (µs)", "SENT");
-    const cJSON *unlisted_own = json_member(reply, "me");
-    const cJSON *entries = json_member(reply, "entries");
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, entries) {
-        bool own =
-            cJSON_Compare(json_member(entry, "user"), json_member(unlisted_own, "user"), true);
-        print_entry(entry, own);
-        unlisted_own = own ? NULL : unlisted_own;
-    }
-    if (unlisted_own) {
-        print_entry(unlisted_own, true);
-    }
+                  "NAME", json_member(board, "cost_model") ? "      COST" : " TIME (µs)", "SENT");
+    print_entries(reply);
     const cJSON *boards = json_member(reply, "boards");
     const cJSON *other = NULL;
     cJSON_ArrayForEach (other, boards) {
@@ -189,7 +213,7 @@ const struct command command_submissions = {
 const struct command command_leaderboard = {
     .name = "leaderboard",
     .operands = "PROBLEM",
-    .summary = "Print each person's best time for a problem",
+    .summary = "Print each person's best time, or modelled cost, for a problem",
     .least_operands = 1,
     .most_operands = 1,
     .options = {{"board", "ID", "another device's or version's board"},

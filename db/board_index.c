@@ -1,5 +1,6 @@
 #include "db/board_index.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

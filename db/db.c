@@ -107,6 +107,7 @@ void db_close(struct db **db)
     if (*db) {
         query_forget_all(*db);
         sqlite3_close((*db)->connection);
+        free((*db)->callers);
         board_index_free(&(*db)->boards);
         fd_close(&(*db)->folder_fd);
         free(TAKE(*db));

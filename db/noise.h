@@ -1,8 +1,8 @@
 // When two times tie, on a board and in a contest's finals alike.
 #pragma once
 
-#include <math.h>
 #include <stdbool.h>
+#include <sys/param.h>
 
 // The noise between two entries, as a share of the faster one's time. The ceiling keeps a kernel
 // that is erratic on purpose from buying a tie.
@@ -14,5 +14,5 @@
 static inline bool noise_hides(double faster_us, double slower_us, double noise_us)
 {
     return slower_us - faster_us <=
-           fmin(fmax(noise_us, NOISE_LEAST * faster_us), NOISE_MOST * faster_us);
+           MIN(MAX(noise_us, NOISE_LEAST * faster_us), NOISE_MOST * faster_us);
 }

@@ -13,6 +13,7 @@ struct db {
     int folder_fd; // holds the lock
     struct prepared *prepared;
     size_t prepared_count;
+    struct callers *callers;    // db/callers.c; NULL until the first
     struct board_index *boards; // NULL until it is first read
 };
 

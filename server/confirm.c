@@ -1,5 +1,7 @@
 #include "server/confirm.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "db/noise.h"
 #include "protocol/verdict.h"

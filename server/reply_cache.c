@@ -4,15 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-
-static size_t slot_of(const char *key)
-{
-    uint32_t hash = 0;
-    for (; *key; key++) {
-        hash = hash * 31 + (unsigned char)*key;
-    }
-    return hash % REPLY_CACHE_SLOTS;
-}
+#include "base/text.h"
 
 static void empty(struct cached_reply *slot)
 {
@@ -23,7 +15,7 @@ static void empty(struct cached_reply *slot)
 const struct cached_reply *reply_cache_find(const struct reply_cache *cache, struct db *db,
                                             const char *key)
 {
-    const struct cached_reply *slot = &cache->slots[slot_of(key)];
+    const struct cached_reply *slot = &cache->slots[text_hash(key) % REPLY_CACHE_SLOTS];
     bool holds = slot->key && slot->db_changes == db_change_count(db) && !strcmp(slot->key, key);
     return holds ? slot : NULL;
 }
@@ -31,7 +23,7 @@ const struct cached_reply *reply_cache_find(const struct reply_cache *cache, str
 const struct cached_reply *reply_cache_put(struct reply_cache *cache, struct db *db,
                                            const char *key, const cJSON *reply, int64_t board_id)
 {
-    struct cached_reply *slot = &cache->slots[slot_of(key)];
+    struct cached_reply *slot = &cache->slots[text_hash(key) % REPLY_CACHE_SLOTS];
     empty(slot);
     *slot =
         (struct cached_reply){string_copy(key), json_print(reply), board_id, db_change_count(db)};

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "db/audit.h"
+#include "db/callers.h"
 #include "server/handlers.h"
 #include "server/proctor.h"
 #include "server/routes.h"
@@ -83,8 +84,8 @@ static bool use_token(struct request *request, enum token_kind kind, const char 
 {
     struct user user = {0};
     struct token token = {0};
-    if (!token_use(request->db, kind, secret_hash(text).text, request->now_ms, &token, err) ||
-        (token.id && !user_by_id(request->db, token.user_id, &user, err))) {
+    if (!caller_find(request->db, kind, secret_hash(text).text, request->now_ms, &token, &user,
+                     err)) {
         return false;
     }
     if (user.id && !user.disabled) {

@@ -249,6 +249,9 @@ bool job_judge_solution(struct trial *trial, struct error *err)
         !costing_run(trial, &selection.costed, err)) {
         return false;
     }
+    if (!result_is_decided(result) && !credible && trial->job->kind == JOB_BASELINE) {
+        return error_set(err, ERROR_SYSTEM, "the baseline's time cannot be believed");
+    }
     if (!result_is_decided(result)) {
         accept(trial, &selection, credible);
     }

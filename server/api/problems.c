@@ -8,6 +8,23 @@
 #include "db/submissions.h"
 #include "server/handlers.h"
 
+// Adds `track_order`, if a track has the problem.
+static void add_track_order(const cJSON *tracks, const char *slug, cJSON *into)
+{
+    int order = 0;
+    const cJSON *track = NULL;
+    cJSON_ArrayForEach (track, tracks) {
+        const cJSON *step = NULL;
+        cJSON_ArrayForEach (step, json_member(track, "steps")) {
+            order++;
+            if (strcmp(json_string_or(step, "problem", ""), slug) == 0) {
+                json_add_integer(into, "track_order", order);
+                return;
+            }
+        }
+    }
+}
+
 bool problems_get(struct request *request, struct error *err)
 {
     const struct catalogue *catalogue = &request->site->catalogue;
@@ -23,6 +40,7 @@ bool problems_get(struct request *request, struct error *err)
         }
         cJSON *summary = problem_summary_json(problem);
         cJSON_AddItemToArray(list, summary);
+        add_track_order(request->site->tracks, problem->slug, summary);
         if (!problem_progress(request->db, problem->slug, request->caller.id, summary, err)) {
             return false;
         }

@@ -20,6 +20,7 @@ import {
 test("a visitor writes a kernel, signs up, submits it and is on the board", async ({ page }) => {
   await page.goto("/");
   await expectSound(page);
+  await expect(rows(page, "Problems").first()).toContainText("Vector addition");
   await link(page, "Vector addition").click();
   await expect(page.locator("math").first()).toBeVisible();
   await expect(editor(page)).toContainText("void solve(const float* A");
@@ -44,7 +45,7 @@ test("a visitor writes a kernel, signs up, submits it and is on the board", asyn
   await expectSound(page);
 
   await tab(page, "Board").click();
-  await expect(rows(page, "Leaderboard")).toHaveText([/^1ada/]);
+  await expect(rows(page, "Leaderboard")).toHaveText([/^1ada [\d,.]+ units/]);
   await expect(page.getByRole("main")).not.toContainText(/\d (µs|ms)\b/);
 
   await link(page, "Ranking").click();

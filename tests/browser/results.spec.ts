@@ -47,7 +47,7 @@ test("a compile error is marked, a wrong answer is mapped, and the two are compa
   await page.emulateMedia({ colorScheme: "dark" });
   await expectSound(page);
 
-  await link(page, "vector-add").click();
+  await link(page, "Vector addition").click();
   await tab(page, "History").click();
   await expect(rows(page, "History")).toHaveText([/Wrong answer/, /Compile error/]);
   for (const box of await page.getByRole("checkbox").all()) await box.check();

@@ -175,6 +175,50 @@ static void tables_show_history_and_board(NO_STATE)
     assert_at(shell(0, "warpjudge leaderboard vector-add --json").json, "entries.0.user", "bob");
 }
 
+static const char *board_text(const char *arguments)
+{
+    return shell(0, text("warpjudge leaderboard %s | sed 's/2027.*08:00//' | tr -s ' '", arguments))
+        .out;
+}
+
+static void board_marks_ties_the_baseline_and_costs(NO_STATE)
+{
+    site_write("upkeep", "");
+    site_write("baseline", "{\"result\":{\"time_us\":8,\"baseline\":{\"name\":\"CUB\"}}}");
+    site_stop(SIGTERM);
+    site_start();
+    const char *bob = sign_up("bob");
+    await(bob,
+          submit_with(bob, "'problem':'sum'", "{'result':{'time_us':4},'again':{'hold':true}}"));
+    while (!json_member(get(NULL, "/problems/sum/leaderboard").json, "baseline")) {
+    }
+    const char *cy = sign_up("cy");
+    const char *ada = log_in("ada");
+    solve(ada, "'backend':'emulator','device':'emulator','cost':{'model':1,'units':1234}");
+    assert_contains(board_text("vector-add"), "COST SENT\n 1 ada 1234 (you)\n");
+    site_write("sum.cu", "code");
+    const char *said = shell(0, "warpjudge submit sum").out;
+    assert_contains(said, "being confirmed");
+    assert_contains(said, "1.25 × CUB's time");
+    const char *tie = submit_with(cy, "'problem':'sum'", "code");
+    site_open_gate();
+    await(cy, tie);
+    assert_contains(board_text("sum"), "\n - CUB 8.00 baseline\n 2= ada 10.00 ");
+}
+
+static void compare_times_two_attempts_on_the_site(NO_STATE)
+{
+    const char *ada = log_in("ada");
+    solve(ada, "'time_us':100");
+    solve(ada, "'time_us':98.2");
+    await(ada, submit(ada, "{'again':{'time_us':0,'verdict':'wrong_answer'}}"));
+    assert_contains(shell(0, "warpjudge compare 1 '#2'").out, "#2: 98.2 µs, 1.8% ± 0.1% faster\n");
+    assert_contains(shell(0, "warpjudge compare 1 1").out, "no different beyond the noise");
+    assert_contains(shell(1, "warpjudge compare 1 3").out, "#3: wrong_answer");
+    assert_trouble("warpjudge compare 1 99", "your own accepted");
+    assert_trouble("warpjudge compare sum a.cu", "not a submission's number");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +231,8 @@ int main(void)
         SITE_TEST(interrupt_cancels_whether_queued_or_running),
         SITE_TEST(watch_submits_on_every_kind_of_save),
         SITE_TEST(tables_show_history_and_board),
+        SITE_TEST(board_marks_ties_the_baseline_and_costs),
+        SITE_TEST(compare_times_two_attempts_on_the_site),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

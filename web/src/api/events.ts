@@ -43,6 +43,7 @@ export interface Cell {
   points: number;
   submission?: number;
   time_us?: number;
+  cost?: number;
   minute?: number;
   best?: boolean;
   final?: { rounds: number; failed: number; median_us?: number; spread_us?: number; tied: boolean };
@@ -60,6 +61,7 @@ export interface Attempt {
   status: Live["status"];
   verdict?: Verdict;
   time_us?: number;
+  cost?: number;
   floor_us?: number;
   passed?: number;
   total?: number;

@@ -142,8 +142,13 @@ export const api = {
     ),
 
   /** The same key and request never make a second submission. */
-  submit: (request: T.JobRequest, key: string) =>
-    call<{ id: number }>("POST", url`/submissions`, request, { "Idempotency-Key": key }),
+  submit: (request: T.JobRequest | T.ComparisonRequest, key: string) =>
+    call<{ id: number }>(
+      "POST",
+      "before" in request ? url`/comparisons` : url`/submissions`,
+      request,
+      { "Idempotency-Key": key },
+    ),
   submission: (id: number | string) => get<T.Submission>(url`/submissions/${id}`),
   history: (filter: { problem?: string; kind?: string; user?: string; before?: number }) =>
     get<T.History>(url`/submissions` + query({ ...filter, limit: PAGE_ROWS })),

@@ -84,6 +84,17 @@ export interface Cost {
   parts?: { kind: string; name: string; share: number }[];
 }
 
+export interface Comparison {
+  rounds: number;
+  entries: {
+    verdict: Verdict;
+    time_us?: number;
+    noise?: number;
+    ratio?: number;
+    ratio_noise?: number;
+  }[];
+}
+
 export interface Result {
   verdict: Verdict;
   message?: string;
@@ -94,6 +105,7 @@ export interface Result {
   time_us?: number;
   timings?: Timing[];
   cost?: Cost;
+  comparison?: Comparison;
   gpu?: {
     sm_clock_mhz?: number;
     memory_clock_mhz?: number;

@@ -2,7 +2,8 @@
 import type { Backend, Result, Stage, Verdict } from "./result";
 
 export type Role = "member" | "reviewer" | "organiser" | "admin" | "candidate";
-export type Kind = "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "play";
+export type Kind =
+  "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "play";
 
 export interface User {
   name: string;
@@ -59,6 +60,7 @@ export interface ProblemSummary {
   difficulty: string;
   tags: string[];
   solvers: number;
+  track_order?: number;
   private?: boolean;
   progress?: { state: "new" | "attempted" | "solved"; attempts: number; best_us?: number };
 }
@@ -104,15 +106,29 @@ export interface Board {
   label: string;
   timed: boolean;
   current: boolean;
+  cost_model?: number;
 }
 
-export interface Entry {
+export interface Placing {
   rank: number;
-  user: string;
   submission: number;
   time_us?: number;
+  cost?: number;
   created_ms: number;
+  tied?: boolean;
+  confirming?: boolean;
+  noise?: number;
+}
+
+export interface Entry extends Placing {
+  user: string;
   published: boolean;
+}
+
+export interface Baseline {
+  name: string;
+  version: string;
+  time_us: number;
 }
 
 export interface Ranked<Row> {
@@ -124,22 +140,32 @@ export interface Ranked<Row> {
 export interface Leaderboard extends Ranked<Entry> {
   board?: Board;
   boards: Board[];
+  leader_us?: number;
+  leader_cost?: number;
+  baseline?: Baseline;
 }
+
+export type BoardRecord = Pick<Entry, "user" | "time_us" | "cost" | "created_ms">;
 
 export interface Statistics {
   times_us: number[];
-  records: { user: string; submission: number; time_us: number; created_ms: number }[];
+  records: BoardRecord[];
+  costs?: number[];
+  cost_records?: BoardRecord[];
 }
 
-export interface Standing {
+export interface Standing extends Pick<Placing, "rank" | "tied" | "confirming" | "noise"> {
   board: Board;
-  rank: number;
   people: number;
   personal_best: boolean;
   previous_best_us?: number;
   best_us?: number;
   leader: string;
   leader_us?: number;
+  leader_cost?: number;
+  confirmed_us?: number;
+  inside_noise?: boolean;
+  baseline?: Baseline;
 }
 
 export interface Live {
@@ -155,11 +181,13 @@ export interface SubmissionSummary {
   user: string;
   kind: Kind;
   problem?: string;
+  title?: string;
   status: Live["status"];
   created_ms: number;
   verdict?: Verdict;
   device?: string;
   time_us?: number;
+  cost?: number;
   ranked: boolean;
   published: boolean;
   disqualified: boolean;
@@ -181,9 +209,15 @@ export interface JobRequest extends Options {
   contest?: number;
 }
 
+export interface ComparisonRequest {
+  before: number;
+  after: number;
+  contest?: number;
+}
+
 export interface Submission extends SubmissionSummary, Live {
   source?: string;
-  options?: Options;
+  options?: Options & { attempts?: number[] };
   output?: string;
   result?: Result;
   standing?: Standing;
@@ -211,16 +245,7 @@ export interface Standings {
 export interface Profile {
   user: User;
   standings?: Standings;
-  solved: {
-    problem: string;
-    title: string;
-    board: Board;
-    rank: number;
-    people: number;
-    submission: number;
-    time_us?: number;
-    created_ms: number;
-  }[];
+  solved: (Placing & { problem: string; title: string; board: Board; people: number })[];
   activity: { day: string; submissions: number }[];
 }
 

@@ -3,7 +3,8 @@ import { api } from "../api";
 import type { SubmissionSummary } from "../api/types";
 import { useResource } from "../lib/async";
 import { navigate, paths } from "../lib/router";
-import { Device, KINDS, SubmissionLink, Time, VerdictLabel, When } from "./labels";
+import { Device, KINDS, SubmissionLink, VerdictLabel, When } from "./labels";
+import { Score } from "./placing";
 import { Empty, Loaded } from "./states";
 import { Table, type Column } from "./table";
 
@@ -11,8 +12,8 @@ type Filter = Omit<Parameters<typeof api.history>[0], "before">;
 
 export const PROBLEM_COLUMN: Column<SubmissionSummary> = {
   title: "Problem",
-  cell: ({ problem, kind, contest }) =>
-    problem ? <a href={paths.problem(problem, contest)}>{problem}</a> : KINDS[kind],
+  cell: ({ problem, title, kind, contest }) =>
+    problem ? <a href={paths.problem(problem, contest)}>{title ?? problem}</a> : KINDS[kind],
 };
 
 function Outcome({ of: submission }: { of: SubmissionSummary }) {
@@ -54,10 +55,10 @@ export function HistoryTable({ filter }: { filter: Filter }) {
       class: "optional",
       cell: (s) => <Device name={s.device} />,
     },
-    rows.some(({ time_us }) => time_us) && {
-      title: "Time",
+    rows.some(({ time_us, cost }) => time_us ?? cost) && {
+      title: rows.some(({ time_us }) => time_us) ? "Time" : "Modelled cost",
       class: "number",
-      cell: ({ time_us }) => <Time us={time_us} />,
+      cell: (row) => <Score of={row} />,
     },
     { title: "When", class: "number muted optional", cell: (s) => <When ms={s.created_ms} /> },
   ];
@@ -75,7 +76,9 @@ export function HistoryTable({ filter }: { filter: Filter }) {
               <button disabled={ticked.length < 2} onClick={compare}>
                 Compare
               </button>
-              <span class="muted grow">Tick two to see what changed.</span>
+              <span class="muted grow">
+                Tick two to see what changed, and time them side by side.
+              </span>
               {cursors.length > 0 && (
                 <button onClick={() => setCursors(cursors.slice(0, -1))}>Newer</button>
               )}

@@ -1,7 +1,7 @@
 // Sending a file to the judge, and following it to its verdict.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { api, candidateSecret, isPassing } from "../api";
-import type { JobRequest, Submission } from "../api/types";
+import type { ComparisonRequest, JobRequest, Submission } from "../api/types";
 import { asError, useAction, type Resource } from "./async";
 import { navigate, paths, useQuery } from "./router";
 import { useUser } from "./session";
@@ -95,7 +95,7 @@ export function useSubmission(id: number): Followed {
   return state.id === id ? { ...state, reload } : { reload };
 }
 
-async function send(request: JobRequest, key: string): Promise<number> {
+async function send(request: JobRequest | ComparisonRequest, key: string): Promise<number> {
   for (let tries = 0; ; tries++) {
     try {
       return (await api.submit(request, key)).id;
@@ -107,18 +107,18 @@ async function send(request: JobRequest, key: string): Promise<number> {
   }
 }
 
-export interface Job {
+export interface Job<Request = JobRequest> {
   /** 0 before the first. */
   id: number;
   followed: Followed;
   sending: boolean;
   sendError?: Error;
   busy: boolean;
-  start: (request: JobRequest) => void;
+  start: (request: Request) => void;
 }
 
 /** A page's latest job. Its id is in the address, so a reload picks it up again. */
-export function useJob(): Job {
+export function useJob(): Job<JobRequest | ComparisonRequest> {
   const known = useUser() !== undefined || candidateSecret.value !== "";
   const [idText, setId] = useQuery("result");
   const id = known ? Number(idText) || 0 : 0;
@@ -128,7 +128,7 @@ export function useJob(): Job {
   const unanswered = useRef<{ text: string; key: string }>();
   const busy = sender.busy || (id !== 0 && !followed.error && followed.data?.status !== "done");
 
-  function start(request: JobRequest) {
+  function start(request: JobRequest | ComparisonRequest) {
     if (!known) navigate(paths.signIn());
     if (!known || busy) return;
     const text = JSON.stringify(request);

@@ -12,10 +12,12 @@ import { useUser } from "../lib/session";
 
 const hardness = ({ difficulty }: ProblemSummary) => DIFFICULTIES.indexOf(difficulty);
 const byTitle = (a: ProblemSummary, b: ProblemSummary) => a.title.localeCompare(b.title);
+const taught = ({ track_order = 1e6 }: ProblemSummary) => track_order;
 const isSolved = ({ progress }: ProblemSummary) => progress?.state === "solved";
 
 const ORDERS: Record<string, (a: ProblemSummary, b: ProblemSummary) => number> = {
-  "": (a, b) => hardness(a) - hardness(b) || b.solvers - a.solvers || byTitle(a, b),
+  "": (a, b) =>
+    hardness(a) - hardness(b) || b.solvers - a.solvers || taught(a) - taught(b) || byTitle(a, b),
   solvers: (a, b) => b.solvers - a.solvers,
   title: byTitle,
 };

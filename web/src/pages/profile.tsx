@@ -1,7 +1,8 @@
 import { api } from "../api";
 import type { Profile } from "../api/types";
-import { Device, Stat, SubmissionLink, Time, When } from "../components/labels";
+import { Device, Stat, SubmissionLink, When } from "../components/labels";
 import { Page } from "../components/page";
+import { Score, rankText } from "../components/placing";
 import { Empty, Loaded } from "../components/states";
 import { Table } from "../components/table";
 import { useResource } from "../lib/async";
@@ -48,15 +49,15 @@ function Solved({ solved }: { solved: Profile["solved"] }) {
       columns={[
         { title: "Problem", cell: (row) => <a href={paths.problem(row.problem)}>{row.title}</a> },
         { title: "Device", class: "optional", cell: ({ board }) => <Device name={board.device} /> },
-        solved.some(({ board }) => board.timed) && {
+        solved.some(({ time_us, cost }) => time_us ?? cost) && {
           title: "Best",
           class: "number",
-          cell: ({ time_us }) => <Time us={time_us} />,
+          cell: (row) => <Score of={row} />,
         },
         {
           title: "Place",
           class: "number",
-          cell: (row) => `${count(row.rank)} of ${count(row.people)}`,
+          cell: (row) => `${rankText(row)} of ${count(row.people)}`,
         },
         {
           title: "When",

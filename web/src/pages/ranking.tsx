@@ -13,7 +13,7 @@ export function RankingPage() {
   return (
     <Page
       title="Ranking"
-      lead="Each problem solved earns 50 points, and up to 50 more for speed: the leader's time over yours."
+      lead="Each problem solved earns 50 points, and up to 50 more for speed: the leader's time over yours, or without a GPU their modelled cost over yours."
       width="medium"
     >
       <Loaded from={useResource(api.ranking, offset)}>

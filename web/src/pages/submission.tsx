@@ -64,7 +64,8 @@ function Moderation({ submission: { id, disqualified }, onChanged }: Props) {
 }
 
 function DiffLink({ id, problem }: { id: number; problem: string }) {
-  const previous = useResource(api.history, { problem, before: id }).data?.submissions[0];
+  const earlier = useResource(api.history, { problem, before: id }).data?.submissions;
+  const previous = earlier?.find(({ kind }) => kind !== "compare");
   return previous ? (
     <a class="button" href={paths.diff(previous.id, id)}>
       Compare with #{previous.id}
@@ -81,7 +82,9 @@ function Actions(props: Props) {
     : `/playground?from=${id}`;
   return (
     <>
-      {own && problem && <DiffLink id={id} problem={problem} />}
+      {own && problem && props.submission.kind !== "compare" && (
+        <DiffLink id={id} problem={problem} />
+      )}
       {own && (published || (ranked && !disqualified)) && <Publication {...props} />}
       {user?.role === "admin" && (ranked || disqualified) && <Moderation {...props} />}
       {source !== undefined && (
@@ -97,7 +100,7 @@ function Actions(props: Props) {
 function Why({ submission, job, onLine }: { submission: Submission; job: Job; onLine: OnLine }) {
   const { problem, source, result, contest, options } = submission;
   const ran = result && !["compile_error", "cancelled"].includes(result.verdict);
-  if (!ran || !problem || !source || contest) return null;
+  if (!ran || submission.kind === "compare" || !problem || !source || contest) return null;
   return (
     <>
       <WhyGroup
@@ -133,7 +136,8 @@ function Details({ submission, followed }: { submission: Submission; followed: F
     <>
       {problem && (
         <>
-          <a href={paths.problem(problem, submission.contest)}>{problem}</a> ·{" "}
+          <a href={paths.problem(problem, submission.contest)}>{submission.title ?? problem}</a>{" "}
+          ·{" "}
         </>
       )}
       <Person name={user} /> · <When ms={created_ms} />

@@ -19,6 +19,7 @@ export function SubmissionsPage() {
         ["inspect", "Inspections"],
         ["profile", "Profiles"],
         ["check", "Checks"],
+        ["compare", "Comparisons"],
         ["play", "Playground"],
       ]}
     />

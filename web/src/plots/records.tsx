@@ -1,10 +1,11 @@
 import { useCallback } from "preact/hooks";
 import uPlot from "uplot";
 import { api } from "../api";
-import type { Statistics } from "../api/types";
+import type { BoardRecord } from "../api/types";
+import { costText } from "../components/placing";
 import { Loaded } from "../components/states";
 import { useResource } from "../lib/async";
-import { duration, plural } from "../lib/format";
+import { count, duration, plural } from "../lib/format";
 import { Plot, axis, colour, tickDuration, type Drawing } from "./plot";
 
 function dateTicks(_plot: uPlot, seconds: number[], _axis: number, _space: number, step: number) {
@@ -16,9 +17,10 @@ function dateTicks(_plot: uPlot, seconds: number[], _axis: number, _space: numbe
 }
 
 // The last record holds until now.
-function staircase(records: Statistics["records"]): Drawing {
+function staircase(records: BoardRecord[]): Drawing {
   const seconds = records.map(({ created_ms }) => created_ms / 1000);
-  const times = records.map(({ time_us }) => time_us);
+  const times = records.map(({ time_us, cost }) => time_us ?? cost ?? 0);
+  const tick = records[0]?.cost ? count : tickDuration;
   const now = Math.max(Date.now() / 1000, ...seconds.map((second) => second + 600));
   const stroke = colour("accent");
   return {
@@ -31,7 +33,7 @@ function staircase(records: Statistics["records"]): Drawing {
       scales: { y: { range: [0, 1.1 * Math.max(...times)] } },
       axes: [
         axis({ size: 24, space: 80, values: dateTicks }),
-        axis({ size: 58, values: (_, ticks) => ticks.map(tickDuration) }),
+        axis({ size: 58, values: (_, ticks) => ticks.map(tick) }),
       ],
       series: [
         {},
@@ -48,14 +50,16 @@ function staircase(records: Statistics["records"]): Drawing {
 
 export function RecordPlot({ slug, board }: { slug: string; board: number }) {
   const statistics = useResource(api.statistics, slug, board);
-  const records = statistics.data?.records;
+  const records = statistics.data?.cost_records ?? statistics.data?.records;
   const draw = useCallback(() => staircase(records ?? []), [records]);
   return (
     <Loaded from={statistics}>
-      {({ records: all }) => {
+      {() => {
+        const all = records ?? [];
         const last = all.at(-1);
         if (!last) return null;
-        const caption = `${duration(last.time_us)} by ${last.user}, after ${plural(all.length - 1, "improvement")}.`;
+        const best = last.cost ? costText(last.cost) : duration(last.time_us ?? 0);
+        const caption = `${best} by ${last.user}, after ${plural(all.length - 1, "improvement")}.`;
         return <Plot title="The record over time" caption={caption} draw={draw} />;
       }}
     </Loaded>

@@ -1,19 +1,26 @@
 // The emulator's modelled cost, and what makes it up. It is never drawn as a time.
 import type { Cost } from "../api/result";
+import type { Standing } from "../api/types";
 import { Meter, Stat } from "../components/labels";
+import { costText } from "../components/placing";
 import { Table } from "../components/table";
 import { caseLabel, percent } from "../lib/format";
+import { RankStat } from "./standing";
 
-export function ModelledCost({ cost }: { cost: Cost }) {
+export function ModelledCost({ cost, standing }: { cost: Cost; standing?: Standing }) {
   const { parts = [] } = cost;
   return (
     <>
       <dl class="stats">
         <Stat
           label="Modelled cost"
-          value={`${cost.units.toLocaleString("en")} units`}
+          value={costText(cost.units)}
           detail="Not a time; lower is better"
         />
+        {standing && <RankStat standing={standing} />}
+        {standing?.leader_cost && standing.rank > 1 && (
+          <Stat label={`Leader, ${standing.leader}`} value={costText(standing.leader_cost)} />
+        )}
       </dl>
       {parts.length > 0 && (
         <Table

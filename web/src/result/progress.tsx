@@ -46,7 +46,7 @@ export function Progress({ submission }: { submission: Submission }) {
   const cancelling = useAction();
   const timed =
     judges.some((j) => j.backend === "cuda") &&
-    (kind === "submit" || kind === "inspect" || (kind === "run" && options?.sizes));
+    (["submit", "inspect", "compare"].includes(kind) || (kind === "run" && options?.sizes));
   const steps: (Stage | "queued")[] = [
     "queued",
     "compiling",

@@ -3,8 +3,10 @@ import type { Result, Timing } from "../api/result";
 import type { Standing, Submission } from "../api/types";
 import { Meter, Stat, Time } from "../components/labels";
 import { lazy } from "../components/lazy";
+import { libraryName } from "../components/placing";
 import { Table } from "../components/table";
 import { caseLabel, count, duration, figure, gap, percent } from "../lib/format";
+import { Confirmation, RankStat, useStanding } from "./standing";
 
 const TimesPlot = lazy(async () => (await import("../plots/times")).TimesPlot);
 
@@ -21,6 +23,7 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
   const high = geometricMean(timings, (timing) => timing.p90_us);
   const bandwidth = geometricMean(timings, (timing) => timing.gb_per_s);
   const tflops = geometricMean(timings, (timing) => timing.tflop_per_s);
+  const baseline = standing?.baseline;
   const peak = gpu?.peak_gb_per_s;
   return (
     <dl class="stats">
@@ -37,13 +40,14 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
         />
       )}
       {tflops && <Stat label="Arithmetic" value={`${figure(tflops)} TFLOP/s`} />}
-      {standing && (
+      {baseline && (
         <Stat
-          label="Rank"
-          value={`${count(standing.rank)} of ${count(standing.people)}`}
-          detail={standing.personal_best ? "Personal best" : undefined}
+          label={libraryName(baseline)}
+          value={`${((standing.confirmed_us ?? props.timeUs) / baseline.time_us).toFixed(2)} ×`}
+          detail={`${baseline.name}'s time`}
         />
       )}
+      {standing && <RankStat standing={standing} />}
     </dl>
   );
 }
@@ -59,6 +63,7 @@ function Comparison(props: { timeUs: number; floorUs?: number; standing?: Standi
       `Leader, ${standing?.leader ?? ""}`,
       standing?.rank === 1 && standing.personal_best ? undefined : standing?.leader_us,
     ],
+    [standing?.baseline?.name ?? "", standing?.baseline?.time_us],
     ["Limit of the memory", floorUs],
   ];
   const rows = candidates.filter((row): row is [string, number] => row[1] !== undefined);
@@ -110,14 +115,17 @@ function Timings({ timings }: { timings: Timing[] }) {
   );
 }
 
-export function Speed({ submission, result }: { submission: Submission; result: Result }) {
-  const { standing, problem } = submission;
-  const { time_us: timeUs, timings = [] } = result;
-  if (timeUs === undefined) return null;
+export function Speed(props: { submission: Submission; result: Result; timeUs: number }) {
+  const { submission, result } = props;
+  const { problem } = submission;
+  const { timings = [] } = result;
+  const standing = useStanding(submission);
+  const timeUs = standing?.confirmed_us ?? props.timeUs;
   const floorUs = geometricMean(timings, (timing) => timing.floor_us);
   return (
     <>
-      <Headline timeUs={timeUs} result={result} standing={standing} />
+      <Headline timeUs={props.timeUs} result={result} standing={standing} />
+      {standing && <Confirmation standing={standing} />}
       <Comparison timeUs={timeUs} floorUs={floorUs} standing={standing} />
       {standing && problem && standing.people > 1 && (
         <TimesPlot slug={problem} board={standing.board.id} timeUs={timeUs} floorUs={floorUs} />

@@ -10,8 +10,9 @@ import { caseLabel, count, percent, plural } from "../lib/format";
 import type { Followed } from "../lib/job";
 import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
 import { Output, Progress } from "./progress";
-import { Speed } from "./speed";
 
+const Speed = lazy(async () => (await import("./speed")).Speed);
+const ComparisonView = lazy(async () => (await import("./comparison")).ComparisonView);
 const ModelledCost = lazy(async () => (await import("./cost")).ModelledCost);
 
 interface Props {
@@ -38,7 +39,7 @@ function Remarks({ submission, result }: { submission: Submission; result: Resul
   return (
     <>
       {disqualified && (
-        <Notice tone="warn">An admin took this off the boards. {disqualified_reason}</Notice>
+        <Notice tone="warn">This was taken off the boards. {disqualified_reason}</Notice>
       )}
       {result.gpu?.throttled && (
         <Notice tone="warn">The GPU was throttled while this was timed.</Notice>
@@ -77,9 +78,17 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         </p>
       )}
       {failure && <WrongAnswer failure={failure} />}
-      {!result.inspection && <Speed submission={submission} result={result} />}
+      {!result.inspection && result.time_us && (
+        <Speed submission={submission} result={result} timeUs={result.time_us} />
+      )}
+      {result.comparison && (
+        <ComparisonView
+          comparison={result.comparison}
+          attempts={submission.options?.attempts ?? []}
+        />
+      )}
       <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
-      {result.cost && <ModelledCost cost={result.cost} />}
+      {result.cost && <ModelledCost cost={result.cost} standing={submission.standing} />}
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
       {stdout && <Output label="Output" text={stdout} />}
       <Remarks submission={submission} result={result} />

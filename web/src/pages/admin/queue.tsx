@@ -17,6 +17,8 @@ import { useAction, useInterval, useResource } from "../../lib/async";
 import { capitalised } from "../../lib/format";
 
 const REFRESH_MS = 2000;
+/** The `user` of a job that belongs to nobody. */
+const SITE = "(site)";
 const STATES = {
   starting: { icon: "clock", tone: "plain" },
   idle: { icon: "check", tone: "good" },
@@ -57,8 +59,16 @@ function Waiting(props: { rows: SubmissionSummary[]; onCancel: (id: number) => v
       rows={props.rows}
       rowKey={({ id }) => id}
       columns={[
-        { title: "Entry", class: "tight", cell: ({ id }) => <SubmissionLink id={id} /> },
-        { title: "Name", cell: ({ user }) => <Person name={user} /> },
+        {
+          title: "Entry",
+          class: "tight",
+          cell: ({ id, user }) => (user === SITE ? "–" : <SubmissionLink id={id} />),
+        },
+        {
+          title: "Name",
+          cell: ({ user, kind }) =>
+            user === SITE ? <span class="tag">the site's {kind}</span> : <Person name={user} />,
+        },
         PROBLEM_COLUMN,
         { title: "State", class: "tight", cell: (row) => <VerdictLabel of={row} /> },
         {
@@ -69,7 +79,8 @@ function Waiting(props: { rows: SubmissionSummary[]; onCancel: (id: number) => v
         {
           title: "Actions",
           class: "number untitled",
-          cell: ({ id }) => <button onClick={() => props.onCancel(id)}>Cancel</button>,
+          cell: ({ id, user }) =>
+            user !== SITE && <button onClick={() => props.onCancel(id)}>Cancel</button>,
         },
       ]}
     />

@@ -3,8 +3,9 @@ import { contestsApi, type Contest } from "../../api/contests";
 import type { Attempt } from "../../api/events";
 import { clockText } from "../../components/countdown";
 import { Select } from "../../components/form";
-import { SubmissionLink, Time, VerdictLabel } from "../../components/labels";
+import { SubmissionLink, VerdictLabel } from "../../components/labels";
 import { Pager } from "../../components/page";
+import { Score } from "../../components/placing";
 import { Empty, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useInterval, useResource } from "../../lib/async";
@@ -18,7 +19,11 @@ function columns(contest: Contest, oneProblem: boolean): (Column<Attempt> | fals
     contest.power !== "none" && { title: "Name", class: "entrant", cell: ({ name }) => name },
     !oneProblem && { title: "Problem", cell: ({ problem }) => problemLabel(contest, problem) },
     { title: "Verdict", cell: (row) => <VerdictLabel of={{ ...row, kind: "submit" }} /> },
-    contest.timed && { title: "Time", class: "number", cell: (row) => <Time us={row.time_us} /> },
+    (contest.timed || contest.scoring === "speed") && {
+      title: contest.timed ? "Time" : "Modelled cost",
+      class: "number",
+      cell: (row) => <Score of={row} />,
+    },
     {
       title: "Since the start",
       class: "number muted optional",

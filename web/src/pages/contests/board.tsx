@@ -7,6 +7,7 @@ import { Check } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Status } from "../../components/labels";
 import { Pager } from "../../components/page";
+import { costText } from "../../components/placing";
 import { points } from "../../components/rejudge";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
 import { Table, type Column } from "../../components/table";
@@ -18,14 +19,15 @@ import { useReloadWith } from "./live";
 
 const REFRESH_MS = 10_000;
 
-function describeTime({ time_us, final }: Cell): string {
+function describeTime({ time_us, cost, final }: Cell): string {
+  if (cost !== undefined) return costText(cost);
   const us = final?.median_us ?? time_us;
   if (us === undefined) return "";
   return duration(us) + (final?.spread_us ? ` ± ${percent(final.spread_us / us)}` : "");
 }
 
 /** A result's headline, and the line under it. */
-function describe(cell: Cell, { scoring }: Contest): [ComponentChildren, string] {
+function describe(cell: Cell, { scoring, timed }: Contest): [ComponentChildren, string] {
   const tries = cell.attempts > 0 ? plural(cell.attempts, "try", "tries") : "";
   if (cell.final?.failed) {
     const { failed, rounds } = cell.final;
@@ -36,7 +38,10 @@ function describe(cell: Cell, { scoring }: Contest): [ComponentChildren, string]
   }
   const bySpeed = scoring === "speed";
   const headline = bySpeed ? points(cell.points) : `${count(cell.minute ?? 0)} min`;
-  const marks = [cell.best && (bySpeed ? "fastest" : "first"), cell.final?.tied && "tie"];
+  const marks = [
+    cell.best && (bySpeed ? (timed ? "fastest" : "lowest") : "first"),
+    cell.final?.tied && "tie",
+  ];
   return [
     <Status icon="check" tone="good" children={headline} />,
     [bySpeed ? describeTime(cell) : tries, ...marks].filter(Boolean).join(" · "),
@@ -109,6 +114,7 @@ function Standings({ contest, board }: { contest: Contest; board: Scoreboard }) 
         {problemOptions(contest)
           .map(([, label]) => label)
           .join(" · ")}
+        {!contest.timed && contest.scoring === "speed" && ". Units are of modelled cost, not time."}
       </p>
     </>
   );

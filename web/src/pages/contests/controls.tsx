@@ -219,7 +219,7 @@ export function Controls(live: LiveContest) {
       {phase !== "upcoming" && (
         <RejudgeSection scope={contestPath(id)} problems={problems} onApplied={live.reload} />
       )}
-      {scoring === "speed" && <Finals {...live} />}
+      {scoring === "speed" && live.contest.timed && <Finals {...live} />}
       {!!freeze_ms && <Reveal {...live} />}
       <Practice {...live} />
       <Deletion {...live} />

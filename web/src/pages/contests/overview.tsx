@@ -129,7 +129,7 @@ function Rules({ contest }: { contest: Contest }) {
         value={SCORINGS[scoring]}
         detail={
           scoring === "speed"
-            ? "100 × the best time ÷ yours, a problem"
+            ? `100 × the best ${contest.timed ? "time" : "modelled cost"} ÷ yours, a problem`
             : `${plural(penalty_minutes, "minute")} for a rejected attempt`
         }
       />

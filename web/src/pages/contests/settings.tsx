@@ -64,21 +64,24 @@ function Clock({ contest, locked }: Props) {
 }
 
 function Scoring({ contest, locked, emulated }: Props & { emulated: boolean }) {
-  const [chosen, setChosen] = useState<string>(contest?.scoring ?? "speed");
-  const scoring = emulated ? "solved" : chosen;
+  const [chosen, setChosen] = useState<string | undefined>(contest?.scoring);
+  const scoring = chosen ?? (emulated ? "solved" : "speed");
   const hint =
     scoring === "speed"
-      ? "A problem is worth 100 points × the best time ÷ one's own."
+      ? `A problem is worth 100 points × the best ${emulated ? "modelled cost" : "time"} ÷ one's own.`
       : "Most problems solved wins. Ties go to the fewest minutes, with penalties.";
   return (
-    <Section title="Scoring" lead="The emulator measures no time, so it cannot score by speed.">
+    <Section
+      title="Scoring"
+      lead="The emulator measures no time, so there a modelled cost stands for speed."
+    >
       <Choice
         label="Rank by"
         name="scoring"
         hint={hint}
         disabled={locked}
         value={scoring}
-        options={Object.entries(SCORINGS).filter(([key]) => !emulated || key === "solved")}
+        options={Object.entries(SCORINGS)}
         onChange={({ currentTarget }) => setChosen(currentTarget.value)}
       />
       {scoring === "solved" && (

@@ -1,11 +1,18 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api";
-import type { Board, Leaderboard } from "../../api/types";
+import type { Baseline, Board, Entry, Leaderboard } from "../../api/types";
 import { Select } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Person, SubmissionLink, Time, When } from "../../components/labels";
 import { lazy } from "../../components/lazy";
 import { Pager } from "../../components/page";
+import {
+  Confirming,
+  Score,
+  libraryName,
+  rankText,
+  useWhileConfirming,
+} from "../../components/placing";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { Table, withOwnRow } from "../../components/table";
 import { useResource } from "../../lib/async";
@@ -14,33 +21,72 @@ import { useQuery } from "../../lib/router";
 
 const RecordPlot = lazy(async () => (await import("../../plots/records")).RecordPlot);
 
+type Row = Entry | Baseline;
+const isEntry = (row: Row): row is Entry => "user" in row;
+const ofEntry =
+  <T,>(cell: (entry: Entry) => T) =>
+  (row: Row) =>
+    isEntry(row) && cell(row);
+
+/** The baseline is on every page, before the first entry that is no faster. */
+function rowsOf(page: Leaderboard): Row[] {
+  const entries = withOwnRow(page);
+  const { baseline } = page;
+  if (!baseline) return entries;
+  const ahead = entries.filter(({ time_us = 0 }) => time_us < baseline.time_us).length;
+  return [...entries.slice(0, ahead), baseline, ...entries.slice(ahead)];
+}
+
+function Name({ of: row }: { of: Row }) {
+  return isEntry(row) ? (
+    <>
+      <Person name={row.user} /> {row.confirming && <Confirming />}
+    </>
+  ) : (
+    <>
+      <span class="muted">{libraryName(row)}</span> <span class="tag">baseline</span>
+    </>
+  );
+}
+
 function Entries({ board, page }: { board: Board; page: Leaderboard }) {
-  const leaderUs = page.entries.find(({ rank }) => rank === 1)?.time_us;
+  const best = page.leader_us ?? page.leader_cost;
   return (
     <Table
       label="Leaderboard"
-      rows={withOwnRow(page)}
-      rowKey={({ user }) => user}
-      highlight={({ user }) => user === page.me?.user}
+      rows={rowsOf(page)}
+      rowKey={(row) => (isEntry(row) ? row.user : "")}
+      highlight={(row) => isEntry(row) && row.user === page.me?.user}
       columns={[
-        { title: board.timed ? "Rank" : "Order", class: "number", cell: ({ rank }) => rank },
-        { title: "Name", class: "name", cell: ({ user }) => <Person name={user} /> },
-        board.timed && { title: "Time", class: "number", cell: (e) => <Time us={e.time_us} /> },
-        leaderUs !== undefined && {
+        { title: best ? "Rank" : "Order", class: "number", cell: ofEntry(rankText) },
+        { title: "Name", class: "name", cell: (row) => <Name of={row} /> },
+        best !== undefined && {
+          title: board.timed ? "Time" : "Modelled cost",
+          class: "number",
+          cell: (row) => (isEntry(row) ? <Score of={row} /> : <Time us={row.time_us} />),
+        },
+        best !== undefined && {
           title: "× best",
           class: "number muted optional",
-          cell: ({ time_us = 0 }) => (time_us / leaderUs).toFixed(2),
+          cell: (row) => {
+            const score = row.time_us ?? (row as Entry).cost;
+            return score && (score / best).toFixed(2);
+          },
         },
-        { title: "When", class: "number muted optional", cell: (e) => <When ms={e.created_ms} /> },
+        {
+          title: "When",
+          class: "number muted optional",
+          cell: ofEntry(({ created_ms }) => <When ms={created_ms} />),
+        },
         {
           title: "Entry",
           class: "number",
-          cell: ({ submission, published }) => (
+          cell: ofEntry(({ submission, published }) => (
             <>
               {published && <Icon name="code" label="Source published" />}{" "}
               <SubmissionLink id={submission} />
             </>
-          ),
+          )),
         },
       ]}
     />
@@ -51,6 +97,8 @@ export function BoardTab({ slug }: { slug: string }) {
   const [boardId, setBoardId] = useQuery("board");
   const [offset, setOffset] = useState(0);
   const leaderboard = useResource(api.leaderboard, slug, boardId, offset);
+  const confirming = leaderboard.data?.entries.some((entry) => entry.confirming);
+  useWhileConfirming(confirming, leaderboard.reload);
 
   function content(page: Leaderboard) {
     const { board, boards, entries, total } = page;
@@ -77,15 +125,24 @@ export function BoardTab({ slug }: { slug: string }) {
         </div>
         {!board.timed && (
           <Notice>
-            The emulator checks answers but measures no time, so this is the order of solving.
+            {board.cost_model
+              ? "The emulator measures no time, so a modelled cost ranks this board. An entry without one comes last, until it is submitted again."
+              : "The emulator checks answers but measures no time, so this is the order of solving."}
           </Notice>
         )}
         {!board.current && (
           <Notice tone="warn">This board is of an earlier version of the problem.</Notice>
         )}
         <Entries board={board} page={page} />
+        {board.timed && total > 1 && (
+          <p class="muted small">
+            The first three are timed again, side by side. Times inside the noise tie (=).
+          </p>
+        )}
         <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
-        {board.timed && <RecordPlot slug={slug} board={board.id} />}
+        {(board.timed || board.cost_model) && (
+          <RecordPlot key={confirming} slug={slug} board={board.id} />
+        )}
       </div>
     );
   }

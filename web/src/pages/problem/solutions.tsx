@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api";
-import { Device, Person, Time, When } from "../../components/labels";
+import { Device, Person, When } from "../../components/labels";
 import { Pager } from "../../components/page";
+import { Score } from "../../components/placing";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { useResource } from "../../lib/async";
 import { paths } from "../../lib/router";
@@ -18,12 +19,12 @@ export function SolutionsTab({ slug }: { slug: string }) {
         ) : (
           <div class="stack">
             {!unlocked && <Notice>Solve this problem to read other people's solutions.</Notice>}
-            {solutions.map(({ id, user, device, time_us, created_ms, note }) => (
+            {solutions.map(({ id, user, device, time_us, cost, created_ms, note }) => (
               <article key={id} class="card stack">
                 <div class="row">
                   <Person name={user} />
                   <Device name={device} />
-                  {time_us !== undefined && <Time us={time_us} />}
+                  {(time_us ?? cost) && <Score of={{ time_us, cost }} />}
                   <span class="muted grow">
                     <When ms={created_ms} />
                   </span>

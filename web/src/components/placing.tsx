@@ -1,0 +1,47 @@
+// A place on a board: its rank, its time or cost, and how sure that is.
+import { useCallback } from "preact/hooks";
+import type { Baseline, Placing } from "../api/types";
+import { useInterval } from "../lib/async";
+import { count, percent } from "../lib/format";
+import { Time } from "./labels";
+
+const CONFIRMING_POLL_MS = 3000;
+
+export const rankText = ({ rank, tied }: Pick<Placing, "rank" | "tied">) =>
+  (tied ? "=" : "") + count(rank);
+
+export const libraryName = ({ name, version }: Baseline) => `${name} ${version}`.trim();
+
+export const costText = (units: number) => `${count(units)} units`;
+
+/** A time, or else a modelled cost. */
+export function Score({ of }: { of: Pick<Placing, "time_us" | "cost" | "noise"> }) {
+  const { time_us, cost, noise } = of;
+  if (cost !== undefined) {
+    return (
+      <span class="mono" title="A modelled cost, not a time">
+        {costText(cost)}
+      </span>
+    );
+  }
+  return (
+    <span title={noise === undefined ? undefined : `Measured again, to ± ${percent(noise)}`}>
+      <Time us={time_us} />
+    </span>
+  );
+}
+
+export function Confirming() {
+  return (
+    <span class="tag" title="This is a first measurement. The site is taking another.">
+      confirming
+    </span>
+  );
+}
+
+export function useWhileConfirming(confirming: boolean | undefined, reload: () => void): void {
+  useInterval(
+    useCallback(() => confirming && reload(), [confirming, reload]),
+    CONFIRMING_POLL_MS,
+  );
+}
