@@ -119,7 +119,7 @@ static bool read_sources(const struct invocation *invocation, struct words *sour
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
 {
-    if (invocation->operand_count == 2) {
+    if (invocation->operand_count <= 2) {
         return run_on_site(invocation, err);
     }
     AUTO_PROBLEM struct problem *problem = NULL;

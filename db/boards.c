@@ -134,7 +134,7 @@ bool board_entries(struct db *db, int64_t id, struct page page, cJSON *into, str
     int64_t total = (int64_t)board->count;
     json_add_integer(into, "total", total);
     cJSON *entries = cJSON_AddArrayToObject(into, "entries");
-    for (int64_t i = page.offset; i < total && i < page.offset + page.limit; i++) {
+    for (size_t i = page.offset; i < board->count && i < (size_t)(page.offset + page.limit); i++) {
         cJSON_AddItemToArray(entries, entry_json(index, board, &board->rows[i]));
     }
     add_score(board, total ? board->rows[0].score : 0, "leader_us", "leader_cost", into);

@@ -16,6 +16,11 @@ export const PROBLEM_COLUMN: Column<SubmissionSummary> = {
     problem ? <a href={paths.problem(problem, contest)}>{title ?? problem}</a> : KINDS[kind],
 };
 
+function scoreTitle(rows: SubmissionSummary[]): string {
+  if (!rows.some(({ cost }) => cost)) return "Time";
+  return rows.some(({ time_us }) => time_us) ? "Time or cost" : "Modelled cost";
+}
+
 function Outcome({ of: submission }: { of: SubmissionSummary }) {
   const { kind, disqualified, published } = submission;
   return (
@@ -56,7 +61,7 @@ export function HistoryTable({ filter }: { filter: Filter }) {
       cell: (s) => <Device name={s.device} />,
     },
     rows.some(({ time_us, cost }) => time_us ?? cost) && {
-      title: rows.some(({ time_us }) => time_us) ? "Time" : "Modelled cost",
+      title: scoreTitle(rows),
       class: "number",
       cell: (row) => <Score of={row} />,
     },

@@ -8,6 +8,7 @@ import { Diff } from "../editor/diff";
 import { useResource } from "../lib/async";
 import { gap, percent } from "../lib/format";
 import { useJob } from "../lib/job";
+import { useQuery } from "../lib/router";
 import { useSession } from "../lib/session";
 import { ResultView } from "../result/view";
 
@@ -80,10 +81,11 @@ function Changes({ before, after }: { before?: string; after?: string }) {
 
 export function DiffPage({ id, from }: { id: string; from: string }) {
   const pair = useResource(loadPair, from, id);
+  const [compared] = useQuery("result");
   return (
     <Page
       title={`Changes from #${from} to #${id}`}
-      lead={pair.data && speedUp(pair.data)}
+      lead={pair.data && !compared && speedUp(pair.data)}
       width="wide"
     >
       <Loaded from={pair}>
