@@ -248,17 +248,6 @@ static struct device_event *event_new(struct device *device, bool timing)
     return event;
 }
 
-static void copy(struct device *device, uint64_t to, uint64_t from, size_t bytes,
-                 struct device_stream *stream)
-{
-    if (device->meter) {
-        meter_count_copy(device->meter, to, from, bytes);
-    }
-    if (!is_rehearsed(device)) {
-        memmove((void *)to, (const void *)from, bytes);
-    }
-}
-
 static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes,
                  struct device_stream *stream)
 {
@@ -281,16 +270,28 @@ static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes
 static void copy_rows(struct device *device, uint64_t to, uint64_t from, size_t row_bytes,
                       struct rows rows, struct device_stream *stream)
 {
-    for (uint64_t row = 0; row <= rows.more; row++) {
-        copy(device, to + row * rows.to_pitch_bytes, from + row * rows.from_pitch_bytes, row_bytes,
-             stream);
+    if (device->meter) {
+        meter_count_copy(device->meter, to, from, (rows.more + 1ULL) * row_bytes);
     }
+    for (uint64_t row = 0; row <= rows.more && !is_rehearsed(device); row++) {
+        memmove((void *)(to + row * rows.to_pitch_bytes),
+                (const void *)(from + row * rows.from_pitch_bytes), row_bytes);
+    }
+}
+
+static void copy(struct device *device, uint64_t to, uint64_t from, size_t bytes,
+                 struct device_stream *stream)
+{
+    copy_rows(device, to, from, bytes, (struct rows){0}, stream);
 }
 
 static void fill_rows(struct device *device, uint64_t to, uint8_t byte, size_t row_bytes,
                       struct rows rows, struct device_stream *stream)
 {
-    for (uint64_t row = 0; row <= rows.more; row++) {
+    if (device->meter) {
+        meter_count_fill(device->meter, (rows.more + 1ULL) * row_bytes);
+    }
+    for (uint64_t row = 0; row <= rows.more && !is_rehearsed(device); row++) {
         memset((void *)(to + row * rows.to_pitch_bytes), byte, row_bytes);
     }
 }

@@ -19,7 +19,7 @@ foreach(name analysis conformance faults functions malformed programs scheduling
   warpjudge_test(emulator_${name} SOURCES ${name}.c LIBRARIES emulator_rig)
 endforeach()
 
-# The program behind warpjudge-bench's part "emulator".
+# The program behind warpjudge-bench's part "emulator-matmul".
 warpjudge_helper(bench_emulator SOURCES benchmark.c LIBRARIES emulator_rig)
 target_compile_options(bench_emulator PRIVATE -O2)
 

@@ -48,7 +48,9 @@ void meter_count_copy(struct meter *meter, uint64_t to, uint64_t from, uint64_t 
     bool to_device = address_is_device(to);
     bool from_device = address_is_device(from);
     meter_count_fill(meter, (to_device + from_device) * bytes);
-    meter->workload->read_backs += !to_device;
+    // A __managed__ variable gets its first value by a copy, for which nobody waits.
+    bool may_initialise = address_is_host_shared(to) && !meter->workload->step_count;
+    meter->workload->read_backs += !to_device && !may_initialise;
     meter->workload->to_host_bytes += to_device ? 0 : bytes;
     meter->workload->from_host_bytes += from_device ? 0 : bytes;
 }
