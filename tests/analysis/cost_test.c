@@ -101,13 +101,16 @@ static void a_source_gets_the_same_cost_each_time_and_from_an_analysis(void **st
     assert_true(cJSON_Compare(cost, json_member(second, "cost"), true));
 }
 
-// In the counted case the two launch the same grid. A crash in a rehearsal harms nothing.
+// In the counted case the two launch the same grid. A copy of many rows is one operation, and
+// a crash in a rehearsal harms nothing.
 static void the_grid_of_the_ranked_size_decides_how_full_the_gpu_is(void **state)
 {
     AUTO_JSON cJSON *fixed = add_vectors(state, "add<<<8, 256>>>(A, B, C, N);");
     AUTO_JSON cJSON *fitted =
         add_vectors(state, "int count; cudaDeviceGetAttribute(&count, "
                            "cudaDevAttrMultiProcessorCount, 0);"
+                           "cudaMemset2D(C, 64, 0, 32, N / 16);"
+                           "cudaMemcpy2D(C, 64, A, 64, 32, N / 16, cudaMemcpyDefault);"
                            "add<<<2 * count, 256>>>(A, B, C, N); if (N > 1000000) abort();");
     assert_string_equal(largest_part(fixed), "latency");
     assert_true(units_of(fixed) > 10 * units_of(fitted));
