@@ -91,6 +91,7 @@ static void assert_unreachable(int listener, const char *action, const char *arg
     for (enum place place = 0; place < PLACE_COUNT; place++) {
         assert_int_not_equal(probe(place, NULL, action, argument), 0);
     }
+    assert_true(!among_namespaces() || probe(IN_TOOL, NULL, action, argument) != 0);
     assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
 }
 
@@ -173,6 +174,27 @@ static void each_place_may_start_only_what_it_needs(NO_STATE)
     }
 }
 
+static void a_tool_gains_a_folder_and_programs_but_no_shell_or_host_file(NO_STATE)
+{
+    if (!among_namespaces()) {
+        AUTO_SANDBOX struct sandbox *box = NULL;
+        struct sandbox_spec spec = {.policy = SANDBOX_TOOL, .helper = "test-probe"};
+        struct error err;
+        assert_false(sandbox_start(&spec, &box, &err));
+        assert_int_equal(err.kind, ERROR_UNSUPPORTED);
+        return;
+    }
+    AUTO_SCRATCH char *folder = scratch_new();
+    AUTO_FREE char *path = make_file(folder);
+    AUTO_FREE char *new_user = string_format("%d", CLONE_NEWUSER);
+    assert_int_equal(probe(IN_TOOL, NULL, "write", "report"), 0);
+    assert_int_equal(probe(IN_TOOL, NULL, "exec", "0"), 0);
+    assert_int_equal(probe(IN_TOOL, NULL, "read", "/bin/sh"), ENOENT);
+    assert_int_equal(probe(IN_TOOL, NULL, "read", path), ENOENT);
+    assert_int_equal(probe(IN_TOOL, NULL, "unshare", new_user), EPERM);
+    assert_probe_prints(IN_TOOL, NULL, "identity", "unprivileged", "unprivileged 1");
+}
+
 static void a_call_may_signal_only_itself(NO_STATE)
 {
     assert_int_equal(probe(IN_CALL, NULL, "signal_parent", "9"), EPERM);
@@ -191,6 +213,7 @@ int run_isolation_tests(void)
         cmocka_unit_test(only_the_given_descriptors_arrive),
         cmocka_unit_test(given_memory_can_be_shared),
         cmocka_unit_test(each_place_may_start_only_what_it_needs),
+        cmocka_unit_test(a_tool_gains_a_folder_and_programs_but_no_shell_or_host_file),
         cmocka_unit_test(a_call_may_signal_only_itself),
     };
     return cmocka_run_group_tests(isolation, NULL, NULL);

@@ -13,6 +13,7 @@ struct sandbox *probe_start(enum place place, const struct sandbox_spec *extra, 
     const char *arguments[] = {"confined", action, argument, NULL};
     struct sandbox_spec spec = extra ? *extra : (struct sandbox_spec){0};
     spec.policy = place == IN_COMPILER ? SANDBOX_COMPILER
+                  : place == IN_TOOL   ? SANDBOX_TOOL
                   : place <= IN_CALL   ? SANDBOX_RUNNER
                                        : SANDBOX_EXECUTOR;
     spec.gpu = place == IN_GPU_EXECUTOR;

@@ -13,6 +13,7 @@ enum place {
     IN_EXECUTOR,
     IN_GPU_EXECUTOR,
     PLACE_COUNT,
+    IN_TOOL, // only among namespaces
 };
 
 // `extra` (NULL for none) gives the rest of the spec. All of these fail the test on an error.
