@@ -14,8 +14,9 @@
 // Of the time of all the kernels.
 #define LEAST_GAIN 0.12
 #define LEAST_EXCESS 1.9
-// Of the peak bandwidth.
+// Of a unit's peak.
 #define AT_THE_ROOF 0.75
+#define COMPUTE_BOUND 0.7
 
 struct adviser {
     cJSON *list;
@@ -151,6 +152,20 @@ static void advise_on_stall(struct adviser *adviser)
            name_of(adviser), 100 * share, stall->text, place, stall->remedy);
 }
 
+static void advise_on_instructions(struct adviser *adviser)
+{
+    const cJSON *line = line_with_most(adviser, "share", NULL);
+    double busy = figure(adviser, "compute_throughput");
+    if (line && busy >= COMPUTE_BOUND) {
+        advise(
+            adviser, 1 - busy / 2, "compute_bound", line,
+            "%s keeps the multiprocessors %.0f%% busy, and spends %.0f%% of its time on line %d: "
+            "only fewer or cheaper instructions would make it much faster.",
+            name_of(adviser), 100 * busy, 100 * json_number_or(line, "share", 0),
+            (int)json_integer(line, "line"));
+    }
+}
+
 static void advise_on_kernel(struct adviser *adviser)
 {
     if (figure(adviser, "dram_throughput") >= AT_THE_ROOF &&
@@ -172,6 +187,9 @@ static void advise_on_kernel(struct adviser *adviser)
     // A stall is a symptom, so it is named only where no cause was.
     if (!adviser->given) {
         advise_on_stall(adviser);
+    }
+    if (!adviser->given) {
+        advise_on_instructions(adviser);
     }
 }
 

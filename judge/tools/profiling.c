@@ -10,7 +10,7 @@
 #include "protocol/attachment.h"
 
 // A call that takes longer than this with no tool is profiled on a smaller case.
-#define SLOW_CALL_MS 60
+#define SLOW_CALL_MS 30
 
 static const char *const sections[] = {
     "SpeedOfLight",

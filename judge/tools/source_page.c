@@ -30,7 +30,7 @@ enum counter {
 static const char *const columns[COUNTER_COUNT] = {
     [SAMPLES] = "# Samples",
     [INSTRUCTIONS] = "Instructions Executed",
-    [LANES] = "Predicated-On Thread Instructions Executed",
+    [LANES] = "Thread Instructions Executed",
     [SECTORS] = "L2 Theoretical Sectors Global",
     [IDEAL_SECTORS] = "L2 Theoretical Sectors Global Ideal",
     [PASSES] = "L1 Wavefronts Shared",

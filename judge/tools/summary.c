@@ -46,7 +46,8 @@ static const struct {
     {"store_efficiency", BYTES_PER_SECTOR "st.ratio", 1.0 / 32, true},
     {"l1_hit_rate", "l1tex__t_sector_hit_rate.pct", 0.01, false},
     {"l2_hit_rate", "lts__t_sector_hit_rate.pct", 0.01, false},
-    {"active_lanes", "smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", 1.0 / 32, false},
+    // With the lanes that are only predicated off: a whole warp that skips a statement is no fault.
+    {"active_lanes", "smsp__thread_inst_executed_per_inst_executed.ratio", 1.0 / 32, false},
 };
 
 // "void ns::reduce<float, 256>(const float *, int)" as "ns::reduce<float, 256>", or if that is

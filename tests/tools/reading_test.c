@@ -101,6 +101,22 @@ static void advice_names_the_fault_and_its_line(NO_STATE)
     }
 }
 
+// The report is of five of the problem's solutions in one file, each in a namespace.
+static void each_step_of_a_reduction_gets_its_own_advice_and_the_last_no_alarm(NO_STATE)
+{
+    static const char *const kinds[] = {"compute_bound", "bank_conflicts", "compute_bound", "stall",
+                                        "at_the_roof"};
+    AUTO_JSON cJSON *kernels = summarise("sum-ladder", 0);
+    assert_int_equal(cJSON_GetArraySize(kernels), ARRAY_COUNT(kinds));
+    for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
+        AUTO_JSON cJSON *one = cJSON_CreateArray();
+        cJSON_AddItemToArray(one, cJSON_DetachItemFromArray(kernels, 0));
+        AUTO_JSON cJSON *advice = summary_advice(one);
+        assert_int_equal(cJSON_GetArraySize(advice), 1);
+        assert_string_equal(json_string_or(advice->child, "kind", ""), kinds[i]);
+    }
+}
+
 static void quotes_in_a_line_of_source_shift_no_counter(NO_STATE)
 {
     struct buffer pages[PAGE_COUNT] = {0};
@@ -244,6 +260,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernels_figures_are_those_of_the_report),
         cmocka_unit_test(advice_names_the_fault_and_its_line),
+        cmocka_unit_test(each_step_of_a_reduction_gets_its_own_advice_and_the_last_no_alarm),
         cmocka_unit_test(quotes_in_a_line_of_source_shift_no_counter),
         cmocka_unit_test(a_stray_access_is_named_by_its_array_and_its_nearest_element),
         cmocka_unit_test(each_kind_of_error_gets_its_own_words),

@@ -32,6 +32,7 @@ function Kernels(props: {
       columns={[
         {
           title: "Kernel",
+          class: "kernel",
           cell: (kernel) => (
             <button class="link mono" title={kernel.name} onClick={() => props.onChoose(kernel)}>
               {kernel.name}
@@ -119,7 +120,11 @@ function Lines(props: { lines: ProfiledLine[]; source?: string; onLine: OnLine }
       rows={[...lines].sort((a, b) => a.line - b.line)}
       columns={[
         { title: "Line", class: "tight", cell: ({ line }) => <LineLink {...{ line, onLine }} /> },
-        { title: "Source", class: "mono optional source", cell: ({ line }) => texts[line - 1] },
+        {
+          title: "Source",
+          class: "mono optional source",
+          cell: ({ line }) => <span title={texts[line - 1]}>{texts[line - 1]}</span>,
+        },
         { title: "Time", class: number, cell: (line) => percent(line.share) },
         { title: "Mostly", class: "muted optional", cell: ({ text }) => text },
         lines.some(({ sectors }) => sectors) && {
