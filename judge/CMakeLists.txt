@@ -15,7 +15,8 @@ warpjudge_library(packet SOURCES packet.c LIBRARIES base)
 
 warpjudge_library(service
   SOURCES device/cubin.c device/cuda.c device/cuda_driver.c device/cuda_module.c device/device.c
-          device/cuda_blas.c device/cuda_views.c device/emulated.c executor/calls_device.c
+          device/cuda_blas.c device/cuda_views.c device/emulated.c device/emulated_info.c
+          executor/calls_device.c
           executor/calls_kernel.c executor/calls_memory.c executor/calls_stream.c
           executor/gate.c executor/memory_map.c executor/pool.c executor/service.c
           executor/separate.c executor/session.c executor/timeline.c relay/mailbox.c

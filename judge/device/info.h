@@ -14,3 +14,6 @@ struct device_info {
     uint64_t memory_bytes;
     int attributes[DEVICE_ATTRIBUTE_COUNT]; // by enum cudaDeviceAttr; 0 where unknown
 };
+
+// What the emulator says that it is.
+extern const struct device_info emulator_info;
