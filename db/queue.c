@@ -186,12 +186,13 @@ bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSO
         SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
             " (SELECT submission_id FROM json_each(?) CROSS JOIN queue ON submission_id ="
             "   (SELECT submission_id FROM queue WHERE running = 0 AND device IS atom"
+            "    AND NOT (? AND user_id = 0)"
             "    ORDER BY" ORDER "LIMIT 1)"
             "  ORDER BY" ORDER "LIMIT 1)"
             " RETURNING submission_id, attempt, user_id, faults, alone, device, EXISTS (SELECT 1"
             " FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
             " (SELECT created_ms FROM submissions WHERE id = submission_id) AS created_ms",
-            TEXT(pins));
+            TEXT(pins), INTEGER(room.only_people));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;
     AUTO_JSON cJSON *message = NULL;

@@ -63,6 +63,7 @@ struct lease {
 struct queue_room {
     const cJSON *devices; // an array of models, or NULL
     bool unpinned;
+    bool only_people; // none for the site's own jobs
 };
 
 // Takes the job whose turn it is among those, and yields its `job` message, or NULL.

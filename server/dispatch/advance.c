@@ -57,22 +57,37 @@ static bool record_endings(struct dispatch *dispatch, struct error *err)
     return true;
 }
 
+static size_t count_site_jobs(const struct dispatch *dispatch)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < dispatch->flight_count; i++) {
+        const struct flight *flight = dispatch->flights[i];
+        count += !flight->lease.user_id &&
+                 (flight->state == FLIGHT_HELD || flight->state == FLIGHT_OFFERED);
+    }
+    return count;
+}
+
 static bool take_jobs(struct dispatch *dispatch, struct departures *departures, struct error *err)
 {
     struct placing placing;
     placing_begin(&placing, &dispatch->roster);
+    size_t site_jobs = count_site_jobs(dispatch);
     while (departures->count < TAKEN_MAX) {
         AUTO_JSON cJSON *devices = cJSON_CreateArray();
         struct queue_room room;
         struct lease lease;
         cJSON *job = NULL;
-        if (placing_room(&placing, devices, &room) &&
-            !queue_take(dispatch->db, room, &lease, &job, err)) {
+        bool has_room = placing_room(&placing, devices, &room);
+        // One for each judge, or they would fill the slots that the next person needs.
+        room.only_people = site_jobs >= dispatch->roster.count;
+        if (has_room && !queue_take(dispatch->db, room, &lease, &job, err)) {
             return false;
         }
         if (!job) {
             break;
         }
+        site_jobs += !lease.user_id;
         departures->items[departures->count].flight = flight_new(&lease, job);
         departures->items[departures->count++].opening = *placing_choose(&placing, &lease);
     }

@@ -116,6 +116,25 @@ static void other_file_is_refused_untouched(NO_STATE)
     assert_string_equal(site_read("warpjudge.db"), "a shopping list");
 }
 
+static void site_job_waits_while_there_is_room_only_for_people(NO_STATE)
+{
+    AUTO_DB struct db *db = open_with_ada();
+    struct new_submission own = {.kind = "baseline",
+                                 .source = "",
+                                 .options = "{}",
+                                 .purpose = PURPOSE_SITE,
+                                 .automatic = true};
+    int64_t id = 0;
+    struct lease lease;
+    AUTO_JSON cJSON *job = NULL;
+    assert_ok(queue_add(db, &own, &id, &err) &&
+                  queue_take(db, (struct queue_room){.unpinned = true, .only_people = true}, &lease,
+                             &job, &err),
+              err);
+    assert_null(job);
+    assert_int_equal(take_job(db).submission_id, id);
+}
+
 static void only_the_latest_lease_finishes_a_job_and_only_once(NO_STATE)
 {
     AUTO_DB struct db *db = open_with_ada();
@@ -169,6 +188,7 @@ int main(void)
         FOLDER_TEST(database_of_the_first_schema_opens_whole),
         FOLDER_TEST(other_file_is_refused_untouched),
         FOLDER_TEST(only_the_latest_lease_finishes_a_job_and_only_once),
+        FOLDER_TEST(site_job_waits_while_there_is_room_only_for_people),
         FOLDER_TEST(transaction_without_commit_changes_nothing),
         FOLDER_TEST(write_that_the_disk_refuses_is_not_acknowledged),
     };

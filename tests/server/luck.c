@@ -48,7 +48,9 @@ static double judge_one(struct world *world)
     AUTO_JSON cJSON *devices = cJSON_Parse("[\"GPU\"]");
     AUTO_JSON cJSON *job = NULL;
     struct lease lease;
-    assert_ok(queue_take(world->db, (struct queue_room){devices, true}, &lease, &job, &err), err);
+    assert_ok(queue_take(world->db, (struct queue_room){.devices = devices, .unpinned = true},
+                         &lease, &job, &err),
+              err);
     if (!job) {
         return 0;
     }
