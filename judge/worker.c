@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -31,14 +32,19 @@ struct held_job {
     struct held_job *next;
 };
 
+struct slot {
+    struct worker *worker; // NULL until it is first opened
+    pthread_t thread;
+    atomic_bool vacant; // it could not open, and is tried again when it is next needed
+};
+
 struct worker {
     int output_fd;
     int gpus;
     int failed_fd; // readable once the device has failed
     struct catalogue catalogue;
     struct judge *first;
-    pthread_t slots[JUDGE_MOST_SLOTS];
-    int slot_count;
+    struct slot slots[JUDGE_MOST_SLOTS];
 
     pthread_mutex_t output_lock; // guards the output, and what follows
     bool failed;
@@ -162,33 +168,33 @@ static void judge_jobs(struct worker *worker, struct judge *judge)
     }
 }
 
-static void *run_first_slot(void *argument)
+static void *run_slot(void *argument)
 {
-    struct worker *worker = argument;
-    judge_jobs(worker, worker->first);
-    return NULL;
-}
-
-static void *run_further_slot(void *argument)
-{
-    struct worker *worker = argument;
-    AUTO_JUDGE struct judge *judge = NULL;
+    struct slot *slot = argument;
+    struct worker *worker = slot->worker;
+    AUTO_JUDGE struct judge *own = NULL;
     struct error err;
-    if (judge_open_beside(worker->first, &judge, &err)) {
-        judge_jobs(worker, judge);
+    if (slot == worker->slots || judge_open_beside(worker->first, &own, &err)) {
+        judge_jobs(worker, own ?: worker->first);
     } else {
-        log_warning("the judge goes on with one slot fewer: %s", err.message);
+        log_warning("the judge cannot open another slot: %s", err.message);
+        slot->vacant = true;
     }
     return NULL;
 }
 
 static void open_slots(struct worker *worker, int wanted)
 {
-    while (worker->slot_count < wanted && worker->slot_count < judge_slots(worker->first)) {
-        BUG_UNLESS(pthread_create(&worker->slots[worker->slot_count], NULL,
-                                  worker->slot_count ? run_further_slot : run_first_slot,
-                                  worker) == 0);
-        worker->slot_count++;
+    for (int i = 0; i < wanted && i < judge_slots(worker->first); i++) {
+        struct slot *slot = &worker->slots[i];
+        if (slot->vacant) {
+            pthread_join(slot->thread, NULL);
+        } else if (slot->worker) {
+            continue;
+        }
+        slot->worker = worker;
+        slot->vacant = false;
+        BUG_UNLESS(pthread_create(&slot->thread, NULL, run_slot, slot) == 0);
     }
 }
 
@@ -270,8 +276,8 @@ static void serve(struct worker *worker, int input_fd, struct error *err)
     worker->closed = true;
     pthread_cond_broadcast(&worker->arrived);
     pthread_mutex_unlock(&worker->lock);
-    for (int i = 0; i < worker->slot_count; i++) {
-        pthread_join(worker->slots[i], NULL);
+    for (int i = 0; i < JUDGE_MOST_SLOTS && worker->slots[i].worker; i++) {
+        pthread_join(worker->slots[i].thread, NULL);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "judge/pipeline/gpu.h"
@@ -18,6 +19,14 @@
 #define LEAST_CPUS_FOR_EMULATOR_SLOTS 8
 // A slot's two contexts take about 1 GiB. Large arrays are mapped for at most three jobs.
 #define DEVICE_BYTES_PER_SLOT (6 * GIB)
+// For a heavy compile.
+#define HOST_BYTES_PER_SLOT (4 * GIB)
+
+static int slots_in_memory(int sharers)
+{
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    return (int)(bytes / HOST_BYTES_PER_SLOT / (uint64_t)sharers);
+}
 
 static void plan_for_gpu(struct crew *crew, const struct core_map *map)
 {
@@ -25,6 +34,7 @@ static void plan_for_gpu(struct crew *crew, const struct core_map *map)
     crew->cores = cores_divide(map, place.index, place.count, TIMING_CPUS, COMPILE_CPUS);
     int share = CPU_COUNT(&crew->cores.rest) / place.count;
     crew->slots = crew->cores.divided ? MIN(share / COMPILE_CPUS, MOST_GPU_SLOTS) : 1;
+    crew->slots = MIN(crew->slots, slots_in_memory(place.count));
 }
 
 // Its limits are of wall time, so compiles must never take its cores.
@@ -34,6 +44,7 @@ static void plan_for_emulator(struct crew *crew, const struct core_map *map, int
     crew->slots = cpus < LEAST_CPUS_FOR_EMULATOR_SLOTS
                       ? 1
                       : MIN(cpus / 2 / COMPILE_CPUS, MOST_EMULATOR_SLOTS);
+    crew->slots = MIN(crew->slots, slots_in_memory(1));
     bool alone = (asked == JUDGE_BEST_SLOTS ? crew->slots : asked) <= 1;
     crew->cores = cores_divide(map, 0, 1, alone ? 0 : cpus / 2, 1);
 }
