@@ -95,8 +95,15 @@ static const char *ask(char caller, const char *line, const char *body, size_t b
     setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
     BUG_UNLESS(connect(fd, (struct sockaddr *)&address, sizeof address) == 0);
     send(fd, request.data, request.bytes, MSG_NOSIGNAL);
-    ssize_t bytes = recv(fd, answer, sizeof answer - 1, strstr(line, "/events") ? 0 : MSG_WAITALL);
-    answer[bytes > 0 ? bytes : 0] = '\0';
+    size_t bytes = 0;
+    for (ssize_t more;
+         (more = TEMP_FAILURE_RETRY(read(fd, answer + bytes, sizeof answer - 1 - bytes))) > 0;) {
+        bytes += more;
+        if (strstr(line, "/events")) {
+            break;
+        }
+    }
+    answer[bytes] = '\0';
     BUG_UNLESS(!text_starts_with(answer + strcspn(answer, " "), " 500"));
     return answer;
 }
