@@ -1,5 +1,5 @@
 warpjudge_library(server
-  SOURCES dispatch.c hasher.c http.c limiter.c links.c listener.c monitor.c pages.c passwords.c
+  SOURCES dispatch.c hasher.c http.c http_request.c limiter.c links.c listener.c monitor.c pages.c passwords.c
           proctor.c request.c result.c router.c routes.c rules.c scoring.c secret.c server.c sheet.c
           similarity.c standings.c streams.c submission_view.c tracks.c
           dispatch/advance.c dispatch/claims.c dispatch/describe.c dispatch/flight.c
