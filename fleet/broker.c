@@ -338,6 +338,9 @@ bool broker_open(const struct broker_settings *settings, const char *subscriptio
     if (!text_starts_with(url, "nats://") && !text_starts_with(url, "tls://")) {
         return error_set(err, ERROR_INVALID, "the broker's URL must begin with nats:// or tls://");
     }
+    if (strchr("/@,", url[strlen(url) - 1])) {
+        return error_set(err, ERROR_INVALID, "the broker's URL must end with a host or a port");
+    }
     int event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (event_fd < 0) {
         return error_errno(err, "cannot make an eventfd");

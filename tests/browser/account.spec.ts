@@ -66,6 +66,10 @@ test("the first admin closes sign-up, invites, resets a password and gives a rol
   await tab(page, "Judges and queue").click();
   await expect(rows(page, "Judges").first()).toContainText("Emulator");
   await expectSound(page);
+  await button(page, "Drain all").click();
+  await expect(rows(page, "Judges").first()).toContainText("Draining");
+  await button(page, "Resume all").click();
+  await expect(rows(page, "Judges").first()).not.toContainText("Draining");
 
   await tab(page, "Settings").click();
   await page.getByLabel("Who may sign up").selectOption("invite");

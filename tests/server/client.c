@@ -55,7 +55,7 @@ struct reply call_with(struct call call)
     return reply;
 }
 
-static const char *requoted(const char *json)
+const char *requoted(const char *json)
 {
     char *copy = keep(string_copy(json), free);
     for (char *quote = copy; (quote = strchr(quote, '\''));) {
@@ -184,16 +184,20 @@ struct reply post_file(const char *who, const char *source)
     return post_form(who, text(FORM_START "%s" FORM_END, source), 0);
 }
 
-int send_raw(const char *request)
+int send_raw_to(int port, const char *request)
 {
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons(strtol(strrchr(site.url, ':') + 1, NULL, 10)),
-                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof address), 0);
     struct error err = {0};
     assert_ok(fd_write_all(fd, request, strlen(request), &err), err);
     return fd;
+}
+
+int send_raw(const char *request)
+{
+    return send_raw_to((int)strtol(strrchr(site.url, ':') + 1, NULL, 10), request);
 }
 
 // HTTP/1.0, so that no chunk's length falls inside an event.
@@ -213,4 +217,17 @@ const char *read_until(int fd, const char *wanted)
     const char *all = keep(buffer_take(&heard), free);
     assert_contains(all, wanted);
     return all;
+}
+
+void await_start(const char *who, const char *submission)
+{
+    AUTO_CLOSE int events = open_events(who, submission);
+    read_until(events, "checking");
+}
+
+const char *submit_held(const char *who)
+{
+    const char *submission = submit(who, "{'hold':true}");
+    await_start(who, submission);
+    return submission;
 }

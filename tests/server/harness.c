@@ -127,6 +127,13 @@ int site_stop(int signal)
     return status;
 }
 
+int site_await_exit(void)
+{
+    siginfo_t ended;
+    waitid(P_PID, (id_t)site.pid, &ended, WEXITED | WNOWAIT);
+    return site_stop(0);
+}
+
 int folder_setup(NO_STATE)
 {
     alarm(TEST_LIMIT_S);

@@ -30,6 +30,7 @@ void site_start(void);
 void site_start_command(const char *const *command);
 // Returns the wait status.
 int site_stop(int signal);
+int site_await_exit(void); // the same, where it stops by itself
 void site_write(const char *name, const char *content);
 const char *site_read(const char *name);
 void site_set_clock(int64_t ahead_ms);
@@ -40,6 +41,7 @@ const char *jobs_taken(void);
 
 const char *text(const char *format, ...) PRINTF_LIKE(1);
 const char *repeated(const char *piece, size_t count);
+const char *requoted(const char *json);
 void *keep(void *memory, void (*release)(void *));
 
 struct call {
@@ -83,6 +85,9 @@ const char *sign_up_admin(void);
 // These two return the submission's path. tests/server/scripted.h describes the script.
 const char *submit(const char *who, const char *script);
 const char *submit_with(const char *who, const char *members, const char *script);
+// These two return once a judge has begun the submission.
+void await_start(const char *who, const char *submission);
+const char *submit_held(const char *who);
 // Follows its events to the end, and returns the submission.
 struct reply await(const char *who, const char *submission);
 // Submits an accepted vector-add with these members in its result, and awaits it.
@@ -99,6 +104,7 @@ struct reply post_file(const char *who, const char *source);
 
 // A socket on which the request has been sent.
 int send_raw(const char *request);
+int send_raw_to(int port, const char *request); // on loopback
 int open_events(const char *who, const char *submission);
 // Reads until `wanted` has come, and returns all that was read.
 const char *read_until(int fd, const char *wanted);

@@ -8,15 +8,6 @@
 #include "db/queue.h"
 #include "tests/server/harness.h"
 
-// Returns once the worker has it.
-static const char *submit_held(const char *who)
-{
-    const char *submission = submit(who, "{'hold':true}");
-    AUTO_CLOSE int events = open_events(who, submission);
-    read_until(events, "checking");
-    return submission;
-}
-
 static void events_tell_the_way_from_queue_to_verdict(NO_STATE)
 {
     const char *ada = sign_up("ada");

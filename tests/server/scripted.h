@@ -3,7 +3,8 @@
 //   "output": ["a", "b"]   prints these
 //   "hold": true           then waits for a byte from the pipe FOLDER/gate, or a cancel
 //   "faults": N            fails the first N attempts, by
-//   "fault": "error" | "death" | "nonsense" | "silence"
+//   "fault": "error" | "death" | "nonsense" | "silence" | "deafness", which even a cancel meets
+//   "pad": N               a `stdout` of N spaces
 //   "result": {...}        members that replace those of an accepted result, timed at 10 µs
 //   "later": [{...}, ...]  more such members, for the second job with this source, the third...
 //   "again": {...}         the same for its entry in a comparison, which by default repeats its
@@ -13,6 +14,8 @@
 // A baseline's script is FOLDER/baseline.
 // It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken
 // exists. With FOLDER/emulator it says that it is the emulator.
+// FOLDER/slots holds its slots: then the gate lets the oldest held job go on. FOLDER/gpus lists the
+// host's GPUs, as JSON strings, and FOLDER/broken-INDEX breaks one of them.
 #pragma once
 
 #include "base/json.h"
@@ -22,4 +25,6 @@
 
 // The script of any job. The caller owns it.
 MUST_USE cJSON *scripted_script(const cJSON *job);
-int scripted_worker_run(const char *folder);
+// What a file of the working folder holds.
+int64_t scripted_number(const char *path, int64_t otherwise);
+int scripted_worker_run(const char *folder, int gpu);

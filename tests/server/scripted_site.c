@@ -1,29 +1,29 @@
 // scripted_site FOLDER: the real server with the scripted worker, until its input closes.
 // FOLDER/clock holds how many milliseconds it is ahead, and FOLDER/patience its silence limit.
 // FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/upkeep does the site
-// queue jobs of its own.
+// queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts, and
+// FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
+//
+// scripted_site FOLDER host: the same for a worker host, which is named after its folder.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "fleet/agent.h"
 #include "fleet/crew.h"
 #include "server/server.h"
 #include "tests/server/scripted.h"
 
-static int64_t number_in(const char *path, int64_t otherwise)
-{
-    AUTO_BUFFER struct buffer text = {0};
-    struct error err = {0};
-    return file_read(path, &text, &err) ? strtoll(buffer_text(&text), NULL, 10) : otherwise;
-}
+#define DRAIN_LIMIT_MS 600000
 
 static int64_t fake_now_ms(void)
 {
-    return SCRIPTED_EPOCH_MS + number_in("clock", 0);
+    return SCRIPTED_EPOCH_MS + scripted_number("clock", 0);
 }
 
 static void print_address(const char *url, const char *setup_url)
@@ -35,12 +35,16 @@ int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
-    if (argc > 2) {
-        return scripted_worker_run(argv[1]);
+    if (argc > 3) {
+        return scripted_worker_run(argv[1], (int)strtol(argv[3] + strlen("--gpu="), NULL, 10));
     }
-    BUG_UNLESS(argc == 2 && chdir(argv[1]) == 0);
+    BUG_UNLESS(argc >= 2 && chdir(argv[1]) == 0);
+    AUTO_BUFFER struct buffer url = {0};
+    bool has_broker = file_read("nats", &url, &(struct error){0});
+    struct broker_settings broker = {.url = buffer_text(&url)};
     AUTO_FREE char *program = path_in_root("tests/scripted_site");
     AUTO_FREE char *tracks = path_of_shared("problems/tracks.json");
+    const char *const worker[] = {program, argv[1], "worker", NULL};
     struct server_settings settings = {
         .data_folder = "data",
         .listen = "127.0.0.1:0",
@@ -48,15 +52,24 @@ int main(int argc, char **argv)
         .pages_folder = "web",
         .tracks_file = tracks,
         .problems_folder = access("own", F_OK) == 0 ? "own" : NULL,
-        .worker_command = (const char *const[]){program, argv[1], "worker", NULL},
-        .worker_silence_limit_ms = number_in("patience", WORKER_SILENCE_LIMIT_MS),
+        .worker_command = has_broker ? NULL : worker,
+        .broker = has_broker ? &broker : NULL,
+        .lease_ms = scripted_number("lease", SERVER_LEASE_MS),
+        .worker_silence_limit_ms = scripted_number("patience", WORKER_SILENCE_LIMIT_MS),
         .without_upkeep = access("upkeep", F_OK) != 0,
         .now_ms = fake_now_ms,
         .stop_fd = STDIN_FILENO,
+        .drain_limit_ms = scripted_number("drain", DRAIN_LIMIT_MS),
         .on_ready = print_address,
     };
+    struct agent_settings host = {.name = strrchr(argv[1], '/') + 1,
+                                  .broker = broker,
+                                  .worker_command = worker,
+                                  .problems_folder = settings.problems_folder,
+                                  .stop_fd = STDIN_FILENO,
+                                  .drain_limit_ms = settings.drain_limit_ms};
     struct error err = {0};
-    if (!server_run(&settings, &err)) {
+    if (!(argc > 2 ? agent_run(&host, &err) : server_run(&settings, &err))) {
         printf("%s\n", err.message);
         return 2;
     }

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,10 +11,9 @@
 #include "package/catalogue.h"
 #include "tests/server/scripted.h"
 
-#define IDENTITY "\"backend\":\"cuda\",\"device\":\"Test GPU\",\"toolchain\":\"13.0\""
-#define EMULATOR "\"backend\":\"emulator\",\"device\":\"emulator\",\"toolchain\":\"13.0\""
-
 static struct buffer pending;
+static cJSON *identity;
+static cJSON *held; // the `result` messages that wait for the gate
 
 // Yields NULL once the gate opens, and exits once the server has gone.
 static cJSON *receive(int gate)
@@ -31,7 +31,7 @@ static cJSON *receive(int gate)
         if (!watched[0].revents && read(gate, &byte, 1) == 1) {
             return NULL;
         }
-        if (!json_line_fill(STDIN_FILENO, &pending, &err)) {
+        if (watched[0].revents && !json_line_fill(STDIN_FILENO, &pending, &err)) {
             _exit(0);
         }
     }
@@ -83,15 +83,23 @@ static cJSON *make_result(const cJSON *job, const cJSON *script)
 {
     cJSON *result = cJSON_Parse("{\"verdict\":\"accepted\",\"message\":\"private message\","
                                 "\"stdout\":\"private stdout\",\"notes\":[\"private note\"],"
-                                "\"ranked\":true,\"time_us\":10," IDENTITY "}");
+                                "\"ranked\":true,\"time_us\":10}");
+    json_merge(result, identity);
     AUTO_PROBLEM struct problem *problem = NULL;
     struct error err = {0};
     const char *slug = json_string_or(job, "problem", NULL);
-    if (slug && catalogue_load_one(access("own", F_OK) == 0 ? "own" : NULL, slug, &problem, &err)) {
+    const char *fetched = json_string_or(job, "problem_folder", NULL);
+    const char *own = access("own", F_OK) == 0 ? "own" : NULL;
+    if (fetched ? problem_load(fetched, &problem, &err)
+                : slug && catalogue_load_one(own, slug, &problem, &err)) {
         cJSON_AddStringToObject(result, "problem", slug);
         cJSON_AddStringToObject(result, "problem_version", problem->version);
     }
     set_all(result, json_member(script, "result"));
+    if (json_member(script, "pad")) {
+        AUTO_FREE char *spaces = string_format("%*s", (int)json_integer(script, "pad"), "");
+        set(result, "stdout", cJSON_CreateString(spaces));
+    }
     if (json_member(script, "later")) {
         AUTO_FREE char *source = json_print(json_member(job, "source"));
         set_all(result, cJSON_GetArrayItem(json_member(script, "later"), count_logged(source) - 2));
@@ -107,13 +115,25 @@ static void fail_by(const char *fault, cJSON *result)
     if (strcmp(fault, "nonsense") == 0) {
         dprintf(STDOUT_FILENO, "this is not JSON\n");
     }
+    while (strcmp(fault, "deafness") == 0) {
+        cJSON_Delete(receive(-1));
+    }
     if (strcmp(fault, "error") != 0) {
         cJSON_Delete(receive(-1));
     }
     set(result, "verdict", cJSON_CreateString("judge_error"));
 }
 
-static void perform(const cJSON *job, int gate)
+static void release(int index, bool cancelled)
+{
+    AUTO_JSON cJSON *message = cJSON_DetachItemFromArray(held, index);
+    if (cancelled) {
+        set(json_member(message, "result"), "verdict", cJSON_CreateString("cancelled"));
+    }
+    (void)!json_line_write(STDOUT_FILENO, message, &(struct error){0});
+}
+
+static void perform(const cJSON *job)
 {
     int id = (int)json_number_or(job, "id", 0);
     int earlier = log_job(job);
@@ -127,32 +147,72 @@ static void perform(const cJSON *job, int gate)
     dprintf(STDOUT_FILENO,
             "{\"type\":\"progress\",\"id\":%d,\"stage\":\"checking\",\"done\":1,\"total\":4}\n",
             id);
-    if (json_bool_or(script, "hold", false)) {
-        AUTO_JSON cJSON *cancel = receive(gate);
-        if (cancel) {
-            set(result, "verdict", cJSON_CreateString("cancelled"));
-        }
-    }
     if (earlier < json_number_or(script, "faults", 0)) {
         fail_by(json_string_or(script, "fault", "error"), result);
     }
-    send_member("result", id, "result", result);
+    cJSON *message = json_append_object(held);
+    cJSON_AddStringToObject(message, "type", "result");
+    cJSON_AddNumberToObject(message, "id", id);
+    cJSON_AddItemToObject(message, "result", TAKE(result));
+    if (!json_bool_or(script, "hold", false)) {
+        release(cJSON_GetArraySize(held) - 1, false);
+    }
 }
 
-int scripted_worker_run(const char *folder)
+static void cancel(const cJSON *message)
+{
+    for (int i = cJSON_GetArraySize(held) - 1; i >= 0; i--) {
+        if (json_integer(cJSON_GetArrayItem(held, i), "id") == json_integer(message, "id")) {
+            release(i, true);
+        }
+    }
+}
+
+int64_t scripted_number(const char *path, int64_t otherwise)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    struct error err = {0};
+    return file_read(path, &text, &err) ? strtoll(buffer_text(&text), NULL, 10) : otherwise;
+}
+
+static bool introduce(int gpu)
+{
+    AUTO_BUFFER struct buffer list = {0};
+    AUTO_JSON cJSON *gpus = cJSON_Parse(
+        file_read("gpus", &list, &(struct error){0}) ? buffer_text(&list) : "[\"Test GPU\"]");
+    bool emulated = access("emulator", F_OK) == 0;
+    identity = cJSON_CreateObject();
+    cJSON_AddStringToObject(identity, "backend", emulated ? "emulator" : "cuda");
+    cJSON_AddStringToObject(identity, "device",
+                            emulated ? "emulator" : cJSON_GetArrayItem(gpus, gpu)->valuestring);
+    cJSON_AddStringToObject(identity, "toolchain", "13.0");
+
+    AUTO_FREE char *own_flag = string_format("broken-%d", gpu);
+    bool works = access("broken", F_OK) != 0 && access(own_flag, F_OK) != 0;
+    AUTO_JSON cJSON *message = works ? cJSON_Duplicate(identity, true)
+                                     : cJSON_Parse("{\"message\":\"the GPU fell off the bus\"}");
+    cJSON_AddStringToObject(message, "type", works ? "ready" : "failed");
+    json_add_integer(message, "gpus", cJSON_GetArraySize(gpus));
+    json_add_integer(message, "slots", scripted_number("slots", 1));
+    return json_line_write(STDOUT_FILENO, message, &(struct error){0}) && works;
+}
+
+int scripted_worker_run(const char *folder, int gpu)
 {
     BUG_UNLESS(chdir(folder) == 0);
-    if (access("broken", F_OK) == 0) {
-        dprintf(STDOUT_FILENO, "{\"type\":\"failed\",\"message\":\"the GPU fell off the bus\"}\n");
+    if (!introduce(gpu)) {
         return 2;
     }
-    int gate = open("gate", O_RDWR);
-    dprintf(STDOUT_FILENO, "{\"type\":\"ready\",%s}\n",
-            access("emulator", F_OK) == 0 ? EMULATOR : IDENTITY);
+    held = cJSON_CreateArray();
+    int gate = open("gate", O_RDWR | O_NONBLOCK);
     for (;;) {
-        AUTO_JSON cJSON *message = receive(-1);
-        if (strcmp(json_string_or(message, "type", ""), "job") == 0) {
-            perform(message, gate);
+        AUTO_JSON cJSON *message = receive(held->child ? gate : -1);
+        if (!message) {
+            release(0, false);
+        } else if (strcmp(json_string_or(message, "type", ""), "job") == 0) {
+            perform(message);
+        } else {
+            cancel(message);
         }
     }
 }

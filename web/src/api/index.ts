@@ -175,6 +175,8 @@ export const api = {
   changeSettings: (settings: T.Settings) =>
     call("PUT", url`/admin/settings`, settings).then(refreshSession),
   queue: (offset: number) => get<T.Queue>(url`/admin/queue` + query(page(offset))),
+  drain: (drained: boolean, judge?: string) =>
+    call("PUT", url`/admin/drain`, { drained, judge }).then(refreshSession),
   disqualify: (id: number, reason: string) =>
     call("PUT", url`/admin/submissions/${id}/disqualification`, { reason }),
   reinstate: (id: number) => call("DELETE", url`/admin/submissions/${id}/disqualification`),

@@ -17,13 +17,17 @@ export interface Account extends User {
 }
 
 export interface Judge {
-  state: "starting" | "idle" | "busy" | "down";
+  state: "starting" | "idle" | "busy" | "draining" | "down";
+  name?: string;
   backend?: Backend;
   device?: string;
   toolchain?: string;
   notice?: string;
   message?: string;
-  submission?: number;
+  submissions?: number[];
+  slots?: number;
+  finished?: number;
+  drained?: boolean;
   restarts?: number;
 }
 
@@ -207,6 +211,7 @@ export interface JobRequest extends Options {
   source: string;
   problem?: string;
   contest?: number;
+  device?: string;
 }
 
 export interface ComparisonRequest {
@@ -266,6 +271,8 @@ export interface Track {
 }
 
 export interface Queue {
+  draining: boolean;
+  broker?: { up: boolean; message?: string };
   judges: Judge[];
   total: number;
   submissions: SubmissionSummary[];

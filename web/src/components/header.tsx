@@ -18,8 +18,9 @@ const SECTIONS = [
 ] as const;
 
 function Judges({ judges }: { judges: Judge[] }) {
-  const up = judges.find(({ state }) => state === "idle" || state === "busy");
-  if (up) return <Device name={up.device} />;
+  const up = judges.filter(({ state }) => state === "idle" || state === "busy");
+  const models = new Set(up.map(({ device }) => device));
+  if (models.size) return <Device name={models.size > 1 ? `${models.size} models` : up[0]?.device} />;
   const starting = judges.some(({ state }) => state === "starting");
   return (
     <Status icon={starting ? "clock" : "warning"} tone={starting ? "plain" : "warn"}>

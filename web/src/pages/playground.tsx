@@ -6,11 +6,13 @@ import reduction from "../../examples/reduction.cu";
 import streams from "../../examples/streams.cu";
 import { api } from "../api";
 import type { Options, Share } from "../api/types";
+import { DeviceChoice } from "../components/device-choice";
 import { Check, Copyable, Dialog, Select } from "../components/form";
 import { Icon } from "../components/icon";
 import { Empty, Loaded } from "../components/states";
 import { Workbench } from "../editor/workbench";
 import { useResource } from "../lib/async";
+import { useDevice } from "../lib/device";
 import { useDraft } from "../lib/draft";
 import { MODIFIER } from "../lib/format";
 import { useJob } from "../lib/job";
@@ -69,6 +71,7 @@ function ShareDialog({ share, onClose }: { share: Share; onClose: () => void }) 
 function Program({ origin }: { origin: Origin }) {
   const user = useUser();
   const job = useJob();
+  const { device } = useDevice();
   const draft = useDraft(`play/${origin.name}`, origin.source);
   const source = draft.text;
   const { text: line, edit: setLine } = useDraft(
@@ -79,7 +82,7 @@ function Program({ origin }: { origin: Origin }) {
   const [debug, setDebug] = useSwitch(`debug/${origin.name}`, origin.options?.debug);
   const [shared, setShared] = useState<Share>();
   const options: Options = { arguments: splitArguments(line), fast_math: fastMath, debug };
-  const run = () => job.start({ kind: "play", source, ...options });
+  const run = () => job.start({ kind: "play", source, device, ...options });
   const isExample = EXAMPLES.some(({ name }) => name === origin.name);
 
   const settings = (
@@ -99,6 +102,7 @@ function Program({ origin }: { origin: Origin }) {
       />
       <Check label="Fast math" on={fastMath} onChange={setFastMath} />
       <Check label="Debug (-G)" on={debug} onChange={setDebug} />
+      <DeviceChoice />
     </div>
   );
   const actions = (

@@ -74,7 +74,7 @@ export function Progress({ submission }: { submission: Submission }) {
           </li>
         ))}
       </ol>
-      {status === "queued" && judges.every(({ state }) => state === "down") && (
+      {status === "queued" && judges.every(({ state }) => state === "down" || state === "draining") && (
         <Notice tone="warn">
           No judge is up. This keeps its place, and runs when one returns.
         </Notice>

@@ -2,12 +2,14 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Problem } from "../../api/types";
+import { DeviceChoice } from "../../components/device-choice";
 import { Icon } from "../../components/icon";
 import { lazy } from "../../components/lazy";
 import { Split } from "../../components/split";
 import { Empty } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { Workbench } from "../../editor/workbench";
+import { useDevice } from "../../lib/device";
 import type { Draft } from "../../lib/draft";
 import { MODIFIER } from "../../lib/format";
 import type { Job } from "../../lib/job";
@@ -23,7 +25,7 @@ interface SolverProps {
   job: Job;
   draft: Draft;
   banner?: ComponentChildren;
-  /** Offers to say why it is slow or wrong, which contests and screens do not. */
+  /** Offers a choice of device, and to say why it is slow or wrong, which contests and screens do not. */
   explains?: boolean;
 }
 
@@ -32,12 +34,15 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
   const [asking, setAsking] = useState(false);
+  const { device } = useDevice();
 
-  const submit = () => job.start({ kind: "submit", problem: problem.slug, source });
-  const run = (at?: Sizes) => job.start({ kind: "run", problem: problem.slug, source, sizes: at });
+  const request = { problem: problem.slug, source, device: explains ? device : undefined };
+  const submit = () => job.start({ kind: "submit", ...request });
+  const run = (at?: Sizes) => job.start({ kind: "run", ...request, sizes: at });
 
   const actions = (
     <>
+      {explains && <DeviceChoice />}
       {explains && (
         <button
           aria-disabled={job.busy}
@@ -51,7 +56,7 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
       )}
       {asking && (
         <WhyDialog
-          onChoose={(kind) => job.start({ kind, problem: problem.slug, source })}
+          onChoose={(kind) => job.start({ kind, ...request })}
           onClose={() => setAsking(false)}
         />
       )}
