@@ -2,7 +2,8 @@
 //
 //   bench_dispatch fill DATA PEOPLE JOBS   makes a database in which these jobs wait
 //   bench_dispatch hosts URL COUNT GATE    runs worker hosts, until SIGTERM
-//   bench_dispatch judge GATE              their judge: it accepts each job at once, but waits at its
+//   bench_dispatch judge GATE              their judge: it accepts each job at once, but waits at
+//   its
 //                                          first for a lock on the file GATE
 #include <fcntl.h>
 #include <inttypes.h>

@@ -20,7 +20,8 @@ const SECTIONS = [
 function Judges({ judges }: { judges: Judge[] }) {
   const up = judges.filter(({ state }) => state === "idle" || state === "busy");
   const models = new Set(up.map(({ device }) => device));
-  if (models.size) return <Device name={models.size > 1 ? `${models.size} models` : up[0]?.device} />;
+  if (models.size)
+    return <Device name={models.size > 1 ? `${models.size} models` : up[0]?.device} />;
   const starting = judges.some(({ state }) => state === "starting");
   return (
     <Status icon={starting ? "clock" : "warning"} tone={starting ? "plain" : "warn"}>

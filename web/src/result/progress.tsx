@@ -74,11 +74,12 @@ export function Progress({ submission }: { submission: Submission }) {
           </li>
         ))}
       </ol>
-      {status === "queued" && judges.every(({ state }) => state === "down" || state === "draining") && (
-        <Notice tone="warn">
-          No judge is up. This keeps its place, and runs when one returns.
-        </Notice>
-      )}
+      {status === "queued" &&
+        judges.every(({ state }) => state === "down" || state === "draining") && (
+          <Notice tone="warn">
+            No judge is up. This keeps its place, and runs when one returns.
+          </Notice>
+        )}
       <ErrorNotice error={cancelling.error} />
       {output && <Output label="Output" text={output} />}
     </div>

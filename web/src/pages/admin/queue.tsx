@@ -2,12 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../api";
 import type { SubmissionSummary } from "../../api/types";
 import { PROBLEM_COLUMN } from "../../components/history";
-import {
-  Person,
-  SubmissionLink,
-  VerdictLabel,
-  When,
-} from "../../components/labels";
+import { Person, SubmissionLink, VerdictLabel, When } from "../../components/labels";
 import { Pager } from "../../components/page";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table } from "../../components/table";
@@ -68,7 +63,12 @@ export function Queue() {
           <Judges queue={data} act={act} />
           <h2>Queue</h2>
           <Waiting rows={data.submissions} onCancel={(id) => act(() => api.cancel(id))} />
-          <Pager offset={offset} shown={data.submissions.length} total={data.total} onChange={setOffset} />
+          <Pager
+            offset={offset}
+            shown={data.submissions.length}
+            total={data.total}
+            onChange={setOffset}
+          />
         </div>
       )}
     </Loaded>
