@@ -239,6 +239,8 @@ bool dispatch_drain(struct dispatch *dispatch, const char *judge, bool drained, 
     }
     if (!judge) {
         roster->drained = drained || dispatch->stopping;
+    } else if (dispatch->remote) {
+        remote_tell_hosts(dispatch->remote);
     }
     roster->changed = true;
     return found || error_set(err, ERROR_NOT_FOUND, "there is no judge \"%.80s\"", judge);

@@ -41,7 +41,7 @@ static void write_plain(const struct site *site, struct buffer *text)
         {"connections", "gauge", "Open connections.", connections->count},
         {"connections_timed_out_total", "counter", "Ended for being slow.", connections->timed_out},
         {"connections_displaced_total", "counter", "Ended to make room.", connections->displaced},
-        {"job_retries_total", "counter", "Jobs put back after our fault.", dispatch->retries},
+        {"job_retries_total", "counter", "Jobs put back in the queue.", dispatch->retries},
         {"judge_restarts_total", "counter", "Workers started after the first.", counts.restarts},
     };
     for (size_t i = 0; i < ARRAY_COUNT(plain); i++) {

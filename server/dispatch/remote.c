@@ -33,6 +33,14 @@ static void welcome(struct remote *remote, const struct host *host)
     post_send(&remote->post, host->address, welcome);
 }
 
+void remote_tell_hosts(struct remote *remote)
+{
+    for (const struct host *host = LIST_FIRST(&remote->hosts.list); host;
+         host = LIST_NEXT(host, neighbours)) {
+        welcome(remote, host);
+    }
+}
+
 static void make_queue(struct remote *remote, const struct model *model)
 {
     if (remote->has_stream && model && !model->has_queue) {
@@ -62,10 +70,7 @@ static void hear_queue_made(struct remote *remote, const char *name)
         model->has_queue = remote->dispatch->stirred = true;
         remote->queues_made++;
         remote->complaint[0] = '\0';
-        for (const struct host *host = LIST_FIRST(&remote->hosts.list); host;
-             host = LIST_NEXT(host, neighbours)) {
-            welcome(remote, host);
-        }
+        remote_tell_hosts(remote);
     }
 }
 

@@ -17,6 +17,8 @@ MUST_USE bool remote_turn(struct remote *remote, struct error *err);
 int64_t remote_deadline_ms(const struct remote *remote);
 
 void remote_offer(struct remote *remote, struct flight *flight, struct model *model);
+// Which judges are drained, without waiting for their next beat.
+void remote_tell_hosts(struct remote *remote);
 // The flight must be held by another host.
 void remote_cancel(struct remote *remote, const struct flight *flight);
 
