@@ -77,12 +77,18 @@ static void tend(struct site *site, struct board *board, int64_t now_ms)
     }
 }
 
+// Grows with whatever may call for a job: the boards, and the judges that are up.
+static int64_t change_count(const struct site *site)
+{
+    return db_change_count(site->db) + site->dispatch.roster.tallies;
+}
+
 void upkeep_turn(struct site *site)
 {
     struct upkeep *upkeep = &site->upkeep;
     int64_t now_ms = site->settings->now_ms();
-    int64_t changes = db_change_count(site->db);
-    if (changes == upkeep->db_changes && imaxabs(now_ms - upkeep->turned_ms) < TURN_MS) {
+    int64_t changes = change_count(site);
+    if (changes == upkeep->changes && imaxabs(now_ms - upkeep->turned_ms) < TURN_MS) {
         return;
     }
     *upkeep = (struct upkeep){changes, now_ms};
@@ -95,14 +101,14 @@ void upkeep_turn(struct site *site)
     for (size_t i = 0; i < index->count; i++) {
         tend(site, index->boards[i], now_ms);
     }
-    if (changes != db_change_count(site->db)) {
+    if (changes != change_count(site)) {
         dispatch_queue_changed(&site->dispatch);
     }
 }
 
 int64_t upkeep_deadline_ms(const struct site *site)
 {
-    return site->upkeep.db_changes == db_change_count(site->db) ? INT64_MAX : 0;
+    return site->upkeep.changes == change_count(site) ? INT64_MAX : 0;
 }
 
 bool upkeep_start(struct site *site, struct error *err)

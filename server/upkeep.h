@@ -8,8 +8,8 @@
 struct site;
 
 struct upkeep {
-    int64_t db_changes; // at the last turn
-    int64_t turned_ms;  // a date
+    int64_t changes;   // at the last turn
+    int64_t turned_ms; // a date
 };
 
 // Also loads the boards, so that no request waits for that.

@@ -94,6 +94,7 @@ void roster_tally(struct roster *roster)
         }
     }
     roster->changed = false;
+    roster->tallies++;
 }
 
 static int64_t weight(const struct model *model)

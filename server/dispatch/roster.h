@@ -37,6 +37,7 @@ struct roster {
     size_t model_count;
     bool drained; // as a whole
     bool changed; // since roster_tally
+    int64_t tallies;
 };
 
 // The seats are kept in the order of their names.

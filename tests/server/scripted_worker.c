@@ -130,6 +130,9 @@ static void release(int index, bool cancelled)
     if (cancelled) {
         set(json_member(message, "result"), "verdict", cJSON_CreateString("cancelled"));
     }
+    if (json_member(message, "fault")) {
+        fail_by(json_string_or(message, "fault", ""), json_member(message, "result"));
+    }
     (void)!json_line_write(STDOUT_FILENO, message, &(struct error){0});
 }
 
@@ -147,10 +150,10 @@ static void perform(const cJSON *job)
     dprintf(STDOUT_FILENO,
             "{\"type\":\"progress\",\"id\":%d,\"stage\":\"checking\",\"done\":1,\"total\":4}\n",
             id);
-    if (earlier < json_number_or(script, "faults", 0)) {
-        fail_by(json_string_or(script, "fault", "error"), result);
-    }
     cJSON *message = json_append_object(held);
+    if (earlier < json_number_or(script, "faults", 0)) {
+        cJSON_AddStringToObject(message, "fault", json_string_or(script, "fault", "error"));
+    }
     cJSON_AddStringToObject(message, "type", "result");
     cJSON_AddNumberToObject(message, "id", id);
     cJSON_AddItemToObject(message, "result", TAKE(result));
