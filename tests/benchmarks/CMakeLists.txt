@@ -1,8 +1,10 @@
 # The parts of warpjudge-bench. A program that one needs is a warpjudge_helper named bench_NAME.
 warpjudge_share(${CMAKE_CURRENT_SOURCE_DIR}/parts benchmarks)
 
-# One folder below the root, where it finds the problems as warpjudge does.
-add_executable(bench_site)
-warpjudge_configure(bench_site SOURCES site.c LIBRARIES server)
-set_target_properties(bench_site PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-install(TARGETS bench_site DESTINATION tests)
+# One folder below the root, where they find the problems as warpjudge does.
+foreach(name dispatch site)
+  add_executable(bench_${name})
+  warpjudge_configure(bench_${name} SOURCES ${name}.c LIBRARIES server)
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  install(TARGETS bench_${name} DESTINATION tests)
+endforeach()

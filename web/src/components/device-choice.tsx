@@ -1,6 +1,8 @@
 import { useDevice } from "../lib/device";
 import { Select } from "./form";
 
+const briefly = (name: string) => (name === "emulator" ? "Emulator" : name.replace("NVIDIA ", ""));
+
 /** Nothing, on a site with one model. */
 export function DeviceChoice() {
   const { models, device, choose } = useDevice();
@@ -9,10 +11,7 @@ export function DeviceChoice() {
     <Select
       label="Device"
       value={device ?? ""}
-      options={[
-        ["", "Any GPU"],
-        ...models.sort().map((name) => [name, name === "emulator" ? "Emulator" : name] as const),
-      ]}
+      options={[["", "Any GPU"], ...models.sort().map((name) => [name, briefly(name)] as const)]}
       onChange={choose}
     />
   );
