@@ -18,7 +18,7 @@ static const char *completions(const char *words)
 static void completion_offers_commands_options_values_and_problems(NO_STATE)
 {
     assert_string_equal(completions("sub"), "submit submissions");
-    assert_string_equal(completions("pro"), "problem");
+    assert_string_equal(completions("prob"), "problem");
     assert_string_equal(completions("problem v"), "verify");
     assert_string_equal(completions("submit --"), "--watch --json --help");
     assert_string_equal(completions("judge --device ''"), "auto cuda emulator");
