@@ -101,7 +101,7 @@ cuda_version_to_install() {
 # install_with_conda CLIENT VERSION FOLDER
 install_with_conda() {
     "$1" create --yes --prefix "$3" --override-channels --channel conda-forge \
-        "cuda-version=$2" cuda-nvcc-impl cuda-cudart-dev cuda-cccl
+        "cuda-version=$2" cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvdisasm
 }
 
 # install_with_pip VERSION FOLDER: NVIDIA's own wheels, which hold nvcc from CUDA 13 on.

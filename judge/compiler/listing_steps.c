@@ -15,6 +15,18 @@ static char gather[] =
     " nvdisasm --print-code --print-line-info-inline " DRIVER_STEM ".cubin | part 32M;"
     " } 2>/dev/null >" DRIVER_STEM ".listing";
 
+static void skip_what_is_not_needed(struct plan *plan)
+{
+    unsigned needed = 1U << (plan->count - 1);
+    for (size_t i = plan->count; i-- > 0;) {
+        if (needed & 1U << i) {
+            needed |= plan->steps[i].after;
+        } else {
+            plan->steps[i].command = ":";
+        }
+    }
+}
+
 bool plan_for_listing(struct plan *plan, struct error *err)
 {
     for (size_t i = 0; i < plan->count && i + 1 < PLAN_MAX_STEPS; i++) {
@@ -25,6 +37,7 @@ bool plan_for_listing(struct plan *plan, struct error *err)
                               *command + strlen(PTXAS));
             plan->steps[i + 1] = (struct plan_step){.command = gather, .after = 1U << i};
             plan->count = i + 2;
+            skip_what_is_not_needed(plan);
             return true;
         }
     }

@@ -102,40 +102,38 @@ static const cJSON *kernel_before(const struct adviser *adviser, double time_us)
     return kernel;
 }
 
-static void on_waits(struct adviser *adviser)
+// What it costs to bring the host into the work: the copies, and the waits between them.
+static void on_round_trips(struct adviser *adviser)
 {
-    double waited_us = 0;
-    const cJSON *longest = NULL;
-    const cJSON *wait = NULL;
-    cJSON_ArrayForEach (wait, json_member(adviser->timeline, "waits")) {
-        waited_us += number(wait, "duration_us");
-        longest = number(wait, "duration_us") > number(longest, "duration_us") ? wait : longest;
-    }
-    const cJSON *kernel = kernel_before(adviser, number(longest, "start_us"));
-    if (kernel && is_weighty(adviser, waited_us)) {
-        advise(adviser, "gaps", number(kernel, "line"),
-               "The GPU waits for the host for %.0f of %.0f µs, longest after %s: keep results on "
-               "the device, and let the next kernel read them there.",
-               waited_us, number(adviser->timeline, "total_us"), name_of(kernel));
-    }
-}
-
-static void on_transfers(struct adviser *adviser)
-{
-    double copied_us = 0;
+    double lost_us = 0;
     double bytes = 0;
-    const cJSON *span = NULL;
-    cJSON_ArrayForEach (span, json_member(adviser->timeline, "spans")) {
-        if (is(span, "kind", "upload") || is(span, "kind", "download")) {
-            copied_us += number(span, "duration_us");
-            bytes += number(span, "bytes");
+    const cJSON *longest = NULL;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, json_member(adviser->timeline, "waits")) {
+        lost_us += number(item, "duration_us");
+        longest = number(item, "duration_us") > number(longest, "duration_us") ? item : longest;
+    }
+    cJSON_ArrayForEach (item, json_member(adviser->timeline, "spans")) {
+        if (is(item, "kind", "upload") || is(item, "kind", "download")) {
+            lost_us += number(item, "duration_us");
+            bytes += number(item, "bytes");
         }
     }
-    if (is_weighty(adviser, copied_us) && bytes >= MIB) {
-        advise(adviser, "transfers", number(adviser->longest, "line"),
-               "Copying %.1f MB to and from the host takes %.0f of %.0f µs: the arguments are on "
+    const cJSON *kernel = kernel_before(adviser, number(longest, "start_us"));
+    double total_us = number(adviser->timeline, "total_us");
+    if (!is_weighty(adviser, lost_us)) {
+        return;
+    }
+    if (bytes >= MIB) {
+        advise(adviser, "transfers", number(kernel, "line"),
+               "Taking %.1f MB to the host and back costs %.0f of %.0f µs: the arguments are on "
                "the device already, so do all the work there.",
-               bytes / 1e6, copied_us, number(adviser->timeline, "total_us"));
+               bytes / 1e6, lost_us, total_us);
+    } else if (kernel && longest) {
+        advise(adviser, "gaps", number(kernel, "line"),
+               "Waiting for the host costs %.0f of %.0f µs, with the longest gap after the kernel "
+               "%s: keep results on the device, and let the next kernel read them there.",
+               lost_us, total_us, name_of(kernel));
     }
 }
 
@@ -154,7 +152,8 @@ static bool on_short_launches(struct adviser *adviser, const cJSON *kernel, int 
         return false;
     }
     advise(adviser, "short_launches", number(kernel, "line"),
-           "%s is launched %.0f times for %.1f µs each, which is little more than an empty kernel "
+           "The kernel %s is launched %.0f times for %.1f µs each, which is little more than an "
+           "empty kernel "
            "takes: do more in each launch, or loop inside the kernel.",
            name_of(kernel), launches, each_us);
     return true;
@@ -168,7 +167,8 @@ static bool on_grid(struct adviser *adviser, const cJSON *kernel)
         return false;
     }
     advise(adviser, "too_few_blocks", number(kernel, "line"),
-           "%s has %.0f block%s for %.0f multiprocessors, so %.0f%% of the GPU stands idle for "
+           "The kernel %s has %.0f block%s for %.0f multiprocessors, so %.0f%% of the GPU stands "
+           "idle for "
            "%.0f µs: divide the work among at least %.0f blocks.",
            name_of(kernel), blocks, blocks == 1 ? "" : "s", multiprocessors,
            floor(100 * (1 - blocks / multiprocessors)), number(kernel, "time_us"), multiprocessors);
@@ -207,16 +207,17 @@ static void on_occupancy(struct adviser *adviser, const cJSON *kernel)
     if (is(occupancy, "limited_by", "blocks") && threads <= 32 &&
         (adviser->timeline || threads < 32)) {
         advise(adviser, "low_occupancy", number(kernel, "line"),
-               "%s has blocks of %.0f thread%s, and a multiprocessor holds only %.0f blocks, so it "
+               "The kernel %s has blocks of %.0f thread%s, and a multiprocessor holds only %.0f "
+               "blocks, so it "
                "runs %.0f of its %.0f threads: use 128 or 256 threads in a block.",
                name_of(kernel), threads, threads == 1 ? "" : "s", number(occupancy, "blocks"),
                threads * number(occupancy, "blocks"), 32 * most);
     } else if (occupancy && waits_for_memory && warps <= LOW_OCCUPANCY * most && remedy) {
-        advise(adviser, "low_occupancy", number(kernel, "line"),
-               "%s reaches %.0f%% of the memory's bandwidth with %.0f of %.0f warps on a "
-               "multiprocessor, because %s.",
-               name_of(kernel), 100 * number(adviser->roofline, "share"), ceil(warps), most,
-               remedy);
+        advise(
+            adviser, "low_occupancy", number(kernel, "line"),
+            "The kernel %s reaches %.0f%% of the memory's bandwidth with %.0f of %.0f warps on a "
+            "multiprocessor, because %s.",
+            name_of(kernel), 100 * number(adviser->roofline, "share"), ceil(warps), most, remedy);
     }
 }
 
@@ -226,12 +227,14 @@ static void on_local_memory(struct adviser *adviser, const cJSON *kernel)
     double spilled = number(kernel, "spill_store_bytes");
     if (spilled >= LEAST_SPILL_BYTES) {
         advise(adviser, "spills", line ?: number(kernel, "line"),
-               "%s does not fit in its %.0f registers, and spills %.0f bytes a thread to local "
+               "The kernel %s does not fit in its %.0f registers, and spills %.0f bytes a thread "
+               "to local "
                "memory: keep fewer values live, unroll less, or loosen __launch_bounds__.",
                name_of(kernel), number(kernel, "registers"), spilled);
     } else if (line && number(kernel, "stack_bytes") >= LEAST_STACK_BYTES) {
         advise(adviser, "local_memory", line,
-               "%s keeps %.0f bytes a thread in local memory, and uses them most on line %.0f: an "
+               "The kernel %s keeps %.0f bytes a thread in local memory, and uses them most on "
+               "line %.0f: an "
                "array stays in registers only if every index is known at compile time, so unroll "
                "the loops over it.",
                name_of(kernel), number(kernel, "stack_bytes"), line);
@@ -247,7 +250,8 @@ static void on_tensor_cores(struct adviser *adviser)
     if (strstr(limit, "tensor") && json_member(kernel, "ptx") &&
         !json_bool_or(kernel, "tensor_cores", false)) {
         advise(adviser, "no_tensor_cores", number(kernel, "line"),
-               "%s does not use the tensor cores, which were measured at %.0f TFLOP/s against "
+               "The kernel %s does not use the tensor cores, which were measured at %.0f TFLOP/s "
+               "against "
                "%.0f for plain arithmetic: multiply tiles with wmma or mma.",
                name_of(kernel), number(peaks, limit), number(peaks, "fp32"));
     }
@@ -283,8 +287,7 @@ cJSON *inspection_advice(const cJSON *inspection)
         praise(&adviser);
         return adviser.list;
     }
-    on_transfers(&adviser);
-    on_waits(&adviser);
+    on_round_trips(&adviser);
     for (int i = 0, count = cJSON_GetArraySize(kernels); i < count; i++) {
         int index = (longest + i) % count;
         on_kernel(&adviser, cJSON_GetArrayItem(kernels, index), index);

@@ -10,6 +10,9 @@
 
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$"
 #define PATH_HASH_BYTES 8
+// These bound the work of finding functions by name.
+#define NAME_MAX_BYTES 4000
+#define DECLARATIONS_MAX (4 * LISTING_MAX_FUNCTIONS)
 
 // The names of what has internal linkage hold a hash of the source's path, after one of these.
 static bool is_in_path_hash(const char *name, size_t at)
@@ -102,7 +105,7 @@ static void read_resources(char *resources, char *names, struct listing *listing
             const char *name = strsep(&names, "\n");
             function = NULL;
             if (listing->count < LISTING_MAX_FUNCTIONS && *mangled &&
-                find(listing, mangled) == listing->count) {
+                strlen(mangled) <= NAME_MAX_BYTES && find(listing, mangled) == listing->count) {
                 function = &listing->functions[listing->count++];
                 *function = (struct listed_function){.mangled = mangled,
                                                      .name = name && *name ? name : mangled,
@@ -152,10 +155,12 @@ static void read_ptx(char *ptx, struct listing *listing)
 {
     static const char *const others[] = {".global ", ".const ",   ".extern ",
                                          ".shared ", "\t.file\t", "\t.section\t"};
+    int declarations = 0;
     for (char *line = ptx; *line; line = next_line(line)) {
         bool is_kernel = false;
         const char *name = declared_name(line, &is_kernel);
-        size_t number = name ? find(listing, name) : listing->count;
+        size_t number =
+            name && declarations++ < DECLARATIONS_MAX ? find(listing, name) : listing->count;
         if (number < listing->count) {
             listing->functions[number].ptx = line;
             listing->functions[number].is_kernel = is_kernel;

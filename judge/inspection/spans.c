@@ -5,6 +5,9 @@
 
 #include "judge/executor/timeline.h"
 
+// Two events in a row are this far apart at most, with no wait between them.
+#define EVENT_GAP_NS 2500
+
 void trace_tidy(struct trace *trace, int64_t total_ns)
 {
     trace->kernel_count = MIN(trace->kernel_count, TRACE_MAX_KERNELS);
@@ -77,7 +80,7 @@ static int64_t busy_until(const struct trace *trace, const struct span *span)
 
 static void add_wait(cJSON *list, int64_t start_ns, int64_t end_ns)
 {
-    if (end_ns > start_ns) {
+    if (end_ns - start_ns > EVENT_GAP_NS) {
         cJSON *item = json_append_object(list);
         add_us(item, "start_us", start_ns);
         add_us(item, "duration_us", end_ns - start_ns);

@@ -60,6 +60,15 @@ static void play_gives_the_verdict_and_the_output(NO_STATE)
     assert_at(result, "stdout", "42\n");
 }
 
+static void inspect_prints_resources_and_code_under_its_lines(NO_STATE)
+{
+    copy_case("plain.accepted", "a.cu");
+    const char *out = shell(0, "warpjudge inspect vector-add a.cu --ptx --device emulator").out;
+    assert_contains(out, "64 of 64 warps (100%)");
+    assert_contains(strstr(out, "] + "), "    add.f32 ");
+    assert_contains(out, "need a GPU");
+}
+
 static void problem_list_prints_a_line_for_each_slug_first(NO_STATE)
 {
     const char *slugs = shell(0, "warpjudge problem list | cut -d' ' -f1 | sort").out;
@@ -77,6 +86,7 @@ int main(void)
         FOLDER_TEST(judge_exits_2_where_it_cannot_judge),
         FOLDER_TEST(cuda_without_a_gpu_is_trouble_and_never_the_emulator),
         FOLDER_TEST(play_gives_the_verdict_and_the_output),
+        FOLDER_TEST(inspect_prints_resources_and_code_under_its_lines),
         FOLDER_TEST(problem_list_prints_a_line_for_each_slug_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,6 +70,15 @@ static void run_is_unranked_and_takes_sizes(NO_STATE)
               "options.sizes", "{\"N\":1000}");
 }
 
+static void inspect_asks_the_site_with_remote(NO_STATE)
+{
+    log_in("ada");
+    struct outcome asked =
+        shell(0, "echo x | warpjudge inspect vector-add - --remote --sizes N=9 --json");
+    assert_at(asked.json, "kind", "inspect");
+    assert_at(asked.json, "options.sizes", "{\"N\":9}");
+}
+
 static void source_in_any_encoding_arrives_whole(NO_STATE)
 {
     static const char *const files[][2] = {
@@ -226,6 +235,7 @@ int main(void)
         SITE_TEST(exit_status_follows_the_verdict),
         SITE_TEST(refusals_name_their_cause_and_submit_nothing),
         SITE_TEST(run_is_unranked_and_takes_sizes),
+        SITE_TEST(inspect_asks_the_site_with_remote),
         SITE_TEST(source_in_any_encoding_arrives_whole),
         SITE_TEST(bad_network_neither_submits_twice_nor_loses_the_result),
         SITE_TEST(interrupt_cancels_whether_queued_or_running),

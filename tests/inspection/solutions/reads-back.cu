@@ -11,7 +11,7 @@ extern "C" void solve(const float* input, float* output, int N) {
     for (int first = 0, each = N / 8 + 1; first < N; first += each) {
         float part;
         cudaMemset(output, 0, sizeof part);
-        add_up<<<256, 256>>>(input + first, output, min(each, N - first));
+        add_up<<<1024, 256>>>(input + first, output, min(each, N - first));
         cudaMemcpy(&part, output, sizeof part, cudaMemcpyDeviceToHost);
         total += part;
     }

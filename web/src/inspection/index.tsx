@@ -11,7 +11,7 @@ import { adoptStyles } from "../lib/styles";
 import { CodePanel } from "./code";
 import { OccupancyPanel, sharedBytes } from "./occupancy";
 import { hue, shape, size } from "./parts";
-import { RooflinePlot, Summary } from "./roofline";
+import { NEAR_THE_ROOF, RooflinePlot, Summary } from "./roofline";
 import styles from "./styles.lazy.css";
 import { TimelinePlot } from "./timeline";
 
@@ -111,6 +111,12 @@ function Findings({
     <div class="inspection stack">
       <AdviceList list={result.advice ?? []} onLine={followAdvice} />
       {roofline && <Summary roofline={roofline} />}
+      {roofline && roofline.share < NEAR_THE_ROOF && !result.advice?.length && (
+        <p class="muted">
+          Nothing stands out in its resources or its timeline. Analyse and Profile look inside the
+          kernels.
+        </p>
+      )}
       {roofline && roofline.operations > 0 && roofline.bytes > 0 && (
         <RooflinePlot roofline={roofline} />
       )}

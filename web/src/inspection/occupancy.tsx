@@ -49,7 +49,8 @@ function Slots({ occupancy: { blocks, warps, most_warps, waves = 1 } }: Props) {
 function Limits({ kernel, occupancy: { blocks, blocks_allowed } }: Props) {
   const longest = Math.max(blocks_allowed.blocks ?? 0, blocks);
   return (
-    <table class="limits" aria-label="Blocks that each resource allows">
+    <table class="limits">
+      <caption>How many blocks each resource has room for. The fewest is the limit.</caption>
       <tbody>
         {(Object.keys(RESOURCES) as Resource[]).map((resource) => {
           const allowed = blocks_allowed[resource];

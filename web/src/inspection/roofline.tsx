@@ -15,7 +15,7 @@ const UNITS: Record<Roofline["limit"], string> = {
 
 const MARGIN = { left: 50, right: 12, top: 22, bottom: 38 };
 const LABEL_HEIGHT = 14;
-const NEAR_THE_ROOF = 0.8;
+export const NEAR_THE_ROOF = 0.8;
 
 const tflops = ({ operations, time_us }: Roofline) => operations / time_us / 1e6;
 
@@ -33,7 +33,7 @@ export function Summary({ roofline }: { roofline: Roofline }) {
       <Stat
         label="Of the roof"
         value={percent(share)}
-        detail={limit === "memory" ? "Bound by memory" : `Bound by ${UNITS[limit]} arithmetic`}
+        detail={limit === "memory" ? "Set by memory" : `Set by ${UNITS[limit]} arithmetic`}
       />
       <Stat
         label="Memory"
