@@ -49,8 +49,8 @@ static void print_occupancy(const cJSON *occupancy)
 
 static void print_kernel(const cJSON *kernel)
 {
-    report_printf(stdout, "\n%s, line %.0f\n", json_string_or(kernel, "name", ""),
-                  number(kernel, "line"));
+    report_printf(stdout, number(kernel, "line") > 0 ? "\n%s, line %.0f\n" : "\n%s\n",
+                  json_string_or(kernel, "name", ""), number(kernel, "line"));
     if (json_member(kernel, "launches")) {
         printf("  launches    %.0f, of up to ", number(kernel, "launches"));
         print_sides(json_member(kernel, "grid"));

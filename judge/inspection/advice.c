@@ -27,6 +27,7 @@ struct adviser {
     const cJSON *roofline;
     const cJSON *longest; // kernel
     cJSON *list;
+    double traced_us; // the part of the round that the timeline holds
 };
 
 static double number(const cJSON *object, const char *key)
@@ -65,7 +66,7 @@ static void advise(struct adviser *adviser, const char *kind, double line, const
 
 static bool is_weighty(const struct adviser *adviser, double time_us)
 {
-    return time_us >= fmax(LEAST_US, LEAST_SHARE * number(adviser->timeline, "total_us"));
+    return time_us >= fmax(LEAST_US, LEAST_SHARE * adviser->traced_us);
 }
 
 static void praise(struct adviser *adviser)
@@ -120,7 +121,6 @@ static void on_round_trips(struct adviser *adviser)
         }
     }
     const cJSON *kernel = kernel_before(adviser, number(longest, "start_us"));
-    double total_us = number(adviser->timeline, "total_us");
     if (!is_weighty(adviser, lost_us)) {
         return;
     }
@@ -128,12 +128,12 @@ static void on_round_trips(struct adviser *adviser)
         advise(adviser, "transfers", number(kernel, "line"),
                "Taking %.1f MB to the host and back costs %.0f of %.0f µs: the arguments are on "
                "the device already, so do all the work there.",
-               bytes / 1e6, lost_us, total_us);
+               bytes / 1e6, lost_us, adviser->traced_us);
     } else if (kernel && longest) {
         advise(adviser, "gaps", number(kernel, "line"),
                "Waiting for the host costs %.0f of %.0f µs, with the longest gap after the kernel "
                "%s: keep results on the device, and let the next kernel read them there.",
-               lost_us, total_us, name_of(kernel));
+               lost_us, adviser->traced_us, name_of(kernel));
     }
 }
 
@@ -148,7 +148,7 @@ static bool on_short_launches(struct adviser *adviser, const cJSON *kernel, int 
     double launches = number(kernel, "launches");
     double each_us = number(kernel, "time_us") / fmax(timed, 1);
     if (launches < MANY_LAUNCHES || each_us > SHORT_LAUNCH_US ||
-        !is_weighty(adviser, each_us * launches)) {
+        !is_weighty(adviser, number(kernel, "time_us"))) {
         return false;
     }
     advise(adviser, "short_launches", number(kernel, "line"),
@@ -263,17 +263,33 @@ static void on_kernel(struct adviser *adviser, const cJSON *kernel, int index)
                               !is_weighty(adviser, number(kernel, "time_us")))) {
         return;
     }
+    // The grid of a kernel that launches others says nothing of how full the GPU is.
     if (number(adviser->roofline, "share") < FAR_FROM_THE_ROOF &&
+        !json_bool_or(kernel, "launches_others", false) &&
         !(adviser->timeline && on_grid(adviser, kernel))) {
         on_occupancy(adviser, kernel);
     }
     on_local_memory(adviser, kernel);
 }
 
+static double traced_us(const cJSON *timeline)
+{
+    double end_us = 0;
+    const cJSON *span = NULL;
+    cJSON_ArrayForEach (span, json_member(timeline, "spans")) {
+        end_us = fmax(end_us, number(span, "start_us") + number(span, "duration_us"));
+    }
+    return number(timeline, "left_out") > 0 ? end_us : number(timeline, "total_us");
+}
+
 cJSON *inspection_advice(const cJSON *inspection)
 {
-    struct adviser adviser = {inspection, json_member(inspection, "timeline"),
-                              json_member(inspection, "roofline"), NULL, cJSON_CreateArray()};
+    struct adviser adviser = {inspection,
+                              json_member(inspection, "timeline"),
+                              json_member(inspection, "roofline"),
+                              NULL,
+                              cJSON_CreateArray(),
+                              traced_us(json_member(inspection, "timeline"))};
     const cJSON *kernels = json_member(inspection, "kernels");
     int longest = 0;
     for (int i = 0; i < cJSON_GetArraySize(kernels); i++) {

@@ -119,7 +119,7 @@ static void walk_ptx(struct walk *walk, const struct listed_function *function)
         } else if (*text && !text_starts_with(text, "//") && !text_starts_with(text, ".reg ")) {
             bool is_code = !is_label(text) && *text != '.' && text[1];
             walk->instructions += is_code && strchr(text, ';');
-            walk->tensor_cores |= strstr(text, "mma.") || strstr(text, "wgmma.mma_async");
+            walk->tensor_cores |= strstr(text, "mma.") != NULL;
             walk->local_accesses[walk->line] += strstr(text, "ld.local") != NULL;
             add_row(walk, is_code ? walk->line : 0, text);
         }
@@ -217,5 +217,6 @@ void code_describe(const struct listing *listing, const struct listed_function *
     }
     cJSON_AddNumberToObject(kernel, "line", walk.first_line);
     cJSON_AddNumberToObject(kernel, "local_memory_line", line_of_most_local_accesses(&walk));
+    cJSON_AddBoolToObject(kernel, "launches_others", strstr(function->ptx, "LaunchDevice") != NULL);
     cJSON_AddBoolToObject(kernel, "tensor_cores", walk.tensor_cores);
 }

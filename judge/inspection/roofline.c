@@ -46,6 +46,16 @@ static enum peak arithmetic_of(const struct problem *problem, bool on_tensor_cor
                : PEAK_FP32;
 }
 
+// A search of a graph, say, counts its steps as operations, and no unit's peak bounds those.
+static bool is_about_arithmetic(const struct problem *problem)
+{
+    bool real = false;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        real |= !element_describe(problem->arguments[i].type)->integer;
+    }
+    return !has_tag(problem, "memory-bound") && (real || has_tag(problem, "compute-bound"));
+}
+
 cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
                          const struct peaks *peaks)
 {
@@ -65,7 +75,7 @@ cJSON *roofline_describe(const struct problem *problem, struct achievement achie
     double arithmetic_us = achieved.operations / peaks->per_s[arithmetic] * 1e6;
     // Some formulas count a plain method's operations, such as a sorting network's.
     bool computes = arithmetic_us > memory_us && arithmetic_us < BEYOND_BELIEF * achieved.time_us &&
-                    !has_tag(problem, "memory-bound");
+                    is_about_arithmetic(problem);
     double limit_us = computes ? arithmetic_us : memory_us;
     cJSON_AddStringToObject(roofline, "arithmetic", names[arithmetic]);
     cJSON_AddStringToObject(roofline, "limit", names[computes ? arithmetic : PEAK_MEMORY]);

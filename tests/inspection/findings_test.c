@@ -230,6 +230,7 @@ static void the_roof_is_the_limit_that_binds(NO_STATE)
         {"matmul", {1e8, 1e11, 4000, true}, "tensor_fp16", 0.25},
         {"gemm-fp16", {1e8, 1e11, 20000, false}, "tensor_fp16", 0.05},
         {"matmul-int8", {1e8, 1e11, 1000, true}, "tensor_8bit", 0.5},
+        {"grid-bfs", {1e8, 1e10, 4000, false}, "memory", 0.025},
         // It cannot have done all the operations that the formula counts.
         {"matmul", {1e8, 1e10, 500, false}, "memory", 0.2},
     };
@@ -269,7 +270,8 @@ static void each_fault_gets_its_advice_on_its_line(NO_STATE)
     assert_advice("many-launches", "short_launches:1");
     assert_advice("much-shared-memory", "low_occupancy:4");
     assert_advice("plain-gemm", "no_tensor_cores:4");
-    assert_advice("reads-back", "gaps:2 low_occupancy:2");
+    assert_advice("reads-back", "gaps:2");
+    assert_advice("reads-back-often", "gaps:2 too_few_blocks:2");
     assert_advice("spills", "spills:8");
     assert_advice("tiny-blocks", "low_occupancy:1");
 }

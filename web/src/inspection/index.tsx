@@ -1,5 +1,5 @@
 // An inspection: the advice, the whole solution against its device, and then one kernel at a time.
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Inspection, Kernel } from "../api/inspection";
 import { Time } from "../components/labels";
 import { Notice } from "../components/states";
@@ -41,7 +41,7 @@ function Kernels(props: { kernels: Kernel[]; chosen: number; onChoose: (index: n
       highlight={(kernel) => kernels.length > 1 && kernel === kernels[chosen]}
       columns={[
         { title: "Kernel", cell: name },
-        { title: "Line", class: extra, cell: ({ line }) => line },
+        { title: "Line", class: extra, cell: ({ line = 0 }) => line || "–" },
         has("time_us") && {
           title: "Time",
           class: "number",
@@ -79,6 +79,15 @@ function Kernels(props: { kernels: Kernel[]; chosen: number; onChoose: (index: n
   );
 }
 
+/** Instances of one template keep their arguments, so that they can be told apart. */
+function toldApart(kernels: Kernel[]): Kernel[] {
+  return kernels.map((kernel) => {
+    const twins = kernels.some((other) => other !== kernel && other.name === kernel.name);
+    const templated = /<.{1,40}>$/.exec(kernel.full_name ?? "");
+    return twins && templated ? { ...kernel, name: kernel.name + templated[0] } : kernel;
+  });
+}
+
 function longest(kernels: Kernel[]): number {
   const times = kernels.map(({ time_us = 0 }) => time_us);
   return times.indexOf(Math.max(...times));
@@ -90,7 +99,8 @@ function Findings({
   source,
   onLine,
 }: ExplanationProps & { inspection: Inspection }) {
-  const { kernels, roofline, timeline, missing, multiprocessors, architecture } = inspection;
+  const { roofline, timeline, missing, multiprocessors, architecture } = inspection;
+  const kernels = useMemo(() => toldApart(inspection.kernels), [inspection]);
   const [chosen, setChosen] = useState(longest(kernels));
   const [line, setLine] = useState(0);
   const kernel = kernels[chosen];

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Arithmetic, Roofline } from "../api/inspection";
 import { Stat } from "../components/labels";
-import { count, duration, figure, percent } from "../lib/format";
+import { duration, figure, percent } from "../lib/format";
 import { Panel } from "./parts";
 
 const UNITS: Record<Roofline["limit"], string> = {
@@ -13,7 +13,7 @@ const UNITS: Record<Roofline["limit"], string> = {
   tensor_8bit: "Tensor 8-bit",
 };
 
-const MARGIN = { left: 50, right: 12, top: 22, bottom: 38 };
+const MARGIN = { left: 50, right: 14, top: 22, bottom: 38 };
 const LABEL_HEIGHT = 14;
 export const NEAR_THE_ROOF = 0.8;
 
@@ -62,7 +62,7 @@ function axis(least: number, most: number, from: number, to: number) {
 }
 
 const tick = (value: number) =>
-  value < 1 ? value.toFixed(-Math.round(Math.log10(value))) : count(value);
+  value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 1 });
 
 function layOut(roofline: Roofline, width: number, height: number) {
   const slope = roofline.peak_gb_per_s / 1e3;
@@ -97,7 +97,7 @@ function Grid({ x, y, right, bottom }: Layout) {
       {x.ticks.map((value) => (
         <g key={value} transform={`translate(${x.at(value)})`}>
           <path d={`M0 ${MARGIN.top}V${bottom}`} />
-          <text y={bottom + 15} text-anchor={value === x.ticks.at(-1) ? "end" : "middle"}>
+          <text y={bottom + 15} text-anchor="middle">
             {tick(value)}
           </text>
         </g>

@@ -41,21 +41,28 @@ function amount({ blocks = 0, bytes, duration_us }: Span): string {
     : size(bytes);
 }
 
-function lead({ total_us, waits, left_out }: Timeline): string {
-  const waited = waits.reduce((sum, wait) => sum + wait.duration_us, 0) / total_us;
+/** The part of the round that has bars. */
+function shownUs({ total_us, spans, left_out }: Timeline): number {
+  return left_out ? Math.max(...spans.map((span) => span.start_us + span.duration_us)) : total_us;
+}
+
+function lead(timeline: Timeline): string {
+  const { total_us, waits, left_out } = timeline;
+  const waited = waits.reduce((sum, wait) => sum + wait.duration_us, 0) / shownUs(timeline);
   return [
-    `One round of ${duration(total_us)}, with about 2 µs added to each bar by its timing.`,
+    left_out ? `The first ${duration(shownUs(timeline))} of a round` : "One round",
+    `of ${duration(total_us)}, with about 2 µs added to each bar by its timing.`,
     waited > 0 ? `The GPU waits for the host for ${percent(waited)} of it.` : "",
-    left_out ? `The last ${count(left_out)} bars are left out.` : "",
   ].join(" ");
 }
 
 export function TimelinePlot({ timeline, kernels, onKernel }: Props) {
-  const { total_us, spans, waits } = timeline;
+  const { spans, waits } = timeline;
+  const widthUs = shownUs(timeline);
   const [zoom, setZoom] = useState(0);
   const [pointed, setPointed] = useState("");
   const streams = [...new Set(spans.map(({ stream }) => stream))].sort((a, b) => a - b);
-  const share = (us: number) => `${(100 * us) / total_us}%`;
+  const share = (us: number) => `${(100 * us) / widthUs}%`;
   const nameOf = (span: Span) => kernels[span.kernel ?? -1]?.name ?? NAMES[span.kind];
   const classOf = (span: Span) => (span.kernel === undefined ? span.kind : hue(span.kernel));
   const legend = new Map(spans.map((span) => [nameOf(span) + classOf(span), span]));
@@ -97,9 +104,9 @@ export function TimelinePlot({ timeline, kernels, onKernel }: Props) {
           onPointerLeave={() => setPointed("")}
         >
           <div style={{ width: `${100 * 2 ** zoom}%` }}>
-            {ticks(total_us, TICKS * 2 ** zoom).map((us) => (
+            {ticks(widthUs, TICKS * 2 ** zoom).map((us) => (
               <span key={us} class="tick" style={{ left: share(us) }}>
-                {tickLabel(us, total_us)}
+                {tickLabel(us, widthUs)}
               </span>
             ))}
             {waits.map((wait, index) => (
