@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/statvfs.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -58,8 +59,12 @@ static void visible_folders_are_read_only(NO_STATE)
 
 static void only_the_compiler_has_a_folder_to_write_and_it_vanishes(NO_STATE)
 {
+    // Where the host's root is read-only, as under the systemd unit, Landlock is not even asked.
+    struct statvfs root;
+    assert_int_equal(statvfs("/", &root), 0);
+    int at_root = root.f_flag & ST_RDONLY ? EROFS : refusal(EROFS);
     for (enum place place = 0; place < PLACE_COUNT; place++) {
-        assert_int_equal(probe(place, NULL, "write", "/made"), refusal(EROFS));
+        assert_int_equal(probe(place, NULL, "write", "/made"), at_root);
         assert_int_equal(probe(place, NULL, "write", "made"),
                          place == IN_COMPILER ? 0 : refusal(EROFS));
     }
