@@ -230,7 +230,7 @@ bool attempts_find_pair(struct db *db, int64_t user_id, const struct line_up *pa
     return query_row(db,
                      SQL("WITH fit AS (SELECT id, problem FROM submissions WHERE id IN (?1, ?2)"
                          "  AND user_id = ?3 AND verdict = 'accepted' AND original_id IS NULL"
-                         "  AND kind IN ('submit', 'run'))"
+                         "  AND (kind = 'submit' OR kind = 'run' AND entrant_id IS NULL))"
                          " SELECT problem, source FROM fit AS first JOIN fit AS second"
                          " USING (problem) JOIN submission_texts ON submission_id = ?1"
                          " WHERE first.id = ?1 AND second.id = ?2",

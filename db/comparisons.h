@@ -62,7 +62,7 @@ MUST_USE bool entry_end_duel(struct db *db, int64_t id, bool won, struct error *
 MUST_USE bool entry_strike(struct db *db, int64_t id, const char *reason, struct error *err);
 
 // Yields `problem` and `source` of the first, or NULL unless both are accepted attempts of this
-// person's at one problem.
+// person's at one problem. A run in an event will not do: it would be timed without being entered.
 MUST_USE bool attempts_find_pair(struct db *db, int64_t user_id, const struct line_up *pair,
                                  cJSON **found, struct error *err);
 // The options of its job, as text that the caller frees.

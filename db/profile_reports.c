@@ -29,6 +29,7 @@ bool profile_report_read(struct db *db, int64_t submission_id, cJSON *into, stru
 {
     return query_members(
         db,
-        SQL("SELECT base64 FROM profile_reports WHERE submission_id = ?", INTEGER(submission_id)),
+        SQL("SELECT base64 AS ncu_report FROM profile_reports WHERE submission_id = ?",
+            INTEGER(submission_id)),
         into, err);
 }

@@ -9,6 +9,6 @@
 // Also drops the oldest, past either limit. Call in a transaction.
 MUST_USE bool profile_report_store(struct db *db, int64_t submission_id, const char *base64,
                                    struct error *err);
-// Adds `base64`, where the report is still kept.
+// Adds `ncu_report`, where the report is still kept.
 MUST_USE bool profile_report_read(struct db *db, int64_t submission_id, cJSON *into,
                                   struct error *err);

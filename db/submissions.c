@@ -93,6 +93,15 @@ bool submissions_unfinished(struct db *db, struct page page, cJSON *into, struct
                       into, "submissions", err);
 }
 
+bool submissions_unfinished_kinds(struct db *db, int64_t user_id, cJSON *into, struct error *err)
+{
+    return query_list(db,
+                      SQL("SELECT kind AS \":text\" FROM queue CROSS JOIN submissions"
+                          " ON id = submission_id WHERE queue.user_id = ?",
+                          INTEGER(user_id)),
+                      into, "kinds", err);
+}
+
 bool submissions_published(struct db *db, const char *problem, bool with_notes, struct page page,
                            cJSON *into, struct error *err)
 {

@@ -36,6 +36,9 @@ MUST_USE bool submissions_history(struct db *db, const struct history_filter *fi
 // Adds `total` and `submissions`: the unfinished ones, in the order of their turns.
 MUST_USE bool submissions_unfinished(struct db *db, struct page page, cJSON *into,
                                      struct error *err);
+// Adds `kinds`: that of each unfinished submission of the person's.
+MUST_USE bool submissions_unfinished_kinds(struct db *db, int64_t user_id, cJSON *into,
+                                           struct error *err);
 // Adds `solutions`.
 MUST_USE bool submissions_published(struct db *db, const char *problem, bool with_notes,
                                     struct page page, cJSON *into, struct error *err);

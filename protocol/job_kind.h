@@ -24,7 +24,11 @@ struct job_traits {
     const char *name;
     bool sized;    // it may choose its `sizes`
     bool internal; // only the site makes one, so POST /submissions refuses it
+    bool slow;     // it holds a GPU for seconds, even for a quick kernel
+    // It times the ranked case or runs hidden ones, and counts as no attempt.
+    bool not_in_events;
 };
 
 const struct job_traits *job_kind_traits(enum job_kind kind);
+const struct job_traits *job_kind_named(const char *name); // which must be a kind's
 MUST_USE bool job_kind_parse(const char *name, enum job_kind *kind);

@@ -80,7 +80,7 @@ bool ncu_report_get(struct request *request, struct error *err)
         !profile_report_read(request->db, id, row, err)) {
         return false;
     }
-    const char *base64 = json_string_or(row, "base64", NULL);
+    const char *base64 = json_string_or(row, "ncu_report", NULL);
     if (!base64) {
         return error_set(err, ERROR_NOT_FOUND,
                          "submission %" PRId64 " has no report, or no longer: the site keeps each "

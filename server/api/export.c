@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "db/profile_reports.h"
 #include "db/shares.h"
 #include "db/submissions.h"
 #include "server/handlers.h"
@@ -14,6 +15,13 @@ static const struct rate export_rate = {"exports", 10, HOUR_MS};
 
 typedef bool item_reader(struct db *db, int64_t user_id, int64_t *cursor, cJSON *into,
                          struct error *err);
+
+static bool read_next_submission(struct db *db, int64_t user_id, int64_t *cursor, cJSON *into,
+                                 struct error *err)
+{
+    return submission_read_next(db, user_id, cursor, into, err) &&
+           profile_report_read(db, *cursor, into, err);
+}
 
 static bool write_text(int fd, const char *text, struct error *err)
 {
@@ -54,7 +62,7 @@ bool account_export(struct request *request, struct error *err)
     }
     AUTO_JSON cJSON *user = user_json(&request->caller);
     if (!write_json(fd, "{\"user\":", user, err) || !write_text(fd, ",\n\"submissions\":[", err) ||
-        !write_items(request, fd, submission_read_next, err) ||
+        !write_items(request, fd, read_next_submission, err) ||
         !write_text(fd, "],\n\"shares\":[", err) ||
         !write_items(request, fd, share_read_next, err) || !write_text(fd, "]}\n", err)) {
         return error_prefix(err, "cannot write the export");

@@ -4,6 +4,7 @@
 
 #include "db/attempts.h"
 #include "db/entrants.h"
+#include "protocol/job_kind.h"
 #include "server/api/sitting.h"
 
 static bool make_entry(struct request *request, const struct event *event,
@@ -67,13 +68,17 @@ bool purpose_decide(struct request *request, struct new_submission *submission, 
 {
     bool candidate = request->caller.role == ROLE_CANDIDATE;
     bool in_contest = json_member(request->body, "contest") != NULL;
-    if (!submission->problem) {
-        return !(candidate || in_contest) ||
-               error_set(err, ERROR_FORBIDDEN, "contests and screens take only submit and run");
-    }
     if (candidate || in_contest) {
+        if (!submission->problem || job_kind_named(submission->kind)->not_in_events) {
+            return error_set(err, ERROR_FORBIDDEN,
+                             "contests and screens do not take the kind %s: use submit or run",
+                             submission->kind);
+        }
         return candidate ? for_screen(request, submission, err)
                          : for_contest(request, submission, err);
+    }
+    if (!submission->problem) {
+        return true;
     }
     const struct problem *problem = NULL;
     bool is_open = false;

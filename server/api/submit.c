@@ -5,12 +5,14 @@
 
 #include "base/memory.h"
 #include "db/comparisons.h"
+#include "db/submissions.h"
 #include "protocol/job_kind.h"
 #include "server/api/purpose.h"
 #include "server/handlers.h"
 #include "server/secret.h"
 
 #define KEY_MAX_BYTES 128
+#define SLOW_JOBS_MAX_EACH 2
 #define PLAY_MAX_ARGUMENTS 32
 #define PLAY_ARGUMENT_MAX_BYTES 256
 
@@ -109,6 +111,28 @@ static bool check_device(const struct request *request, const struct new_submiss
            dispatch_check_device(&request->site->dispatch, submission->device, err);
 }
 
+// Turns go by job, not by second, so one person's slow jobs could fill every slot.
+static bool check_slow_jobs(const struct request *request, const char *kind, struct error *err)
+{
+    if (!job_kind_named(kind)->slow) {
+        return true;
+    }
+    AUTO_JSON cJSON *own = cJSON_CreateObject();
+    if (!submissions_unfinished_kinds(request->db, request->caller.id, own, err)) {
+        return false;
+    }
+    int count = 0;
+    const cJSON *unfinished = NULL;
+    cJSON_ArrayForEach (unfinished, json_member(own, "kinds")) {
+        count += job_kind_named(unfinished->valuestring)->slow;
+    }
+    return count < SLOW_JOBS_MAX_EACH ||
+           error_set(err, ERROR_TOO_MANY,
+                     "you have %d unfinished profiles, checks or comparisons: wait for one, or "
+                     "cancel one",
+                     SLOW_JOBS_MAX_EACH);
+}
+
 static struct secret fingerprint(const struct request *request,
                                  const struct new_submission *submission)
 {
@@ -143,6 +167,7 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     if (!purpose_decide(request, &submission, err) ||
         !check_problem(request, submission.problem, err) ||
         !check_device(request, &submission, err) ||
+        !check_slow_jobs(request, submission.kind, err) ||
         !request_spend(request, &submission_rate, request->caller.name, err) ||
         !queue_add(request->db, &submission, id, err)) {
         return false;
@@ -191,7 +216,7 @@ bool comparison_create(struct request *request, struct error *err)
     if (!found) {
         return error_set(err, ERROR_INVALID,
                          "%" PRId64 " and %" PRId64
-                         " must be your own accepted submissions or runs of one problem",
+                         " must be your own accepted submissions or practice runs of one problem",
                          pair.ids[0], pair.ids[1]);
     }
     AUTO_FREE char *options = line_up_options(&pair);

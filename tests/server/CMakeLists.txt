@@ -9,11 +9,8 @@ warpjudge_library(site_harness SOURCES client.c harness.c schema.c
 
 warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
 
-foreach(name accounts admin boards clients stored contests downloads fairness http practice queue routes rules screens tracks)
-  warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
-  add_dependencies(test_server_${name} scripted_site)
-endforeach()
-foreach(name costs luck upkeep)
+foreach(name accounts admin boards clients contests costs downloads fairness http kinds luck practice
+             queue routes rules screens stored tracks upkeep)
   warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
   add_dependencies(test_server_${name} scripted_site)
 endforeach()

@@ -34,6 +34,19 @@ static void a_report_is_a_download_for_its_author_and_no_part_of_the_result(NO_S
     assert_refused(download(ada, solve(ada, ""), "ncu-rep"), 404, "no report");
 }
 
+static void a_report_is_in_the_export_and_goes_with_the_account(NO_STATE)
+{
+    const char *admin = sign_up_admin();
+    const char *ada = sign_up("ada");
+    const char *submission = profile(ada);
+    solve(ada, "");
+    assert_string_equal(each(get(ada, "/account/export"), "submissions", "ncu_report"),
+                        "YQD/IHJlcG9ydA== absent");
+    assert_int_equal(download(admin, submission, "ncu-rep").status, 200);
+    expect(204, ada, "DELETE", "/account", "{'password':'" PASSWORD "'}");
+    assert_int_equal(download(admin, submission, "ncu-rep").status, 404);
+}
+
 static void a_persons_new_reports_push_out_only_their_own(NO_STATE)
 {
     const char *ada = sign_up("ada");
@@ -100,6 +113,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(a_report_is_a_download_for_its_author_and_no_part_of_the_result),
+        SITE_TEST(a_report_is_in_the_export_and_goes_with_the_account),
         SITE_TEST(a_persons_new_reports_push_out_only_their_own),
         SITE_TEST(a_standalone_program_has_the_source_and_the_case_that_failed),
         SITE_TEST(a_standalone_program_is_only_for_those_who_may_read_the_source),

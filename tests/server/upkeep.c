@@ -115,6 +115,19 @@ static void failed_baseline_is_tried_again_later_or_after_a_restart(NO_STATE)
     assert_at(get(NULL, SUM_BOARD), "baseline.name", "CUB");
 }
 
+// A judge says so with a judge_error, whatever time it saw.
+static void baseline_whose_time_is_not_believed_is_not_shown(NO_STATE)
+{
+    site_write("baseline", requoted("{'result':{'verdict':'judge_error','time_us':1,"
+                                    "'baseline':{'name':'CUB','version':'3.0'}}}"));
+    enter_sum(ada, 30);
+    assert_at(get(NULL, SUM_BOARD), "baseline", "absent");
+    site_write("baseline", CUB);
+    site_set_clock(60000);
+    await_queue("0");
+    assert_at(get(NULL, SUM_BOARD), "baseline.time_us", "20");
+}
+
 static void lucky_time_gives_way_to_the_second_measurement_even_across_a_crash(NO_STATE)
 {
     enter(ada, 100, "");
@@ -267,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UPKEEP_TEST(baseline_is_measured_once_and_takes_no_rank),
         UPKEEP_TEST(failed_baseline_is_tried_again_later_or_after_a_restart),
+        UPKEEP_TEST(baseline_whose_time_is_not_believed_is_not_shown),
         UPKEEP_TEST(lucky_time_gives_way_to_the_second_measurement_even_across_a_crash),
         UPKEEP_TEST(resubmission_must_beat_its_authors_confirmed_entry),
         UPKEEP_TEST(measured_noise_widens_a_tie_up_to_a_ceiling),

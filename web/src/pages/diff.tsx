@@ -49,7 +49,7 @@ function Race({ before, after }: { before: Submission; after: Submission }) {
     attempt.user === user?.name &&
     attempt.verdict === "accepted" &&
     attempt.problem === after.problem &&
-    ["submit", "run"].includes(attempt.kind);
+    (attempt.kind === "submit" || (attempt.kind === "run" && !attempt.contest));
   const gpu = site.judges.some(({ backend }) => backend === "cuda");
   if (!fit(before) || !fit(after) || !(gpu || job.id)) return null;
   const request = { before: before.id, after: after.id, contest: after.contest };

@@ -99,15 +99,19 @@ function Actions(props: Props) {
 /** Asks about the submission's source, at its sizes, and shows the answer. */
 function Why({ submission, job, onLine }: { submission: Submission; job: Job; onLine: OnLine }) {
   const { problem, source, result, contest, options } = submission;
+  // A job keeps a copy of its source, which would outlive the author's account, or a candidate.
+  const mayCopy = useUser()?.name === submission.user || submission.published;
   const ran = result && !["compile_error", "cancelled"].includes(result.verdict);
   if (!ran || submission.kind === "compare" || !problem || !source || contest) return null;
   return (
     <>
-      <WhyGroup
-        busy={job.busy}
-        shown={job.followed.data?.kind}
-        onChoose={(kind) => job.start({ kind, problem, source, sizes: options?.sizes })}
-      />
+      {mayCopy && (
+        <WhyGroup
+          busy={job.busy}
+          shown={job.followed.data?.kind}
+          onChoose={(kind) => job.start({ kind, problem, source, sizes: options?.sizes })}
+        />
+      )}
       <Download
         from={url`/submissions/${submission.id}/standalone`}
         name={`${problem}-standalone.cu`}

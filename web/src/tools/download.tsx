@@ -3,7 +3,7 @@ import { ErrorNotice } from "../components/states";
 import { download } from "../editor/files";
 import { useAction } from "../lib/async";
 
-/** No plain link: a candidate has no cookie, and a refusal should be read in place. */
+/** No plain link: a refusal should be read in place. */
 export function Download(props: { from: string; name: string; label: string; about: string }) {
   const { run, busy, error } = useAction();
   const save = async () => download(props.name, await get<Blob>(props.from));
