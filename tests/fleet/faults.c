@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mount.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -85,18 +86,30 @@ static bool write_to(const char *path, const char *content)
     return fd_write_all(fd, content, strlen(content), &(struct error){0});
 }
 
-// A small one, which only this test and its children see.
-static bool mount_own_disk(void)
+static bool enter_namespace(void)
 {
     const char *users = text("%1$d %1$d 1", getuid());
     const char *groups = text("%1$d %1$d 1", getgid());
-    struct error err = {0};
-    assert_ok(folder_make(path_in_site("disk"), 0755, &err), err);
     bool apart =
         unshare(CLONE_NEWNS) == 0 ||
         (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_to("/proc/self/setgroups", "deny") &&
          write_to("/proc/self/uid_map", users) && write_to("/proc/self/gid_map", groups));
-    return apart && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
+    return apart && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+}
+
+// A small one, which only this test and its children see. A child tries first, since some hosts
+// grant a namespace in which nothing can be done, and there is no way back.
+static bool mount_own_disk(void)
+{
+    struct error err = {0};
+    assert_ok(folder_make(path_in_site("disk"), 0755, &err), err);
+    pid_t trial = fork();
+    if (trial == 0) {
+        _exit(!enter_namespace());
+    }
+    int status = 0;
+    waitpid(trial, &status, 0);
+    return status == 0 && enter_namespace() &&
            mount("tmpfs", path_in_site("disk"), "tmpfs", 0, text("size=%llu", DISK_BYTES)) == 0;
 }
 
