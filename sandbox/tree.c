@@ -1,6 +1,7 @@
 #include "sandbox/tree.h"
 
 #include <glob.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -25,6 +26,17 @@ static void grant_devices(struct words *grants, const char *pattern)
     globfree(&found);
 }
 
+static bool lies_in_a_grant(const struct words *grants, const char *path)
+{
+    for (size_t i = 0; i < grants->count; i++) {
+        const char *folder = grants->items[i] + 1;
+        if (text_starts_with(path, folder) && path[strlen(folder)] == '/') {
+            return true;
+        }
+    }
+    return false;
+}
+
 void tree_list_grants(const struct sandbox_spec *spec, struct words *grants)
 {
     grant(grants, GRANT_SYSTEM,
@@ -43,12 +55,13 @@ void tree_list_grants(const struct sandbox_spec *spec, struct words *grants)
     AUTO_FREE char *libraries = path_in_root("lib");
     grant(grants, GRANT_READ, LIST(helpers, access(libraries, F_OK) == 0 ? libraries : NULL));
 
-    // An installation among the system's libraries must not show its reference solutions.
+    grant(grants, GRANT_READ, spec->visible);
+    // The installation may lie among the system's libraries or a toolkit's, and must not show its
+    // problems. This comes last, as a later mount would cover it.
     AUTO_FREE char *shared = path_in_root("share");
-    if (text_starts_with(shared, "/usr/lib") && access(shared, F_OK) == 0) {
+    if (lies_in_a_grant(grants, shared) && access(shared, F_OK) == 0) {
         grant(grants, GRANT_HIDDEN, LIST(shared));
     }
-    grant(grants, GRANT_READ, spec->visible);
     for (size_t i = 0; i < spec->file_count; i++) {
         BUG_UNLESS(spec->files[i].path[0] != '/');
         grant(grants, GRANT_FILE, LIST(spec->files[i].path));

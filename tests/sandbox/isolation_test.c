@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/un.h>
@@ -55,6 +56,18 @@ static void visible_folders_are_read_only(NO_STATE)
         assert_int_equal(probe(place, &spec, "write", path), refusal(EROFS));
         assert_probe_prints(place, &spec, "read", path, "answer");
     }
+}
+
+// As where nvcc is /usr/bin/nvcc, so that its toolkit's lib holds /usr/lib/warpjudge.
+static void problems_stay_hidden_in_a_visible_folder(NO_STATE)
+{
+    AUTO_FREE char *shared = path_in_root("share/warpjudge");
+    AUTO_FREE char *root =
+        string_format("%.*s", (int)(strlen(shared) - strlen("/share/warpjudge")), shared);
+    AUTO_FREE char *beside = path_in_root("tests");
+    struct sandbox_spec spec = {.visible = (const char *const[]){root, NULL}};
+    assert_int_equal(probe(IN_COMPILER, &spec, "read", beside), EISDIR);
+    assert_int_equal(probe(IN_COMPILER, &spec, "read", shared), refusal(ENOENT));
 }
 
 static void only_the_compiler_has_a_folder_to_write_and_it_vanishes(NO_STATE)
@@ -211,6 +224,7 @@ int run_isolation_tests(void)
     const struct CMUnitTest isolation[] = {
         cmocka_unit_test(host_files_cannot_be_read_or_written),
         cmocka_unit_test(visible_folders_are_read_only),
+        cmocka_unit_test(problems_stay_hidden_in_a_visible_folder),
         cmocka_unit_test(only_the_compiler_has_a_folder_to_write_and_it_vanishes),
         cmocka_unit_test(a_given_file_is_whole_and_read_only),
         cmocka_unit_test(listeners_cannot_be_reached),
