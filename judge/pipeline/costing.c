@@ -110,6 +110,7 @@ static void add_cost(struct result *result, const struct costing *costing)
 bool costing_run(struct trial *trial, const struct problem_case *chosen, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
+    trial_report(trial, "checking", trial->cases_passed, trial->cases_passed);
     struct trial apart = trial_new(trial->judge, trial->job, trial->observer);
     apart.seeds_drawn = trial->seeds_drawn;
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
@@ -120,6 +121,8 @@ bool costing_run(struct trial *trial, const struct problem_case *chosen, struct 
         judge_drop_referee(trial->judge);
         note = string_format("There is no modelled cost, through no fault of yours: %s.",
                              err->message);
+    } else if (apart.result.verdict == VERDICT_CANCELLED) {
+        result_decide(&trial->result, VERDICT_CANCELLED, "Cancelled.");
     } else if (result_is_decided(&apart.result)) {
         note =
             string_format("There is no modelled cost, since the call that counts it ended as "

@@ -2,7 +2,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "judge/analysis/cost.h"
 #include "judge/pipeline/costing.h"
@@ -154,6 +157,23 @@ static void skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost(void 
     assert_note(result, "ended as wrong_answer. With N=65536");
 }
 
+static void cancel_after_the_cases(void *cancel_fd, const char *stage, int done, int total)
+{
+    if (strcmp(stage, "checking") == 0 && done == total) {
+        eventfd_write(*(int *)cancel_fd, 1);
+    }
+}
+
+static void a_cancel_while_counting_is_no_acceptance_without_a_cost(void **state)
+{
+    AUTO_CLOSE int cancel_fd = eventfd(0, EFD_CLOEXEC);
+    AUTO_FREE char *source = fixture_read("problems/vector-add/solutions/plain.accepted.cu");
+    AUTO_JSON cJSON *result =
+        fixture_judge(*state, "vector-add", source, (struct job){.kind = JOB_SUBMIT},
+                      &(struct job_observer){cancel_after_the_cases, NULL, &cancel_fd, cancel_fd});
+    assert_verdict(result, "cancelled");
+}
+
 // The first file learns the answer for the common inputs, by way of the note that a failure earns.
 static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
 {
@@ -242,6 +262,7 @@ int main(void)
         cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
         cmocka_unit_test(skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost),
+        cmocka_unit_test(a_cancel_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
         cmocka_unit_test(more_work_never_costs_less),
         cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),
