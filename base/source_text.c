@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 #define CONTROL_Z 0x1a
 
 static bool ends_line(const char *at, const char *end)
@@ -27,7 +29,7 @@ static void append_cleaned(struct buffer *unit, const char *text, const char *en
 void source_text_clean(const char *text, size_t bytes, struct buffer *into)
 {
     const char *end = text + bytes;
-    if (bytes >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
+    if (bytes >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0) {
         text += 3;
     }
     while (end > text && (end[-1] == CONTROL_Z || ends_line(end - 1, end))) {

@@ -13,6 +13,8 @@ bool text_is_utf8(const char *data, size_t bytes);
 // A string that the caller frees, with U+FFFD in place of each NUL and invalid sequence.
 MUST_USE char *text_from_bytes(const char *data, size_t bytes);
 bool text_starts_with(const char *text, const char *prefix);
+// What follows the first line feed, or the end. As with strchr, the caller keeps it const.
+char *text_next_line(const char *text);
 // For a cache in which a collision costs only a miss.
 uint32_t text_hash(const char *text);
 // The length of the byte-order mark with which it starts, or 0.

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -110,11 +111,6 @@ static bool kernel_find(struct device *device, struct device_module *module, con
     return true;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static cudaError_t kernel_occupancy(struct device *device, const struct device_kernel *kernel,
                                     int threads, size_t shared_bytes, int *blocks)
 {
@@ -123,7 +119,8 @@ static cudaError_t kernel_occupancy(struct device *device, const struct device_k
                     (size_t)limits[cudaDevAttrReservedSharedMemoryPerBlock];
     size_t by_threads = limits[cudaDevAttrMaxThreadsPerMultiProcessor] / round_up(threads, 32);
     size_t by_shared = limits[cudaDevAttrMaxSharedMemoryPerMultiprocessor] / shared;
-    size_t fit = least(least(by_threads, by_shared), limits[cudaDevAttrMaxBlocksPerMultiprocessor]);
+    size_t fit =
+        MIN(MIN(by_threads, by_shared), (size_t)limits[cudaDevAttrMaxBlocksPerMultiprocessor]);
     *blocks = threads > kernel->info.max_threads ? 0 : (int)fit;
     return cudaSuccess;
 }
@@ -259,11 +256,11 @@ static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes
         return;
     }
     uint8_t *memory = (uint8_t *)to;
-    for (size_t i = 0; i < least(bytes, 4); i++) {
+    for (size_t i = 0; i < MIN(bytes, 4); i++) {
         memory[i] = (uint8_t)(word >> (to + i) % 4 * 8);
     }
     for (size_t done = 4; done < bytes; done *= 2) {
-        memcpy(memory + done, memory, least(done, bytes - done));
+        memcpy(memory + done, memory, MIN(done, bytes - done));
     }
 }
 

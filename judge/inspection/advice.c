@@ -153,8 +153,7 @@ static bool on_short_launches(struct adviser *adviser, const cJSON *kernel, int 
     }
     advise(adviser, "short_launches", number(kernel, "line"),
            "The kernel %s is launched %.0f times for %.1f µs each, which is little more than an "
-           "empty kernel "
-           "takes: do more in each launch, or loop inside the kernel.",
+           "empty kernel takes: do more in each launch, or loop inside the kernel.",
            name_of(kernel), launches, each_us);
     return true;
 }
@@ -168,8 +167,7 @@ static bool on_grid(struct adviser *adviser, const cJSON *kernel)
     }
     advise(adviser, "too_few_blocks", number(kernel, "line"),
            "The kernel %s has %.0f block%s for %.0f multiprocessors, so %.0f%% of the GPU stands "
-           "idle for "
-           "%.0f µs: divide the work among at least %.0f blocks.",
+           "idle for %.0f µs: divide the work among at least %.0f blocks.",
            name_of(kernel), blocks, blocks == 1 ? "" : "s", multiprocessors,
            floor(100 * (1 - blocks / multiprocessors)), number(kernel, "time_us"), multiprocessors);
     return true;
@@ -208,16 +206,15 @@ static void on_occupancy(struct adviser *adviser, const cJSON *kernel)
         (adviser->timeline || threads < 32)) {
         advise(adviser, "low_occupancy", number(kernel, "line"),
                "The kernel %s has blocks of %.0f thread%s, and a multiprocessor holds only %.0f "
-               "blocks, so it "
-               "runs %.0f of its %.0f threads: use 128 or 256 threads in a block.",
+               "blocks, so it runs %.0f of its %.0f threads: use 128 or 256 threads in a block.",
                name_of(kernel), threads, threads == 1 ? "" : "s", number(occupancy, "blocks"),
                threads * number(occupancy, "blocks"), 32 * most);
     } else if (occupancy && waits_for_memory && warps <= LOW_OCCUPANCY * most && remedy) {
-        advise(
-            adviser, "low_occupancy", number(kernel, "line"),
-            "The kernel %s reaches %.0f%% of the memory's bandwidth with %.0f of %.0f warps on a "
-            "multiprocessor, because %s.",
-            name_of(kernel), 100 * number(adviser->roofline, "share"), ceil(warps), most, remedy);
+        advise(adviser, "low_occupancy", number(kernel, "line"),
+               "The kernel %s reaches %.0f%% of the memory's bandwidth with %.0f of %.0f warps on "
+               "a multiprocessor, because %s.",
+               name_of(kernel), 100 * number(adviser->roofline, "share"), ceil(warps), most,
+               remedy);
     }
 }
 
@@ -228,15 +225,13 @@ static void on_local_memory(struct adviser *adviser, const cJSON *kernel)
     if (spilled >= LEAST_SPILL_BYTES) {
         advise(adviser, "spills", line ?: number(kernel, "line"),
                "The kernel %s does not fit in its %.0f registers, and spills %.0f bytes a thread "
-               "to local "
-               "memory: keep fewer values live, unroll less, or loosen __launch_bounds__.",
+               "to local memory: keep fewer values live, unroll less, or loosen __launch_bounds__.",
                name_of(kernel), number(kernel, "registers"), spilled);
     } else if (line && number(kernel, "stack_bytes") >= LEAST_STACK_BYTES) {
         advise(adviser, "local_memory", line,
                "The kernel %s keeps %.0f bytes a thread in local memory, and uses them most on "
-               "line %.0f: an "
-               "array stays in registers only if every index is known at compile time, so unroll "
-               "the loops over it.",
+               "line %.0f: an array stays in registers only if every index is known at compile "
+               "time, so unroll the loops over it.",
                name_of(kernel), number(kernel, "stack_bytes"), line);
     }
 }
@@ -251,8 +246,7 @@ static void on_tensor_cores(struct adviser *adviser)
         !json_bool_or(kernel, "tensor_cores", false)) {
         advise(adviser, "no_tensor_cores", number(kernel, "line"),
                "The kernel %s does not use the tensor cores, which were measured at %.0f TFLOP/s "
-               "against "
-               "%.0f for plain arithmetic: multiply tiles with wmma or mma.",
+               "against %.0f for plain arithmetic: multiply tiles with wmma or mma.",
                name_of(kernel), number(peaks, limit), number(peaks, "fp32"));
     }
 }

@@ -1,10 +1,8 @@
 // JOB_INSPECT: checks one case, times it on a GPU, traces further rounds of it, and then asks the
 // compiler about the kernels. What can be said without a run is said whatever the run's verdict.
 #include <math.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "judge/inspection/advice.h"
 #include "judge/inspection/kernels.h"
@@ -54,13 +52,8 @@ static bool trace_round(struct trial *trial, const struct problem_case *chosen, 
     if (!ran || !trial->executor->helper) {
         return ran;
     }
-    AUTO_CLOSE int fd = -1;
-    if (!station_ask(trial->executor, &(struct control_request){.call = CONTROL_TRACE}, -1, NULL,
-                     &fd, err)) {
+    if (!station_fetch(trial->executor, CONTROL_TRACE, &round->trace, sizeof round->trace, err)) {
         return false;
-    }
-    if (pread(fd, &round->trace, sizeof round->trace, 0) != sizeof round->trace) {
-        return error_set(err, ERROR_SYSTEM, "the executor's trace cannot be read");
     }
     trace_tidy(&round->trace, round->measure.time_ns);
     return true;

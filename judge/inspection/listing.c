@@ -118,12 +118,6 @@ static void read_resources(char *resources, char *names, struct listing *listing
     }
 }
 
-static char *next_line(char *text)
-{
-    char *end = strchrnul(text, '\n');
-    return *end ? end + 1 : end;
-}
-
 // Where a line of PTX declares a function, its name: .visible .func (.param .b32 out) NAME(
 static const char *declared_name(const char *line, bool *is_kernel)
 {
@@ -156,7 +150,7 @@ static void read_ptx(char *ptx, struct listing *listing)
     static const char *const others[] = {".global ", ".const ",   ".extern ",
                                          ".shared ", "\t.file\t", "\t.section\t"};
     int declarations = 0;
-    for (char *line = ptx; *line; line = next_line(line)) {
+    for (char *line = ptx; *line; line = text_next_line(line)) {
         bool is_kernel = false;
         const char *name = declared_name(line, &is_kernel);
         size_t number =
@@ -184,13 +178,13 @@ static void read_ptx(char *ptx, struct listing *listing)
 
 static void read_sass(char *sass, struct listing *listing)
 {
-    for (char *line = sass; *line; line = next_line(line)) {
+    for (char *line = sass; *line; line = text_next_line(line)) {
         if (text_starts_with(line, "//-----")) {
             cut_before(line, sass);
         } else if (text_starts_with(line, ".text.")) {
             size_t number = find(listing, line + strlen(".text."));
             if (number < listing->count) {
-                listing->functions[number].sass = next_line(line);
+                listing->functions[number].sass = text_next_line(line);
                 listing->has_sass = true;
             }
         }

@@ -255,3 +255,12 @@ bool station_ask_with(struct station *station, const struct control_request *req
     return memfd_from("request", data, bytes, &fd, err) &&
            station_ask(station, request, fd, reply, NULL, err);
 }
+
+bool station_fetch(struct station *station, enum control_call call, void *record, size_t bytes,
+                   struct error *err)
+{
+    AUTO_CLOSE int fd = -1;
+    return station_ask(station, &(struct control_request){.call = call}, -1, NULL, &fd, err) &&
+           (pread(fd, record, bytes, 0) == (ssize_t)bytes ||
+            error_set(err, ERROR_SYSTEM, "the %s's record cannot be read", station->helper));
+}

@@ -48,6 +48,9 @@ MUST_USE bool station_ask(struct station *station, const struct control_request 
 MUST_USE bool station_ask_with(struct station *station, const struct control_request *request,
                                const void *data, size_t bytes, struct control_reply *reply,
                                struct error *err);
+// Asks for a record that is too large for a reply. Its contents are still the box's word.
+MUST_USE bool station_fetch(struct station *station, enum control_call call, void *record,
+                            size_t bytes, struct error *err);
 // Reads the next thing that the service says, and makes it safe to use. Blocks.
 MUST_USE bool station_receive(struct station *station, struct control_reply *reply, int *reply_fd,
                               struct error *err);
