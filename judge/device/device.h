@@ -66,6 +66,12 @@ struct launch_shape {
     uint8_t cluster_policy;    // an enum cudaClusterSchedulingPolicy
 };
 
+// In floating point, where three hostile factors cannot overflow.
+static inline double sides_volume(const uint32_t sides[3])
+{
+    return (double)sides[0] * sides[1] * sides[2];
+}
+
 struct device_launch {
     const struct device_kernel *kernel;
     struct launch_shape shape;

@@ -161,12 +161,6 @@ cudaError_t call_occupancy(struct session *session, const struct relay_request *
     return status;
 }
 
-// In floating point, where three hostile factors cannot overflow.
-static double volume(const uint32_t sides[3])
-{
-    return (double)sides[0] * sides[1] * sides[2];
-}
-
 cudaError_t call_clusters(struct session *session, const struct relay_request *request,
                           struct relay_answer *answer)
 {
@@ -188,11 +182,11 @@ static cudaError_t check_dimensions(struct session *session, const char *name,
                                     const struct launch_shape *shape)
 {
     int most_threads = limit(session, cudaDevAttrMaxThreadsPerBlock);
-    if (volume(shape->block) > most_threads) {
+    if (sides_volume(shape->block) > most_threads) {
         return session_refuse(session, cudaErrorInvalidConfiguration,
                               "The launch of %s failed: its block has %.0f threads, and the limit "
                               "is %d threads a block. Use smaller blocks, and more of them.",
-                              name, volume(shape->block), most_threads);
+                              name, sides_volume(shape->block), most_threads);
     }
     const struct {
         const char *what;
@@ -220,11 +214,11 @@ static cudaError_t check_resources(struct session *session, const struct session
                                    const struct launch_shape *shape)
 {
     const struct kernel_info *info = &kernel->device.info;
-    if (volume(shape->block) > info->max_threads) {
+    if (sides_volume(shape->block) > info->max_threads) {
         return session_refuse(session, cudaErrorInvalidValue,
                               "The launch of %s failed: its block has %.0f threads, but its "
                               "registers or __launch_bounds__ allow only %d.",
-                              kernel->shown, volume(shape->block), info->max_threads);
+                              kernel->shown, sides_volume(shape->block), info->max_threads);
     }
     if (shape->shared_bytes > (uint32_t)kernel->shared_limit_bytes) {
         return session_refuse(session, cudaErrorInvalidValue,
@@ -244,7 +238,7 @@ static cudaError_t check_groups(struct session *session, const struct session_ke
     const uint32_t *cluster = shape->cluster;
     bool clustered = cluster[0] || cluster[1] || cluster[2];
     if (clustered && (!cluster[0] || !cluster[1] || !cluster[2] ||
-                      volume(cluster) > MAX_CLUSTER_BLOCKS || shape->grid[0] % cluster[0] ||
+                      sides_volume(cluster) > MAX_CLUSTER_BLOCKS || shape->grid[0] % cluster[0] ||
                       shape->grid[1] % cluster[1] || shape->grid[2] % cluster[2])) {
         return session_refuse(session, cudaErrorInvalidClusterSize,
                               "The launch of %s failed: a cluster has 1 to %d blocks, and each of "
@@ -255,15 +249,15 @@ static cudaError_t check_groups(struct session *session, const struct session_ke
         return cudaSuccess;
     }
     int resident = 0;
-    DEVICE_CALL(session->device, kernel_occupancy, &kernel->device, (int)volume(shape->block),
+    DEVICE_CALL(session->device, kernel_occupancy, &kernel->device, (int)sides_volume(shape->block),
                 shape->shared_bytes, &resident);
     resident *= limit(session, cudaDevAttrMultiProcessorCount);
-    if (volume(shape->grid) > resident) {
+    if (sides_volume(shape->grid) > resident) {
         return session_refuse(session, cudaErrorCooperativeLaunchTooLarge,
                               "The cooperative launch of %s failed: it has %.0f blocks, and this "
                               "device holds %d at once. Size the grid with "
                               "cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
-                              kernel->shown, volume(shape->grid), resident);
+                              kernel->shown, sides_volume(shape->grid), resident);
     }
     return cudaSuccess;
 }

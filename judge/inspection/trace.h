@@ -39,9 +39,3 @@ struct trace {
     struct traced_kernel kernels[TRACE_MAX_KERNELS];
     struct span spans[TRACE_MAX_SPANS];
 };
-
-// In floating point, where three hostile factors cannot overflow.
-static inline double sides_volume(const uint32_t sides[3])
-{
-    return (double)sides[0] * sides[1] * sides[2];
-}
