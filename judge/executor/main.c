@@ -85,11 +85,9 @@ static bool separate(struct session *session, struct control_exchange *exchange,
 
 int main(int argc, char **argv)
 {
-    static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
-                                                             [CONTROL_ANALYSIS] = give_analysis,
-                                                             [CONTROL_METER] = metering_begin,
-                                                             [CONTROL_TRACE] = give_trace,
-                                                             [CONTROL_SEPARATE] = separate,
-                                                             [CONTROL_OPEN_BLAS] = open_blas};
+    static control_handler *const own[CONTROL_CALL_COUNT] = {
+        [CONTROL_ATTACH] = attach,        [CONTROL_ANALYSIS] = give_analysis,
+        [CONTROL_METER] = metering_begin, [CONTROL_TRACE] = give_trace,
+        [CONTROL_SEPARATE] = separate,    [CONTROL_OPEN_BLAS] = open_blas};
     return service_run(argc, argv, own);
 }

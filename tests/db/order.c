@@ -57,7 +57,9 @@ static void take(struct db *db, const char *device)
     AUTO_JSON cJSON *message = NULL;
     struct lease lease;
     int64_t wanted = check_order(db, device);
-    assert_ok(queue_take(db, (struct queue_room){devices, true}, &lease, &message, &err), err);
+    assert_ok(queue_take(db, (struct queue_room){.devices = devices, .unpinned = true}, &lease,
+                         &message, &err),
+              err);
     assert_int_equal(lease.submission_id, wanted);
     jobs[wanted].lease = lease;
     jobs[wanted].running = true;
