@@ -1,6 +1,7 @@
 // Requests to a whole site, which runs on a thread of this process with a judge that never answers.
 // An input is a letter for the caller, then "METHOD PATH", and on the next line the body: a
 // multipart form if it starts with "--". No request may crash the site or get a 500.
+#include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <pthread.h>
