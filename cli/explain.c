@@ -1,7 +1,5 @@
 #include "cli/explain.h"
 
-#include <string.h>
-
 #include "cli/local.h"
 #include "cli/report.h"
 #include "cli/submit.h"
@@ -44,13 +42,9 @@ void explain_print_advice(const cJSON *result)
 
 static bool open_judge(const struct invocation *invocation, struct judge **judge, struct error *err)
 {
-    const struct command *command = invocation->command;
-    for (int i = 0; i < command_option_count(command); i++) {
-        if (strcmp(command->options[i].name, "device") == 0) {
-            return local_open_judge(invocation, judge, err);
-        }
-    }
-    return judge_open(&(struct judge_settings){.device = "emulator"}, judge, err);
+    return command_option_index(invocation->command, "device") >= 0
+               ? local_open_judge(invocation, judge, err)
+               : judge_open(&(struct judge_settings){.device = "emulator"}, judge, err);
 }
 
 enum exit_status explain_result(const struct invocation *invocation, cJSON **result,

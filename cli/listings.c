@@ -73,12 +73,12 @@ static void print_submissions(const cJSON *reply)
         puts("No submissions");
         return;
     }
-    printf("%7s  %-16s  %-6s  %-26s %-14s %11s\n", "ID", "SENT", "KIND", "PROBLEM", "VERDICT",
+    printf("%7s  %-16s  %-7s  %-26s %-14s %11s\n", "ID", "SENT", "KIND", "PROBLEM", "VERDICT",
            "TIME (µs)");
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, rows) {
         report_printf(
-            stdout, "%7.0f  %-16s  %-6s  %-26s %-14s %10s%s\n", json_number_or(row, "id", 0),
+            stdout, "%7.0f  %-16s  %-7s  %-26s %-14s %10s%s\n", json_number_or(row, "id", 0),
             date_of(row).text, json_string_or(row, "kind", ""), json_string_or(row, "problem", "-"),
             json_string_or(row, "verdict", json_string_or(row, "status", "")), time_of(row).text,
             json_bool_or(row, "disqualified", false) ? "  disqualified" : "");
@@ -203,7 +203,8 @@ const struct command command_submissions = {
     .summary = "List your submissions to the site, newest first",
     .most_operands = 1,
     .options = {{"id", "N", "print this one's result, waiting for it if need be"},
-                {"kind", "submit|run|play", "only those of this kind"},
+                {"kind", "KIND",
+                 "only submit, run, analyse, inspect, profile, check, compare or play"},
                 {"before", "ID", "only those older than this one"},
                 OPTION_LIMIT,
                 OPTION_JSON},

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 #define FILE_MAX_BYTES (64 * KIB)
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 struct reading {
     struct invocation *invocation;
@@ -68,8 +68,11 @@ static char *bare_value(char *text)
 {
     text = trim(text);
     if (*text != '"' && *text != '\'') {
-        char *comment = *text == '#' ? text : strstr(text, " #") ?: strstr(text, "\t#");
-        *(comment ?: strchr(text, '\0')) = '\0';
+        char *end = text;
+        while (*end && (*end != '#' || (end > text && !strchr(BLANKS, end[-1])))) {
+            end++;
+        }
+        *end = '\0';
         return trim(text);
     }
     char *close = strchr(text + 1, *text);
@@ -110,6 +113,18 @@ static bool read_line(struct reading *reading, char *line, struct error *err)
     return own < 0 || !*value || offer(reading, own, value, err);
 }
 
+// A line ends with LF, CRLF or CR. *rest is NULL after the last.
+static char *take_line(char **rest)
+{
+    const char *end = *rest + strcspn(*rest, "\r\n");
+    bool crlf = end[0] == '\r' && end[1] == '\n';
+    char *line = strsep(rest, "\r\n");
+    if (crlf) {
+        ++*rest;
+    }
+    return line;
+}
+
 static bool read_file(struct reading *reading, const char *path, struct error *err)
 {
     AUTO_BUFFER struct buffer text = {.limit_bytes = FILE_MAX_BYTES};
@@ -121,7 +136,7 @@ static bool read_file(struct reading *reading, const char *path, struct error *e
     }
     char *rest = text.bytes ? text.data + text_mark_bytes(text.data) : NULL;
     for (int number = 1; rest; number++) {
-        char *line = trim(strsep(&rest, "\n"));
+        char *line = trim(take_line(&rest));
         if (*line && *line != '#' && !read_line(reading, line, err)) {
             return error_prefix(err, "%s, line %d", path, number);
         }

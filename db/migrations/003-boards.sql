@@ -34,7 +34,7 @@ CREATE TABLE board_jobs (
 DROP VIEW standings;
 DROP VIEW entries;
 
--- A score of 0 now stands after all others.
+-- A score of 0 stands after all others.
 ALTER TABLE bests ADD created_ms INTEGER;
 ALTER TABLE bests ADD published INTEGER;
 ALTER TABLE bests ADD noise REAL;

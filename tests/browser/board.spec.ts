@@ -78,11 +78,15 @@ test("a published solution opens to those who solve the problem, and an admin ca
   await expect(stranger.getByText(note)).toBeVisible();
   await link(stranger, "Read").click();
   await expect(editor(stranger)).toContainText("Ada's own.");
+  await expect(button(stranger, "Inspect")).toBeVisible();
   await expectSound(stranger);
 
   await page.goto("/problems/vector-add?tab=board");
   await expect(rows(page, "Leaderboard")).toHaveText([/ada/, /grace/]);
   await rows(page, "Leaderboard").last().getByRole("link", { name: "#" }).click();
+  // An admin reads private source, but no job of theirs keeps a copy.
+  await expect(editor(page)).toBeVisible();
+  await expect(button(page, "Inspect")).toHaveCount(0);
   await confirm(page, "Disqualify", { Reason: "Copied from Ada." });
   await stranger.goto(page.url());
   await expect(result(stranger)).toContainText("Copied from Ada.");

@@ -26,7 +26,7 @@ test("a board shows its baseline, its ties, and a time until it is confirmed", a
   await page.route(/statistics/, (route) => route.fulfill({ json: { records: [] } }));
   await page.goto("/problems/vector-add?tab=board");
   const board = rows(page, "Leaderboard");
-  await expect(board).toHaveText([/^1ada confirming/, /^cuBLAS 13.1.0 baseline100/, /^2grace/]);
+  await expect(board).toHaveText([/^1ada confirming/, /^cuBLAS baseline100/, /^2grace/]);
   await expectSound(page);
   entries = [entry("ada", 1, 107.9, { tied: true }), entry("grace", 1, 108, { tied: true })];
   await expect(board).toHaveText([/^cuBLAS/, /^=1ada 107/, /^=1grace/]);

@@ -76,6 +76,7 @@ static void settings_are_read_as_people_write_them(NO_STATE)
         "data = my #1 é\r\n",
         "# Ours\r\n\r\n\tData\t=\t\"my\"  # quoted\r\ntrusted_proxy=::1",
         "data='my'\nproblems =\n",
+        "# Ours\rdata = my\t# one # two\r",
     };
     for (size_t i = 0; i < ARRAY_COUNT(files); i++) {
         site_write("conf", files[i]);
@@ -91,6 +92,7 @@ static void a_wrong_setting_is_named_with_its_line(NO_STATE)
 {
     const char *const cases[][2] = {
         {"\nlisen = :80", "conf, line 2: lisen is not a setting"},
+        {"#\r\n\r\nlisen = :80", "conf, line 3: lisen"},
         {"data = a\ndata = b", "line 2: data is set twice"},
         {"[server]", "line 1: write it as: option = value"},
         {"data = \"a", "quotes of data"},

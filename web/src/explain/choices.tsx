@@ -2,6 +2,7 @@
 import { useId } from "preact/hooks";
 import type { Kind } from "../api/types";
 import { Dialog } from "../components/form";
+import { useSession } from "../lib/session";
 import { adoptStyles } from "../lib/styles";
 import styles from "./choices.lazy.css";
 import { EXPLAINERS } from "./kinds";
@@ -19,9 +20,11 @@ interface Props {
 
 function Choices({ onChoose, busy, shown }: Props) {
   const id = useId();
+  const { judges } = useSession().site;
+  const noGpu = judges.length > 0 && judges.every(({ backend }) => backend === "emulator");
   return (
     <div class="choices">
-      {EXPLAINERS.map(({ kind, title, about }) => (
+      {EXPLAINERS.map(({ kind, title, about, needsGpu }) => (
         <button
           key={kind}
           aria-label={title}
@@ -31,7 +34,9 @@ function Choices({ onChoose, busy, shown }: Props) {
           onClick={() => onChoose(kind)}
         >
           <strong>{title}</strong>
-          <span id={id + kind}>{about}</span>
+          <span id={id + kind}>
+            {about} {needsGpu && noGpu && <em>Needs a GPU, and this site has none.</em>}
+          </span>
         </button>
       ))}
     </div>

@@ -17,6 +17,7 @@ interface Explainer {
   kind: Kind;
   title: string;
   about: string;
+  needsGpu?: boolean;
   /** The view is drawn where the result has this. */
   member: keyof Result;
   View: ComponentType<ExplanationProps>;
@@ -41,6 +42,7 @@ export const EXPLAINERS: Explainer[] = [
     kind: "profile",
     title: "Profile",
     about: "The GPU's own counters, from Nsight Compute: throughput, stalls and hot lines.",
+    needsGpu: true,
     member: "profile",
     View: lazy(async () => (await import("../tools/profile")).ProfileView),
   },
@@ -48,6 +50,7 @@ export const EXPLAINERS: Explainer[] = [
     kind: "check",
     title: "Check",
     about: "Stray accesses and races, found on the GPU by compute-sanitizer.",
+    needsGpu: true,
     member: "check",
     View: lazy(async () => (await import("../tools/check")).CheckView),
   },

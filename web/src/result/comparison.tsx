@@ -43,11 +43,11 @@ export function ComparisonView(props: { comparison: Comparison; attempts: number
         ))}
       </dl>
       {location.pathname !== paths.diff(from, to) && (
-        <p>
+        <div>
           <a class="button" href={paths.diff(from, to)}>
             See what changed
           </a>
-        </p>
+        </div>
       )}
     </>
   );

@@ -37,9 +37,7 @@ export function Confirmation({ standing }: { standing: Standing }) {
     return <Notice>This time is being confirmed, side by side with the entries near it.</Notice>;
   }
   if (inside_noise) {
-    return (
-      <Notice>This is no faster than the personal best beyond the noise, so that stands.</Notice>
-    );
+    return <Notice>This beats the personal best only within the noise, so that one stands.</Notice>;
   }
   return confirmed_us ? (
     <Notice>

@@ -44,7 +44,10 @@ function Name({ of: row }: { of: Row }) {
     </>
   ) : (
     <>
-      <span class="muted">{libraryName(row)}</span> <span class="tag">baseline</span>
+      <span class="muted" title={libraryName(row)}>
+        {row.name}
+      </span>{" "}
+      <span class="tag">baseline</span>
     </>
   );
 }
@@ -136,7 +139,8 @@ export function BoardTab({ slug }: { slug: string }) {
         <Entries board={board} page={page} />
         {board.timed && total > 1 && (
           <p class="muted small">
-            The first three are timed again, side by side. Times inside the noise tie (=).
+            The first three are timed again, side by side. Times that differ only by noise share a
+            rank (=).
           </p>
         )}
         <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
