@@ -4,10 +4,10 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "judge/analysis/findings.h"
 #include "judge/tools/sanitizer_log.h"
 #include "judge/tools/tool_jobs.h"
 
-#define MOST_ADVICE 3
 #define MOST_OPTIONS 6
 
 struct pass {
@@ -135,7 +135,7 @@ static void add_advice(struct result *result, const cJSON *findings)
 {
     cJSON *advice = result_array(result, "advice");
     for (const cJSON *finding = findings->child;
-         finding && cJSON_GetArraySize(advice) < MOST_ADVICE; finding = finding->next) {
+         finding && cJSON_GetArraySize(advice) < ADVICE_MOST; finding = finding->next) {
         cJSON *item = json_append_object(advice);
         cJSON_AddStringToObject(item, "kind", json_string_or(finding, "kind", ""));
         json_add_integer(item, "line", json_integer(finding, "line"));

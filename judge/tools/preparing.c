@@ -27,8 +27,8 @@ void tool_job_begin(struct trial *trial, enum tool_kind kind, struct tool *tool,
                       "make. The operator can allow user namespaces; until then, `warpjudge "
                       "export` writes a program that you can run under it yourself.",
                       tool->title);
-    } else if (job->sizes && !problem_case_from_json(job->problem, job->sizes, own, &why)) {
-        result_decide(result, VERDICT_UNSUPPORTED, "Those sizes cannot be run: %s.", why.message);
+    } else if (job->sizes) {
+        job_choose_own_sizes(trial, own);
     }
 }
 

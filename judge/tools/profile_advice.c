@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "judge/analysis/findings.h"
 #include "judge/tools/ranking.h"
 #include "judge/tools/stalls.h"
 #include "judge/tools/summary.h"
 
-#define MOST_ADVICE 3
 // Of the time of all the kernels.
 #define LEAST_GAIN 0.12
 #define LEAST_EXCESS 1.9
@@ -52,7 +52,7 @@ static void advise(struct adviser *adviser, double gain, const char *kind, const
     json_add_integer(item, "line", json_integer(line, "line"));
     json_add_text(item, "text", text);
     cJSON_AddNumberToObject(item, "gain", gain * adviser->weight);
-    ranking_insert(adviser->list, item, "gain", MOST_ADVICE);
+    ranking_insert(adviser->list, item, "gain", ADVICE_MOST);
     adviser->given++;
 }
 

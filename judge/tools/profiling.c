@@ -41,9 +41,9 @@ static const struct {
     {"Profiling is not supported on",
      "This Nsight Compute cannot profile this GPU. The operator can install a release that "
      "supports it; a virtual GPU must also have profiling turned on."},
-    {"driver is not compatible", "This Nsight Compute does not work with the GPU's driver. The "
-                                 "operator can install the release "
-                                 "that came with the driver's version of CUDA."},
+    {"driver is not compatible",
+     "This Nsight Compute does not work with the GPU's driver. The operator can install the "
+     "release that came with the driver's version of CUDA."},
 };
 
 static void list_options(struct words *options)
