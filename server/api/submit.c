@@ -17,6 +17,7 @@
 #define PLAY_ARGUMENT_MAX_BYTES 256
 
 static const struct rate submission_rate = {"submissions", 600, MINUTE_MS};
+static const struct rate slow_rate = {"profiles, checks and comparisons", 120, HOUR_MS};
 
 bool submit_read_draft(const struct request *request, const char **source, struct error *err)
 {
@@ -112,7 +113,7 @@ static bool check_device(const struct request *request, const struct new_submiss
 }
 
 // Turns go by job, not by second, so one person's slow jobs could fill every slot.
-static bool check_slow_jobs(const struct request *request, const char *kind, struct error *err)
+static bool admit_slow_job(struct request *request, const char *kind, struct error *err)
 {
     if (!job_kind_named(kind)->slow) {
         return true;
@@ -126,11 +127,12 @@ static bool check_slow_jobs(const struct request *request, const char *kind, str
     cJSON_ArrayForEach (unfinished, json_member(own, "kinds")) {
         count += job_kind_named(unfinished->valuestring)->slow;
     }
-    return count < SLOW_JOBS_MAX_EACH ||
-           error_set(err, ERROR_TOO_MANY,
-                     "you have %d unfinished profiles, checks or comparisons: wait for one, or "
-                     "cancel one",
-                     SLOW_JOBS_MAX_EACH);
+    if (count >= SLOW_JOBS_MAX_EACH) {
+        return error_set(err, ERROR_TOO_MANY,
+                         "you have %d unfinished %s: wait for one, or cancel one",
+                         SLOW_JOBS_MAX_EACH, slow_rate.what);
+    }
+    return request_spend(request, &slow_rate, request->caller.name, err);
 }
 
 static struct secret fingerprint(const struct request *request,
@@ -167,7 +169,7 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     if (!purpose_decide(request, &submission, err) ||
         !check_problem(request, submission.problem, err) ||
         !check_device(request, &submission, err) ||
-        !check_slow_jobs(request, submission.kind, err) ||
+        !admit_slow_job(request, submission.kind, err) ||
         !request_spend(request, &submission_rate, request->caller.name, err) ||
         !queue_add(request->db, &submission, id, err)) {
         return false;

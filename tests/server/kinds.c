@@ -61,12 +61,26 @@ static void person_has_two_slow_jobs_at_most(NO_STATE)
     site_open_gate();
 }
 
+static void slow_jobs_have_a_rate_of_their_own(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    const char *problem = "'problem':'vector-add'";
+    for (int i = 0; i < 120; i++) {
+        await(ada, submit_with(ada, "'kind':'check','problem':'vector-add'", "x"));
+    }
+    assert_refused(ask(ada, "profile", problem), 429, "try again in 30 s");
+    assert_int_equal(ask(ada, "inspect", problem).status, 202);
+    site_set_clock(30000);
+    assert_int_equal(ask(ada, "profile", problem).status, 202);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         EVENT_TEST(entrant_gets_no_time_and_no_hidden_case_without_an_attempt),
         EVENT_TEST(nor_does_a_candidate),
         SITE_TEST(person_has_two_slow_jobs_at_most),
+        SITE_TEST(slow_jobs_have_a_rate_of_their_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
