@@ -23,9 +23,10 @@ static void *watch(void *argument)
 {
     struct gate *gate = argument;
     while (TEMP_FAILURE_RETRY(sem_wait(&gate->closings)) == 0) {
-        while (*gate->opened != gate->closed) {
+        for (uint32_t opened, closed; (opened = *gate->opened) != (closed = gate->closed);) {
+            // Only that closing: meanwhile the executor may have opened it, and closed it again.
             if (clock_monotonic_ms() - gate->closed_at_ms >= GATE_PATIENCE_MS) {
-                gate_open(gate);
+                atomic_compare_exchange_strong(gate->opened, &opened, closed);
             }
             nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
         }
