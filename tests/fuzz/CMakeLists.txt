@@ -11,6 +11,7 @@ fuzz_target(formula packages)
 fuzz_target(sheet server)
 fuzz_target(requests server scratch)
 fuzz_target(ptx emulator_rig)
+fuzz_target(printouts judge service)
 fuzz_target(relay service)
 target_link_options(test_fuzz_relay PRIVATE
   LINKER:--wrap=mailbox_await,--wrap=mailbox_pass,--wrap=packet_send,--wrap=emulator_launch)
