@@ -8,6 +8,7 @@ endif()
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 
 option(WARPJUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPJUDGE_SANITIZE_THREADS "Build with ThreadSanitizer instead, for scripts/test" OFF)
 option(WARPJUDGE_FUZZ "With WARPJUDGE_SANITIZE and clang, link tests/fuzz with libFuzzer" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 

@@ -108,22 +108,25 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
 
 #define MAX_ACCESS_BYTES 16
 
-// Copies 1, 2, 4, 8 or 16 bytes in one piece, so that no other thread sees half of it.
+#define COPY_ATOMICALLY(T)                                                                         \
+    __atomic_store_n((T *)to, __atomic_load_n((const T *)from, __ATOMIC_ACQUIRE), __ATOMIC_RELEASE)
+
+// Copies 1, 2, 4, 8 or 16 aligned bytes in one piece, so that no other thread sees half of it.
 ALWAYS_INLINE void copy_whole(void *to, const void *from, size_t bytes)
 {
     typedef char piece __attribute__((vector_size(MAX_ACCESS_BYTES), aligned(1)));
     switch (bytes) {
     case 1:
-        *(volatile uint8_t *)to = *(const volatile uint8_t *)from;
+        COPY_ATOMICALLY(uint8_t);
         break;
     case 2:
-        memcpy(to, from, 2);
+        COPY_ATOMICALLY(uint16_t);
         break;
     case 4:
-        memcpy(to, from, 4);
+        COPY_ATOMICALLY(uint32_t);
         break;
     case 8:
-        memcpy(to, from, 8);
+        COPY_ATOMICALLY(uint64_t);
         break;
     default:
         *(volatile piece *)to = *(const volatile piece *)from;

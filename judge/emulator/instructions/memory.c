@@ -47,7 +47,7 @@ HANDLER(store_lanes)
 {
     atomic_thread_fence(memory_order_release);
     FOR_LANES_IN (lane, mask) {
-        char bytes[4 * sizeof(uint64_t)] = {0};
+        _Alignas(uint64_t) char bytes[4 * sizeof(uint64_t)] = {0};
         for (int i = 0; i < LEAST(in->count, 4); i++) {
             uint64_t element = in->bytes == 8 ? ((uint64_t *)OPERAND(1 + i))[lane]
                                               : ((uint32_t *)OPERAND(1 + i))[lane];
