@@ -117,7 +117,7 @@ bool gpu_choose(int index, int *count, struct error *err)
     AUTO_WORDS struct words names = {0};
     gpu_list_visible(setting, gpu_count_installed(), &names);
     *count = (int)names.count;
-    if ((size_t)index >= names.count) {
+    if (!names.items || index >= *count) {
         return error_set(err, ERROR_INVALID, "there is no GPU %d: this host has %d%s%s", index,
                          *count, setting ? " under " VISIBLE "=" : "", setting ?: "");
     }
