@@ -75,6 +75,14 @@ static bool ran_out_of_room(const char *output)
     return tools_say(output, signs);
 }
 
+// NVIDIA's front end catches SIGTERM, and says what it says when it gives up on a source, but with
+// no count of errors.
+static bool front_end_was_stopped(const char *output)
+{
+    return strstr(output, "\nCompilation terminated.\n") &&
+           !tools_say(output, (const char *const[]){" detected in the compilation", NULL});
+}
+
 // gcc outlives a program of its own that is killed, and ends as if the source were at fault.
 static bool was_killed(struct sandbox_state state, const char *output)
 {
@@ -83,7 +91,8 @@ static bool was_killed(struct sandbox_state state, const char *output)
         "terminated with signal 9", "terminated with signal 15", NULL};
     return state.ending == SANDBOX_EXITED &&
            (state.code == DRIVER_KILLED ||
-            (state.code == DRIVER_REJECTED && tools_say(output, signs)));
+            (state.code == DRIVER_REJECTED &&
+             (tools_say(output, signs) || front_end_was_stopped(output))));
 }
 
 // Only under Landlock does the box's folder lie on the host's disk.

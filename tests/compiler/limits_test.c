@@ -1,5 +1,8 @@
 // Sources that try to exhaust the compiler, or to read what is not theirs. Time and memory are set
 // low here, so that the tests are short.
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
@@ -8,6 +11,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "sandbox/sandbox.h"
+#include "sandbox/threads.h"
 #include "tests/compiler/compiling.h"
 
 // Expands 10^levels macros, to nothing.
@@ -26,14 +30,14 @@ static char *macro_bomb(int levels)
     return buffer_take(&source);
 }
 
+static const char template_bomb[] =
+    "template <int N, typename T> struct B { B<N - 1, T *> a; B<N - 1, T(*)[1]> b; };\n"
+    "template <typename T> struct B<0, T> {};\nB<40, int> b;\nvoid solve() {}";
+
 static void endless_macros_and_templates_meet_the_time_limit(NO_STATE)
 {
     AUTO_FREE char *macros = macro_bomb(15);
-    const char *sources[] = {
-        macros,
-        "template <int N, typename T> struct B { B<N - 1, T *> a; B<N - 1, T(*)[1]> b; };\n"
-        "template <typename T> struct B<0, T> {};\nB<40, int> b;\nvoid solve() {}",
-    };
+    const char *sources[] = {macros, template_bomb};
     for (size_t i = 0; i < ARRAY_COUNT(sources); i++) {
         struct compile_request request = request_for(sources[i]);
         request.wall_ms = 1000;
@@ -50,6 +54,52 @@ static void a_compile_can_be_cancelled(NO_STATE)
     struct error err;
     assert_ok(compiler_run(test_toolchain(), &request, cancel, &built, &err), err);
     assert_int_equal(built.outcome, COMPILE_CANCELLED);
+}
+
+// Only once it has its handler.
+static void terminate_front_end(const struct thread *thread, void *context)
+{
+    (void)context;
+    AUTO_BUFFER struct buffer status = {0};
+    thread_read(thread, "status", &status);
+    const char *text = buffer_text(&status);
+    const char *caught = strstr(text, "SigCgt:");
+    if ((strstr(text, "Name:\tcicc\n") || strstr(text, "Name:\tcudafe++\n")) && caught &&
+        strtoull(caught + strlen("SigCgt:"), NULL, 16) >> (SIGTERM - 1) & 1) {
+        kill((pid_t)strtol(thread->id, NULL, 10), SIGTERM);
+    }
+}
+
+static void *terminate_front_ends(void *done_fd)
+{
+    while (poll(&(struct pollfd){*(const int *)done_fd, POLLIN, 0}, 1, 10) == 0) {
+        threads_visit(getpid(), terminate_front_end, NULL);
+    }
+    return NULL;
+}
+
+static void a_terminated_front_end_is_no_fault_of_the_source(NO_STATE)
+{
+    const struct toolchain *toolchain = test_toolchain();
+    struct compile_request request = request_for(template_bomb);
+    AUTO_CLOSE int done = eventfd(0, EFD_CLOEXEC);
+    pthread_t terminator;
+    assert_int_equal(pthread_create(&terminator, NULL, terminate_front_ends, &done), 0);
+    AUTO_COMPILATION struct compilation built = {0};
+    struct error err;
+    bool ran = compiler_run(toolchain, &request, -1, &built, &err);
+    eventfd_write(done, 1);
+    pthread_join(terminator, NULL);
+    assert_false(ran);
+    assert_contains(err.message, "killed from outside");
+
+    AUTO_BUFFER struct buffer hopeless = {0};
+    for (int i = 0; i < 200; i++) {
+        buffer_printf(&hopeless, "int a%d = b%d;\n", i, i);
+    }
+    request = request_for(buffer_text(&hopeless));
+    AUTO_COMPILATION struct compilation given_up = compile_expecting(&request, COMPILE_REJECTED);
+    assert_contains(buffer_text(&given_up.output), "Compilation terminated.");
 }
 
 static void hogs_meet_the_memory_limit(NO_STATE)
@@ -149,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(endless_macros_and_templates_meet_the_time_limit),
         cmocka_unit_test(a_compile_can_be_cancelled),
+        cmocka_unit_test(a_terminated_front_end_is_no_fault_of_the_source),
         cmocka_unit_test(hogs_meet_the_memory_limit),
         cmocka_unit_test(talk_of_memory_is_an_ordinary_error),
         cmocka_unit_test(a_flood_of_warnings_hides_neither_success_nor_the_error),
