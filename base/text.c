@@ -36,12 +36,6 @@ size_t text_mark_bytes(const char *text)
     return text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 }
 
-char *text_next_line(const char *text)
-{
-    char *end = strchrnul(text, '\n');
-    return *end ? end + 1 : end;
-}
-
 uint32_t text_hash(const char *text)
 {
     uint32_t hash = 0;

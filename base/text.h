@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/attributes.h"
 
@@ -14,7 +15,11 @@ bool text_is_utf8(const char *data, size_t bytes);
 MUST_USE char *text_from_bytes(const char *data, size_t bytes);
 bool text_starts_with(const char *text, const char *prefix);
 // What follows the first line feed, or the end. As with strchr, the caller keeps it const.
-char *text_next_line(const char *text);
+static inline char *text_next_line(const char *text)
+{
+    char *end = strchrnul(text, '\n');
+    return *end ? end + 1 : end;
+}
 // For a cache in which a collision costs only a miss.
 uint32_t text_hash(const char *text);
 // The length of the byte-order mark with which it starts, or 0.

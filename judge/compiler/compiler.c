@@ -43,14 +43,21 @@ static void list_toolkit_folders(const struct toolchain *toolchain, struct words
     }
 }
 
-// The tools fail alike whatever the cause, so only their words tell. Quoted source is indented.
-// Whether a tool says one of these things of itself. The list ends with NULL.
+// The source chooses the words of what is indented, of a diagnostic, of a directive such as #error,
+// and of the name of a header that is missing.
+static bool may_quote_source(const char *line)
+{
+    return *line == ' ' || strstr(line, "): error") || strstr(line, "): warning") ||
+           strchr(line, '#') || strstr(line, "No such file");
+}
+
+// The tools fail alike whatever the cause, so only their words tell. `signs` ends with NULL.
 static bool tools_say(const char *output, const char *const *signs)
 {
     AUTO_FREE char *lines = string_copy(output);
     char *rest = lines;
     for (const char *line; (line = strsep(&rest, "\n"));) {
-        bool about_source = *line == ' ' || strstr(line, "): error") || strstr(line, "): warning");
+        bool about_source = may_quote_source(line);
         for (size_t i = 0; !about_source && signs[i]; i++) {
             if (strcasestr(line, signs[i])) {
                 return true;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "judge/compiler/driver.h"
 
 #define FILE_DIRECTIVE "\t.file\t"
@@ -18,12 +19,6 @@
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-static const char *next_line(const char *text)
-{
-    const char *end = strchrnul(text, '\n');
-    return *end ? end + 1 : end;
 }
 
 // With a slash at its end.
@@ -54,7 +49,7 @@ static const char *own_file_name(const char *line, long *number)
 void ptx_lines_rename_files(const char *ptx, struct buffer *into)
 {
     const char *copied = ptx;
-    for (const char *line = ptx; *line; line = next_line(line)) {
+    for (const char *line = ptx; *line; line = text_next_line(line)) {
         long number;
         const char *name = own_file_name(line, &number);
         if (name) {
@@ -69,7 +64,7 @@ void ptx_lines_rename_files(const char *ptx, struct buffer *into)
 static bool append_origin(const char *ptx, long ptx_line, struct buffer *into)
 {
     const char *names[256] = {0};
-    for (const char *line = ptx; *line; line = next_line(line)) {
+    for (const char *line = ptx; *line; line = text_next_line(line)) {
         long file;
         const char *name = own_file_name(line, &file);
         if (name && (size_t)file < ARRAY_COUNT(names)) {
@@ -78,7 +73,7 @@ static bool append_origin(const char *ptx, long ptx_line, struct buffer *into)
     }
     const char *name = NULL;
     long source_line = 0;
-    for (const char *line = ptx; *line && ptx_line-- > 0; line = next_line(line)) {
+    for (const char *line = ptx; *line && ptx_line-- > 0; line = text_next_line(line)) {
         const char *directive = after_prefix(line, LOC_DIRECTIVE);
         char *rest;
         size_t file = directive ? strtoul(directive, &rest, 10) : ARRAY_COUNT(names);

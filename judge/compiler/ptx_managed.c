@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "judge/address_space.h"
 
@@ -18,12 +19,6 @@ static const char *find_between(const char *from, const char *to, const char *pa
     return memmem(from, to - from, part, strlen(part));
 }
 
-static const char *next_line(const char *line)
-{
-    const char *end = strchrnul(line, '\n');
-    return *end ? end + 1 : end;
-}
-
 static bool word_is(const char *word, size_t bytes, const char *name)
 {
     return strncmp(word, name, bytes) == 0 && !name[bytes];
@@ -31,8 +26,8 @@ static bool word_is(const char *word, size_t bytes, const char *name)
 
 static bool opens_function(const char *line)
 {
-    return *line == '.' && (find_between(line, next_line(line), ".entry ") ||
-                            find_between(line, next_line(line), ".func "));
+    return *line == '.' && (find_between(line, text_next_line(line), ".entry ") ||
+                            find_between(line, text_next_line(line), ".func "));
 }
 
 static void rewrite_variable(const char *line, const char *attribute, struct words *names,
@@ -49,7 +44,7 @@ static void rewrite_variable(const char *line, const char *attribute, struct wor
     buffer_printf(into, ".visible .global .align 8 .u64 %s" MANAGED_POINTER_SUFFIX "; ",
                   names->items[names->count - 1]);
     buffer_append(into, line, attribute - line);
-    buffer_append(into, rest, next_line(line) - rest);
+    buffer_append(into, rest, text_next_line(line) - rest);
 }
 
 // An instruction that needs no modifier is spelt like a name, but never follows a comma or bracket.
@@ -121,7 +116,7 @@ bool ptx_managed_rewrite(const char *path, struct error *err)
     AUTO_WORDS struct words names = {0};
     bool awaits_body = false;
     for (const char *line = ptx.data, *end; *line; line = end) {
-        end = next_line(line);
+        end = text_next_line(line);
         const char *attribute = find_between(line, end, ATTRIBUTE);
         awaits_body |= opens_function(line);
         if (*line == '.' && attribute) {

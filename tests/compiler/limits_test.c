@@ -124,9 +124,15 @@ static void hogs_meet_the_memory_limit(NO_STATE)
 
 static void talk_of_memory_is_an_ordinary_error(NO_STATE)
 {
-    struct compile_request request =
-        request_for("void solve() { missing(\"out of memory\"); throw std::bad_alloc_(); }");
-    AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_REJECTED);
+    static const char *const sources[] = {
+        "void solve() { missing(\"out of memory\"); throw std::bad_alloc_(); }",
+        "#warning Killed signal terminated program\n#error No space left, or out of memory\n",
+        "#include \"out of memory\"\n",
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(sources); i++) {
+        struct compile_request request = request_for(sources[i]);
+        AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_REJECTED);
+    }
 }
 
 static void a_flood_of_warnings_hides_neither_success_nor_the_error(NO_STATE)
