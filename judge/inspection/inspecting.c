@@ -223,8 +223,6 @@ static bool describe(struct trial *trial, struct inspection *inspection, struct 
 bool job_inspect_solution(struct trial *trial, struct error *err)
 {
     struct result *result = &trial->result;
-    cJSON_AddStringToObject(result->members, "problem", trial->job->problem->slug);
-    cJSON_AddStringToObject(result->members, "problem_version", trial->job->problem->version);
     AUTO_FREE struct inspection *inspection = memory_new(1, sizeof *inspection);
     const struct problem_case *chosen = &inspection->chosen;
     inspection->shown = inspection->rounds;

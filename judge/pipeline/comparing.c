@@ -203,8 +203,6 @@ bool job_compare_solutions(struct trial *trial, struct error *err)
 {
     const struct problem *problem = trial->job->problem;
     struct result *result = &trial->result;
-    cJSON_AddStringToObject(result->members, "problem", problem->slug);
-    cJSON_AddStringToObject(result->members, "problem_version", problem->version);
     if (trial->judge->device.emulated) {
         result_decide(result, VERDICT_UNSUPPORTED,
                       "A comparison is of times, and the emulator gives none.");

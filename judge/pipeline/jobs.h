@@ -23,6 +23,9 @@ void job_accept_case(struct trial *trial, const struct problem_case *chosen, boo
 // turn. Rounds may follow, unless this has decided the result.
 MUST_USE bool job_set_up(struct trial *trial, const struct problem_case *const *cases, size_t count,
                          struct error *err);
+// Runs an untimed round of each case until one decides the result, and counts them in `cases`.
+MUST_USE bool job_check_cases(struct trial *trial, const struct problem_case *const *cases,
+                              size_t count, struct error *err);
 // Lets a further executor reach the memory that job_set_up has mapped.
 MUST_USE bool job_attach_executor(struct trial *trial, struct error *err);
 

@@ -235,6 +235,11 @@ static bool run_trial(struct trial *trial, struct error *err)
         return false;
     }
     judge->executor_used = true;
+    if (trial->job->kind != JOB_PLAY) {
+        const struct problem *problem = trial->job->problem;
+        cJSON_AddStringToObject(trial->result.members, "problem", problem->slug);
+        cJSON_AddStringToObject(trial->result.members, "problem_version", problem->version);
+    }
     return ways[trial->job->kind]
                ? ways[trial->job->kind](trial, err)
                : error_set(err, ERROR_UNSUPPORTED, "this judge has no such kind of job");

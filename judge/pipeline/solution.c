@@ -161,25 +161,25 @@ bool job_set_up(struct trial *trial, const struct problem_case *const *cases, si
     return ready;
 }
 
-static bool check_cases(struct trial *trial, const struct selection *selection, struct error *err)
+bool job_check_cases(struct trial *trial, const struct problem_case *const *cases, size_t count,
+                     struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
-    BUG_UNLESS(selection->count > 0);
-    int total = (int)selection->count * (1 + trial->job->extra_passes);
+    BUG_UNLESS(count > 0);
+    int total = (int)count * (1 + trial->job->extra_passes);
     while (trial->cases_passed < total && !result_is_decided(&trial->result)) {
         trial_report(trial, "checking", trial->cases_passed, total);
-        if (!round_run(trial, selection->cases[trial->cases_passed % selection->count], NULL,
-                       err)) {
+        if (!round_run(trial, cases[trial->cases_passed % count], NULL, err)) {
             return false;
         }
         trial->cases_passed += !result_is_decided(&trial->result);
     }
-    if (trial->analysed && !analysing_collect(trial, selection->cases[0], err)) {
+    if (trial->analysed && !analysing_collect(trial, cases[0], err)) {
         return false;
     }
-    cJSON *cases = result_object(&trial->result, "cases");
-    cJSON_AddNumberToObject(cases, "passed", trial->cases_passed);
-    cJSON_AddNumberToObject(cases, "total", total);
+    cJSON *counts = result_object(&trial->result, "cases");
+    cJSON_AddNumberToObject(counts, "passed", trial->cases_passed);
+    cJSON_AddNumberToObject(counts, "total", total);
     trial_end_stage(trial, "check", start_ms);
     return true;
 }
@@ -223,8 +223,6 @@ void job_accept_case(struct trial *trial, const struct problem_case *chosen, boo
 bool job_judge_solution(struct trial *trial, struct error *err)
 {
     struct result *result = &trial->result;
-    cJSON_AddStringToObject(result->members, "problem", trial->job->problem->slug);
-    cJSON_AddStringToObject(result->members, "problem_version", trial->job->problem->version);
     CLEANUP(selection_free) struct selection selection = {0};
     trial->analysed = trial->job->kind == JOB_ANALYSE;
     select_cases(trial, &selection);
@@ -233,7 +231,8 @@ bool job_judge_solution(struct trial *trial, struct error *err)
         !job_set_up(trial, selection.cases, selection.count + selection.has_cost, err)) {
         return false;
     }
-    if (!result_is_decided(result) && !check_cases(trial, &selection, err)) {
+    if (!result_is_decided(result) &&
+        !job_check_cases(trial, selection.cases, selection.count, err)) {
         return false;
     }
     bool credible = true;

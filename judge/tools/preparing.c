@@ -1,6 +1,4 @@
-#include "base/clock.h"
 #include "base/memory.h"
-#include "judge/pipeline/round.h"
 #include "judge/tools/tool_jobs.h"
 
 void tool_job_begin(struct trial *trial, enum tool_kind kind, struct tool *tool,
@@ -8,8 +6,6 @@ void tool_job_begin(struct trial *trial, enum tool_kind kind, struct tool *tool,
 {
     const struct job *job = trial->job;
     struct result *result = &trial->result;
-    cJSON_AddStringToObject(result->members, "problem", job->problem->slug);
-    cJSON_AddStringToObject(result->members, "problem_version", job->problem->version);
     struct error why;
     struct sandbox_choice sandbox;
     bool found = tool_locate(kind, &trial->judge->toolchain, tool, &why);
@@ -42,18 +38,9 @@ bool tool_job_judge(struct trial *trial, const struct problem_case *const *cases
     if (result_is_decided(result)) {
         return true;
     }
-    int64_t start_ms = clock_monotonic_ms();
-    while (trial->cases_passed < (int)count && !result_is_decided(result)) {
-        trial_report(trial, "checking", trial->cases_passed, (int)count);
-        if (!round_run(trial, cases[trial->cases_passed], NULL, err)) {
-            return false;
-        }
-        trial->cases_passed += !result_is_decided(result);
+    if (!job_check_cases(trial, cases, count, err)) {
+        return false;
     }
-    cJSON *counts = result_object(result, "cases");
-    json_add_integer(counts, "passed", trial->cases_passed);
-    json_add_integer(counts, "total", (int64_t)count);
-    trial_end_stage(trial, "check", start_ms);
     if (!result_is_decided(result) && count == 1) {
         buffer_printf(&result->message, "Passed %s.", cases[0]->label);
     } else if (!result_is_decided(result)) {
