@@ -85,8 +85,9 @@ static bool read_job(const struct request *request, struct new_submission *submi
     }
     const cJSON *sizes = json_member(request->body, "sizes");
     if (sizes && !job_kind_traits(kind)->sized) {
-        return error_set(err, ERROR_INVALID, "\"sizes\" do not go with the kind %s",
-                         submission->kind);
+        return error_set(
+            err, ERROR_INVALID,
+            "\"sizes\" go only with the kinds run, analyse, inspect, profile and check");
     }
     cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
     return json_get_string(request->body, "problem", &submission->problem, err);

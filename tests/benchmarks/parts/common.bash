@@ -142,6 +142,7 @@ keep() {
     local result name
     result=$(curl -sSf "$api/submissions/$id" -H "$auth")
     for name; do
-        member "$name" <<<"$result" >>"$work/${prefix-}$name"
+        # A stage comes before any other member of its name, such as the modelled cost.
+        member "$name" <<<"$(grep -o '"stages_ms":[^}]*}' <<<"$result") $result" >>"$work/${prefix-}$name"
     done
 }
