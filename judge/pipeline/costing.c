@@ -107,6 +107,20 @@ static void add_cost(struct result *result, const struct costing *costing)
     }
 }
 
+// A wrong answer is wrong wherever it is seen. Running out of time or memory here may only be the
+// meter's doing, and a fault the rehearsal's, so those are not taken.
+static void take_verdict(struct trial *trial, struct result *apart)
+{
+    struct result *result = &trial->result;
+    result_decide(result, apart->verdict, "%s", buffer_text(&apart->message));
+    cJSON *failure = cJSON_DetachItemFromObjectCaseSensitive(apart->members, "failure");
+    if (failure) {
+        cJSON_AddItemToObject(result->members, "failure", failure);
+        cJSON *total = json_member(result_object(result, "cases"), "total");
+        cJSON_SetNumberValue(total, cJSON_GetNumberValue(total) + 1);
+    }
+}
+
 bool costing_run(struct trial *trial, const struct problem_case *chosen, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
@@ -121,8 +135,9 @@ bool costing_run(struct trial *trial, const struct problem_case *chosen, struct 
         judge_drop_referee(trial->judge);
         note = string_format("There is no modelled cost, through no fault of yours: %s.",
                              err->message);
-    } else if (apart.result.verdict == VERDICT_CANCELLED) {
-        result_decide(&trial->result, VERDICT_CANCELLED, "Cancelled.");
+    } else if (apart.result.verdict == VERDICT_CANCELLED ||
+               apart.result.verdict == VERDICT_WRONG_ANSWER) {
+        take_verdict(trial, &apart.result);
     } else if (result_is_decided(&apart.result)) {
         note =
             string_format("There is no modelled cost, since the call that counts it ended as "

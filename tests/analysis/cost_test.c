@@ -149,12 +149,25 @@ static void work_on_the_host_is_charged_by_what_it_sees(void **state)
     }
 }
 
-static void skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost(void **state)
+static cJSON *submit_wrong(void **state, const char *slug, const char *source)
 {
-    AUTO_JSON cJSON *result = add_vectors(state, "if (N != 65536) add<<<64, 256>>>(A, B, C, N);");
+    cJSON *result = fixture_judge(*state, slug, source, (struct job){.kind = JOB_SUBMIT}, NULL);
+    assert_verdict(result, "wrong_answer");
+    return result;
+}
+
+static void skipping_the_counted_case_is_a_wrong_answer(void **state)
+{
+    AUTO_JSON cJSON *result =
+        submit_wrong(state, "vector-add",
+                     "__global__ void add(const float* A, const float* B, float* C, int N) {\n"
+                     "    for (int i = threadIdx.x; i < N; i += 256) C[i] = A[i] + B[i]; }\n"
+                     "void solve(const float* A, const float* B, float* C, int N) {\n"
+                     "    if (N != 65536) add<<<1, 256>>>(A, B, C, N); }\n");
     assert_null(json_member(result, "cost"));
-    assert_null(json_member(result, "failure"));
-    assert_note(result, "ended as wrong_answer. With N=65536");
+    assert_string_equal(json_string_or(json_member(result, "failure"), "case", ""), "N=65536");
+    const cJSON *cases = json_member(result, "cases");
+    assert_int_equal(json_integer(cases, "total"), json_integer(cases, "passed") + 1);
 }
 
 static void cancel_after_the_cases(void *cancel_fd, const char *stage, int done, int total)
@@ -174,7 +187,7 @@ static void a_cancel_while_counting_is_no_acceptance_without_a_cost(void **state
     assert_verdict(result, "cancelled");
 }
 
-// The first file learns the answer for the common inputs, by way of the note that a failure earns.
+// The first file learns the answer for the common inputs, from what its failure says.
 static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
 {
     static const char format[] =
@@ -186,12 +199,12 @@ static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
         "extern \"C\" void solve(const float* input, float* output, int N) {\n"
         "    total<<<(N + 255) / 256, 256>>>(input, output, N); }\n";
     AUTO_FREE char *probe = string_format(format, "true", "input[1]");
-    AUTO_JSON cJSON *probed = submit(state, "sum", probe);
-    AUTO_FREE char *notes = json_print(json_member(probed, "notes"));
+    AUTO_JSON cJSON *probed = submit_wrong(state, "sum", probe);
+    const char *said = json_string_or(probed, "message", "");
     char known[32];
     char answer[32];
-    assert_contains(notes, "output[0] is ");
-    assert_int_equal(sscanf(strstr(notes, "output[0] is "),
+    assert_contains(said, "output[0] is ");
+    assert_int_equal(sscanf(strstr(said, "output[0] is "),
                             "output[0] is %31[-+.e0-9]%*[^-0-9]%31[-+.e0-9]", known, answer),
                      2);
     answer[strlen(answer) - (answer[strlen(answer) - 1] == '.')] = '\0';
@@ -261,7 +274,7 @@ int main(void)
         cmocka_unit_test(a_source_gets_the_same_cost_each_time_and_from_an_analysis),
         cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
-        cmocka_unit_test(skipping_the_counted_case_keeps_the_verdict_and_loses_the_cost),
+        cmocka_unit_test(skipping_the_counted_case_is_a_wrong_answer),
         cmocka_unit_test(a_cancel_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
         cmocka_unit_test(more_work_never_costs_less),
