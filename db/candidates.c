@@ -64,7 +64,7 @@ bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t ex
 
 bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err)
 {
-    return user_delete(db, sitting->user_id, err) && query_scrub(db, err);
+    return user_erase(db, sitting->user_id, err);
 }
 
 bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct error *err)

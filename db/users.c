@@ -92,6 +92,11 @@ bool user_delete(struct db *db, int64_t id, struct error *err)
     return query_run(db, SQL("DELETE FROM users WHERE id = ?", INTEGER(id)), err);
 }
 
+bool user_erase(struct db *db, int64_t id, struct error *err)
+{
+    return user_delete(db, id, err) && query_scrub(db, err);
+}
+
 bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,
                           struct error *err)
 {

@@ -42,6 +42,8 @@ MUST_USE cJSON *user_json(const struct user *user);
 MUST_USE bool user_update(struct db *db, const struct user *user, struct error *err);
 // Deletes all that is theirs as well.
 MUST_USE bool user_delete(struct db *db, int64_t id, struct error *err);
+// The same, leaving none of it in the database's files. Call it outside a transaction.
+MUST_USE bool user_erase(struct db *db, int64_t id, struct error *err);
 
 // Saves the password's hash, and revokes their reset link and all their tokens but one, or 0.
 MUST_USE bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,

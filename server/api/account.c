@@ -49,7 +49,7 @@ bool password_reset(struct request *request, struct error *err)
 bool account_delete(struct request *request, struct error *err)
 {
     if (!password_check(request, &request->caller, NULL, ERROR_FORBIDDEN, err) ||
-        !user_delete(request->db, request->caller.id, err)) {
+        !user_erase(request->db, request->caller.id, err)) {
         return false;
     }
     dispatch_forget_user(&request->site->dispatch, request->caller.id);

@@ -179,14 +179,6 @@ static void export_has_all_of_ones_own_data(NO_STATE)
     assert_contains(export.headers, "attachment; filename=\"warpjudge-ada.json\"");
 }
 
-static bool database_has(const char *wanted)
-{
-    AUTO_BUFFER struct buffer file = {0};
-    struct error err = {0};
-    assert_ok(file_read(text("%s/data/warpjudge.db", site.folder), &file, &err), err);
-    return memmem(buffer_text(&file), file.bytes, wanted, strlen(wanted)) != NULL;
-}
-
 static void deletion_leaves_nothing_and_frees_the_judge(NO_STATE)
 {
     const char *ada = sign_up("lovelace");
@@ -198,14 +190,15 @@ static void deletion_leaves_nothing_and_frees_the_judge(NO_STATE)
     read_until(events, "queued");
     expect(403, ada, "DELETE", "/account", "{'password':'guess'}");
     expect(204, ada, "DELETE", "/account", credentials("lovelace"));
+    assert_false(is_on_disk("lovelace"));
     char rest[256];
     while (read(events, rest, sizeof rest) > 0) {
     }
     assert_at(get(bob, solve(bob, "'time_us':99")), "standing.people", "1");
     expect(401, ada, "GET", "/tokens", NULL);
     site_stop(SIGTERM);
-    assert_true(database_has("bob"));
-    assert_false(database_has("lovelace"));
+    assert_true(is_on_disk("bob"));
+    assert_false(is_on_disk("lovelace"));
 }
 
 static void database_holds_no_secret(NO_STATE)
@@ -213,11 +206,11 @@ static void database_holds_no_secret(NO_STATE)
     const char *token = strstr(sign_up("ada"), "wj_");
     const char *cookie = strchr(open_browser("ada").cookie, '=') + 1;
     site_stop(SIGTERM);
-    assert_true(database_has("$argon2id$"));
-    assert_false(database_has(PASSWORD));
-    assert_false(database_has(site.setup_code));
-    assert_false(database_has(token));
-    assert_false(database_has(cookie));
+    assert_true(is_on_disk("$argon2id$"));
+    assert_false(is_on_disk(PASSWORD));
+    assert_false(is_on_disk(site.setup_code));
+    assert_false(is_on_disk(token));
+    assert_false(is_on_disk(cookie));
 }
 
 int main(void)

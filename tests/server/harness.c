@@ -68,6 +68,22 @@ const char *site_read(const char *name)
     return keep(buffer_take(&content), free);
 }
 
+bool is_on_disk(const char *words)
+{
+    const char *const files[] = {"warpjudge.db", "warpjudge.db-wal"};
+    bool found = false;
+    for (size_t i = 0; i < ARRAY_COUNT(files); i++) {
+        AUTO_BUFFER struct buffer file = {0};
+        struct error err = {0};
+        // A clean stop removes the log.
+        assert_ok(file_read(text("%s/data/%s", site.folder, files[i]), &file, &err) ||
+                      (i > 0 && err.kind == ERROR_NOT_FOUND),
+                  err);
+        found |= memmem(buffer_text(&file), file.bytes, words, strlen(words)) != NULL;
+    }
+    return found;
+}
+
 void site_set_clock(int64_t ahead_ms)
 {
     site_write("clock", text("%" PRId64, ahead_ms));

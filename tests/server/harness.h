@@ -33,6 +33,8 @@ int site_stop(int signal);
 int site_await_exit(void); // the same, where it stops by itself
 void site_write(const char *name, const char *content);
 const char *site_read(const char *name);
+// Whether the database's files hold these bytes.
+bool is_on_disk(const char *words);
 void site_set_clock(int64_t ahead_ms);
 // Lets one held job go on.
 void site_open_gate(void);

@@ -1,6 +1,5 @@
 #include <signal.h>
 
-#include "base/file.h"
 #include "tests/server/events.h"
 
 #define DRAFT "/candidate/drafts/" SECRET
@@ -194,19 +193,6 @@ static void name_is_hidden_from_the_public_and_the_blind(NO_STATE)
     expect(404, NULL, "GET", "/users/Candidate%201", NULL);
     assert_at(get(NULL, "/ranking"), "total", "0");
     assert_at(get(as("root"), "/admin/users?search=Candidate"), "total", "0");
-}
-
-static bool is_on_disk(const char *words)
-{
-    const char *const files[] = {"warpjudge.db", "warpjudge.db-wal"};
-    bool found = false;
-    for (size_t i = 0; i < ARRAY_COUNT(files); i++) {
-        AUTO_BUFFER struct buffer file = {0};
-        struct error err = {0};
-        assert_ok(file_read(text("%s/data/%s", site.folder, files[i]), &file, &err), err);
-        found |= memmem(buffer_text(&file), file.bytes, words, strlen(words)) != NULL;
-    }
-    return found;
 }
 
 static void erasure_and_retention_leave_nothing_on_disk(NO_STATE)
