@@ -64,8 +64,9 @@ static void inspect_prints_resources_and_code_under_its_lines(NO_STATE)
 {
     copy_case("plain.accepted", "a.cu");
     const char *out = shell(0, "warpjudge inspect vector-add a.cu --ptx --device emulator").out;
+    const char *from_the_sum = strstr(out, "] + ");
     assert_contains(out, "64 of 64 warps (100%)");
-    assert_contains(strstr(out, "] + "), "    add.f32 ");
+    assert_contains(from_the_sum, "    add.f32 ");
     assert_contains(out, "need a GPU");
 }
 
