@@ -17,10 +17,9 @@ void report_text(FILE *stream, const char *text, size_t bytes)
 
 void report_printf(FILE *stream, const char *format, ...)
 {
-    AUTO_FREE char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    BUG_UNLESS(vasprintf(&text, format, arguments) >= 0);
+    AUTO_FREE char *text = string_vformat(format, arguments);
     va_end(arguments);
     report_text(stream, text, strlen(text));
 }

@@ -16,10 +16,9 @@ char *fuzz_text(const uint8_t *data, size_t bytes)
 
 void fuzz_seed_text(const char *format, ...)
 {
-    AUTO_FREE char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    BUG_UNLESS(vasprintf(&text, format, arguments) >= 0);
+    AUTO_FREE char *text = string_vformat(format, arguments);
     va_end(arguments);
     fuzz_seed(text, strlen(text));
 }

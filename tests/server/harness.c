@@ -36,10 +36,9 @@ void *keep(void *memory, void (*release)(void *))
 
 const char *text(const char *format, ...)
 {
-    char *made = NULL;
     va_list arguments;
     va_start(arguments, format);
-    BUG_UNLESS(vasprintf(&made, format, arguments) >= 0);
+    char *made = string_vformat(format, arguments);
     va_end(arguments);
     return keep(made, free);
 }
