@@ -10,9 +10,6 @@ endforeach()
 file(CONFIGURE OUTPUT migrations.c @ONLY
      CONTENT "const char *const db_migrations[] = {\n@strings@0};\n")
 
-warpjudge_library(db
-  SOURCES attempts.c audit.c backup.c board_index.c boards.c callers.c candidates.c comparisons.c
-          db.c drafts.c entrants.c events.c links.c
-          messages.c query.c queue.c rankings.c settings.c shares.c submissions.c tokens.c users.c
-          profile_reports.c ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
-  LIBRARIES base protocol PkgConfig::SQLITE)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+warpjudge_library(db SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
+                  LIBRARIES base protocol PkgConfig::SQLITE)

@@ -9,8 +9,11 @@ warpjudge_library(site_harness SOURCES client.c harness.c schema.c
 
 warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
 
-foreach(name accounts admin boards clients contests costs downloads fairness http kinds luck practice
-             queue routes rules screens stored tracks upkeep)
+# Every other file here is a test against that site.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER files EXCLUDE REGEX "^(scripted_.*|client|harness|schema|events|end_to_end)\\.c$")
+foreach(file ${files})
+  get_filename_component(name ${file} NAME_WE)
   warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)
   add_dependencies(test_server_${name} scripted_site)
 endforeach()
