@@ -15,6 +15,7 @@ enum error_kind {
     ERROR_UNAUTHENTICATED,
     ERROR_FORBIDDEN,
     ERROR_UNSUPPORTED, // valid, but something that we or the device lack
+    ERROR_NO_SPACE,    // a disk is full
     ERROR_SYSTEM,      // our fault, or the machine's
 };
 
