@@ -15,6 +15,8 @@ add_subdirectory(package)
 
 add_subdirectory(sandbox)
 
+add_subdirectory(host)
+
 add_subdirectory(judge)
 
 add_subdirectory(fleet)

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
+#include "host/gpus.h"
 #include "judge/compiler/compiler.h"
 #include "package/catalogue.h"
 #include "sandbox/sandbox.h"
@@ -16,7 +17,6 @@ struct examination {
     const char *device;
     cJSON *findings; // of {check, status, detail}
     bool quiet;
-    struct toolchain toolchain;
     struct judge *judge;
 };
 
@@ -36,22 +36,18 @@ static void record(struct examination *examination, const char *check, const cha
 
 // Each check leaves in `found` what it found, or why it failed.
 
-static bool check_toolchain(struct examination *examination, struct error *found)
+static bool check_sandbox(struct examination *examination, struct error *found)
 {
-    const struct toolchain *toolchain = &examination->toolchain;
-    if (!toolchain_find(&examination->toolchain, found)) {
+    (void)examination;
+    struct sandbox_choice choice;
+    if (!sandbox_choose(&choice, found)) {
         return false;
     }
-    AUTO_FREE char *cutlass = toolchain->cutlass.version[0]
-                                  ? string_format("CUTLASS %s in %s", toolchain->cutlass.version,
-                                                  toolchain->cutlass.folders[0])
-                                  : string_copy("no CUTLASS, since WARPJUDGE_CUTLASS is not set");
-    error_format(found, ERROR_NONE, "CUDA %s at %s; %s", toolchain->version, toolchain->nvcc,
-                 cutlass);
+    error_format(found, ERROR_NONE, "programs run under %s", choice.description);
     return true;
 }
 
-static bool check_sandbox(struct examination *examination, struct error *found)
+static bool compile_nothing(const struct toolchain *toolchain, struct error *err)
 {
     static const char source[] = "__global__ void nothing() {}\n";
     struct compile_request request = {
@@ -62,18 +58,47 @@ static bool check_sandbox(struct examination *examination, struct error *found)
         .architecture = "80",
     };
     CLEANUP(compilation_free) struct compilation compilation = {0};
-    struct sandbox_choice choice;
-    if (!sandbox_choose(&choice, found) ||
-        !compiler_run(&examination->toolchain, &request, -1, &compilation, found)) {
+    return compiler_run(toolchain, &request, -1, &compilation, err) &&
+           (compilation.outcome == COMPILE_DONE ||
+            error_set(err, ERROR_SYSTEM, "%s", buffer_text(&compilation.output)));
+}
+
+// For the GPU that `device` will take. Where NVML cannot tell which that is, that check says more.
+static struct target choose_target(const char *device)
+{
+    struct target target = {0};
+    if (strcmp(device, "emulator") != 0) {
+        target = gpus_survey();
+        target.count = target.count == 1;
+    }
+    return target;
+}
+
+static bool check_toolchain(struct examination *examination, struct error *found)
+{
+    struct toolchain toolchain;
+    struct target target = choose_target(examination->device);
+    if (!toolchain_find(&target, &toolchain, found)) {
         return false;
     }
-    if (compilation.outcome != COMPILE_DONE) {
-        return error_set(found, ERROR_SYSTEM,
-                         "nvcc cannot compile an empty kernel. It needs a g++ that it supports, "
-                         "in /usr/bin:\n%s",
-                         buffer_text(&compilation.output));
+    AUTO_FREE char *pair =
+        string_format("CUDA %s at %s, with g++ %s at %s", toolchain.version, toolchain.nvcc,
+                      toolchain.host_compiler_version, toolchain.host_compiler);
+    if (!compile_nothing(&toolchain, found)) {
+        return error_prefix(found,
+                            "%s, cannot compile an empty kernel. Name another nvcc in "
+                            "WARPJUDGE_NVCC, or another g++ in WARPJUDGE_HOST_COMPILER. It says",
+                            pair);
     }
-    error_format(found, ERROR_NONE, "nvcc compiles under %s", choice.description);
+    AUTO_FREE char *cutlass = toolchain.cutlass.version[0]
+                                  ? string_format("CUTLASS %s in %s", toolchain.cutlass.version,
+                                                  toolchain.cutlass.folders[0])
+                                  : string_copy("no CUTLASS, since WARPJUDGE_CUTLASS is not set");
+    error_format(found, ERROR_NONE, "%s%s; %s", pair,
+                 toolchain.clashes_with_glibc
+                     ? "; glibc's C23 math functions are hidden, as they clash with its headers"
+                     : "",
+                 cutlass);
     return true;
 }
 
@@ -157,8 +182,8 @@ static const struct {
     const char *name;
     bool (*run)(struct examination *examination, struct error *found);
 } checks[] = {
-    {"toolchain", check_toolchain}, {"sandbox", check_sandbox}, {"limits", check_limits},
-    {"device", check_device},       {"kernel", check_kernel},
+    {"sandbox", check_sandbox}, {"toolchain", check_toolchain}, {"limits", check_limits},
+    {"device", check_device},   {"kernel", check_kernel},
 };
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
@@ -178,10 +203,12 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         try_tool(&examination, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
         try_tool(&examination, JOB_CHECK, "compute-sanitizer runs in a box");
     }
-    if (examination.judge && judge_exposes_host_memory(examination.judge)) {
-        record(&examination, "isolation", "advice",
-               "The driver lets kernels reach all of their process's memory. For untrusted people, "
-               "load nvidia-uvm with uvm_disable_hmm=1.");
+    if (examination.judge && judge_isolating_option(examination.judge)) {
+        AUTO_FREE char *advice =
+            string_format("The driver lets kernels reach all of their process's memory. For "
+                          "untrusted people, load nvidia-uvm with %s.",
+                          judge_isolating_option(examination.judge));
+        record(&examination, "isolation", "advice", advice);
     }
     judge_close(&examination.judge);
     if (examination.quiet) {

@@ -15,12 +15,19 @@ find_library(UNISTRING_LIBRARY unistring REQUIRED)
 if(EXISTS ${PROJECT_SOURCE_DIR}/.toolkit/bin/nvcc)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.toolkit ${PROJECT_BINARY_DIR}/toolkit SYMBOLIC)
 endif()
-find_program(WARPJUDGE_NVCC nvcc HINTS ENV CUDA_HOME ${PROJECT_BINARY_DIR}/toolkit
-             PATH_SUFFIXES bin PATHS /usr/local/cuda REQUIRED)
-get_filename_component(nvcc_folder ${WARPJUDGE_NVCC} REALPATH)
-get_filename_component(nvcc_folder ${nvcc_folder} DIRECTORY)
-find_path(CUDA_INCLUDE_FOLDER driver_types.h REQUIRED
-          HINTS ${nvcc_folder}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include
-                ${nvcc_folder}/../include)
+if(NOT WARPJUDGE_NVCC)
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-toolchain OUTPUT_VARIABLE found
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT found MATCHES "^nvcc (.*)")
+    message(FATAL_ERROR "No CUDA compiler suits this host (${found}). scripts/run installs one.")
+  endif()
+  set(WARPJUDGE_NVCC ${CMAKE_MATCH_1})
+endif()
+file(REAL_PATH ${WARPJUDGE_NVCC} toolkit)
+cmake_path(GET toolkit PARENT_PATH toolkit)
+# A toolkit for Arm servers has targets/sbsa-linux, whatever the processor is called.
+find_path(CUDA_INCLUDE_FOLDER driver_types.h REQUIRED NO_CACHE NO_DEFAULT_PATH
+          HINTS ${toolkit}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include
+                ${toolkit}/../targets/sbsa-linux/include ${toolkit}/../include /usr/include)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDA_INCLUDE_FOLDER})

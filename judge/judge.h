@@ -61,8 +61,9 @@ void judge_describe(const struct judge *judge, cJSON *object);
 bool judge_is_emulated(const struct judge *judge);
 // A sentence for the person, where `auto` took the emulator; or NULL.
 const char *judge_notice(const struct judge *judge);
-// Whether kernels could read all of the executor's memory through the driver.
-bool judge_exposes_host_memory(const struct judge *judge);
+// Where kernels could read all of the executor's memory through the driver, the options of
+// nvidia-uvm that would stop them; or NULL.
+const char *judge_isolating_option(const struct judge *judge);
 
 // Returns the result of docs/protocol.md, which the caller owns. Our own failure is the verdict
 // judge_error, after which the judge can go on. `observer` may be NULL.

@@ -16,7 +16,8 @@
 #include "base/json_lines.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "judge/pipeline/gpu.h"
+#include "host/driver.h"
+#include "host/gpus.h"
 #include "judge/worker_job.h"
 #include "protocol/message.h"
 
@@ -283,8 +284,8 @@ static void serve(struct worker *worker, int input_fd, struct error *err)
 
 static bool choose_gpu(const struct worker_settings *settings, int *gpus, struct error *err)
 {
-    if (strcmp(settings->device, "emulator") != 0 && gpu_is_present()) {
-        return gpu_choose(settings->gpu, gpus, err);
+    if (strcmp(settings->device, "emulator") != 0 && driver_is_present()) {
+        return gpus_choose(settings->gpu, gpus, err);
     }
     return settings->gpu == 0 ||
            error_set(err, ERROR_INVALID, "there is no GPU %d: this worker has none", settings->gpu);

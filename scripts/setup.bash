@@ -71,33 +71,6 @@ version_at_least() {
     printf '%s\n' "$2" "$1" | sort --check=quiet --version-sort
 }
 
-# Prints the nvcc that warpjudge will use. The order is that of toolchain_find.
-find_nvcc() {
-    local nvcc version
-    for nvcc in "${WARPJUDGE_NVCC-}" "${CUDA_HOME:+$CUDA_HOME/bin/nvcc}" "$root/.toolkit/bin/nvcc" \
-        "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
-        version=$("$nvcc" --version 2>/dev/null | sed -n 's/.*, V//p') || continue
-        if version_at_least "$version" 12.4; then
-            echo "$nvcc"
-            return
-        fi
-    done
-    return 1
-}
-
-# A driver cannot load code from a toolkit of a later major version than its own.
-cuda_version_to_install() {
-    local driver
-    driver=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \(12\.[0-9]*\).*/\1/p') || true
-    if [[ -z $driver ]]; then
-        echo 13.0
-    elif version_at_least "$driver" 12.4; then
-        echo "$driver"
-    else
-        echo 12.4
-    fi
-}
-
 # install_with_conda CLIENT VERSION FOLDER
 install_with_conda() {
     "$1" create --yes --prefix "$3" --override-channels --channel conda-forge \
@@ -106,41 +79,64 @@ install_with_conda() {
 
 # install_with_pip VERSION FOLDER: NVIDIA's own wheels, which hold nvcc from CUDA 13 on.
 install_with_pip() {
-    version_at_least "$1" 13 ||
-        fail "this GPU driver needs CUDA $1: install that toolkit, or micromamba, and run this again"
     install_missing "python3-pip  python3 -m pip --version"
     python3 -m pip install --quiet --only-binary :all: --target "$2/wheels" \
         "nvidia-cuda-"{nvcc,crt,runtime,cccl}"==$1.*" "nvidia-nvvm==$1.*" &&
         mv "$2/wheels/nvidia/cu${1%%.*}"/* "$2"
 }
 
+# distribution_packages VERSION: whether apt offers that release of CUDA, as Debian's non-free does.
+distribution_packages() {
+    [[ $(apt-cache policy nvidia-cuda-toolkit 2>/dev/null) == *"Candidate: $1."* ]]
+}
+
+# install_toolkit VERSION
 install_toolkit() {
-    local version client partial=$root/.toolkit.partial
-    version=$(cuda_version_to_install)
-    say "installing the CUDA $version compiler into .toolkit, under NVIDIA's licence"
-    rm -rf "$partial"
+    local client partial=$root/.toolkit.partial
     client=$(type -P micromamba mamba conda | head -n 1) || true
+    if [[ ! $client ]] && ! version_at_least "$1" 13; then
+        distribution_packages "$1" ||
+            fail "this host needs CUDA $1: install that toolkit, or micromamba, and run this again"
+        install_missing "nvidia-cuda-toolkit false"
+        return
+    fi
+    say "installing the CUDA $1 compiler into .toolkit, under NVIDIA's licence"
+    rm -rf "$partial"
     if [[ $client ]]; then
-        install_with_conda "$client" "$version" "$partial"
+        install_with_conda "$client" "$1" "$partial"
     else
-        install_with_pip "$version" "$partial"
+        install_with_pip "$1" "$partial"
     fi || fail "could not install it; install the CUDA toolkit yourself, and run this again"
     rm -rf "$root/.toolkit"
     mv "$partial" "$root/.toolkit"
+}
+
+# Sets `nvcc`. A toolkit that has just been installed may yet lack its g++.
+prepare_toolchain() {
+    local found value tried=
+    while read -r found value < <("$root/scripts/find-toolchain") && [[ $tried != *$found* ]]; do
+        tried+=" $found"
+        case $found in
+        nvcc) nvcc=$value && return ;;
+        toolkit) install_toolkit "$value" >&2 ;;
+        compiler) install_missing "$value false" ;;
+        *) fail "$value" ;;
+        esac
+    done
+    fail "there is still no CUDA compiler that suits this host; it lacks the $found $value"
 }
 
 prepare() {
     install_missing "${build_packages[@]}" "$@"
     version_at_least "$(node --version)" v18 ||
         fail "the pages need Node.js 18 or later to build, and this is $(node --version)"
-    find_nvcc >/dev/null || install_toolkit >&2
+    prepare_toolchain
 }
 
 # build FOLDER TARGET [CMAKE OPTION...]
 build() {
-    local folder=$root/$1 target=$2 nvcc generator=()
+    local folder=$root/$1 target=$2 generator=()
     shift 2
-    nvcc=$(find_nvcc) || fail "found no CUDA compiler of version 12.4 or later"
     [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
     cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING \
         -DWARPJUDGE_NVCC="$nvcc" "$@" >&2

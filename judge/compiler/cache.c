@@ -56,7 +56,7 @@ char *cache_path(const struct toolchain *toolchain, const struct buffer *inputs)
     buffer_printf(&key, WARPJUDGE_VERSION " %s %s\n", toolchain->version,
                   toolchain->cutlass.version);
     add_identity(&key, toolchain->nvcc);
-    add_identity(&key, "/usr/bin/g++");
+    add_identity(&key, toolchain->host_compiler);
     add_identity(&key, "/usr/include/features.h");
     add_identity(&key, driver);
     buffer_append(&key, inputs->data, inputs->bytes);

@@ -1,5 +1,6 @@
 #include "judge/compiler/compiler.h"
 
+#include <glob.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -26,15 +27,23 @@ struct run {
     size_t memory_bytes;
 };
 
-// Never the whole toolkit: its folder may be /usr, or a conda environment with anything in it.
+// Never a whole root: it may be /usr, or a conda environment with anything in it.
+static void add_parts(const char *root, const char *pattern, struct words *folders)
+{
+    AUTO_FREE char *whole = string_format("%s/%s", root, pattern);
+    glob_t found;
+    if (glob(whole, GLOB_BRACE, NULL, &found) == 0) {
+        words_add_list(folders, (const char *const *)found.gl_pathv);
+    }
+    globfree(&found);
+}
+
 static void list_toolkit_folders(const struct toolchain *toolchain, struct words *folders)
 {
-    static const char *const names[] = {"bin", "include", "lib", "nvvm", "targets"};
-    for (size_t i = 0; i < ARRAY_COUNT(names); i++) {
-        AUTO_FREE char *folder = string_format("%s/%s", toolchain->root, names[i]);
-        if (access(folder, F_OK) == 0) {
-            words_add(folders, folder);
-        }
+    add_parts(toolchain->root, "{bin,include,lib,nvvm,targets}", folders);
+    if (strcmp(toolchain->host_compiler_root, "/usr") != 0) {
+        add_parts(toolchain->host_compiler_root, "{bin,include,lib,lib64,libexec,*-linux-gnu}",
+                  folders);
     }
     for (size_t i = 0; i < ARRAY_COUNT(toolchain->cutlass.folders); i++) {
         if (toolchain->cutlass.folders[i][0]) {

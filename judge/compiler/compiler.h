@@ -5,26 +5,12 @@
 
 #include "base/buffer.h"
 #include "base/json.h"
-#include "judge/compiler/cutlass.h"
+#include "host/toolchain.h"
 
 // The one function that a compiled library exports.
 #define COMPILER_ENTRY_SYMBOL "warpjudge_entry"
 // The file name under which the compiler reports errors in a request's `entry`.
 #define COMPILER_ENTRY_FILE "warpjudge-entry"
-
-struct toolchain {
-    char nvcc[1024];
-    char root[1024];  // the toolkit's folder
-    char version[32]; // such as "13.0.88"
-    struct cutlass cutlass;
-    // The limits of a compile.
-    int wall_ms;
-    unsigned long long memory_bytes;
-};
-
-// Looks at $WARPJUDGE_NVCC, $CUDA_HOME, the toolkit that scripts/run installs, $PATH and
-// /usr/local/cuda. Fails with the remedy where there is none of version 12.4 or later.
-MUST_USE bool toolchain_find(struct toolchain *toolchain, struct error *err);
 
 enum device_code_kind {
     DEVICE_CODE_CUBIN,

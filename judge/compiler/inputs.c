@@ -19,7 +19,18 @@ static const char without_special_functions[] = "#include <bits/stl_algobase.h>\
                                                 "#include <limits>\n"
                                                 "#include <type_traits>\n";
 
-// How their names start.
+// Stands in for glibc's list of math functions, where it and the toolkit both declare some that C23
+// added, such as sinpi and rsqrt, and disagree. The toolkit's declarations serve host code too.
+#define MATH_CALLS_HEADER "bits/mathcalls.h"
+#define C23_SWITCH "__GLIBC_USE_IEC_60559_FUNCS_EXT_C23"
+static const char without_c23_functions[] = "#pragma GCC system_header\n"
+                                            "#pragma push_macro(\"" C23_SWITCH "\")\n"
+                                            "#undef " C23_SWITCH "\n"
+                                            "#define " C23_SWITCH " 0\n"
+                                            "#include_next <" MATH_CALLS_HEADER ">\n"
+                                            "#pragma pop_macro(\"" C23_SWITCH "\")\n";
+
+// How the special functions' names start.
 static const char *const special_functions[] = {
     "airy_",  "assoc_l", "beta",   "comp_ellint_", "conf_hyperg", "cyl_",         "ellint_",
     "expint", "hermite", "hyperg", "laguerre",     "legendre",    "riemann_zeta", "sph_",
@@ -118,6 +129,7 @@ static void add_arguments(struct compile_inputs *inputs, const struct toolchain 
     words_add(words, kinds[request->device_code], toolchain->nvcc, "-O3", "-shared", "-cudart",
               "none", "-cudadevrt", "none", "-I.", "--expt-relaxed-constexpr",
               "-Wno-deprecated-gpu-targets", request->debug ? "-G" : "-lineinfo");
+    words_add(words, "-ccbin", toolchain->host_compiler);
     words_add(words, "-Xcompiler", "-fPIC,-ffunction-sections,-fdata-sections", "-Xlinker",
               ("--gc-sections,--version-script=" EXPORTS_FILE));
     words_printf(words, "-gencode=arch=compute_%s,code=sm_%s", request->architecture,
@@ -147,6 +159,9 @@ bool inputs_make(const struct toolchain *toolchain, const struct compile_request
 {
     add_arguments(inputs, toolchain, request, features);
     return add_files(inputs, request, err) &&
+           (!toolchain->clashes_with_glibc ||
+            add_file(inputs, MATH_CALLS_HEADER, without_c23_functions,
+                     strlen(without_c23_functions), err)) &&
            ((features & FEATURE_SPECIAL_FUNCTIONS) ||
             add_file(inputs, SPECIAL_FUNCTIONS_HEADER, without_special_functions,
                      strlen(without_special_functions), err));

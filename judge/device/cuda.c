@@ -326,11 +326,53 @@ static bool describe(struct device *device)
            CUDA_CALL(device, cuDeviceTotalMem, &info->memory_bytes, cuda->ordinal);
 }
 
+#define LACKS "The driver for the %s cannot %s, which judging needs."
+
+static const struct {
+    CUdevice_attribute attribute;
+    const char *words;
+} abilities[] = {
+    {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, "share one address space with the host"},
+    {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, "map memory at a chosen address"},
+    {CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, "register host memory"},
+    {CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM,
+     "let kernels use host pointers for registered memory"},
+    {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+     "share memory between processes by POSIX handles"},
+};
+
+static bool check_abilities(struct device *device)
+{
+    for (size_t i = 0; i < ARRAY_COUNT(abilities); i++) {
+        if (!device->info.attributes[abilities[i].attribute]) {
+            device_fail(device, cudaErrorNotSupported, LACKS, device->info.name,
+                        abilities[i].words);
+        }
+    }
+    return device->status == cudaSuccess;
+}
+
+// No attribute tells since CUDA 12, so this waits for a word that has its value already.
+static bool check_stream_waits(struct device *device)
+{
+    static uint32_t word;
+    host_register(device, &word, sizeof word);
+    if (device->status == cudaSuccess &&
+        cuda_of(device)->cuStreamWaitValue32(NULL, (CUdeviceptr)&word, 0,
+                                             CU_STREAM_WAIT_VALUE_GEQ) != CUDA_SUCCESS) {
+        device_fail(device, cudaErrorNotSupported, LACKS, device->info.name,
+                    "make a stream wait for a value in memory");
+    }
+    synchronize(device);
+    host_unregister(device, &word);
+    return device->status == cudaSuccess;
+}
+
 static bool start(struct device *device)
 {
     struct cuda_device *cuda = cuda_of(device);
     if (!CUDA_CALL(device, cuInit, 0) || !CUDA_CALL(device, cuDeviceGet, &cuda->ordinal, 0) ||
-        !describe(device)) {
+        !describe(device) || !check_abilities(device)) {
         return false;
     }
     if (device->info.attributes[cudaDevAttrComputeMode] != cudaComputeModeDefault) {
@@ -348,7 +390,7 @@ static bool start(struct device *device)
         device_fail(device, cudaErrorMemoryAllocation,
                     "The driver would not reserve the judge's address range.");
     }
-    return device->status == cudaSuccess;
+    return device->status == cudaSuccess && check_stream_waits(device);
 }
 
 bool device_open_cuda(struct device **device, struct error *err)

@@ -9,6 +9,10 @@
 #undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
 
+// CUDA 12's header does not rename this, and the first version gives all MIG slices one UUID.
+#undef cuDeviceGetUuid
+#define cuDeviceGetUuid cuDeviceGetUuid_v2
+
 // clang-format off
 #define DRIVER_FUNCTIONS(X) \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) \

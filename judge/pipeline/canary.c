@@ -18,23 +18,37 @@ uint32_t canary_passes(int64_t round_ns)
     return (uint32_t)MIN(1 + MAX(round_ns, 0) / ROUND_NS_PER_PASS, MOST_PASSES);
 }
 
-void canary_count(struct canary_tally *tally, struct canary_reading reading, double calm_ns)
+static bool is_slow(double pass_ns, const struct canary_calm *calm)
+{
+    return calm->pass_ns > 0 && pass_ns > SLOW_SHARE * calm->pass_ns;
+}
+
+bool canary_is_slow(struct canary_reading reading, const struct canary_calm *calm)
+{
+    return is_slow((double)reading.device_ns / reading.passes, calm);
+}
+
+void canary_count(struct canary_tally *tally, struct canary_reading reading, bool slow)
 {
     if (tally->passes.count == SAMPLES_MAX) {
         return;
     }
-    int64_t pass_ns = reading.device_ns / reading.passes;
-    bool slow = calm_ns > 0 && (double)pass_ns > SLOW_SHARE * calm_ns;
     bool late =
         reading.wall_ns - reading.device_ns > LATE_NS + (int64_t)reading.passes * LATE_NS_PER_PASS;
-    samples_add(&tally->passes, pass_ns);
+    samples_add(&tally->passes, reading.device_ns / reading.passes);
     tally->alarms += slow || late;
 }
 
-double canary_learn(const struct canary_tally *tally, double calm_ns)
+void canary_learn(struct canary_calm *calm, const struct canary_tally *tally, int64_t now_ms)
 {
     double median_ns = samples_quantile_ns(&tally->passes, 0.5);
-    return calm_ns > 0 ? MIN(calm_ns, median_ns) : median_ns;
+    if (!is_slow(median_ns, calm)) {
+        *calm = (struct canary_calm){.pass_ns = MIN(calm->pass_ns ?: median_ns, median_ns)};
+    } else if (!calm->slow_since_ms) {
+        calm->slow_since_ms = now_ms;
+    } else if (now_ms - calm->slow_since_ms >= CANARY_RELEARN_MS) {
+        *calm = (struct canary_calm){.pass_ns = median_ns};
+    }
 }
 
 bool canary_is_disturbed(const struct canary_tally *tally)

@@ -12,11 +12,22 @@ struct canary_tally {
     int alarms;
 };
 
+#define CANARY_RELEARN_MS (5 * 60 * 1000LL)
+
+// A pass's usual time. Zeroed at a judge's start.
+struct canary_calm {
+    double pass_ns;
+    int64_t slow_since_ms; // 0 unless the latest run was slow
+};
+
 // A longer round is hit by rarer disturbances, so the canary listens for longer.
 uint32_t canary_passes(int64_t round_ns);
-// `calm_ns` is a pass's usual time, or 0 until a run has shown it.
-void canary_count(struct canary_tally *tally, struct canary_reading reading, double calm_ns);
-// After a run: a pass's usual time is the least median that any run has had.
-double canary_learn(const struct canary_tally *tally, double calm_ns);
+// Whether it took longer than usual. Not before a run has shown what is usual.
+bool canary_is_slow(struct canary_reading reading, const struct canary_calm *calm);
+// `slow` is canary_is_slow, unless the card's own throttling explains it.
+void canary_count(struct canary_tally *tally, struct canary_reading reading, bool slow);
+// After a run. The usual time is the least median that any run has had, until every run for
+// CANARY_RELEARN_MS has been slower: then the card has changed its pace, as a warm one may.
+void canary_learn(struct canary_calm *calm, const struct canary_tally *tally, int64_t now_ms);
 // Whether so many rounds may have been hit that their median is in doubt.
 bool canary_is_disturbed(const struct canary_tally *tally);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "host/gpus.h"
 #include "judge/pipeline/gpu.h"
 
 // In a timed round the runner and the executor both spin, and the judge must not displace them.
@@ -30,7 +31,7 @@ static int slots_in_memory(int sharers)
 
 static void plan_for_gpu(struct crew *crew, const struct core_map *map)
 {
-    struct gpu_place place = gpu_find_place();
+    struct gpu_place place = gpus_find_place();
     crew->cores = cores_divide(map, place.index, place.count, TIMING_CPUS, COMPILE_CPUS);
     int share = CPU_COUNT(&crew->cores.rest) / place.count;
     crew->slots = crew->cores.divided ? MIN(share / COMPILE_CPUS, MOST_GPU_SLOTS) : 1;

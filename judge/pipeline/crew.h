@@ -6,6 +6,7 @@
 
 #include "judge/device/info.h"
 #include "judge/judge.h"
+#include "judge/pipeline/canary.h"
 #include "judge/pipeline/cores.h"
 #include "judge/pipeline/recent.h"
 #include "judge/pipeline/turns.h"
@@ -15,8 +16,8 @@ struct crew {
     struct cores cores;
     struct turns turns;
     struct recent_builds recent;
-    atomic_int jobs;     // under way
-    double calm_pass_ns; // the canary's; it belongs to whoever has the turn
+    atomic_int jobs;         // under way
+    struct canary_calm calm; // it belongs to whoever has the turn
 };
 
 // Divides the cores, and moves the calling thread off those that are kept for turns.

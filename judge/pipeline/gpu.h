@@ -1,28 +1,15 @@
-// What the judge knows of a GPU from outside CUDA: which there are, and their sensors.
+// What follows from an opened GPU's description, and its sensors.
 #pragma once
 
 #include "base/json.h"
-#include "base/words.h"
+#include "host/releases.h"
 #include "judge/device/info.h"
 
-bool gpu_is_present(void);
-// The folder of the driver's libraries, which the caller frees.
-MUST_USE bool gpu_find_driver(char **folder, struct error *err);
-
-int gpu_count_installed(void);
-// Adds the GPUs that a value of CUDA_VISIBLE_DEVICES, or NULL, leaves in view, as it would name
-// them.
-void gpu_list_visible(const char *setting, int installed, struct words *names);
-// Counts the GPUs in view, and narrows CUDA_VISIBLE_DEVICES to one of them. Not thread-safe.
-MUST_USE bool gpu_choose(int index, int *count, struct error *err);
-
-// The chosen GPU among all of the host's, in view or not.
-struct gpu_place {
-    int index;
-    int count;
-};
-struct gpu_place gpu_find_place(void);
-
+// What a toolkit must suit. Takes the emulator too.
+struct target gpu_target(const struct device_info *info);
+// The options of nvidia-uvm that would keep kernels from all of their process's memory; NULL where
+// they cannot reach it now.
+const char *gpu_isolating_option(const struct device_info *info);
 // Such as "GPU-6e4c…". The caller frees it.
 MUST_USE char *gpu_uuid_text(const struct device_info *info);
 double gpu_peak_bytes_per_s(const struct device_info *info);
@@ -30,5 +17,7 @@ double gpu_peak_bytes_per_s(const struct device_info *info);
 struct gpu_sensors;
 // NULL where NVML cannot read this GPU, as in a MIG instance. Slow, and lasts for ever.
 struct gpu_sensors *gpu_sensors_open(const struct device_info *info);
+// Whether power or heat is holding its clocks down now. Takes NULL.
+bool gpu_is_throttled(const struct gpu_sensors *sensors);
 // Adds clocks, temperature and throttling. Takes NULL.
 void gpu_sensors_read(const struct gpu_sensors *sensors, cJSON *object);

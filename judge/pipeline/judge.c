@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "host/driver.h"
 #include "judge/pipeline/jobs.h"
 #include "judge/pipeline/refereeing.h"
 #include "judge/tools/tool_jobs.h"
@@ -13,29 +14,12 @@
 #define GPU_CALL_LIMIT_MS 5000
 #define EMULATOR_CALL_LIMIT_MS 10000
 
-static bool choose_backend(const char *device, struct judge *judge, struct error *err)
-{
-    bool automatic = strcmp(device, "auto") == 0;
-    if (strcmp(device, "emulator") == 0) {
-        return true;
-    }
-    if (!automatic && strcmp(device, "cuda") != 0) {
-        return error_set(err, ERROR_INVALID, "the device must be auto, cuda or emulator, not %s",
-                         device);
-    }
-    if (gpu_is_present()) {
-        return gpu_find_driver(&judge->driver_folder, err);
-    }
-    judge->notice = "This machine has no NVIDIA GPU, so kernels run on the emulator: verdicts are "
-                    "real, and there are no times.";
-    return automatic || error_set(err, ERROR_SYSTEM,
-                                  "this machine has no NVIDIA GPU, or its driver is not loaded "
-                                  "(there is no /dev/nvidiactl). Check with nvidia-smi, or use "
-                                  "--device emulator");
-}
-
 static bool compile_support(struct judge *judge, struct error *err)
 {
+    struct target target = gpu_target(&judge->device);
+    if (!toolchain_find(&target, &judge->toolchain, err)) {
+        return false;
+    }
     AUTO_BUILD struct build build = {0};
     build_start_support(&build, judge);
     if (!judge->device.emulated) {
@@ -96,15 +80,12 @@ void judge_drop_referee(struct judge *judge)
     judge->memory_reserved = false;
 }
 
-bool judge_open(const struct judge_settings *settings, struct judge **judge, struct error *err)
+static bool open_on(bool gpu, const struct judge_settings *settings, struct judge **judge,
+                    struct error *err)
 {
     AUTO_JUDGE struct judge *opened = memory_new(1, sizeof *opened);
     opened->staging_fd = -1;
-    if (sodium_init() < 0) {
-        return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
-    }
-    if (!choose_backend(settings->device, opened, err) ||
-        !toolchain_find(&opened->toolchain, err)) {
+    if (gpu && !driver_find_folder(&opened->driver_folder, err)) {
         return false;
     }
     opened->crew = crew_new(settings, !opened->driver_folder);
@@ -117,6 +98,61 @@ bool judge_open(const struct judge_settings *settings, struct judge **judge, str
                                                            : GPU_CALL_LIMIT_MS;
     *judge = TAKE(opened);
     return true;
+}
+
+static bool open_gpu(const struct judge_settings *settings, struct judge **judge, struct error *err)
+{
+    if (driver_is_present()) {
+        return open_on(true, settings, judge, err);
+    }
+    return error_set(err, ERROR_SYSTEM, "%s",
+                     driver_is_windows()
+                         ? "Windows lends WSL2 no NVIDIA driver. Check with nvidia-smi."
+                         : "this machine has no NVIDIA GPU, or its driver is not loaded (there is "
+                           "no /dev/nvidiactl). Check with nvidia-smi, or use --device emulator");
+}
+
+// On Linux's own driver, a GPU that fails is a fault to mend, and `auto` must not hide it.
+static bool open_best(const struct judge_settings *settings, struct judge **judge,
+                      struct error *err)
+{
+    cpu_set_t cpus;
+    BUG_UNLESS(sched_getaffinity(0, sizeof cpus, &cpus) == 0);
+    if (open_gpu(settings, judge, err)) {
+        return true;
+    }
+    if (driver_is_present() && !driver_is_windows()) {
+        return false;
+    }
+    // The GPU's crew may have set some aside.
+    sched_setaffinity(0, sizeof cpus, &cpus);
+    AUTO_FREE char *notice = string_format(
+        "%s, so kernels run on the emulator: verdicts are real, and there are no times.%s%s",
+        driver_is_windows() ? "This is WSL2, and it has no GPU that can judge"
+                            : "This machine has no NVIDIA GPU",
+        driver_is_windows() ? " The cause: " : "", driver_is_windows() ? err->message : "");
+    if (!open_on(false, settings, judge, err)) {
+        return false;
+    }
+    (*judge)->notice = TAKE(notice);
+    return true;
+}
+
+bool judge_open(const struct judge_settings *settings, struct judge **judge, struct error *err)
+{
+    if (sodium_init() < 0) {
+        return error_set(err, ERROR_SYSTEM, "cannot start libsodium");
+    }
+    if (strcmp(settings->device, "emulator") == 0) {
+        return open_on(false, settings, judge, err);
+    }
+    if (strcmp(settings->device, "cuda") == 0) {
+        return open_gpu(settings, judge, err);
+    }
+    return strcmp(settings->device, "auto") == 0
+               ? open_best(settings, judge, err)
+               : error_set(err, ERROR_INVALID, "the device must be auto, cuda or emulator, not %s",
+                           settings->device);
 }
 
 bool judge_open_beside(const struct judge *first, struct judge **judge, struct error *err)
@@ -157,6 +193,7 @@ void judge_close(struct judge **judge)
         crew_free(&closed->crew);
         free(closed->sensors);
         free(closed->driver_folder);
+        free(closed->notice);
     }
 }
 
@@ -177,9 +214,9 @@ const char *judge_notice(const struct judge *judge)
     return judge->notice;
 }
 
-bool judge_exposes_host_memory(const struct judge *judge)
+const char *judge_isolating_option(const struct judge *judge)
 {
-    return judge->device.attributes[cudaDevAttrPageableMemoryAccess] != 0;
+    return gpu_isolating_option(&judge->device);
 }
 
 bool judge_probe(struct judge *judge, struct error *err)

@@ -54,7 +54,9 @@ static bool listen_to_canary(struct judge *judge, struct case_timing *timing, st
     if (!station_ask(&judge->referee, &request, -1, &reply, NULL, err)) {
         return false;
     }
-    canary_count(&timing->canary, reply.canary, judge->crew->calm_pass_ns);
+    canary_count(&timing->canary, reply.canary,
+                 canary_is_slow(reply.canary, &judge->crew->calm) &&
+                     !gpu_is_throttled(judge->sensors));
     return true;
 }
 
@@ -151,7 +153,7 @@ bool timing_run(struct trial *trial, const struct problem_case *const *cases, si
         *credible &= !is_flagged(&timing);
         repeats += timing.repeats;
         disturbed |= canary_is_disturbed(&timing.canary);
-        crew->calm_pass_ns = canary_learn(&timing.canary, crew->calm_pass_ns);
+        canary_learn(&crew->calm, &timing.canary, clock_monotonic_ms());
     }
     json_add_rounded(result->members, "time_us", exp(log_sum / (double)count), TIME_DIGITS);
     cJSON *gpu = result_object(result, "gpu");

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "judge/analysis/findings.h"
 #include "judge/tools/sanitizer_log.h"
 #include "judge/tools/tool_jobs.h"

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "judge/tools/attend.h"
 #include "judge/tools/importing.h"
 #include "judge/tools/tool_jobs.h"

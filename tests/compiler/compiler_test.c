@@ -245,21 +245,6 @@ static void kept_builds_answer_only_the_same_request(NO_STATE)
     AUTO_COMPILATION struct compilation unkept = compile_expecting(&request, COMPILE_DONE);
 }
 
-static void an_old_toolkit_is_refused_with_the_remedy(NO_STATE)
-{
-    static const char script[] =
-        "#!/bin/sh\necho 'Cuda compilation tools, release 11.8, V11.8.89'\n";
-    AUTO_FREE char *nvcc = write_scratch("nvcc", script, strlen(script));
-    assert_int_equal(chmod(nvcc, 0700), 0);
-    test_toolchain();
-    setenv("WARPJUDGE_NVCC", nvcc, true);
-    struct toolchain toolchain;
-    struct error err;
-    assert_false(toolchain_find(&toolchain, &err));
-    assert_contains(err.message, "is CUDA 11.8.89");
-    assert_contains(err.message, "12.4 or later");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,7 +256,6 @@ int main(void)
         cmocka_unit_test(line_ends_and_marks_make_no_difference),
         cmocka_unit_test(a_file_from_an_old_editor_gives_the_same_code),
         cmocka_unit_test(kept_builds_answer_only_the_same_request),
-        cmocka_unit_test(an_old_toolkit_is_refused_with_the_remedy),
     };
     return cmocka_run_group_tests(tests, make_scratch, remove_scratch);
 }

@@ -8,7 +8,7 @@ const struct toolchain *test_toolchain(void)
 {
     static struct toolchain toolchain;
     struct error err;
-    assert_ok(*toolchain.version || toolchain_find(&toolchain, &err), err);
+    assert_ok(*toolchain.version || toolchain_find(&(struct target){0}, &toolchain, &err), err);
     return &toolchain;
 }
 

@@ -45,7 +45,7 @@ static void managed_variables_keep_debug_builds_and_lines_of_errors(NO_STATE)
 static bool find_with_cutlass(const char *folder, struct toolchain *toolchain, struct error *err)
 {
     setenv("WARPJUDGE_CUTLASS", folder, true);
-    bool found = toolchain_find(toolchain, err);
+    bool found = toolchain_find(&(struct target){0}, toolchain, err);
     unsetenv("WARPJUDGE_CUTLASS");
     return found;
 }

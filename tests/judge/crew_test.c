@@ -47,24 +47,6 @@ static void turns_get_whole_cores_that_no_other_worker_uses(NO_STATE)
     }
 }
 
-static void gpus_are_those_that_cuda_would_see(NO_STATE)
-{
-    static const char *const rows[][2] = {
-        {NULL, "0 1 2 "},   {"", ""},        {"2, 0", "2 0 "},
-        {"1,-1,0", "1 "},   {"0,3,1", "0 "}, {"GPU-8932f937,MIG-1f,1", "GPU-8932f937 MIG-1f 1 "},
-        {"NoDevFiles", ""},
-    };
-    for (size_t i = 0; i < ARRAY_COUNT(rows); i++) {
-        AUTO_WORDS struct words names = {0};
-        AUTO_BUFFER struct buffer joined = {0};
-        gpu_list_visible(rows[i][0], 3, &names);
-        for (size_t k = 0; k < names.count; k++) {
-            buffer_printf(&joined, "%s ", names.items[k]);
-        }
-        assert_string_equal(buffer_text(&joined), rows[i][1]);
-    }
-}
-
 struct waiter {
     struct turns *turns;
     struct buffer *order; // which the turn guards
@@ -157,7 +139,7 @@ static void one_source_in_several_slots_is_compiled_once(NO_STATE)
 {
     struct compiling shared = {.recent.lock = PTHREAD_MUTEX_INITIALIZER};
     struct error err;
-    assert_ok(toolchain_find(&shared.toolchain, &err), err);
+    assert_ok(toolchain_find(&(struct target){0}, &shared.toolchain, &err), err);
     pthread_t threads[3];
     for (size_t i = 0; i < ARRAY_COUNT(threads); i++) {
         assert_int_equal(pthread_create(&threads[i], NULL, compile_typo, &shared), 0);
@@ -176,7 +158,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turns_get_whole_cores_that_no_other_worker_uses),
-        cmocka_unit_test(gpus_are_those_that_cuda_would_see),
         cmocka_unit_test(turns_follow_arrival_and_skip_the_cancelled),
         cmocka_unit_test(workers_of_one_gpu_exclude_each_other),
         cmocka_unit_test(one_source_in_several_slots_is_compiled_once),

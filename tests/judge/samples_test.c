@@ -48,22 +48,47 @@ static void time_far_below_the_outside_one_is_doubted(NO_STATE)
     assert_false(time_is_credible(5000000, 10200000, 300e6, physics));
 }
 
-// Whether 20 readings raise the alarm, where every `period`th is this one and the others are calm.
+static const struct canary_reading usual = {1, 79000, 87000};
+
+// Whether 20 readings raise the alarm, where every `period`th is this one and the others are usual.
+static bool run_alarms(struct canary_calm *calm, struct canary_reading reading, int period,
+                       int64_t now_ms)
+{
+    struct canary_tally tally = {0};
+    for (int i = 1; i <= 20; i++) {
+        struct canary_reading heard = i % period ? usual : reading;
+        canary_count(&tally, heard, canary_is_slow(heard, calm));
+    }
+    canary_learn(calm, &tally, now_ms);
+    return canary_is_disturbed(&tally);
+}
+
 static bool alarms(struct canary_reading reading, int period)
 {
     // One quick pass does not set the standard, and nor does a later, slower run.
-    struct canary_tally calm = {0};
-    struct canary_tally tally = {0};
-    for (int i = 0; i < 20; i++) {
-        canary_count(&calm, (struct canary_reading){1, i ? 79000 : 70000, 87000}, 0);
-    }
-    double calm_ns = canary_learn(&calm, 0);
-    for (int i = 1; i <= 20; i++) {
-        canary_count(&tally, i % period ? (struct canary_reading){1, 79000, 87000} : reading,
-                     calm_ns);
-    }
-    assert_true(canary_learn(&tally, calm_ns) <= calm_ns);
-    return canary_is_disturbed(&tally);
+    struct canary_calm calm = {0};
+    assert_false(run_alarms(&calm, (struct canary_reading){1, 70000, 87000}, 20, 1));
+    bool alarmed = run_alarms(&calm, reading, period, 2);
+    assert_true(calm.pass_ns > 70000 && calm.pass_ns <= 79000);
+    return alarmed;
+}
+
+static void canary_learns_a_lasting_change_of_pace_but_not_a_broken_one(NO_STATE)
+{
+    const struct canary_reading warm = {1, 95000, 103000};
+    const int64_t step_ms = CANARY_RELEARN_MS;
+    struct canary_calm calm = {0};
+    assert_false(run_alarms(&calm, usual, 1, 1));
+    assert_true(run_alarms(&calm, warm, 1, step_ms));
+    assert_false(run_alarms(&calm, usual, 1, step_ms + 1));
+    assert_true(run_alarms(&calm, warm, 1, 2 * step_ms));
+    assert_true(run_alarms(&calm, warm, 1, 3 * step_ms - 1));
+    assert_true(run_alarms(&calm, warm, 1, 3 * step_ms));
+    assert_false(run_alarms(&calm, warm, 1, 3 * step_ms + 1));
+    // Another program's kernels are still heard, and a card that has cooled sets the standard anew.
+    assert_true(run_alarms(&calm, (struct canary_reading){1, 95000, 255000}, 1, 4 * step_ms));
+    assert_false(run_alarms(&calm, usual, 1, 5 * step_ms));
+    assert_true(run_alarms(&calm, warm, 1, 6 * step_ms));
 }
 
 static void canary_hears_other_kernels_and_copies_but_not_a_hiccup(NO_STATE)
@@ -84,6 +109,7 @@ int main(void)
         cmocka_unit_test(time_below_the_physical_floor_is_doubted),
         cmocka_unit_test(time_far_below_the_outside_one_is_doubted),
         cmocka_unit_test(canary_hears_other_kernels_and_copies_but_not_a_hiccup),
+        cmocka_unit_test(canary_learns_a_lasting_change_of_pace_but_not_a_broken_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

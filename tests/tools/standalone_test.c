@@ -74,7 +74,7 @@ static void the_headings_command_builds_it_with_plain_nvcc(void **state)
     scratch_write(folder, "gemv-fp16-standalone.cu", program);
     struct toolchain toolchain;
     struct error err;
-    assert_ok(toolchain_find(&toolchain, &err), err);
+    assert_ok(toolchain_find(&(struct target){0}, &toolchain, &err), err);
     // The runtime that nvcc links needs a real driver. A toolkit of wheels keeps it in lib.
     AUTO_FREE char *script =
         string_format("cd '%s' && export PATH='%s':$PATH LIBRARY_PATH='%s/lib' && "

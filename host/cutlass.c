@@ -1,4 +1,4 @@
-#include "judge/compiler/cutlass.h"
+#include "host/cutlass.h"
 
 #include <stdio.h>
 #include <stdlib.h>
