@@ -4,7 +4,9 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistr.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -77,6 +79,23 @@ char *json_print(const cJSON *json)
     char *text = cJSON_PrintUnformatted(json);
     BUG_UNLESS(text);
     return text;
+}
+
+char *json_print_escaped(const cJSON *json)
+{
+    AUTO_FREE char *text = json_print(json);
+    struct buffer escaped = {0};
+    for (size_t at = 0, bytes = strlen(text); at < bytes;) {
+        ucs4_t letter = 0;
+        size_t length = (size_t)u8_mbtouc(&letter, (const uint8_t *)text + at, bytes - at);
+        if (text_is_control(letter)) {
+            buffer_printf(&escaped, "\\u%04x", (unsigned)letter);
+        } else {
+            buffer_append(&escaped, text + at, length);
+        }
+        at += length;
+    }
+    return buffer_take(&escaped);
 }
 
 cJSON *json_member(const cJSON *object, const char *key)

@@ -17,6 +17,8 @@ void json_free_at(cJSON **json);
 MUST_USE bool json_parse(const char *text, size_t bytes, cJSON **json, struct error *err);
 // One line, which the caller frees.
 MUST_USE char *json_print(const cJSON *json) __attribute__((returns_nonnull));
+// For a terminal or a log: DEL and the C1 controls, which JSON allows as they are, are escaped too.
+MUST_USE char *json_print_escaped(const cJSON *json);
 
 // The member, or NULL where `object` lacks it or is no object.
 cJSON *json_member(const cJSON *object, const char *key);

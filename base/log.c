@@ -8,6 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #define FORMAT_VARIABLE "WARPJUDGE_LOG_FORMAT"
 
@@ -21,12 +22,12 @@ static char *as_json(const char *date, const char *level, const char *message, c
     cJSON_ArrayForEach (field, fields) {
         cJSON_AddItemToObject(entry, field->string, cJSON_Duplicate(field, false));
     }
-    return json_print(entry);
+    return json_print_escaped(entry);
 }
 
 static char *as_text(const char *date, const char *level, const char *message, const cJSON *fields)
 {
-    struct buffer line = {0};
+    AUTO_BUFFER struct buffer line = {0};
     buffer_printf(&line, "%s %s %s", date, level, message);
     const cJSON *field = NULL;
     cJSON_ArrayForEach (field, fields) {
@@ -34,12 +35,12 @@ static char *as_text(const char *date, const char *level, const char *message, c
         buffer_printf(&line, " %s=%s", field->string, value);
     }
     // A message may quote an outsider, who must not forge a line or steer the terminal.
-    for (char *letter = line.data; *letter; letter++) {
-        if ((unsigned char)*letter < ' ') {
-            *letter = ' ';
-        }
+    char *printable = memory_new(line.bytes + 1, TEXT_PRINTABLE_GROWTH);
+    text_printable(line.data, line.bytes, printable);
+    for (char *at = printable; (at = strpbrk(at, "\n\t"));) {
+        *at = ' ';
     }
-    return buffer_take(&line);
+    return printable;
 }
 
 void log_write(const char *level, const cJSON *fields, const char *format, ...)

@@ -26,6 +26,35 @@ char *text_from_bytes(const char *data, size_t bytes)
     return buffer_take(&text);
 }
 
+bool text_is_control(uint32_t letter)
+{
+    return (letter < ' ' && letter != '\n' && letter != '\t') || (letter >= 0x7F && letter < 0xA0);
+}
+
+size_t text_printable(const char *data, size_t bytes, char *into)
+{
+    size_t length = 0;
+    for (size_t at = 0; at < bytes;) {
+        ucs4_t letter = 0;
+        at += (size_t)u8_mbtouc(&letter, (const uint8_t *)data + at, bytes - at);
+        length +=
+            (size_t)u8_uctomb((uint8_t *)into + length, text_is_control(letter) ? ' ' : letter, 4);
+    }
+    return length;
+}
+
+size_t text_unfinished_bytes(const char *data, size_t bytes)
+{
+    const int incomplete = -2;
+    for (size_t tail = 1; tail < 4 && tail <= bytes; tail++) {
+        ucs4_t letter = 0;
+        if (u8_mbtoucr(&letter, (const uint8_t *)data + bytes - tail, tail) == incomplete) {
+            return tail;
+        }
+    }
+    return 0;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -1,5 +1,5 @@
 add_executable(warpjudge)
-warpjudge_configure(warpjudge SOURCES main.c options.c LIBRARIES base)
+warpjudge_configure(warpjudge SOURCES main.c options.c output.c LIBRARIES base)
 target_sources(warpjudge PRIVATE problem_list.c problem_new.c problem_show.c)
 target_link_libraries(warpjudge PUBLIC packages)
 target_sources(warpjudge PRIVATE fleet.c reset_link.c serve.c settings.c)

@@ -28,7 +28,7 @@ static void print_source(const char *source, const cJSON *lines)
         print_pair(json_member(counts, "branches"), "divergent", "executed");
         printf("%4d  ", line);
         size_t bytes = strcspn(source, "\n");
-        report_text(stdout, source, bytes);
+        fwrite(source, 1, bytes, stdout);
         putchar('\n');
         source += bytes + (source[bytes] == '\n');
     }

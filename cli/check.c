@@ -1,7 +1,8 @@
 // warpjudge check: a file's kernels under compute-sanitizer.
+#include <stdio.h>
+
 #include "cli/commands.h"
 #include "cli/explain.h"
-#include "cli/report.h"
 
 void check_print(const cJSON *result, const char *source)
 {
@@ -13,11 +14,11 @@ void check_print(const cJSON *result, const char *source)
     cJSON_ArrayForEach (tool, tools) {
         double findings = json_number_or(tool, "findings", 0);
         double cases = json_number_or(tool, "cases", 0);
-        report_printf(stdout, "%s: %.0f finding%s in %.0f case%s, up to %s\n",
-                      json_string_or(tool, "name", ""), findings, findings == 1 ? "" : "s", cases,
-                      cases == 1 ? "" : "s", json_string_or(tool, "last_case", "none"));
+        printf("%s: %.0f finding%s in %.0f case%s, up to %s\n", json_string_or(tool, "name", ""),
+               findings, findings == 1 ? "" : "s", cases, cases == 1 ? "" : "s",
+               json_string_or(tool, "last_case", "none"));
         if (json_member(tool, "incomplete")) {
-            report_printf(stdout, "%s\n", json_string_or(tool, "incomplete", ""));
+            printf("%s\n", json_string_or(tool, "incomplete", ""));
         }
     }
     explain_print_texts("Findings", json_member(check, "findings"));

@@ -19,9 +19,9 @@ static void print_entry(const cJSON *entry, const char *name, bool first)
     double time_us = json_number_or(entry, "time_us", 0);
     double change = json_number_or(entry, "ratio", 1) - 1;
     double noise = json_number_or(entry, "ratio_noise", 0) * (1 + change);
-    report_printf(stdout, "  %s: ", name);
+    printf("  %s: ", name);
     if (time_us <= 0) {
-        report_printf(stdout, "%s, with no time\n", json_string_or(entry, "verdict", ""));
+        printf("%s, with no time\n", json_string_or(entry, "verdict", ""));
     } else if (first) {
         printf("%g µs\n", time_us);
     } else if (fabs(change) <= noise) {

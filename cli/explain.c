@@ -31,7 +31,7 @@ void explain_print_texts(const char *heading, const cJSON *list)
         if (item == list->child) {
             printf("\n%s:\n", heading);
         }
-        report_printf(stdout, "- %s\n", json_string_or(item, "text", ""));
+        printf("- %s\n", json_string_or(item, "text", ""));
     }
 }
 

@@ -1,5 +1,6 @@
 // warpjudge export: a solution as a standalone program, for one's own debugger and profilers.
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,7 +11,6 @@
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/local.h"
-#include "cli/report.h"
 #include "cli/sizes.h"
 #include "package/standalone.h"
 
@@ -72,7 +72,7 @@ static void print_instructions(const char *program)
     while (text_starts_with(program, "//")) {
         program += strlen("//") + (program[2] == ' ');
         size_t bytes = strcspn(program, "\n");
-        report_printf(stdout, "%.*s\n", (int)bytes, program);
+        printf("%.*s\n", (int)bytes, program);
         program += bytes + (program[bytes] == '\n');
     }
 }
@@ -89,6 +89,11 @@ static bool export(const struct invocation *invocation, struct error *err)
         return false;
     }
     if (invocation_has(invocation, "print")) {
+        // A file or a compiler needs the source exactly.
+        if (isatty(STDOUT_FILENO)) {
+            fwrite(program.data, 1, program.bytes, stdout);
+            return true;
+        }
         return fd_write_all(STDOUT_FILENO, program.data, program.bytes, err);
     }
     AUTO_FREE char *name = standalone_name(slug);

@@ -31,10 +31,12 @@ static void show(struct follower *follower, const char *line)
     }
     snprintf(follower->shown, sizeof follower->shown, "%s", line);
     bool terminal = isatty(STDERR_FILENO);
-    fputs(terminal ? "\r\033[K" : "", stderr);
+    if (terminal) {
+        dprintf(STDERR_FILENO, "\r\033[K");
+    }
     if (*line) {
-        report_printf(stderr, "Submission %" PRId64 ": %s%s", follower->id, follower->shown,
-                      terminal ? "" : "\n");
+        fprintf(stderr, "Submission %" PRId64 ": %s%s", follower->id, follower->shown,
+                terminal ? "" : "\n");
     }
 }
 
@@ -134,10 +136,9 @@ static void print_score(const char *label, const cJSON *standing, const char *ti
                         const char *cost_key)
 {
     if (json_member(standing, time_key)) {
-        report_printf(stdout, "%s: %g µs\n", label, json_number_or(standing, time_key, 0));
+        printf("%s: %g µs\n", label, json_number_or(standing, time_key, 0));
     } else if (json_member(standing, cost_key)) {
-        report_printf(stdout, "%s: %.10g units of modelled cost\n", label,
-                      json_number_or(standing, cost_key, 0));
+        printf("%s: %.10g units of modelled cost\n", label, json_number_or(standing, cost_key, 0));
     }
 }
 
@@ -153,10 +154,9 @@ static void print_standing(const cJSON *submission)
         printf("%g µs%s: ", time_us,
                json_member(standing, "confirmed_us") ? " when measured again" : "");
     }
-    report_printf(stdout, "rank %.0f of %.0f%s on %s\n", json_number_or(standing, "rank", 0),
-                  json_number_or(standing, "people", 0),
-                  json_member(standing, "tied") ? ", tied," : "",
-                  json_string_or(json_member(standing, "board"), "label", ""));
+    printf("rank %.0f of %.0f%s on %s\n", json_number_or(standing, "rank", 0),
+           json_number_or(standing, "people", 0), json_member(standing, "tied") ? ", tied," : "",
+           json_string_or(json_member(standing, "board"), "label", ""));
     if (json_member(standing, "confirming")) {
         puts("It is being confirmed: the site measures it again beside the entries near it.");
     }
@@ -171,9 +171,8 @@ static void print_standing(const cJSON *submission)
     }
     const cJSON *baseline = json_member(standing, "baseline");
     if (baseline) {
-        report_printf(stdout, "%.2f × %s's time\n",
-                      time_us / json_number_or(baseline, "time_us", 0),
-                      json_string_or(baseline, "name", ""));
+        printf("%.2f × %s's time\n", time_us / json_number_or(baseline, "time_us", 0),
+               json_string_or(baseline, "name", ""));
     }
 }
 

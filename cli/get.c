@@ -18,7 +18,7 @@ static void print_list(const cJSON *problem, const char *key, const char *headin
         if (item == list->child) {
             printf("\n## %s\n\n", heading);
         }
-        report_printf(stdout, "- %s\n", cJSON_IsString(item) ? item->valuestring : "");
+        printf("- %s\n", cJSON_IsString(item) ? item->valuestring : "");
     }
 }
 
@@ -26,7 +26,7 @@ static void print_value(const char *name, const cJSON *value, const char *remark
 {
     if (value) {
         AUTO_FREE char *text = json_print(value);
-        report_printf(stdout, "    %s = %s%s\n", name, text, remark);
+        printf("    %s = %s%s\n", name, text, remark);
     }
 }
 
@@ -44,10 +44,9 @@ static void print_arrays(const cJSON *arrays, const char *role)
 
 static void print_statement(const cJSON *problem)
 {
-    report_printf(stdout, "# %s (%s)\n\n%s\n    %s\n", json_string_or(problem, "title", ""),
-                  json_string_or(problem, "difficulty", ""),
-                  json_string_or(problem, "statement", ""),
-                  json_string_or(problem, "signature", ""));
+    printf("# %s (%s)\n\n%s\n    %s\n", json_string_or(problem, "title", ""),
+           json_string_or(problem, "difficulty", ""), json_string_or(problem, "statement", ""),
+           json_string_or(problem, "signature", ""));
     const cJSON *examples = json_member(problem, "examples");
     const cJSON *example = NULL;
     cJSON_ArrayForEach (example, examples) {
@@ -124,10 +123,10 @@ static bool list_problems(const struct invocation *invocation, const struct remo
     const cJSON *problems = json_member(reply, "problems");
     const cJSON *problem = NULL;
     cJSON_ArrayForEach (problem, problems) {
-        report_printf(stdout, "%-26s %-7s %-10s %s\n", json_string_or(problem, "slug", ""),
-                      json_string_or(problem, "difficulty", ""),
-                      json_string_or(json_member(problem, "progress"), "state", ""),
-                      json_string_or(problem, "title", ""));
+        printf("%-26s %-7s %-10s %s\n", json_string_or(problem, "slug", ""),
+               json_string_or(problem, "difficulty", ""),
+               json_string_or(json_member(problem, "progress"), "state", ""),
+               json_string_or(problem, "title", ""));
     }
     return true;
 }

@@ -1,11 +1,11 @@
 // warpjudge inspect: each kernel's resources and occupancy, a timeline, the roofline, and the code.
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/commands.h"
 #include "cli/explain.h"
 #include "cli/local.h"
-#include "cli/report.h"
 
 #define BAR_COLUMNS 40
 #define SPANS_SHOWN 24
@@ -40,17 +40,17 @@ static void print_occupancy(const cJSON *occupancy)
     fputs("\n  blocks fit ", stdout);
     const cJSON *limit = NULL;
     cJSON_ArrayForEach (limit, json_member(occupancy, "blocks_allowed")) {
-        report_printf(stdout, " %.0f by %s%s%s", limit->valuedouble, limit->string ?: "",
-                      limit->valuedouble == number(occupancy, "blocks") ? " (the limit)" : "",
-                      limit->next ? "," : "");
+        printf(" %.0f by %s%s%s", limit->valuedouble, limit->string ?: "",
+               limit->valuedouble == number(occupancy, "blocks") ? " (the limit)" : "",
+               limit->next ? "," : "");
     }
     putchar('\n');
 }
 
 static void print_kernel(const cJSON *kernel)
 {
-    report_printf(stdout, number(kernel, "line") > 0 ? "\n%s, line %.0f\n" : "\n%s\n",
-                  json_string_or(kernel, "name", ""), number(kernel, "line"));
+    printf(number(kernel, "line") > 0 ? "\n%s, line %.0f\n" : "\n%s\n",
+           json_string_or(kernel, "name", ""), number(kernel, "line"));
     if (json_member(kernel, "launches")) {
         printf("  launches    %.0f, of up to ", number(kernel, "launches"));
         print_sides(json_member(kernel, "grid"));
@@ -87,8 +87,8 @@ static void print_span(const cJSON *span, const cJSON *kernels, double total_us)
         what = index++ == json_number_or(span, "kernel", -1) ? json_string_or(kernel, "name", "")
                                                              : what;
     }
-    report_printf(stdout, "| %9.1f µs  stream %.0f  %s\n", number(span, "duration_us"),
-                  number(span, "stream"), what);
+    printf("| %9.1f µs  stream %.0f  %s\n", number(span, "duration_us"), number(span, "stream"),
+           what);
 }
 
 static void print_timeline(const cJSON *timeline, const cJSON *kernels)
@@ -116,16 +116,15 @@ static void print_timeline(const cJSON *timeline, const cJSON *kernels)
 
 static void print_roofline(const cJSON *roofline)
 {
-    report_printf(stdout, "\nRoofline: %.0f%% of the limit, which is %s's: %.4g µs against %.4g\n",
-                  100 * number(roofline, "share"), json_string_or(roofline, "limit", ""),
-                  number(roofline, "limit_us"), number(roofline, "time_us"));
+    printf("\nRoofline: %.0f%% of the limit, which is %s's: %.4g µs against %.4g\n",
+           100 * number(roofline, "share"), json_string_or(roofline, "limit", ""),
+           number(roofline, "limit_us"), number(roofline, "time_us"));
     printf("  intensity   %.3g operations a byte\n  measured    %.0f GB/s",
            number(roofline, "operations") / number(roofline, "bytes"),
            number(roofline, "peak_gb_per_s"));
     const cJSON *peak = NULL;
     cJSON_ArrayForEach (peak, json_member(roofline, "peak_tflop_per_s")) {
-        report_printf(stdout, ", %s %.4g%s", peak->string ?: "", peak->valuedouble,
-                      peak->next ? "" : " TFLOP/s");
+        printf(", %s %.4g%s", peak->string ?: "", peak->valuedouble, peak->next ? "" : " TFLOP/s");
     }
     putchar('\n');
 }
@@ -147,7 +146,7 @@ void inspect_print(const cJSON *result, const char *source)
         print_roofline(json_member(inspection, "roofline"));
     }
     cJSON_ArrayForEach (item, json_member(inspection, "missing")) {
-        report_printf(stdout, "\n%s\n", cJSON_GetStringValue(item) ?: "");
+        printf("\n%s\n", cJSON_GetStringValue(item) ?: "");
     }
 }
 
@@ -158,7 +157,7 @@ static void print_source_line(const char *source, double line)
         source += *source == '\n';
     }
     source += strspn(source, " \t");
-    report_printf(stdout, "// %.0f: %.*s\n", line, (int)strcspn(source, "\r\n"), source);
+    printf("// %.0f: %.*s\n", line, (int)strcspn(source, "\r\n"), source);
 }
 
 // Each run of instructions follows the line that it came from.
@@ -169,8 +168,8 @@ static void print_code(const cJSON *result, const char *kind, const char *source
         const cJSON *code = json_member(kernel, kind);
         double line = 0;
         if (code) {
-            report_printf(stdout, "\n// %s: %.0f instructions\n",
-                          json_string_or(kernel, "name", ""), number(code, "instructions"));
+            printf("\n// %s: %.0f instructions\n", json_string_or(kernel, "name", ""),
+                   number(code, "instructions"));
         }
         const cJSON *row = NULL;
         cJSON_ArrayForEach (row, json_member(code, "rows")) {
@@ -178,8 +177,8 @@ static void print_code(const cJSON *result, const char *kind, const char *source
                 line = number(row, "line");
                 print_source_line(source, line);
             }
-            report_printf(stdout, "%s%s\n", number(row, "line") > 0 ? "    " : "",
-                          json_string_or(row, "text", ""));
+            printf("%s%s\n", number(row, "line") > 0 ? "    " : "",
+                   json_string_or(row, "text", ""));
         }
         if (number(code, "left_out") > 0) {
             printf("// and %.0f more rows\n", number(code, "left_out"));

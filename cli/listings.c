@@ -77,11 +77,11 @@ static void print_submissions(const cJSON *reply)
            "TIME (µs)");
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, rows) {
-        report_printf(
-            stdout, "%7.0f  %-16s  %-7s  %-26s %-14s %10s%s\n", json_number_or(row, "id", 0),
-            date_of(row).text, json_string_or(row, "kind", ""), json_string_or(row, "problem", "-"),
-            json_string_or(row, "verdict", json_string_or(row, "status", "")), time_of(row).text,
-            json_bool_or(row, "disqualified", false) ? "  disqualified" : "");
+        printf("%7.0f  %-16s  %-7s  %-26s %-14s %10s%s\n", json_number_or(row, "id", 0),
+               date_of(row).text, json_string_or(row, "kind", ""),
+               json_string_or(row, "problem", "-"),
+               json_string_or(row, "verdict", json_string_or(row, "status", "")), time_of(row).text,
+               json_bool_or(row, "disqualified", false) ? "  disqualified" : "");
     }
     if (json_member(reply, "next_before")) {
         printf("Older ones: --before %.0f\n", json_number_or(reply, "next_before", 0));
@@ -129,11 +129,10 @@ static void print_entry(const cJSON *entry, bool own)
     if (json_member(entry, "cost")) {
         snprintf(score.text, sizeof score.text, "%.10g", json_number_or(entry, "cost", 0));
     }
-    report_printf(stdout, "%5.0f%c %-32s %10s  %s%s%s\n", json_number_or(entry, "rank", 0),
-                  json_member(entry, "tied") ? '=' : ' ', json_string_or(entry, "user", ""),
-                  score.text, date_of(entry).text,
-                  json_member(entry, "confirming") ? "  being confirmed" : "",
-                  own ? "  (you)" : "");
+    printf("%5.0f%c %-32s %10s  %s%s%s\n", json_number_or(entry, "rank", 0),
+           json_member(entry, "tied") ? '=' : ' ', json_string_or(entry, "user", ""), score.text,
+           date_of(entry).text, json_member(entry, "confirming") ? "  being confirmed" : "",
+           own ? "  (you)" : "");
 }
 
 static void print_baseline(const cJSON *baseline)
@@ -141,7 +140,7 @@ static void print_baseline(const cJSON *baseline)
     if (baseline) {
         AUTO_FREE char *name = string_format("%s %s", json_string_or(baseline, "name", ""),
                                              json_string_or(baseline, "version", ""));
-        report_printf(stdout, "%5s  %-32s %10s  baseline\n", "-", name, time_of(baseline).text);
+        printf("%5s  %-32s %10s  baseline\n", "-", name, time_of(baseline).text);
     }
 }
 
@@ -172,16 +171,16 @@ static void print_board(const cJSON *reply)
         puts("Nobody has solved it yet");
         return;
     }
-    report_printf(stdout, "%s: %.0f ranked\n%5s  %-32s %s  %s\n",
-                  json_string_or(board, "label", ""), json_number_or(reply, "total", 0), "RANK",
-                  "NAME", json_member(board, "cost_model") ? "      COST" : " TIME (µs)", "SENT");
+    printf("%s: %.0f ranked\n%5s  %-32s %s  %s\n", json_string_or(board, "label", ""),
+           json_number_or(reply, "total", 0), "RANK", "NAME",
+           json_member(board, "cost_model") ? "      COST" : " TIME (µs)", "SENT");
     print_entries(reply);
     const cJSON *boards = json_member(reply, "boards");
     const cJSON *other = NULL;
     cJSON_ArrayForEach (other, boards) {
         if (json_number_or(other, "id", 0) != json_number_or(board, "id", 0)) {
-            report_printf(stdout, "Also --board %.0f: %s\n", json_number_or(other, "id", 0),
-                          json_string_or(other, "label", ""));
+            printf("Also --board %.0f: %s\n", json_number_or(other, "id", 0),
+                   json_string_or(other, "label", ""));
         }
     }
 }

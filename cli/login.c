@@ -90,8 +90,8 @@ static enum exit_status run_login(const struct invocation *invocation, struct er
         json_add_text(session, "url", remote.url);
         report_json(session);
     } else {
-        report_printf(stdout, "Logged in to %s as %s\n", remote.url,
-                      json_string_or(json_member(session, "user"), "name", "?"));
+        printf("Logged in to %s as %s\n", remote.url,
+               json_string_or(json_member(session, "user"), "name", "?"));
     }
     return EXIT_OK;
 }
@@ -122,8 +122,8 @@ static enum exit_status run_logout(const struct invocation *invocation, struct e
         cJSON_AddBoolToObject(outcome, "revoked", made_by_login);
         report_json(outcome);
     } else if (logged_in) {
-        report_printf(stdout, "Logged out of %s%s\n", remote.url,
-                      made_by_login ? "" : "; the token that you brought is still valid");
+        printf("Logged out of %s%s\n", remote.url,
+               made_by_login ? "" : "; the token that you brought is still valid");
     } else {
         puts("You were not logged in");
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/report.h"
 #include "cli/settings.h"
 
@@ -66,6 +67,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN);
+    output_filter_streams();
     if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "help") == 0) {
         print_commands(argc < 2 ? stderr : stdout);
         return argc < 2 ? EXIT_TROUBLE : EXIT_OK;

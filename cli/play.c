@@ -6,7 +6,7 @@
 static void print_output(void *context, const char *text, size_t bytes)
 {
     (void)context;
-    report_text(stdout, text, bytes);
+    fwrite(text, 1, bytes, stdout);
     fflush(stdout);
 }
 

@@ -1,10 +1,11 @@
 // warpjudge profile: a file's kernels under Nsight Compute.
+#include <stdio.h>
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/explain.h"
-#include "cli/report.h"
 #include "protocol/attachment.h"
 
 static const struct {
@@ -43,10 +44,10 @@ static void print_excess(const cJSON *traffic, const char *what)
 
 static void print_kernel(const cJSON *kernel)
 {
-    report_printf(stdout, "\n%s: %g µs, %.0f blocks of %.0f threads, %.0f registers\n",
-                  json_string_or(kernel, "name", ""), json_number_or(kernel, "time_us", 0),
-                  volume_of(json_member(kernel, "grid")), volume_of(json_member(kernel, "block")),
-                  json_number_or(kernel, "registers", 0));
+    printf("\n%s: %g µs, %.0f blocks of %.0f threads, %.0f registers\n",
+           json_string_or(kernel, "name", ""), json_number_or(kernel, "time_us", 0),
+           volume_of(json_member(kernel, "grid")), volume_of(json_member(kernel, "block")),
+           json_number_or(kernel, "registers", 0));
     for (size_t i = 0; i < ARRAY_COUNT(shares); i++) {
         if (json_member(kernel, shares[i].key)) {
             printf("  %3.0f%%  %s\n", 100 * json_number_or(kernel, shares[i].key, 0),
@@ -57,14 +58,13 @@ static void print_kernel(const cJSON *kernel)
     const cJSON *lines = json_member(kernel, "lines");
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, stalls) {
-        report_printf(stdout, "%s  %3.0f%%  %s\n", item == stalls->child ? "  Warps' time:\n" : "",
-                      100 * json_number_or(item, "share", 0), json_string_or(item, "text", ""));
+        printf("%s  %3.0f%%  %s\n", item == stalls->child ? "  Warps' time:\n" : "",
+               100 * json_number_or(item, "share", 0), json_string_or(item, "text", ""));
     }
     cJSON_ArrayForEach (item, lines) {
-        report_printf(stdout, "%s  %3.0f%%  line %.0f, %s",
-                      item == lines->child ? "  By line:\n" : "",
-                      100 * json_number_or(item, "share", 0), json_number_or(item, "line", 0),
-                      json_string_or(item, "text", "at work"));
+        printf("%s  %3.0f%%  line %.0f, %s", item == lines->child ? "  By line:\n" : "",
+               100 * json_number_or(item, "share", 0), json_number_or(item, "line", 0),
+               json_string_or(item, "text", "at work"));
         print_excess(json_member(item, "sectors"), "sectors of global memory");
         print_excess(json_member(item, "passes"), "passes through shared memory");
         putchar('\n');
@@ -76,15 +76,14 @@ void profile_print(const cJSON *result, const char *source)
     (void)source;
     const cJSON *profile = json_member(result, "profile");
     explain_print_advice(result);
-    report_printf(stdout, "\nThe first launch of each kernel, for %s:\n",
-                  json_string_or(profile, "case", ""));
+    printf("\nThe first launch of each kernel, for %s:\n", json_string_or(profile, "case", ""));
     const cJSON *kernels = json_member(profile, "kernels");
     const cJSON *kernel = NULL;
     cJSON_ArrayForEach (kernel, kernels) {
         print_kernel(kernel);
     }
     if (json_member(profile, "incomplete")) {
-        report_printf(stdout, "\n%s\n", json_string_or(profile, "incomplete", ""));
+        printf("\n%s\n", json_string_or(profile, "incomplete", ""));
     }
 }
 

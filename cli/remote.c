@@ -223,7 +223,8 @@ static bool explain_refusal(const struct remote *remote, long status, const char
         return error_set(err, ERROR_UNAUTHENTICATED,
                          "%s; get another with: warpjudge login %s NAME", detail, remote->url);
     }
-    if (status >= 500) {
+    // A full disk is a refusal, which asking again would not change.
+    if (status >= 500 && status != 507) {
         return error_set(err, ERROR_SYSTEM, "%s failed (HTTP %ld): %s", remote->url, status,
                          detail);
     }

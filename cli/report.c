@@ -1,33 +1,14 @@
 #include "cli/report.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "protocol/verdict.h"
 
-void report_text(FILE *stream, const char *text, size_t bytes)
-{
-    for (size_t i = 0; i < bytes; i++) {
-        unsigned char letter = text[i];
-        fputc((letter < ' ' && letter != '\n' && letter != '\t') || letter == 0x7F ? ' ' : letter,
-              stream);
-    }
-}
-
-void report_printf(FILE *stream, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    AUTO_FREE char *text = string_vformat(format, arguments);
-    va_end(arguments);
-    report_text(stream, text, strlen(text));
-}
-
 void report_error(const struct error *err)
 {
     if (err->message[0]) {
-        report_printf(stderr, "warpjudge: %s\n", err->message);
+        fprintf(stderr, "warpjudge: %s\n", err->message);
     }
 }
 
@@ -36,7 +17,7 @@ static void report_paragraph(FILE *stream, const char *heading, const char *text
     size_t bytes = strlen(text);
     if (bytes) {
         fputs(heading, stream);
-        report_text(stream, text, bytes - (text[bytes - 1] == '\n'));
+        fwrite(text, 1, bytes - (text[bytes - 1] == '\n'), stream);
         fputc('\n', stream);
     }
 }
@@ -62,12 +43,12 @@ static void report_cost(FILE *stream, const cJSON *cost)
     if (!cost) {
         return;
     }
-    report_printf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n",
-                  json_number_or(cost, "units", 0), json_string_or(cost, "case", ""));
+    fprintf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n",
+            json_number_or(cost, "units", 0), json_string_or(cost, "case", ""));
     const cJSON *part = NULL;
     cJSON_ArrayForEach (part, json_member(cost, "parts")) {
-        report_printf(stream, "  %3.0f%%  %s\n", 100 * json_number_or(part, "share", 0),
-                      json_string_or(part, "name", ""));
+        fprintf(stream, "  %3.0f%%  %s\n", 100 * json_number_or(part, "share", 0),
+                json_string_or(part, "name", ""));
     }
 }
 
@@ -91,7 +72,7 @@ void report_result(FILE *stream, const char *title, const cJSON *result)
 
 void report_json(const cJSON *json)
 {
-    AUTO_FREE char *text = json_print(json);
+    AUTO_FREE char *text = json_print_escaped(json);
     puts(text);
     fflush(stdout);
 }

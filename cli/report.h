@@ -6,10 +6,6 @@
 #include "base/json.h"
 #include "cli/command.h"
 
-// Writes text that submitted code may have made, without the bytes that steer a terminal.
-void report_text(FILE *stream, const char *text, size_t bytes);
-// The same, formatted: for whatever quotes a site.
-void report_printf(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 // Writes the message, if there is one, on standard error.
 void report_error(const struct error *err);
 // `title` goes before the verdict, and may be NULL.

@@ -38,6 +38,22 @@ static void exit_status_follows_the_verdict(NO_STATE)
     assert_at(ours.json, "problem", "sum");
 }
 
+static void nothing_printed_steers_the_terminal(NO_STATE)
+{
+    log_in("ada");
+    site_write("a.cu", requoted("{'result':{'message':'a\\u009b2Jb\\u007fc\\rµ\\té'}}"));
+    assert_contains(shell(0, "warpjudge submit vector-add a.cu").out, "\na 2Jb c µ\té\n");
+    struct outcome json = shell(0, "warpjudge submissions --id 1 --json");
+    assert_contains(json.out, "a\\u009b2Jb\\u007fc\\rµ");
+    assert_at(json.json, "message", "a\302\2332Jb\177c\rµ\té");
+    assert_trouble("warpjudge submit vector-add $'\\x9b2J\\xc2\\x9bK.cu'", "\uFFFD2J K.cu");
+
+    // Characters straddle the ends of the stream's buffer.
+    const char *wide = repeated("ab€", 10000);
+    site_write("a.cu", text("{\"result\":{\"message\":\"%s\"}}", wide));
+    assert_contains(shell(0, "warpjudge submit vector-add a.cu").out, wide);
+}
+
 static void refusals_name_their_cause_and_submit_nothing(NO_STATE)
 {
     const char *ada = log_in("ada");
@@ -233,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SITE_TEST(submit_shows_progress_and_then_the_standing),
         SITE_TEST(exit_status_follows_the_verdict),
+        SITE_TEST(nothing_printed_steers_the_terminal),
         SITE_TEST(refusals_name_their_cause_and_submit_nothing),
         SITE_TEST(run_is_unranked_and_takes_sizes),
         SITE_TEST(inspect_asks_the_site_with_remote),

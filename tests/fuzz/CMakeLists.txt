@@ -9,6 +9,7 @@ endfunction()
 
 fuzz_target(formula packages)
 fuzz_target(sheet server)
+fuzz_target(printable base)
 fuzz_target(requests server scratch)
 fuzz_target(ptx emulator_rig)
 fuzz_target(printouts judge service)
