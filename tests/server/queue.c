@@ -143,9 +143,15 @@ static void verdict_reaches_1200_streams(NO_STATE)
     }
     const char *ada = sign_up("ada");
     const char *submission = submit_held(ada);
+    const char *who = ada;
+    const char *followed = submission;
     for (size_t i = 0; i < ARRAY_COUNT(streams); i++) {
-        streams[i] = open_events(ada, submission);
-        read_until(streams[i], "checking");
+        if (i && i % 100 == 0) {
+            who = sign_up(text("p%zu", i));
+            followed = submit(who, "{}");
+        }
+        streams[i] = open_events(who, followed);
+        read_until(streams[i], who == ada ? "checking" : "queued");
     }
     close(streams[0]);
     assert_at(get(ada, submission), "stage", "checking");
