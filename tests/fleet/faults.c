@@ -1,5 +1,6 @@
 // Kills parts of a real site while it judges, and fills its disk. Every submission must get the one
-// verdict that it deserves.
+// verdict that it deserves. The test `one_host` has the server's own judge; `over_nats` has a
+// broker and a worker, and kills those too. An argument chooses one test.
 //
 // $WARPJUDGE_TEST_FAULTS is how many faults, and $WARPJUDGE_TEST_SEED decides which and when.
 // $WARPJUDGE_TEST_VICTIMS, such as "executor referee", leaves out the other kinds. A job is rightly
@@ -19,15 +20,21 @@
 #include "tests/fleet/harness.h"
 #include "tests/fleet/victims.h"
 
-#define FAULT_DISK VICTIM_COUNT
-#define FAULT_KINDS (VICTIM_COUNT + 1)
+enum {
+    FAULT_DISK = VICTIM_COUNT,
+    FAULT_WORKER,
+    FAULT_BROKER,
+    FAULT_KINDS,
+};
+
 #define FAULTS_A_ROUND 2
 #define JOBS_A_ROUND 3
 #define ROUND_LIMIT_S 600
 #define DISK_BYTES (32 * MIB)
 
 static const char *const fault_names[FAULT_KINDS] = {"server", "judge",    "referee", "executor",
-                                                     "runner", "compiler", "box",     "disk"};
+                                                     "runner", "compiler", "box",     "disk",
+                                                     "worker", "broker"};
 
 // `solve` lingers, so that a kill is likely to find it running.
 #define SOURCE(element)                                                                            \
@@ -58,6 +65,10 @@ static struct {
     unsigned short random[3];
     const char *admin;
     bool has_own_disk;
+    const char *victims; // or NULL for all
+    int broker_port;     // 0 on one host
+    struct child *broker;
+    struct child *worker;
     int counts[FAULT_KINDS];
     int fault_count;
     struct {
@@ -113,13 +124,33 @@ static bool mount_own_disk(void)
            mount("tmpfs", path_in_site("disk"), "tmpfs", 0, text("size=%llu", DISK_BYTES)) == 0;
 }
 
+static const char *warpjudge(void)
+{
+    return keep(path_in_root("bin/warpjudge"), free);
+}
+
+static const char *device_option(void)
+{
+    return text("--device=%s", getenv("WARPJUDGE_TEST_DEVICE") ?: "emulator");
+}
+
+static const char *broker_option(void)
+{
+    return text("--nats=nats://127.0.0.1:%d", run.broker_port);
+}
+
 static void start_server(void)
 {
-    const char *device = getenv("WARPJUDGE_TEST_DEVICE");
-    site_start_command((const char *const[]){
-        keep(path_in_root("bin/warpjudge"), free), "serve", "--data", path_in_site("disk/data"),
-        "--listen", "127.0.0.1:0", "--slots", "2", "--device", device ? device : "emulator", NULL});
+    site_start_command((const char *const[]){warpjudge(), "serve", "--data",
+                                             path_in_site("disk/data"), "--listen", "127.0.0.1:0",
+                                             run.broker ? broker_option() : device_option(),
+                                             run.broker ? "--lease-seconds=5" : "--slots=2", NULL});
     assert_contains(site.said, "serving at");
+}
+
+static void start_worker(void)
+{
+    run.worker = START(warpjudge(), "worker", broker_option(), device_option(), "--slots=2");
 }
 
 // False where the site says that it cannot take it.
@@ -164,6 +195,28 @@ static void fill_disk(void)
     }
 }
 
+// Kills a part that no other would start again, once a job is under way.
+static bool restart(int fault)
+{
+    while (!strstr(each(get(run.admin, "/admin/queue?limit=1"), "judges", "state"), "busy")) {
+        if (!is_judging()) {
+            return false;
+        }
+        yield_briefly();
+    }
+    if (fault == VICTIM_SERVER) {
+        site_stop(SIGKILL);
+        start_server();
+    } else if (fault == FAULT_WORKER) {
+        child_stop(run.worker, SIGKILL);
+        start_worker();
+    } else {
+        child_stop(run.broker, SIGKILL);
+        run.broker = broker_start("", &run.broker_port);
+    }
+    return true;
+}
+
 // False where the round ended before the victim was seen.
 static bool inflict(int fault)
 {
@@ -172,16 +225,15 @@ static bool inflict(int fault)
         fill_disk();
         return true;
     }
-    if (fault == VICTIM_SERVER) {
-        site_stop(SIGKILL);
-        start_server();
-        return true;
+    if (fault == VICTIM_SERVER || fault == FAULT_WORKER || fault == FAULT_BROKER) {
+        return restart(fault);
     }
     int signal = draw(4) ? SIGKILL : SIGTERM;
     unsigned long choice = (unsigned long)draw(1000);
     bool killed = false;
     while (!killed && is_judging()) {
-        killed = victim_signal(site.pid, (enum victim)fault, choice, signal);
+        killed = victim_signal(run.worker ? run.worker->pid : site.pid, (enum victim)fault, choice,
+                               signal);
         yield_briefly();
     }
     return killed;
@@ -204,18 +256,21 @@ static void check_new_verdicts(void)
     }
 }
 
+static bool is_possible(int fault)
+{
+    return (fault != FAULT_DISK || run.has_own_disk) && (fault < FAULT_WORKER || run.broker) &&
+           (!run.victims || strstr(run.victims, fault_names[fault]));
+}
+
 // Each kind comes once before any comes again.
 static int choose_fault(int besides)
 {
-    const char *allowed = getenv("WARPJUDGE_TEST_VICTIMS");
     int chosen = -1;
     long first = draw(FAULT_KINDS);
     for (int i = 0; i < FAULT_KINDS; i++) {
         int fault = (int)(first + i) % FAULT_KINDS;
-        bool possible = (fault != FAULT_DISK || run.has_own_disk) &&
-                        (!allowed || strstr(allowed, fault_names[fault]));
-        if (possible && (chosen < 0 || run.counts[fault] + (fault == besides) <
-                                           run.counts[chosen] + (chosen == besides))) {
+        if (is_possible(fault) && (chosen < 0 || run.counts[fault] + (fault == besides) <
+                                                     run.counts[chosen] + (chosen == besides))) {
             chosen = fault;
         }
     }
@@ -240,17 +295,30 @@ static void play_round(void)
     check_new_verdicts();
 }
 
-static void every_submission_gets_its_one_verdict(NO_STATE)
+// Unless told how many, it inflicts one fault of each of the `usual_victims`; NULL is all.
+static void assert_every_submission_gets_its_one_verdict(bool with_broker,
+                                                         const char *usual_victims)
 {
+    memset(&run, 0, sizeof run);
+    run.victims = getenv("WARPJUDGE_TEST_VICTIMS")
+                      ?: (getenv("WARPJUDGE_TEST_FAULTS") ? NULL : usual_victims);
     long seed = number_from("WARPJUDGE_TEST_SEED", 1);
     run.random[1] = (unsigned short)seed;
     run.has_own_disk = mount_own_disk();
     if (run.has_own_disk) {
         setenv("WARPJUDGE_CACHE", path_in_site("disk/cache"), true);
     }
+    if (with_broker) {
+        run.broker = broker_start("", &run.broker_port);
+        start_worker();
+    }
     start_server();
     run.admin = sign_up_admin();
-    while (run.fault_count < number_from("WARPJUDGE_TEST_FAULTS", FAULT_KINDS)) {
+    int kinds = 0;
+    for (int fault = 0; fault < FAULT_KINDS; fault++) {
+        kinds += is_possible(fault);
+    }
+    while (run.fault_count < number_from("WARPJUDGE_TEST_FAULTS", kinds)) {
         play_round();
         print_message("%d faults, %zu verdicts\n", run.fault_count, run.sent_count);
     }
@@ -266,6 +334,17 @@ static void every_submission_gets_its_one_verdict(NO_STATE)
     }
 }
 
+static void one_host(NO_STATE)
+{
+    assert_every_submission_gets_its_one_verdict(false, NULL);
+}
+
+// What a judge does about its own processes is the same as on one host.
+static void over_nats(NO_STATE)
+{
+    assert_every_submission_gets_its_one_verdict(true, "server judge worker broker");
+}
+
 static int unmount_and_tear_down(void **state)
 {
     int status = site.pid ? site_stop(SIGTERM) : 0;
@@ -273,11 +352,12 @@ static int unmount_and_tear_down(void **state)
     return fleet_teardown(state) || status;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(every_submission_gets_its_one_verdict, folder_setup,
-                                        unmount_and_tear_down),
+        cmocka_unit_test_setup_teardown(one_host, folder_setup, unmount_and_tear_down),
+        cmocka_unit_test_setup_teardown(over_nats, folder_setup, unmount_and_tear_down),
     };
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@
 
 #define NOT_INSTALLED 127
 
-static struct child children[32];
+static struct child children[1024];
 static size_t child_count;
 
 const char *path_in_site(const char *name)

@@ -53,9 +53,9 @@ static void add_children(struct found *found, size_t parent)
     }
 }
 
-bool victim_signal(pid_t server, enum victim kind, unsigned long choice, int signal)
+bool victim_signal(pid_t root, enum victim kind, unsigned long choice, int signal)
 {
-    struct found found = {{server}, {VICTIM_SERVER}, 1};
+    struct found found = {{root}, {VICTIM_SERVER}, 1};
     pid_t matches[ARRAY_COUNT(found.pids)];
     size_t count = 0;
     for (size_t i = 0; i < found.count; i++) {

@@ -1,4 +1,4 @@
-// Finds a judge's processes among the descendants of a server that the test started.
+// Finds a judge's processes among the descendants of a server or worker that the test started.
 #pragma once
 
 #include <stdbool.h>
@@ -16,4 +16,4 @@ enum victim {
 };
 
 // Signals one of that kind, the `choice`th modulo their number. False where none runs now.
-bool victim_signal(pid_t server, enum victim kind, unsigned long choice, int signal);
+bool victim_signal(pid_t root, enum victim kind, unsigned long choice, int signal);
