@@ -1,25 +1,25 @@
 #include "db/backup.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "db/query.h"
 
 #define BUSY_LIMIT_MS 10000
-
-static struct db *db_unconnected(void)
-{
-    struct db *db = memory_new(1, sizeof *db);
-    db->folder_fd = -1;
-    return db;
-}
+#define UPGRADE_BACKUP "before-upgrade-from-schema-"
 
 // Read-only, so that it never checkpoints beside the server's connection.
 static bool open_source(struct db *db, const char *path, struct error *err)
@@ -38,6 +38,50 @@ static bool open_source(struct db *db, const char *path, struct error *err)
            ((version && tables) || error_set(err, ERROR_INVALID, "it is not warpjudge's database"));
 }
 
+// In schemas 2 to 5, event_problems is WITHOUT ROWID with `position` between its key's columns.
+// SQLite 3.40 then looks for that column in the wrong place, and reports each row.
+#define FALSE_ALARM "NULL value in event_problems.position"
+
+struct findings {
+    bool false_alarm;
+    char first[200];
+};
+
+static void note_finding(void *context, sqlite3_stmt *row)
+{
+    struct findings *findings = context;
+    const char *finding = (const char *)sqlite3_column_text(row, 0);
+    if (strcmp(finding, FALSE_ALARM) == 0) {
+        findings->false_alarm = true;
+    } else if (strcmp(finding, "ok") != 0 && !findings->first[0]) {
+        // A line before the first fault may only name the database.
+        const char *line = strrchr(finding, '\n');
+        snprintf(findings->first, sizeof findings->first, "%s", line ? line + 1 : finding);
+    }
+}
+
+static bool check_integrity(struct db *db, struct error *err)
+{
+    struct findings findings = {0};
+    // The usual limit is 100 findings, which false alarms could use up.
+    if (!query_each(db, SQL("PRAGMA integrity_check(2147483647)"), note_finding, &findings, err)) {
+        return sqlite3_errcode(db->connection) == SQLITE_CORRUPT &&
+               error_set(err, ERROR_INVALID, "it is damaged");
+    }
+    if (findings.first[0]) {
+        return error_set(err, ERROR_INVALID, "it is damaged: %s", findings.first);
+    }
+    // `IS NULL` would be answered from the declaration, without a look at the rows.
+    const struct query *look_again =
+        SQL("SELECT 1 FROM event_problems NOT INDEXED WHERE (typeof(event_id), typeof(position),"
+            " typeof(problem)) <> ('integer', 'integer', 'text') LIMIT 1");
+    bool wrong = false;
+    return !findings.false_alarm ||
+           (query_exists(db, look_again, &wrong, err) &&
+            (!wrong ||
+             error_set(err, ERROR_INVALID, "it is damaged: a wrong value in event_problems")));
+}
+
 // In one step, which sees one moment however much the server writes meanwhile.
 static bool copy_pages(struct db *source, const char *path, struct error *err)
 {
@@ -49,18 +93,16 @@ static bool copy_pages(struct db *source, const char *path, struct error *err)
     }
     int status = sqlite3_backup_step(backup, -1);
     sqlite3_backup_finish(backup);
+    if (status == SQLITE_FULL) {
+        return error_set(err, ERROR_NO_SPACE, "the disk has no room for the copy");
+    }
     if (status != SQLITE_DONE) {
         return error_set(err, ERROR_SYSTEM, "%s", sqlite3_errstr(status));
     }
-    int64_t faults = 0;
     return (sqlite3_exec(copy->connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) ==
                 SQLITE_OK ||
             query_failed(copy, err)) &&
-           query_integer(
-               copy,
-               SQL("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'"),
-               &faults, err) &&
-           (!faults || error_set(err, ERROR_INVALID, "it is damaged"));
+           check_integrity(copy, err);
 }
 
 static void discard(char **partial)
@@ -104,6 +146,55 @@ bool backup_write(const char *folder, const char *path, struct error *err)
     AUTO_FREE char *database = string_format("%s/" DB_FILE, folder);
     CLEANUP(discard) char *partial = NULL;
     return copy_beside(database, path, &partial, err) && put_in_place(partial, path, err);
+}
+
+// One that is there already was made for an upgrade that failed or was undone, and is out of date.
+bool backup_before_upgrade(const char *folder, int64_t version, struct error *err)
+{
+    AUTO_FREE char *database = string_format("%s/" DB_FILE, folder);
+    AUTO_FREE char *path = string_format("%s/" UPGRADE_BACKUP "%" PRId64 ".db", folder, version);
+    CLEANUP(discard) char *partial = NULL;
+    if (!copy_beside(database, path, &partial, err) || !put_in_place(partial, path, err)) {
+        return error_prefix(err,
+                            "it was left as it is, since it must be backed up before an upgrade");
+    }
+    log_info("upgrading the database, whose backup is %s; that is deleted in %d days", path,
+             UPGRADE_BACKUP_DAYS);
+    return true;
+}
+
+static void *remove_file(void *path)
+{
+    if (unlink(path) == 0) {
+        log_info("deleted %s, which an upgrade left", (char *)path);
+    } else if (errno != ENOENT) {
+        log_error("cannot delete %s: %s", (char *)path, strerror(errno));
+    }
+    free(path);
+    return NULL;
+}
+
+// This also finds a partial copy that a crash left.
+void backup_expire(const char *folder, int64_t now_ms)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        struct stat file;
+        pthread_t thread;
+        if (text_starts_with(entry->d_name, UPGRADE_BACKUP) &&
+            fstatat(dirfd(listing), entry->d_name, &file, 0) == 0 &&
+            now_ms / 1000 - file.st_mtime >= UPGRADE_BACKUP_DAYS * 86400L) {
+            // Freeing a large file takes a while.
+            AUTO_FREE char *path = string_format("%s/%s", folder, entry->d_name);
+            if (pthread_create(&thread, NULL, remove_file, path) == 0) {
+                path = NULL;
+                pthread_detach(thread);
+            }
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
 }
 
 // The log goes too: left behind, it would be played into the restored database.

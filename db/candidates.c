@@ -2,6 +2,7 @@
 
 #include "db/drafts.h"
 #include "db/entrants.h"
+#include "db/erasure.h"
 #include "db/query.h"
 
 #define IS_RUNNING " finished_ms IS NULL AND started_ms > 0 "
@@ -64,7 +65,7 @@ bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t ex
 
 bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err)
 {
-    return user_erase(db, sitting->user_id, err);
+    return erase_account(db, sitting->user_id, err);
 }
 
 bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct error *err)

@@ -7,9 +7,13 @@
 #include <sys/file.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "base/memory.h"
+#include "db/backup.h"
 #include "db/board_index.h"
 #include "db/query.h"
+#include "db/reserve.h"
+#include "db/wal.h"
 
 // The files of db/migrations, then NULL. A database's user_version counts those that it has had.
 extern const char *const db_migrations[];
@@ -18,6 +22,13 @@ static bool run_script(struct db *db, const char *sql, struct error *err)
 {
     return sqlite3_exec(db->connection, sql, NULL, NULL, NULL) == SQLITE_OK ||
            query_failed(db, err);
+}
+
+struct db *db_unconnected(void)
+{
+    struct db *db = memory_new(1, sizeof *db);
+    db->folder_fd = -1;
+    return db;
 }
 
 bool db_lock_folder(struct db *db, const char *folder, struct error *err)
@@ -44,7 +55,8 @@ static bool connect_private(struct db *db, const char *path, struct error *err)
         return error_errno(err, "cannot write to it");
     }
     fd_close(&fd);
-    return sqlite3_open_v2(path, &db->connection, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK ||
+    return (sqlite3_open_v2(path, &db->connection, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
+            sqlite3_busy_timeout(db->connection, DB_BUSY_LIMIT_MS) == SQLITE_OK) ||
            query_failed(db, err);
 }
 
@@ -67,37 +79,60 @@ bool db_read_version(struct db *db, int64_t *version, struct error *err)
     return true;
 }
 
+// In one transaction, so that after a failure the release that wrote the database still opens it.
 static bool migrate(struct db *db, int64_t version, struct error *err)
 {
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!txn_begin(db, &txn, err)) {
+        return false;
+    }
     for (; db_migrations[version]; version++) {
         AUTO_FREE char *mark = string_format("PRAGMA user_version = %" PRId64, version + 1);
-        AUTO_ROLLBACK struct txn txn = {0};
-        if (!txn_begin(db, &txn, err) || !run_script(db, db_migrations[version], err) ||
-            !run_script(db, mark, err) || !txn_commit(&txn, err)) {
+        if (!run_script(db, db_migrations[version], err) || !run_script(db, mark, err)) {
             return error_prefix(err, "migration %" PRId64, version + 1);
         }
+    }
+    return txn_commit(&txn, err);
+}
+
+// With auto_vacuum, each commit gives its free pages back to the file system. A database that was
+// made without it has to be written anew, once. Until there is room for that, it serves as it is.
+static bool compact(struct db *db, struct error *err)
+{
+    int64_t automatic = 0;
+    if (!query_integer(db, SQL("PRAGMA auto_vacuum"), &automatic, err)) {
+        return false;
+    }
+    if (!automatic && !run_script(db, "PRAGMA auto_vacuum = FULL; VACUUM", err)) {
+        log_warning(
+            "cannot compact the database, so it does not shrink until a later start can: %s",
+            err->message);
     }
     return true;
 }
 
 bool db_open(const char *folder, struct db **db, struct error *err)
 {
-    AUTO_DB struct db *opened = memory_new(1, sizeof *opened);
-    opened->folder_fd = -1;
+    AUTO_DB struct db *opened = db_unconnected();
     if (!db_lock_folder(opened, folder, err)) {
         return false;
     }
+    reserve_release(opened);
     AUTO_FREE char *path = string_format("%s/" DB_FILE, folder);
     int64_t version = 0;
+    // Temporary files would need room on a full disk, and would get a copy of what is erased.
+    // Compacting goes before that setting, since its temporary file is the whole database.
     if (!connect_private(opened, path, err) || !db_read_version(opened, &version, err) ||
+        (version && db_migrations[version] && !backup_before_upgrade(folder, version, err)) ||
         !run_script(opened,
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                    "PRAGMA busy_timeout = 2000",
+                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
                     err) ||
-        !migrate(opened, version, err)) {
+        !migrate(opened, version, err) || !compact(opened, err) ||
+        !run_script(opened, "PRAGMA temp_store = MEMORY", err)) {
         return error_prefix(err, "cannot open %s", path);
     }
+    wal_start(opened);
     *db = TAKE(opened);
     return true;
 }
@@ -105,8 +140,12 @@ bool db_open(const char *folder, struct db **db, struct error *err)
 void db_close(struct db **db)
 {
     if (*db) {
+        wal_stop(*db);
         query_forget_all(*db);
         sqlite3_close((*db)->connection);
+        if (reserve_is_released(*db)) {
+            reserve_refill(*db);
+        }
         free((*db)->callers);
         board_index_free(&(*db)->boards);
         fd_close(&(*db)->folder_fd);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/erasure.h"
 #include "db/query.h"
 
 void event_free(struct event *event)
@@ -154,13 +155,7 @@ bool event_reveal(struct db *db, int64_t id, struct error *err)
 
 bool event_delete(struct db *db, int64_t id, struct error *err)
 {
-    const struct query *candidates =
-        SQL("DELETE FROM users WHERE id IN (SELECT user_id FROM sittings WHERE event_id = ?)",
-            INTEGER(id));
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && query_run(db, candidates, err) &&
-           query_run(db, SQL("DELETE FROM events WHERE id = ?", INTEGER(id)), err) &&
-           txn_commit(&txn, err) && query_scrub(db, err);
+    return erase_event(db, id, err);
 }
 
 bool problem_facts(struct db *db, const char *slug, int64_t reader_id, int64_t now_ms,

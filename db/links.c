@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "db/query.h"
+#include "db/reserve.h"
 
 static const char *const purpose_names[] = {
     [LINK_NONE] = "",
@@ -14,6 +15,19 @@ static const char *const purpose_names[] = {
 bool link_insert(struct db *db, const struct link *link, const char *hash, struct error *err)
 {
     const char *purpose = purpose_names[link->purpose];
+    bool disabled = false;
+    if (!query_exists(
+            db, SQL("SELECT 1 FROM users WHERE id = ? AND id AND disabled", INTEGER(link->user_id)),
+            &disabled, err)) {
+        return false;
+    }
+    if (disabled) {
+        return error_set(err, ERROR_CONFLICT, "the account is disabled: enable it first");
+    }
+    // These are an admin's way in.
+    if (link->purpose != LINK_INVITE) {
+        reserve_release(db);
+    }
     return query_run(db,
                      SQL("DELETE FROM links WHERE purpose = ? AND purpose <> 'invite'"
                          " AND user_id IS nullif(?, 0)",

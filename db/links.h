@@ -16,7 +16,8 @@ struct link {
     int64_t expires_ms;
 };
 
-// A new set-up link voids the one before, as does a new reset link for the same person.
+// A new set-up link voids the one before, as does a new reset link for the same person. Fails
+// with ERROR_CONFLICT if that person is disabled.
 MUST_USE bool link_insert(struct db *db, const struct link *link, const char *hash,
                           struct error *err);
 // Yields LINK_NONE where the link is unknown, used or expired.

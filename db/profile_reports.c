@@ -6,7 +6,7 @@ bool profile_report_store(struct db *db, int64_t submission_id, const char *base
                           struct error *err)
 {
     return query_run(db,
-                     SQL("INSERT OR REPLACE INTO profile_reports"
+                     SQL("INSERT INTO profile_reports"
                          " SELECT id, user_id, ?2 FROM submissions WHERE id = ?1",
                          INTEGER(submission_id), TEXT(base64)),
                      err) &&

@@ -1,5 +1,6 @@
 #include "db/query.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,11 +12,22 @@ struct prepared {
     sqlite3_stmt *statement;
 };
 
+bool query_refuse_for_space(struct error *err)
+{
+    return error_set(err, ERROR_NO_SPACE,
+                     "the site's disk is full, so nothing was saved: an admin must make room");
+}
+
 bool query_failed(struct db *db, struct error *err)
 {
     const char *reason = sqlite3_errmsg(db->connection);
     if (sqlite3_extended_errcode(db->connection) == SQLITE_CONSTRAINT_TRIGGER) {
         return error_set(err, ERROR_CONFLICT, "%s", reason);
+    }
+    int cause =
+        sqlite3_errcode(db->connection) == SQLITE_IOERR ? sqlite3_system_errno(db->connection) : 0;
+    if (sqlite3_errcode(db->connection) == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT) {
+        return query_refuse_for_space(err);
     }
     return error_set(err, ERROR_SYSTEM, "the database failed: %s", reason);
 }
@@ -174,11 +186,6 @@ bool query_list(struct db *db, const struct query *query, cJSON *into, const cha
                 struct error *err)
 {
     return query_each(db, query, collect_row, cJSON_AddArrayToObject(into, key), err);
-}
-
-bool query_scrub(struct db *db, struct error *err)
-{
-    return query_run(db, SQL("PRAGMA wal_checkpoint(TRUNCATE)"), err);
 }
 
 bool query_changed(struct db *db)

@@ -15,11 +15,16 @@ struct db {
     size_t prepared_count;
     struct callers *callers;    // db/callers.c; NULL until the first
     struct board_index *boards; // NULL until it is first read
+    struct wal *wal;            // NULL except on the site's own connection
+    bool reserve_released;      // db/reserve.c
+    bool erasures_done;         // db/erasure.c
 };
 
 #define DB_FILE "warpjudge.db"
+#define DB_BUSY_LIMIT_MS 2000
 
-// Two steps of db_open, which a backup takes too.
+// Three steps of db_open, which other connections take too.
+MUST_USE struct db *db_unconnected(void);
 MUST_USE bool db_lock_folder(struct db *db, const char *folder, struct error *err);
 MUST_USE bool db_read_version(struct db *db, int64_t *version, struct error *err);
 
@@ -43,7 +48,8 @@ struct query {
 
 #define SQL(literal, ...) (&(const struct query){"" literal, {__VA_ARGS__}})
 
-// Each fails with ERROR_CONFLICT, and the trigger's own words, where a trigger refuses.
+// Each fails with ERROR_CONFLICT, and the trigger's own words, where a trigger refuses, and with
+// ERROR_NO_SPACE where the disk does.
 MUST_USE bool query_run(struct db *db, const struct query *query, struct error *err);
 // Yields the first row, or NULL.
 MUST_USE bool query_row(struct db *db, const struct query *query, cJSON **row, struct error *err);
@@ -69,11 +75,10 @@ typedef void row_visitor(void *context, sqlite3_stmt *row);
 MUST_USE bool query_each(struct db *db, const struct query *query, row_visitor *visit,
                          void *context, struct error *err);
 
-// Empties the write-ahead log, which may still hold what was deleted. Call outside a transaction.
-MUST_USE bool query_scrub(struct db *db, struct error *err);
-
 // Whether the last statement changed a row.
 bool query_changed(struct db *db);
 // Reports the connection's last failure, and is false.
 bool query_failed(struct db *db, struct error *err);
+// Reports a full disk, and is false.
+bool query_refuse_for_space(struct error *err);
 void query_forget_all(struct db *db);

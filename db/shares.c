@@ -16,7 +16,8 @@ bool share_read(struct db *db, const char *code, cJSON *into, struct error *err)
     return query_members(db,
                          SQL("SELECT code, name AS user, shares.created_ms, source,"
                              " options AS \"options:json\""
-                             " FROM shares JOIN users ON id = user_id WHERE code = ?",
+                             " FROM shares JOIN users ON id = user_id WHERE code = ?"
+                             " AND role <> 'deleted'",
                              TEXT(code)),
                          into, err) &&
            (json_member(into, "code") ||

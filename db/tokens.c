@@ -14,6 +14,14 @@ bool token_insert(struct db *db, struct token *token, const char *hash, const ch
                      SQL("DELETE FROM tokens WHERE user_id = ? AND expires_ms <= ?",
                          INTEGER(token->user_id), INTEGER(now_ms)),
                      err) &&
+           query_run(db,
+                     SQL("DELETE FROM tokens WHERE id IN (SELECT id FROM tokens"
+                         " WHERE user_id = ? AND kind = ? ORDER BY coalesce(used_ms, created_ms) "
+                         "DESC, id DESC"
+                         " LIMIT -1 OFFSET ? - 1)",
+                         INTEGER(token->user_id), TEXT(kind_names[token->kind]),
+                         INTEGER(TOKENS_MAX_EACH)),
+                     err) &&
            query_integer(db,
                          SQL("INSERT INTO tokens (user_id, hash, kind, label, created_ms,"
                              " expires_ms) VALUES (?, ?, ?, ?, ?, nullif(?, 0)) RETURNING id",

@@ -3,6 +3,8 @@
 
 #include "db/db.h"
 
+#define TOKENS_MAX_EACH 1000 // of each kind
+
 enum token_kind {
     TOKEN_API,
     TOKEN_SESSION,
@@ -15,7 +17,8 @@ struct token {
     int64_t expires_ms; // 0 for never
 };
 
-// Sets token->id, and clears away the person's expired sessions.
+// Sets token->id, and clears away the person's expired sessions. Past the limit, the token that has
+// gone unused the longest makes room.
 MUST_USE bool token_insert(struct db *db, struct token *token, const char *hash, const char *label,
                            int64_t now_ms, struct error *err);
 // Yields an id of 0 where no such token is in force. Notes the use, once an hour at most.

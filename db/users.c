@@ -5,7 +5,7 @@
 
 #include "db/query.h"
 
-#define ACCOUNTS " FROM users WHERE role NOT IN ('candidate', 'site') AND "
+#define ACCOUNTS " FROM users WHERE role NOT IN ('candidate', 'site', 'deleted') AND "
 
 static const char *const role_names[ROLE_COUNT] = {
     [ROLE_MEMBER] = "member", [ROLE_REVIEWER] = "reviewer",   [ROLE_ORGANISER] = "organiser",
@@ -62,7 +62,9 @@ bool user_by_name(struct db *db, const char *name, struct user *user, struct err
 
 bool user_by_id(struct db *db, int64_t id, struct user *user, struct error *err)
 {
-    return read_user(db, SQL("SELECT * FROM users WHERE id = ? AND id", INTEGER(id)), user, err);
+    return read_user(
+        db, SQL("SELECT * FROM users WHERE id = ? AND id AND role <> 'deleted'", INTEGER(id)), user,
+        err);
 }
 
 bool users_have_admin(struct db *db, bool *have, struct error *err)
@@ -92,11 +94,6 @@ bool user_delete(struct db *db, int64_t id, struct error *err)
     return query_run(db, SQL("DELETE FROM users WHERE id = ?", INTEGER(id)), err);
 }
 
-bool user_erase(struct db *db, int64_t id, struct error *err)
-{
-    return user_delete(db, id, err) && query_scrub(db, err);
-}
-
 bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,
                           struct error *err)
 {
@@ -110,14 +107,19 @@ bool user_change_password(struct db *db, const struct user *user, int64_t kept_t
            txn_commit(&txn, err);
 }
 
-bool users_list(struct db *db, const char *part, struct page page, cJSON *into, struct error *err)
+bool users_list(struct db *db, const char *part, bool largest_first, struct page page, cJSON *into,
+                struct error *err)
 {
     const struct query *total =
         SQL("SELECT count(*) AS total" ACCOUNTS "instr(lower(name), lower(?))", TEXT(part));
-    const struct query *users = SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\","
-                                    " (SELECT count(*) FROM submissions WHERE user_id = users.id"
-                                    "  AND original_id IS NULL) AS submissions" ACCOUNTS
-                                    "instr(lower(name), lower(?)) ORDER BY name LIMIT ? OFFSET ?",
-                                    TEXT(part), INTEGER(page.limit), INTEGER(page.offset));
+    const struct query *users =
+        SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\", stored_bytes,"
+            " quota_mib, (SELECT count(*) FROM submissions WHERE user_id = chosen.id"
+            "  AND original_id IS NULL) AS submissions"
+            " FROM (SELECT *, iif(?2, (SELECT -stored_bytes FROM quotas WHERE user_id = id), 0) AS "
+            "size" ACCOUNTS
+            "instr(lower(name), lower(?1)) ORDER BY size, name LIMIT ?3 OFFSET ?4) AS chosen"
+            " JOIN quotas ON quotas.user_id = chosen.id ORDER BY size, name",
+            TEXT(part), INTEGER(largest_first), INTEGER(page.limit), INTEGER(page.offset));
     return query_members(db, total, into, err) && query_list(db, users, into, "users", err);
 }

@@ -10,7 +10,8 @@ route_handler page_get;
 // api/sessions.c
 route_handler session_get, session_create, session_delete, user_create, token_create;
 // api/account.c
-route_handler tokens_get, token_revoke, password_change, password_reset, account_delete;
+route_handler tokens_get, token_revoke, password_change, password_reset, account_storage_get,
+    account_storage_delete, account_delete;
 // api/export.c
 route_handler account_export;
 // api/people.c
@@ -30,9 +31,10 @@ route_handler share_create, share_get;
 // api/tracks.c
 route_handler tracks_get, track_get;
 // api/admin.c
-route_handler admin_users_get, admin_user_update, admin_reset_link_create, admin_invitation_create,
-    admin_settings_get, admin_settings_set, admin_queue_get, admin_drain_set, admin_disqualify,
-    admin_reinstate, admin_audit_get;
+route_handler admin_users_get, admin_user_update, admin_user_delete, admin_reset_link_create,
+    admin_invitation_create, admin_settings_get, admin_settings_set, admin_storage_get,
+    admin_queue_get, admin_drain_set, admin_disqualify, admin_reinstate, admin_submission_delete,
+    admin_audit_get;
 // api/events.c
 route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get;
 // api/contests.c

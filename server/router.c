@@ -29,6 +29,7 @@ static const struct refusal refusals[] = {
     [ERROR_UNAUTHENTICATED] = {401, "Unauthorized"},
     [ERROR_FORBIDDEN] = {403, "Forbidden"},
     [ERROR_UNSUPPORTED] = {405, "Method Not Allowed"},
+    [ERROR_NO_SPACE] = {507, "Insufficient Storage"},
     [ERROR_SYSTEM] = {500, "Internal Server Error"},
 };
 

@@ -85,13 +85,15 @@ static int64_t change_count(const struct site *site)
 
 void upkeep_turn(struct site *site)
 {
+    housekeeping_turn(site);
     struct upkeep *upkeep = &site->upkeep;
     int64_t now_ms = site->settings->now_ms();
     int64_t changes = change_count(site);
     if (changes == upkeep->changes && imaxabs(now_ms - upkeep->turned_ms) < TURN_MS) {
         return;
     }
-    *upkeep = (struct upkeep){changes, now_ms};
+    upkeep->changes = changes;
+    upkeep->turned_ms = now_ms;
     struct board_index *index = NULL;
     struct error err = {0};
     if (!board_index_read(site->db, &index, &err)) {
@@ -108,7 +110,7 @@ void upkeep_turn(struct site *site)
 
 int64_t upkeep_deadline_ms(const struct site *site)
 {
-    return site->upkeep.changes == change_count(site) ? INT64_MAX : 0;
+    return site->upkeep.changes == change_count(site) ? housekeeping_deadline_ms(site) : 0;
 }
 
 bool upkeep_start(struct site *site, struct error *err)

@@ -4,17 +4,19 @@
 #pragma once
 
 #include "db/boards.h"
+#include "server/housekeeping.h"
 
 struct site;
 
 struct upkeep {
     int64_t changes;   // at the last turn
     int64_t turned_ms; // a date
+    struct housekeeping housekeeping;
 };
 
 // Also loads the boards, so that no request waits for that.
 MUST_USE bool upkeep_start(struct site *site, struct error *err);
-// Cheap to call often. What fails is logged, and tried again later.
+// Cheap to call often. What fails is logged, and tried again later. Housekeeping has its turn too.
 void upkeep_turn(struct site *site);
 // Monotonic.
 int64_t upkeep_deadline_ms(const struct site *site);

@@ -126,8 +126,7 @@ CREATE INDEX submissions_prunable ON submissions (finished_ms)
     WHERE finished_ms IS NOT NULL AND entrant_id IS NULL
     AND board_id IS NULL AND (kind <> 'submit' OR verdict = 'cancelled');
 
--- Deleting an entrant looks here.
-CREATE INDEX messages_by_entrant ON messages (entrant_id) WHERE entrant_id IS NOT NULL;
+CREATE INDEX messages_by_entrant ON messages (entrant_id, event_id);
 
 -- Writes that are too long for one turn of the event loop. db/long_writes.c does them in steps.
 CREATE TABLE long_writes (

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "db/links.h"
+#include "db/reserve.h"
 #include "db/settings.h"
 #include "server/handlers.h"
 #include "server/passwords.h"
@@ -62,6 +63,9 @@ static bool issue(struct request *request, struct token *token, const char *text
                   struct error *err)
 {
     token->user_id = request->caller.id;
+    if (request->caller.role == ROLE_ADMIN) {
+        reserve_release(request->db);
+    }
     return request_spend(request, &new_tokens, request->caller.name, err) &&
            token_insert(request->db, token, secret_hash(text).text, label, request->now_ms, err);
 }
@@ -92,6 +96,7 @@ bool session_create(struct request *request, struct error *err)
 
 bool session_delete(struct request *request, struct error *err)
 {
+    reserve_release(request->db);
     if (!token_delete(request->db, request->caller.id, request->token.id, err)) {
         return false;
     }
@@ -165,9 +170,12 @@ bool user_create(struct request *request, struct error *err)
     bool ok = request_text(request, "invite", KIB, &invite, err) &&
               choose_role(request, invite, &user, err) && choose_name(request, &user, err) &&
               json_get_string(request->body, "password", &password, err) &&
-              password_set(request, &user, password, err) && txn_begin(request->db, &txn, err) &&
-              user_insert(request->db, &user, err) &&
-              link_delete(request->db, secret_hash(invite).text, err) && txn_commit(&txn, err);
+              password_set(request, &user, password, err);
+    if (ok && user.role == ROLE_ADMIN) {
+        reserve_release(request->db);
+    }
+    ok = ok && txn_begin(request->db, &txn, err) && user_insert(request->db, &user, err) &&
+         link_delete(request->db, secret_hash(invite).text, err) && txn_commit(&txn, err);
     request_reply(request, user_json(&user));
     return ok;
 }

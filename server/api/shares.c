@@ -1,6 +1,10 @@
 // Links to playground programs.
 #include "db/shares.h"
+
+#include <string.h>
+
 #include "base/memory.h"
+#include "db/quotas.h"
 #include "server/api/submit.h"
 #include "server/handlers.h"
 #include "server/secret.h"
@@ -18,6 +22,7 @@ bool share_create(struct request *request, struct error *err)
     AUTO_JSON cJSON *options = cJSON_CreateObject();
     if (!submit_read_source(request, &share.source, err) ||
         !submit_read_play_options(json_member(request->body, "options"), options, err) ||
+        !quota_check(request->db, share.user_id, strlen(share.source), false, err) ||
         !request_spend(request, &share_rate, request->caller.name, err)) {
         return false;
     }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "db/comparisons.h"
+#include "db/quotas.h"
 #include "db/submissions.h"
 #include "protocol/job_kind.h"
 #include "server/api/purpose.h"
@@ -170,6 +171,8 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     if (!purpose_decide(request, &submission, err) ||
         !check_problem(request, submission.problem, err) ||
         !check_device(request, &submission, err) ||
+        !quota_check(request->db, submission.user_id, strlen(submission.source),
+                     submission.purpose == PURPOSE_ENTRY, err) ||
         !admit_slow_job(request, submission.kind, err) ||
         !request_spend(request, &submission_rate, request->caller.name, err) ||
         !queue_add(request->db, &submission, id, err)) {

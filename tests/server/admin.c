@@ -81,6 +81,28 @@ static void latest_reset_link_works_once_and_revokes_tokens(NO_STATE)
     expect(201, NULL, "POST", "/tokens", "{'name':'ada','password':'brand new'}");
 }
 
+static void enabling_an_account_revives_nothing(NO_STATE)
+{
+    const char *root = sign_up_admin();
+    const char *ada = sign_up("ada");
+    const char *cookie = strstr(
+        call_with((struct call){"POST", "/session", .headers = {"Content-Type: application/json"},
+                                .body = requoted(credentials("ada"))})
+            .headers,
+        "warpjudge_session=");
+    cookie = text("Cookie: %.*s", (int)strcspn(cookie, ";"), cookie);
+    const char *code = make_link(root, "/admin/users/ada/reset-link");
+    expect(204, root, "PATCH", "/admin/users/ada", "{'disabled':false}");
+    get(cookie, "/tokens");
+    expect(204, root, "PATCH", "/admin/users/ada", "{'disabled':true}");
+    assert_refused(call(root, "POST", "/admin/users/ada/reset-link", NULL), 409, "enable it first");
+    expect(204, root, "PATCH", "/admin/users/ada", "{'disabled':false}");
+    expect(401, ada, "GET", "/tokens", NULL);
+    expect(401, cookie, "GET", "/tokens", NULL);
+    assert_refused(reset(code), 403, "unknown");
+    get(sign_in("ada"), "/tokens");
+}
+
 static void command_makes_a_reset_link_for_a_stopped_site(NO_STATE)
 {
     sign_up_admin();
@@ -138,6 +160,7 @@ int main(void)
         SITE_TEST(last_admin_stays),
         SITE_TEST(invitation_admits_one_member),
         SITE_TEST(latest_reset_link_works_once_and_revokes_tokens),
+        SITE_TEST(enabling_an_account_revives_nothing),
         SITE_TEST(command_makes_a_reset_link_for_a_stopped_site),
         SITE_TEST(disqualified_entry_yields_to_the_next_best),
         SITE_TEST(queue_shows_the_judge_and_the_turns),

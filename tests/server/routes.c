@@ -175,7 +175,8 @@ static void try_route(const struct route *route, const struct caller *caller, co
 // A route that takes away what others need is tried after them.
 static int turn_of(const struct route *route)
 {
-    route_handler *const last[] = {candidate_remove, event_remove, session_delete};
+    route_handler *const last[] = {admin_submission_delete, candidate_remove, event_remove,
+                                   admin_user_delete, session_delete};
     for (size_t i = 0; i < ARRAY_COUNT(last); i++) {
         if (route->handle == last[i]) {
             return (int)i + 1;
@@ -188,7 +189,7 @@ static void every_route_serves_just_whom_it_should(void **state)
 {
     const struct caller *caller = *state;
     const char *who = build_world(caller);
-    for (int turn = 0; turn <= 3; turn++) {
+    for (int turn = 0; turn <= 5; turn++) {
         for (const struct route *route = routes; route->path; route++) {
             if (api_path(route) && turn_of(route) == turn) {
                 try_route(route, caller, who);

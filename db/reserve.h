@@ -1,0 +1,24 @@
+// Disk space that is held back in a file beside the database. Deleting takes space before it gives
+// any back, and so do starting and signing in, so a full disk would otherwise have no way out.
+#pragma once
+
+#include "db/db.h"
+
+// 16 MiB, or an eighth of a small disk.
+int64_t reserve_bytes(const struct db *db);
+// Where the disk is nearly full, gives up the reserve for the writes that follow. Call it before
+// one that leads out of that state.
+void reserve_release(struct db *db);
+bool reserve_is_released(const struct db *db);
+// Makes the reserve, or takes back as much of it as there is room for.
+void reserve_refill(struct db *db);
+
+struct disk_use {
+    int64_t database_bytes; // with its log
+    int64_t free_bytes;
+    // Less is free than the reserve holds. That much is left to the verdicts and drafts of those
+    // who are at work, so nothing large may be added.
+    bool full;
+};
+
+MUST_USE bool disk_use_read(struct db *db, struct disk_use *use, struct error *err);
