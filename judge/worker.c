@@ -6,10 +6,10 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -23,6 +23,9 @@
 
 // Past this, a server that ignores `slots` is made to wait.
 #define MOST_HELD_JOBS (2 * JUDGE_MOST_SLOTS)
+// The pause before a slot tries again to open, which doubles.
+#define FIRST_PAUSE_MS 500
+#define LONGEST_PAUSE_MS 60000
 
 struct held_job {
     struct worker *worker;
@@ -34,15 +37,15 @@ struct held_job {
 };
 
 struct slot {
-    struct worker *worker; // NULL until it is first opened
+    struct worker *worker; // NULL until it is first needed
     pthread_t thread;
-    atomic_bool vacant; // it could not open, and is tried again when it is next needed
 };
 
 struct worker {
     int output_fd;
     int gpus;
     int failed_fd; // readable once the device has failed
+    int closed_fd; // readable once no more jobs will come
     struct catalogue catalogue;
     struct judge *first;
     struct slot slots[JUDGE_MOST_SLOTS];
@@ -169,17 +172,29 @@ static void judge_jobs(struct worker *worker, struct judge *judge)
     }
 }
 
+// Tries until it works, since the server counts on the slot. False where the worker closes first.
+static bool open_judge(const struct slot *slot, struct judge **judge)
+{
+    const struct worker *worker = slot->worker;
+    struct error err;
+    for (int pause_ms = FIRST_PAUSE_MS; !judge_open_beside(worker->first, judge, &err);
+         pause_ms = MIN(2 * pause_ms, LONGEST_PAUSE_MS)) {
+        log_warning("the judge cannot open slot %td, and tries again in %g s: %s",
+                    slot - worker->slots + 1, pause_ms / 1000.0, err.message);
+        if (poll(&(struct pollfd){worker->closed_fd, POLLIN, 0}, 1, pause_ms) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void *run_slot(void *argument)
 {
     struct slot *slot = argument;
     struct worker *worker = slot->worker;
     AUTO_JUDGE struct judge *own = NULL;
-    struct error err;
-    if (slot == worker->slots || judge_open_beside(worker->first, &own, &err)) {
+    if (slot == worker->slots || open_judge(slot, &own)) {
         judge_jobs(worker, own ?: worker->first);
-    } else {
-        log_warning("the judge cannot open another slot: %s", err.message);
-        slot->vacant = true;
     }
     return NULL;
 }
@@ -188,14 +203,10 @@ static void open_slots(struct worker *worker, int wanted)
 {
     for (int i = 0; i < wanted && i < judge_slots(worker->first); i++) {
         struct slot *slot = &worker->slots[i];
-        if (slot->vacant) {
-            pthread_join(slot->thread, NULL);
-        } else if (slot->worker) {
-            continue;
+        if (!slot->worker) {
+            slot->worker = worker;
+            BUG_UNLESS(pthread_create(&slot->thread, NULL, run_slot, slot) == 0);
         }
-        slot->worker = worker;
-        slot->vacant = false;
-        BUG_UNLESS(pthread_create(&slot->thread, NULL, run_slot, slot) == 0);
     }
 }
 
@@ -277,6 +288,7 @@ static void serve(struct worker *worker, int input_fd, struct error *err)
     worker->closed = true;
     pthread_cond_broadcast(&worker->arrived);
     pthread_mutex_unlock(&worker->lock);
+    eventfd_write(worker->closed_fd, 1);
     for (int i = 0; i < JUDGE_MOST_SLOTS && worker->slots[i].worker; i++) {
         pthread_join(worker->slots[i].thread, NULL);
     }
@@ -296,12 +308,14 @@ bool worker_serve_jobs(const struct worker_settings *settings, int input_fd, int
 {
     struct worker worker = {.output_fd = output_fd,
                             .failed_fd = eventfd(0, EFD_CLOEXEC),
+                            .closed_fd = eventfd(0, EFD_CLOEXEC),
                             .output_lock = PTHREAD_MUTEX_INITIALIZER,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .arrived = PTHREAD_COND_INITIALIZER,
                             .finished = PTHREAD_COND_INITIALIZER};
     struct judge_settings judging = {.device = settings->device, .slots = settings->slots};
-    if ((worker.failed_fd >= 0 || error_errno(err, "cannot make an eventfd")) &&
+    if (((worker.failed_fd >= 0 && worker.closed_fd >= 0) ||
+         error_errno(err, "cannot make an eventfd")) &&
         choose_gpu(settings, &worker.gpus, err) &&
         catalogue_load(settings->own_problems, &worker.catalogue, err) &&
         judge_open(&judging, &worker.first, err)) {
@@ -312,6 +326,7 @@ bool worker_serve_jobs(const struct worker_settings *settings, int input_fd, int
     judge_close(&worker.first);
     catalogue_free(&worker.catalogue);
     fd_close(&worker.failed_fd);
+    fd_close(&worker.closed_fd);
     if (worker.failed) {
         *err = (struct error){0};
     }

@@ -7,7 +7,7 @@ warpjudge_test(cases INSTALLED SOURCES cases_test.c LIBRARIES judge_fixture)
 warpjudge_test(judge INSTALLED SOURCES judge_test.c LIBRARIES judge_fixture scratch)
 warpjudge_test(rivals INSTALLED SOURCES rivals_test.c LIBRARIES judge_fixture)
 warpjudge_test(relay INSTALLED SOURCES relay_test.c LIBRARIES judge_fixture)
-warpjudge_test(worker INSTALLED SOURCES worker_test.c LIBRARIES judge_fixture)
+warpjudge_test(worker INSTALLED SOURCES worker_test.c LIBRARIES judge_fixture scratch)
 add_dependencies(test_worker warpjudge)
 warpjudge_test(verify INSTALLED SOURCES verify_test.c LIBRARIES judge_fixture scratch)
 

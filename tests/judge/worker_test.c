@@ -13,6 +13,7 @@
 #include "base/paths.h"
 #include "sandbox/threads.h"
 #include "tests/judge/fixture.h"
+#include "tests/scratch.h"
 
 #define ENDLESS "#include <cstdio>\nint main() { puts(\"here\"); for (volatile int i = 1; i;) {} }"
 
@@ -24,7 +25,7 @@ struct worker {
     cJSON *last; // of its messages
 };
 
-static struct worker start(const char *option, const char *value)
+static struct worker start_in(const char *root, int log_fd, const char *option, const char *value)
 {
     int input[2];
     int output[2];
@@ -34,7 +35,8 @@ static struct worker start(const char *option, const char *value)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
-    AUTO_FREE char *program = path_in_root("bin/warpjudge");
+    posix_spawn_file_actions_adddup2(&actions, log_fd, STDERR_FILENO);
+    AUTO_FREE char *program = string_format("%s/bin/warpjudge", root);
     const char *command[] = {
         program, "worker", "--device", getenv("WARPJUDGE_TEST_DEVICE") ?: "auto",
         option,  value,    NULL};
@@ -45,6 +47,12 @@ static struct worker start(const char *option, const char *value)
     close(input[0]);
     close(output[1]);
     return worker;
+}
+
+static struct worker start(const char *option, const char *value)
+{
+    AUTO_FREE char *root = path_in_root(".");
+    return start_in(root, STDERR_FILENO, option, value);
 }
 
 // Returns its exit status. Its input stays open unless `hang_up`.
@@ -156,6 +164,52 @@ static void worker_withdraws_only_if_its_probe_fails(NO_STATE)
     assert_int_equal(finish(&worker, false), 2);
 }
 
+// The script gets our root as $0, and the folder as $1.
+static void run_script(const char *script, const char *folder)
+{
+    AUTO_FREE char *root = path_in_root(".");
+    const char *command[] = {"sh", "-ec", script, root, folder, NULL};
+    pid_t pid = 0;
+    int status = 0;
+    assert_int_equal(posix_spawnp(&pid, "sh", NULL, NULL, (char **)command, environ), 0);
+    assert_int_equal(waitpid(pid, &status, 0), pid);
+    assert_int_equal(status, 0);
+}
+
+static void expect_in_log(int log_fd, struct buffer *log, const char *words)
+{
+    while (!strstr(buffer_text(log), words)) {
+        struct error err;
+        assert_ok(json_line_fill(log_fd, log, &err), err);
+    }
+}
+
+static void slot_whose_referee_dies_as_it_opens_is_opened_again(NO_STATE)
+{
+    // A copy of the installation, in which a referee can be made to die at once.
+    AUTO_SCRATCH char *root = scratch_new();
+    run_script("cd \"$1\"; ln -s \"$0\"/* .; rm bin libexec; mkdir -m 755 bin libexec\n"
+               "cp -p \"$0/bin/warpjudge\" bin; cp -pR \"$0/libexec/warpjudge\" libexec",
+               root);
+    int log_fds[2];
+    assert_int_equal(pipe2(log_fds, O_CLOEXEC), 0);
+    AUTO_CLOSE int log_fd = log_fds[0];
+    struct worker worker = start_in(root, log_fds[1], "--slots", "2");
+    close(log_fds[1]);
+    expect(&worker, "ready", 0);
+    run_script("cd \"$1/libexec/warpjudge\"; mv referee kept; cp -p attend referee", root);
+
+    tell(&worker, "job", 1, ENDLESS);
+    AUTO_BUFFER struct buffer log = {0};
+    expect_in_log(log_fd, &log, "cannot open slot 2, and tries again in 0.5 s: the referee");
+    // While the first slot is busy, only the second can take this. No later job prompts it to open.
+    tell(&worker, "job", 2, "#error typo");
+    expect_in_log(log_fd, &log, "tries again in 1 s");
+    run_script("cd \"$1/libexec/warpjudge\"; mv kept referee", root);
+    expect_verdict(&worker, 2, "compile_error");
+    assert_int_equal(finish(&worker, true), 0);
+}
+
 static void absent_gpu_is_named(NO_STATE)
 {
     struct worker worker = start("--gpu", "200");
@@ -168,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_job_ends_and_is_cancelled_on_its_own),
         cmocka_unit_test(worker_withdraws_only_if_its_probe_fails),
+        cmocka_unit_test(slot_whose_referee_dies_as_it_opens_is_opened_again),
         cmocka_unit_test(absent_gpu_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
