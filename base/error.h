@@ -16,6 +16,7 @@ enum error_kind {
     ERROR_FORBIDDEN,
     ERROR_UNSUPPORTED, // valid, but something that we or the device lack
     ERROR_NO_SPACE,    // a disk is full
+    ERROR_BUSY,        // the host has no processor time to spare; a later try may work
     ERROR_SYSTEM,      // our fault, or the machine's
 };
 

@@ -15,7 +15,7 @@ struct toolchain {
     bool clashes_with_glibc; // see release_clashes_with_glibc
     struct cutlass cutlass;
     // The limits of a compile.
-    int wall_ms;
+    int wall_ms; // less what a busy host takes from it
     unsigned long long memory_bytes;
 };
 

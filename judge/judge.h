@@ -12,7 +12,7 @@
 
 struct judge_settings {
     const char *device;    // "auto", "cuda" or "emulator"
-    int64_t call_limit_ms; // for each call of solve; 0 for the back end's own
+    int64_t call_limit_ms; // of own time, for each call of solve; 0 for the back end's own
     int slots;             // how many judges a worker will have, or JUDGE_BEST_SLOTS; else 0
 };
 
@@ -41,7 +41,17 @@ struct job_observer {
     void (*output)(void *context, const char *text, size_t bytes); // of JOB_PLAY, as it comes
     void *context;
     int cancel_fd; // the job is cancelled once this is readable; -1 for none
+    // Called at least once a second during a long wait that is known to end, such as a compile.
+    void (*waiting)(void *context);
 };
+
+// Takes NULL.
+static inline void observer_tell_waiting(const struct job_observer *observer)
+{
+    if (observer && observer->waiting) {
+        observer->waiting(observer->context);
+    }
+}
 
 struct judge;
 

@@ -12,6 +12,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/json_lines.h"
 #include "base/log.h"
@@ -26,13 +27,17 @@
 // The pause before a slot tries again to open, which doubles.
 #define FIRST_PAUSE_MS 500
 #define LONGEST_PAUSE_MS 60000
+// On a busy host a stage can be long, and the server must not take that for a hang.
+#define REPEAT_PROGRESS_MS 15000
 
 struct held_job {
     struct worker *worker;
     cJSON *message;
     uint64_t arrival;
     int cancel_fd;
-    bool taken; // by a slot
+    bool taken;      // by a slot, whose thread alone uses the next two
+    cJSON *progress; // the last that was sent
+    int64_t progress_ms;
     struct held_job *next;
 };
 
@@ -98,12 +103,24 @@ static void withdraw(struct worker *worker, const struct error *reason)
 
 static void send_progress(void *context, const char *stage, int done, int total)
 {
-    const struct held_job *job = context;
-    AUTO_JSON cJSON *message = message_about("progress", job);
+    struct held_job *job = context;
+    cJSON *message = message_about("progress", job);
     cJSON_AddStringToObject(message, "stage", stage);
     cJSON_AddNumberToObject(message, "done", done);
     cJSON_AddNumberToObject(message, "total", total);
     send_message(job->worker, message);
+    cJSON_Delete(job->progress);
+    job->progress = message;
+    job->progress_ms = clock_monotonic_ms();
+}
+
+static void repeat_progress(void *context)
+{
+    struct held_job *job = context;
+    if (job->progress && clock_monotonic_ms() - job->progress_ms >= REPEAT_PROGRESS_MS) {
+        send_message(job->worker, job->progress);
+        job->progress_ms = clock_monotonic_ms();
+    }
 }
 
 static void send_output(void *context, const char *text, size_t bytes)
@@ -147,6 +164,7 @@ static void release_job(struct worker *worker, struct held_job *job)
     pthread_cond_signal(&worker->finished);
     pthread_mutex_unlock(&worker->lock);
     cJSON_Delete(job->message);
+    cJSON_Delete(job->progress);
     fd_close(&job->cancel_fd);
     free(job);
 }
@@ -155,9 +173,10 @@ static void judge_jobs(struct worker *worker, struct judge *judge)
 {
     for (struct held_job *job; (job = take_job(worker));) {
         struct error reason;
-        cJSON *result = worker_job_judge(
-            judge, &worker->catalogue, job->message, job->arrival,
-            &(struct job_observer){send_progress, send_output, job, job->cancel_fd}, &reason);
+        cJSON *result = worker_job_judge(judge, &worker->catalogue, job->message, job->arrival,
+                                         &(struct job_observer){send_progress, send_output, job,
+                                                                job->cancel_fd, repeat_progress},
+                                         &reason);
         AUTO_JSON cJSON *message = message_about(result ? "result" : "declined", job);
         cJSON_AddItemToObject(message, "result", result);
         if (!result) {
@@ -224,7 +243,7 @@ static bool hold_job(struct worker *worker, cJSON *message, struct error *err)
     while (worker->job_count == MOST_HELD_JOBS) {
         pthread_cond_wait(&worker->finished, &worker->lock);
     }
-    *job = (struct held_job){worker, message, ++worker->arrivals, cancel_fd, false, NULL};
+    *job = (struct held_job){worker, message, ++worker->arrivals, .cancel_fd = cancel_fd};
     struct held_job **last = &worker->jobs;
     while (*last) {
         last = &(*last)->next;

@@ -1,5 +1,5 @@
 warpjudge_library(sandbox SOURCES sandbox.c bubblewrap.c cgroup.c choice.c folder.c landlock.c launch.c
-                  overrun.c threads.c tree.c LIBRARIES base)
+                  overrun.c own_time.c stopwatch.c threads.c tree.c LIBRARIES base)
 warpjudge_library(sandbox_confine UNSANITIZED SOURCES confine.c filter.c landlock.c privileges.c
                   LIBRARIES base_unsanitized PkgConfig::SECCOMP)
 

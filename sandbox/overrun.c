@@ -2,7 +2,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,8 +17,7 @@ struct search {
 
 static size_t field_bytes(const struct buffer *status, const char *field)
 {
-    const char *line = strstr(buffer_text(status), field);
-    return line ? strtoull(line + strlen(field), NULL, 10) * KIB : 0;
+    return strtoull(thread_status_field(status, field), NULL, 10) * KIB;
 }
 
 // Asks each thread, since a main thread that has exited alone shows no memory.
@@ -28,8 +26,8 @@ static void check_thread(const struct thread *thread, void *context)
     struct search *search = context;
     AUTO_BUFFER struct buffer status = {0};
     thread_read(thread, "status", &status);
-    size_t held_bytes = field_bytes(&status, "\nRssAnon:") + field_bytes(&status, "\nVmSwap:") +
-                        field_bytes(&status, "\nVmPTE:");
+    size_t held_bytes = field_bytes(&status, "RssAnon") + field_bytes(&status, "VmSwap") +
+                        field_bytes(&status, "VmPTE");
     if (held_bytes > search->most_bytes) {
         search->killed = true;
         syscall(SYS_pidfd_send_signal, thread->process_fd, SIGKILL, NULL, 0);

@@ -40,14 +40,16 @@
 
 struct sandbox {
     pid_t pid;
+    enum sandbox_policy policy;
     char *cgroup; // NULL for none
     char *folder; // likewise
     int events_fd;
     int control_fd;
     int output_fd;
     int timer_fd;
-    int64_t deadline_ms;     // INT64_MAX for none
-    int64_t memory_check_ms; // likewise
+    int64_t limit_ms; // 0 for none
+    struct stopwatch stopwatch;
+    int64_t memory_check_ms; // INT64_MAX for none
     size_t memory_bytes;
     bool overran;
     struct buffer output;
@@ -61,10 +63,10 @@ static void wake_at(const struct sandbox *box, int64_t ms)
     BUG_UNLESS(timerfd_settime(box->timer_fd, TFD_TIMER_ABSTIME, &when, NULL) == 0);
 }
 
-static void schedule(struct sandbox *box, int64_t now_ms)
+static void schedule(const struct sandbox *box)
 {
-    box->memory_check_ms = box->memory_bytes ? now_ms + MEMORY_CHECK_MS : INT64_MAX;
-    wake_at(box, MIN(box->deadline_ms, box->memory_check_ms));
+    int64_t due_ms = box->limit_ms ? stopwatch_due_ms(&box->stopwatch) : INT64_MAX;
+    wake_at(box, MIN(due_ms, box->memory_check_ms));
 }
 
 static bool watch(const struct sandbox *box, int fd)
@@ -106,10 +108,12 @@ bool sandbox_start_in(enum sandbox_back_end back_end, const struct sandbox_spec 
     AUTO_CLOSE int inner_output = output[1];
     AUTO_SANDBOX struct sandbox *made = memory_new(1, sizeof *made);
     *made = (struct sandbox){
+        .policy = spec->policy,
         .events_fd = epoll_create1(EPOLL_CLOEXEC),
         .control_fd = control[0],
         .output_fd = output[0],
         .timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
+        .limit_ms = spec->limits.wall_ms,
         .memory_bytes = spec->limits.memory_bytes,
         .output = {.limit_bytes = spec->limits.output_bytes},
     };
@@ -121,9 +125,9 @@ bool sandbox_start_in(enum sandbox_back_end back_end, const struct sandbox_spec 
     if (!launch_and_instruct(made, spec, launch, err)) {
         return false;
     }
-    int64_t now_ms = clock_monotonic_ms();
-    made->deadline_ms = spec->limits.wall_ms ? now_ms + spec->limits.wall_ms : INT64_MAX;
-    schedule(made, now_ms);
+    made->stopwatch = stopwatch_start(sandbox_processes(made), (struct process_tree){0});
+    made->memory_check_ms = made->memory_bytes ? clock_monotonic_ms() + MEMORY_CHECK_MS : INT64_MAX;
+    schedule(made);
     *box = TAKE(made);
     return true;
 }
@@ -158,6 +162,18 @@ static struct sandbox_state receive_report(const struct sandbox *box)
                                   0};
 }
 
+static void check_time(struct sandbox *box)
+{
+    struct error err;
+    if (!stopwatch_update(&box->stopwatch, &err)) {
+        buffer_free(&box->output);
+        buffer_puts(&box->output, err.message);
+        box->state.ending = SANDBOX_STARVED;
+    } else if (sandbox_used_ms(box) >= box->limit_ms) {
+        box->state.ending = SANDBOX_WALL_LIMIT;
+    }
+}
+
 struct sandbox_state sandbox_service(struct sandbox *box)
 {
     if (box->state.ending != SANDBOX_RUNNING) {
@@ -171,16 +187,19 @@ struct sandbox_state sandbox_service(struct sandbox *box)
         buffer_puts(&box->output, box->output.bytes ? "" : "the box was killed from outside\n");
     } else if (box->output.overflowed) {
         box->state = (struct sandbox_state){SANDBOX_OUTPUT_LIMIT, 0};
-    } else if (box->state.ending == SANDBOX_RUNNING && now_ms >= box->deadline_ms) {
-        box->state.ending = SANDBOX_WALL_LIMIT;
+    } else if (box->state.ending == SANDBOX_RUNNING && box->limit_ms) {
+        check_time(box);
     }
     if (box->state.ending != SANDBOX_RUNNING) {
         shutdown(box->control_fd, SHUT_WR);
         wake_at(box, now_ms);
-    } else if (now_ms >= box->memory_check_ms) {
-        box->overran |= overrun_kill(box->pid, box->memory_bytes);
-        schedule(box, now_ms);
+        return box->state;
     }
+    if (now_ms >= box->memory_check_ms) {
+        box->overran |= overrun_kill(box->pid, box->memory_bytes);
+        box->memory_check_ms = now_ms + MEMORY_CHECK_MS;
+    }
+    schedule(box);
     return box->state;
 }
 
@@ -196,6 +215,16 @@ struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd)
 bool sandbox_killed_for_memory(const struct sandbox *box)
 {
     return box->overran || (box->cgroup && cgroup_ran_out_of_memory(box->cgroup));
+}
+
+int64_t sandbox_used_ms(const struct sandbox *box)
+{
+    return stopwatch_ms(&box->stopwatch);
+}
+
+struct process_tree sandbox_processes(const struct sandbox *box)
+{
+    return (struct process_tree){box->pid, box->policy == SANDBOX_RUNNER};
 }
 
 void sandbox_take_output(struct sandbox *box, struct buffer *into)
@@ -248,5 +277,6 @@ void sandbox_free(struct sandbox **box)
     fd_close(&freed->output_fd);
     fd_close(&freed->timer_fd);
     buffer_free(&freed->output);
+    stopwatch_free(&freed->stopwatch);
     free(freed);
 }

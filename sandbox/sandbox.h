@@ -8,6 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "sandbox/stopwatch.h"
 
 // No policy gives a network, the caller's environment, or any descriptor but those passed. All see
 // the system's shared libraries and our helpers, read-only.
@@ -29,7 +30,7 @@ enum sandbox_policy {
 
 // Zero is no limit. A process that gets around `memory_bytes` is killed with SIGKILL.
 struct sandbox_limits {
-    int64_t wall_ms;
+    int64_t wall_ms;            // less what a busy host takes from it: see own_time.h
     size_t memory_bytes;        // private writable memory of each process; past it, ENOMEM
     size_t address_space_bytes; // of each process, with what is only reserved
     size_t file_bytes;
@@ -66,7 +67,8 @@ enum sandbox_ending {
     SANDBOX_WALL_LIMIT,
     SANDBOX_OUTPUT_LIMIT,
     SANDBOX_FOLDER_LIMIT,
-    SANDBOX_BROKEN, // the box failed, not the program; the output says why
+    SANDBOX_STARVED, // it has a limit on time, and the host is too busy; the output says how
+    SANDBOX_BROKEN,  // the box failed, not the program; the output says why
 };
 
 struct sandbox_state {
@@ -106,6 +108,10 @@ struct sandbox_state sandbox_wait(struct sandbox *box, int cancel_fd);
 // Whether a limit on memory has cost the box a process. Any other SIGKILL came from the program
 // itself, or from outside: an operator, or a host that is out of memory.
 bool sandbox_killed_for_memory(const struct sandbox *box);
+// How much of its limit on time it has used.
+int64_t sandbox_used_ms(const struct sandbox *box);
+// Its processes, for a stopwatch.
+struct process_tree sandbox_processes(const struct sandbox *box);
 // Moves the collected output to the end of `into`.
 void sandbox_take_output(struct sandbox *box, struct buffer *into);
 

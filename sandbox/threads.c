@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -15,6 +16,13 @@ void thread_read(const struct thread *thread, const char *name, struct buffer *t
     if (fd >= 0 && !fd_read_all(fd, text, &ignored)) {
         buffer_free(text);
     }
+}
+
+const char *thread_status_field(const struct buffer *status, const char *name)
+{
+    AUTO_FREE char *label = string_format("\n%s:\t", name);
+    const char *line = strstr(buffer_text(status), label);
+    return line ? line + strlen(label) : "";
 }
 
 static void visit_with_children(const struct thread *thread, thread_visitor *visit, void *context)

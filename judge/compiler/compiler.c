@@ -6,7 +6,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "judge/compiler/cache.h"
@@ -23,7 +22,7 @@ struct run {
     const struct toolchain *toolchain;
     const struct compile_request *request;
     int cancel_fd;
-    int64_t deadline_ms;
+    int64_t left_ms; // of own time
     size_t memory_bytes;
 };
 
@@ -187,7 +186,8 @@ static bool conclude(struct sandbox_state state, const char *output, const int *
     } else if (state.ending == SANDBOX_RUNNING) {
         compilation->outcome = COMPILE_CANCELLED;
     } else {
-        return error_set(err, ERROR_SYSTEM, "cannot run the compiler in its sandbox: %s", output);
+        return error_set(err, state.ending == SANDBOX_STARVED ? ERROR_BUSY : ERROR_SYSTEM,
+                         "cannot run the compiler in its sandbox: %s", output);
     }
     return true;
 }
@@ -202,7 +202,7 @@ static char *prelude_path(const struct toolchain *toolchain, const struct compil
     return cache_path(toolchain, &options);
 }
 
-static bool build(const struct run *run, const struct compile_inputs *inputs, struct buffer *output,
+static bool build(struct run *run, const struct compile_inputs *inputs, struct buffer *output,
                   struct compilation *compilation, struct error *err)
 {
     AUTO_CLOSE int library = memfd_create("library", MFD_CLOEXEC);
@@ -231,7 +231,7 @@ static bool build(const struct run *run, const struct compile_inputs *inputs, st
         .file_count = inputs->paths.count,
         .fds = fds,
         .fd_count = ARRAY_COUNT(fds),
-        .limits = {.wall_ms = MAX(run->deadline_ms - clock_monotonic_ms(), 1),
+        .limits = {.wall_ms = MAX(run->left_ms, 1),
                    .memory_bytes = run->memory_bytes,
                    .file_bytes = 256 * MIB,
                    .folder_bytes = 512 * MIB,
@@ -243,6 +243,7 @@ static bool build(const struct run *run, const struct compile_inputs *inputs, st
         return false;
     }
     struct sandbox_state state = sandbox_wait(box, run->cancel_fd);
+    run->left_ms -= sandbox_used_ms(box);
     take_messages(box, run->request->file_name, output);
     keep_messages(output, &compilation->output);
     if (was_killed(state, buffer_text(output))) {
@@ -257,7 +258,7 @@ static bool build(const struct run *run, const struct compile_inputs *inputs, st
 }
 
 // Builds again, with more features, for as long as a failure may be for lack of one.
-static bool build_as_needed(const struct run *run, unsigned features, struct compile_inputs *inputs,
+static bool build_as_needed(struct run *run, unsigned features, struct compile_inputs *inputs,
                             struct compilation *compilation, struct error *err)
 {
     for (;;) {
@@ -286,8 +287,7 @@ bool compiler_run(const struct toolchain *toolchain, const struct compile_reques
         .toolchain = toolchain,
         .request = request,
         .cancel_fd = cancel_fd,
-        .deadline_ms =
-            clock_monotonic_ms() + (request->wall_ms ? request->wall_ms : toolchain->wall_ms),
+        .left_ms = request->wall_ms ? request->wall_ms : toolchain->wall_ms,
         .memory_bytes = request->memory_bytes ? request->memory_bytes : toolchain->memory_bytes,
     };
     unsigned features = inputs_features_expected(request);

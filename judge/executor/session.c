@@ -183,6 +183,7 @@ static void serve_relay(struct session *session)
             timeline_release(session->timeline);
         }
         mailbox_await(mailbox, SIDE_EXECUTOR, 0);
+        mailbox->requests++;
         struct relay_answer answer = {0};
         answer.status = handle_request(session, &answer);
         mailbox->answer = answer;

@@ -84,7 +84,7 @@ static bool time_and_trace(struct trial *trial, struct inspection *inspection, b
     }
     int64_t deadline_ms = clock_monotonic_ms() + TRACING_BUDGET_MS;
     for (int count = 0; count < TRACED_ROUNDS && !result_is_decided(result) &&
-                        clock_monotonic_ms() < deadline_ms;) {
+                        (count == 0 || clock_monotonic_ms() < deadline_ms);) {
         if (!trace_round(trial, chosen, true, &inspection->rounds[count++], err)) {
             return false;
         }

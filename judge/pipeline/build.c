@@ -1,9 +1,11 @@
 #include "judge/pipeline/build.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/embed.h"
 #include "judge/pipeline/entry.h"
 #include "package/catalogue.h"
@@ -15,10 +17,11 @@ EMBED(element_header, "package/element.h");
 static void *compile(void *argument)
 {
     struct build *build = argument;
+    int cancel_fd = build->observer ? build->observer->cancel_fd : -1;
     build->succeeded = build->recent
                            ? recent_compile(build->recent, build->toolchain, &build->request,
-                                            build->cancel_fd, &build->compilation, &build->err)
-                           : compiler_run(build->toolchain, &build->request, build->cancel_fd,
+                                            cancel_fd, &build->compilation, &build->err)
+                           : compiler_run(build->toolchain, &build->request, cancel_fd,
                                           &build->compilation, &build->err);
     return NULL;
 }
@@ -39,11 +42,12 @@ void build_prepare(const struct judge *judge)
     compiler_prepare(&judge->toolchain, build.architecture);
 }
 
-static void start(struct build *build, const struct judge *judge, int cancel_fd)
+static void start(struct build *build, const struct judge *judge,
+                  const struct job_observer *observer)
 {
     name_architecture(build, judge);
     build->toolchain = &judge->toolchain;
-    build->cancel_fd = cancel_fd;
+    build->observer = observer;
     build->request.entry = build->entry;
     build->request.headers = build->headers;
     build->request.architecture = build->architecture;
@@ -71,7 +75,7 @@ void build_start_support(struct build *build, const struct judge *judge)
     build->headers[0] = (struct compile_header){"kernels.h", support_header};
     build->headers[1] = (struct compile_header){"element.h", element_header};
     build->entry = entry_for_nothing();
-    start(build, judge, -1);
+    start(build, judge, NULL);
 }
 
 void build_start_reference(struct build *build, const struct judge *judge,
@@ -81,7 +85,7 @@ void build_start_reference(struct build *build, const struct judge *judge,
     if (catalogue_read_helpers(&build->helpers, &build->err)) {
         build->headers[0] = (struct compile_header){"reference.cuh", buffer_text(&build->helpers)};
         build->entry = entry_for_reference(problem);
-        start(build, judge, -1);
+        start(build, judge, NULL);
     }
 }
 
@@ -97,7 +101,7 @@ void build_start_submission(struct build *build, const struct trial *trial)
                                               .keep = job->bundled};
     build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
     build->recent = &trial->judge->crew->recent;
-    start(build, trial->judge, trial->observer->cancel_fd);
+    start(build, trial->judge, trial->observer);
 }
 
 void build_start_listing(struct build *build, const struct trial *trial)
@@ -108,7 +112,7 @@ void build_start_listing(struct build *build, const struct trial *trial)
                                               .source_bytes = job->source_bytes,
                                               .device_code = DEVICE_CODE_LISTING};
     build->entry = entry_for_solve(job->problem);
-    start(build, trial->judge, trial->observer->cancel_fd);
+    start(build, trial->judge, trial->observer);
 }
 
 void build_start_kernels(struct build *build, const struct judge *judge, const char *file_name,
@@ -117,14 +121,15 @@ void build_start_kernels(struct build *build, const struct judge *judge, const c
     build->request = own_file(file_name, source, 1);
     build->headers[0] = header;
     build->entry = entry_for_nothing();
-    start(build, judge, -1);
+    start(build, judge, NULL);
 }
 
 bool build_wait(struct build *build, struct error *err)
 {
-    if (build->running) {
-        pthread_join(build->thread, NULL);
-        build->running = false;
+    while (build->running) {
+        struct timespec next_second = {.tv_sec = clock_unix_ms() / 1000 + 1};
+        build->running = pthread_timedjoin_np(build->thread, NULL, &next_second) == ETIMEDOUT;
+        observer_tell_waiting(build->observer);
     }
     if (!build->succeeded) {
         *err = build->err;

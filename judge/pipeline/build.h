@@ -14,7 +14,7 @@ struct build {
     char architecture[16];
     char *entry;
     struct buffer helpers;
-    int cancel_fd;
+    const struct job_observer *observer; // NULL for our own files
 
     pthread_t thread;
     bool running;

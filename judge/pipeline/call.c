@@ -10,6 +10,10 @@
 #include "judge/packet.h"
 #include "judge/pipeline/result.h"
 
+// An executor on a GPU that spends this long on one request is waiting for a kernel, which a busy
+// host does not slow.
+#define LONGEST_REQUEST_MS 1000
+
 struct watch {
     struct station *station;
     const struct call *call;
@@ -18,7 +22,25 @@ struct watch {
     bool ended;  // the runner's process has ended
     bool over;   // nothing is left to wait for
     int64_t clock_started_ns;
+
+    // As they were at the stopwatch's last update.
+    struct stopwatch stopwatch;
+    int64_t own_ms;
+    int64_t host_ms;
+    bool on_device;
+    uint32_t request;
+    int64_t request_began_ms;
 };
+
+static void watch_free(struct watch *watch)
+{
+    stopwatch_free(&watch->stopwatch);
+}
+
+static bool is_over(const struct watch *watch)
+{
+    return watch->over || (watch->served && watch->ended);
+}
 
 void call_outcome_free(struct call_outcome *outcome)
 {
@@ -110,27 +132,82 @@ static bool hear_runner(struct watch *watch, struct error *err)
     return true;
 }
 
-static void run_out_of_time(struct watch *watch)
+// The mailbox is the submission's word, but a lie only trades one of its limits for another.
+static uint32_t read_mailbox(const struct watch *watch, size_t offset)
 {
-    uint32_t turn = SIDE_RUNNER;
-    bool on_device = watch->ended || (pread(watch->station->mailbox_fd, &turn, sizeof turn,
-                                            offsetof(struct mailbox, turn)) == sizeof turn &&
-                                      turn == SIDE_EXECUTOR);
-    const char *advice = "Your host code was still running: look for a loop that never ends.";
-    if (on_device) {
-        advice = watch->call->emulated
-                     ? "A kernel was still running. Look for a loop that never ends; or the work "
-                       "is too much for the emulator, which is thousands of times slower than a "
-                       "GPU: shrink the grid, the arrays or the number of repeats."
-                     : "A kernel was still running. Look for a loop that never ends, or for work "
-                       "that too few threads share.";
+    uint32_t word = 0;
+    return pread(watch->station->mailbox_fd, &word, sizeof word, (off_t)offset) > 0 ? word : 0;
+}
+
+// Gives the time since the last look to the side that is at work now.
+static void divide_time(struct watch *watch)
+{
+    int64_t own_ms = stopwatch_ms(&watch->stopwatch);
+    uint32_t request = read_mailbox(watch, offsetof(struct mailbox, requests));
+    watch->on_device =
+        watch->ended || read_mailbox(watch, offsetof(struct mailbox, turn)) == SIDE_EXECUTOR;
+    watch->host_ms += watch->on_device ? 0 : own_ms - watch->own_ms;
+    watch->own_ms = own_ms;
+    if (!watch->on_device || request != watch->request) {
+        watch->request = request;
+        watch->request_began_ms = own_ms;
     }
-    call_decide(watch->outcome, VERDICT_TIME_LIMIT, "Stopped at the limit of %g s. %s",
-                (double)watch->call->limit_ms / 1000, advice);
+    watch->stopwatch.in_full = !watch->call->emulated && !watch->call->under_tool &&
+                               own_ms - watch->request_began_ms >= LONGEST_REQUEST_MS;
+}
+
+static const char *advice_on_time(const struct watch *watch)
+{
+    if (!watch->on_device) {
+        return "Your host code was still running: look for a loop that never ends.";
+    }
+    return watch->call->emulated
+               ? "A kernel was still running. Look for a loop that never ends; or the work is too "
+                 "much for the emulator, which is thousands of times slower than a GPU: shrink the "
+                 "grid, the arrays or the number of repeats."
+               : "A kernel was still running. Look for a loop that never ends, or for work that "
+                 "too few threads share.";
+}
+
+static void check_limits(struct watch *watch)
+{
+    const struct job_time *job = watch->call->job_time;
+    struct call_outcome *outcome = watch->outcome;
+    if (watch->own_ms >= watch->call->limit_ms) {
+        call_decide(outcome, VERDICT_TIME_LIMIT, "Stopped at the limit of %g s. %s",
+                    (double)watch->call->limit_ms / 1000, advice_on_time(watch));
+    } else if (job && job->host_used_ms + watch->host_ms >= job->host_limit_ms) {
+        call_decide(outcome, VERDICT_TIME_LIMIT,
+                    "Your host code ran or slept for %g s, which is its limit for all calls of "
+                    "solve together. Look for a sleep or a loop that never ends, and do the work "
+                    "in kernels.",
+                    (double)job->host_limit_ms / 1000);
+    } else if (job && job->used_ms + watch->own_ms >= job->limit_ms) {
+        call_decide(outcome, VERDICT_TIME_LIMIT,
+                    "The calls of solve took %g s, which is the limit for all of them together. "
+                    "Make the code faster.",
+                    (double)job->limit_ms / 1000);
+    } else {
+        return;
+    }
     watch->over = true;
 }
 
-static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *err)
+static bool keep_time(struct watch *watch, struct error *err)
+{
+    if (clock_monotonic_ms() < stopwatch_due_ms(&watch->stopwatch)) {
+        return true;
+    }
+    if (!stopwatch_update(&watch->stopwatch, err)) {
+        return false;
+    }
+    divide_time(watch);
+    check_limits(watch);
+    observer_tell_waiting(watch->call->observer);
+    return true;
+}
+
+static bool wait_once(struct watch *watch, struct error *err)
 {
     const struct job_observer *observer = watch->call->observer;
     enum {
@@ -149,12 +226,7 @@ static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *er
         [SERVICE_BOX] = {sandbox_fd(watch->station->service), POLLIN, 0},
         [RUNNER_BOX] = {sandbox_fd(watch->station->runner), POLLIN, 0},
     };
-    int64_t left_ms = deadline_ms - clock_monotonic_ms();
-    if (left_ms <= 0) {
-        run_out_of_time(watch);
-        return true;
-    }
-    poll(fds, ARRAY_COUNT(fds), (int)left_ms);
+    poll(fds, ARRAY_COUNT(fds), clock_timeout_ms(stopwatch_due_ms(&watch->stopwatch)));
     // The service speaks first: it reports a fault before the program can crash on it.
     if (fds[SERVICE].revents) {
         return hear_service(watch, err);
@@ -179,6 +251,12 @@ static bool wait_once(struct watch *watch, int64_t deadline_ms, struct error *er
 static void conclude(struct watch *watch)
 {
     struct call_outcome *outcome = watch->outcome;
+    struct job_time *job = watch->call->job_time;
+    outcome->own_ms = stopwatch_ms(&watch->stopwatch);
+    if (job) {
+        job->used_ms += outcome->own_ms;
+        job->host_used_ms += watch->host_ms;
+    }
     collect_output(watch);
     if (outcome->verdict == VERDICT_RUNTIME_ERROR) {
         // The driver prints a failed assert on the executor's standard error.
@@ -206,10 +284,14 @@ bool call_run(struct station *station, const struct call *call, struct call_outc
     if (!packet_send(station->runner_socket, &call->request, sizeof call->request, -1, err)) {
         return station_explain_loss(station->runner, "runner", err);
     }
-    struct watch watch = {.station = station, .call = call, .outcome = outcome};
-    int64_t deadline_ms = clock_monotonic_ms() + call->limit_ms;
-    while (!watch.over && !(watch.served && watch.ended)) {
-        if (!wait_once(&watch, deadline_ms, err)) {
+    CLEANUP(watch_free)
+    struct watch watch = {.station = station,
+                          .call = call,
+                          .outcome = outcome,
+                          .stopwatch = stopwatch_start(sandbox_processes(station->service),
+                                                       sandbox_processes(station->runner))};
+    while (!is_over(&watch)) {
+        if (!wait_once(&watch, err) || (!is_over(&watch) && !keep_time(&watch, err))) {
             return false;
         }
     }

@@ -6,11 +6,21 @@
 
 #define CALL_OUTPUT_BYTES (256 * KIB)
 
+// What all of a job's calls may take together, and have taken. Like a call's limit, it is own time.
+struct job_time {
+    int64_t limit_ms;
+    int64_t host_limit_ms;
+    int64_t used_ms;
+    int64_t host_used_ms; // the part in which host code ran or slept, outside the CUDA runtime
+};
+
 struct call {
     struct call_request request;
     struct round_setup setup;
     int64_t limit_ms;
+    struct job_time *job_time; // which gains the call's; may be NULL
     bool emulated;
+    bool under_tool;                     // the executor itself may work for long on one request
     const struct job_observer *observer; // may be NULL
     cJSON *notes;                        // an array that gains what is new; may be NULL
 };
@@ -22,8 +32,9 @@ struct call_outcome {
     int exit_code;
     bool service_lost;            // the error is that the service died during the call
     char refused_allocation[768]; // why one failed, where the code went on regardless
-    int64_t time_ns;              // by the device's clock
-    int64_t outside_ns;           // by ours, from the gate's opening to the end
+    int64_t own_ms;
+    int64_t time_ns;    // by the device's clock
+    int64_t outside_ns; // by ours, from the gate's opening to the end
     struct buffer output;
 };
 

@@ -210,7 +210,8 @@ bool job_compare_solutions(struct trial *trial, struct error *err)
     }
     CLEANUP(race_free) struct race *race = memory_new(1, sizeof *race);
     race->cases = memory_new(problem->case_count, sizeof(struct problem_case *));
-    race->silent.cancel_fd = trial->observer->cancel_fd;
+    race->silent = *trial->observer;
+    race->silent.progress = NULL;
     race->racers[race->count++].trial = trial;
     for (size_t i = 0; i < problem->case_count; i++) {
         if (problem->cases[i].kind == CASE_RANKED) {
@@ -222,8 +223,8 @@ bool job_compare_solutions(struct trial *trial, struct error *err)
     }
     int64_t start_ms = clock_monotonic_ms();
     trial_report(trial, "timing", 0, 1);
-    trial->waited_ms = 0;
-    for (size_t lap = 0; !is_finished(race, clock_monotonic_ms() - start_ms - trial->waited_ms);
+    int64_t origin_ms = start_ms - trial->waited_ms;
+    for (size_t lap = 0; !is_finished(race, clock_monotonic_ms() - origin_ms - trial->waited_ms);
          lap++) {
         if (!run_lap(race, lap, err) || !trial_give_way(trial, err)) {
             return false;

@@ -107,8 +107,17 @@ static void add_cost(struct result *result, const struct costing *costing)
     }
 }
 
-// A wrong answer is wrong wherever it is seen. Running out of time or memory here may only be the
-// meter's doing, and a fault the rehearsal's, so those are not taken.
+// A wrong answer is wrong wherever it is seen, and a job's limits cover all its calls. One call
+// that runs out of time or memory here may only be the meter's doing, so that is not taken.
+static bool decides_the_job(const struct trial *apart)
+{
+    enum verdict verdict = apart->result.verdict;
+    const struct job_time *time = &apart->time;
+    bool spent = time->used_ms >= time->limit_ms || time->host_used_ms >= time->host_limit_ms;
+    return verdict == VERDICT_CANCELLED || verdict == VERDICT_WRONG_ANSWER ||
+           (verdict == VERDICT_TIME_LIMIT && spent);
+}
+
 static void take_verdict(struct trial *trial, struct result *apart)
 {
     struct result *result = &trial->result;
@@ -127,16 +136,14 @@ bool costing_run(struct trial *trial, const struct problem_case *chosen, struct 
     trial_report(trial, "checking", trial->cases_passed, trial->cases_passed);
     struct trial apart = trial_new(trial->judge, trial->job, trial->observer);
     apart.seeds_drawn = trial->seeds_drawn;
+    apart.time = trial->time;
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
     AUTO_FREE char *note = NULL;
     bool measured = measure(&apart, chosen, costing, err);
+    trial->time = apart.time;
     if (!measured) {
-        station_stop(trial->executor);
-        judge_drop_referee(trial->judge);
-        note = string_format("There is no modelled cost, through no fault of yours: %s.",
-                             err->message);
-    } else if (apart.result.verdict == VERDICT_CANCELLED ||
-               apart.result.verdict == VERDICT_WRONG_ANSWER) {
+        error_format_prefix(err, "cannot count the cost");
+    } else if (decides_the_job(&apart)) {
         take_verdict(trial, &apart.result);
     } else if (result_is_decided(&apart.result)) {
         note =
@@ -151,5 +158,5 @@ bool costing_run(struct trial *trial, const struct problem_case *chosen, struct 
     }
     cJSON_Delete(result_finish(&apart.result));
     trial_end_stage(trial, "cost", start_ms);
-    return measured || err->kind != ERROR_CONFLICT;
+    return measured;
 }

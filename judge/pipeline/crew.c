@@ -38,7 +38,7 @@ static void plan_for_gpu(struct crew *crew, const struct core_map *map)
     crew->slots = MIN(crew->slots, slots_in_memory(place.count));
 }
 
-// Its limits are of wall time, so compiles must never take its cores.
+// Compiles never take its cores, so that the job whose turn it is ends soon.
 static void plan_for_emulator(struct crew *crew, const struct core_map *map, int asked)
 {
     int cpus = CPU_COUNT(&map->allowed);

@@ -13,6 +13,9 @@
 
 #define GPU_CALL_LIMIT_MS 5000
 #define EMULATOR_CALL_LIMIT_MS 10000
+// For all of a job's calls together, and for the host code in them.
+#define JOB_LIMIT_MS 60000
+#define JOB_HOST_LIMIT_MS 10000
 
 static bool compile_support(struct judge *judge, struct error *err)
 {
@@ -93,6 +96,7 @@ static bool open_on(bool gpu, const struct judge_settings *settings, struct judg
         return false;
     }
     crew_fit_device(opened->crew, settings, &opened->device);
+    opened->job_time = (struct job_time){JOB_LIMIT_MS, JOB_HOST_LIMIT_MS, 0, 0};
     opened->call_limit_ms = settings->call_limit_ms
                                 ?: opened->device.emulated ? EMULATOR_CALL_LIMIT_MS
                                                            : GPU_CALL_LIMIT_MS;
@@ -165,6 +169,7 @@ bool judge_open_beside(const struct judge *first, struct judge **judge, struct e
                              .device = first->device,
                              .sensors = first->sensors,
                              .call_limit_ms = first->call_limit_ms,
+                             .job_time = first->job_time,
                              .support = first->support,
                              .staging_fd = -1};
     if (!ensure_fresh_executor(opened, err) || !judge_ensure_referee(opened, err)) {
@@ -306,10 +311,13 @@ cJSON *judge_run(struct judge *judge, const struct job *job, const struct job_ob
         judge_drop_referee(judge);
         result_decide(&trial.result, VERDICT_JUDGE_ERROR,
                       "The judge failed, through no fault of your code: %s", err.message);
+        if (err.kind == ERROR_BUSY) {
+            cJSON_AddTrueToObject(trial.result.members, "host_busy");
+        }
     }
     judge->crew->jobs--;
     trial_end_turn(&trial);
     fd_close(&judge->staging_fd);
-    trial_end_stage(&trial, "total", start_ms);
+    trial_add_times(&trial, start_ms);
     return result_finish(&trial.result);
 }

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-#include "base/clock.h"
-
-// All of a job's calls together may take this many times the limit for one.
-#define JOB_LIMIT_IN_CALLS 12
 // The analyser is slower than the plain emulator, and has one thread.
 #define ANALYSED_LIMIT_IN_CALLS 4
 
@@ -38,21 +34,13 @@ bool round_call(struct trial *trial, struct call *call, struct call_outcome *out
 {
     struct judge *judge = trial->judge;
     call->limit_ms = judge->call_limit_ms * (trial->analysed ? ANALYSED_LIMIT_IN_CALLS : 1);
+    call->job_time = &trial->time;
     call->emulated = judge->device.emulated;
     call->observer = trial->observer;
     call->notes = trial->result.notes;
     trial_occupy_cores(trial);
-    int64_t start_ms = clock_monotonic_ms();
     if (!assign_blame(trial, call_run(trial->executor, call, outcome, err), outcome, err)) {
         return false;
-    }
-    trial->solve_ms += clock_monotonic_ms() - start_ms;
-    int64_t job_limit_ms = JOB_LIMIT_IN_CALLS * judge->call_limit_ms;
-    if (trial->solve_ms > job_limit_ms * (1 + trial->job->extra_passes)) {
-        call_decide(outcome, VERDICT_TIME_LIMIT,
-                    "The cases together took more than %g s, so the rest were not run. Make the "
-                    "code faster.",
-                    (double)job_limit_ms / 1000);
     }
     if (outcome->verdict != VERDICT_ACCEPTED) {
         // A kernel may still be running, and the GPU is not free until it is gone.

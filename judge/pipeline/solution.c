@@ -155,9 +155,7 @@ bool job_set_up(struct trial *trial, const struct problem_case *const *cases, si
     bool ready = result_is_decided(&trial->result) ||
                  (job_load_submission(trial, &submission.compilation, NULL, err) &&
                   share_memory(trial, cases, count, err));
-    waited_ms = trial->waited_ms - waited_ms;
-    trial_end_stage(trial, "wait", clock_monotonic_ms() - waited_ms);
-    trial_end_stage(trial, "start", start_ms + waited_ms);
+    trial_end_stage(trial, "start", start_ms + trial->waited_ms - waited_ms);
     return ready;
 }
 

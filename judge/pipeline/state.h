@@ -17,6 +17,7 @@ struct judge {
     struct device_info device;
     struct gpu_sensors *sensors;
     int64_t call_limit_ms;
+    struct job_time job_time;   // the limits that each job starts with
     struct compilation support; // the judge's own kernels
 
     struct station referee;
@@ -38,7 +39,7 @@ struct trial {
     struct station *executor;            // the judge's, unless the trial is a rival in a comparison
     struct result result;
     uint64_t seeds_drawn;
-    int64_t solve_ms;  // spent in the submission's calls so far
+    struct job_time time;
     int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
@@ -69,3 +70,5 @@ uint64_t trial_next_seed(struct trial *trial);
 void trial_report(const struct trial *trial, const char *stage, int done, int total);
 // Records the time since `start_ms` as that stage in `stages_ms`, and returns the present.
 int64_t trial_end_stage(struct trial *trial, const char *stage, int64_t start_ms);
+// Adds the times that are those of the whole job, which began at `start_ms`.
+void trial_add_times(struct trial *trial, int64_t start_ms);

@@ -1,7 +1,6 @@
 #include "judge/pipeline/station.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,13 +189,24 @@ bool station_check_signal(const struct sandbox *box, const char *name, int signa
                                  strsignal(signal_number));
 }
 
+bool station_await_end(struct sandbox *box, int64_t limit_ms, struct error *err)
+{
+    AUTO_STOPWATCH struct stopwatch stopwatch =
+        stopwatch_start(sandbox_processes(box), (struct process_tree){0});
+    for (bool in_time = true; in_time && sandbox_service(box).ending == SANDBOX_RUNNING;) {
+        if (!stopwatch_await(&stopwatch, sandbox_fd(box), limit_ms, &in_time, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool station_explain_loss(struct sandbox *box, const char *name, struct error *err)
 {
-    struct sandbox_state state = sandbox_service(box);
-    while (state.ending == SANDBOX_RUNNING &&
-           poll(&(struct pollfd){sandbox_fd(box), POLLIN, 0}, 1, LAST_WORDS_MS) > 0) {
-        state = sandbox_service(box);
+    if (!station_await_end(box, LAST_WORDS_MS, err)) {
+        return false;
     }
+    struct sandbox_state state = sandbox_service(box);
     AUTO_BUFFER struct buffer output = {0};
     sandbox_take_output(box, &output);
     int length = (int)output.bytes - (output.bytes && output.data[output.bytes - 1] == '\n');
@@ -232,8 +242,15 @@ bool station_ask(struct station *station, const struct control_request *request,
     if (!packet_send(station->service_socket, request, sizeof *request, request_fd, err)) {
         return station_explain_loss(station->service, station->helper, err);
     }
+    AUTO_STOPWATCH struct stopwatch stopwatch =
+        stopwatch_start(sandbox_processes(station->service), (struct process_tree){0});
     for (;;) {
-        if (poll(&(struct pollfd){station->service_socket, POLLIN, 0}, 1, REQUEST_LIMIT_MS) == 0) {
+        bool answers = false;
+        if (!stopwatch_await(&stopwatch, station->service_socket, REQUEST_LIMIT_MS, &answers,
+                             err)) {
+            return false;
+        }
+        if (!answers) {
             return error_set(err, ERROR_SYSTEM, "the %s does not answer", station->helper);
         }
         // What follows a verdict must not overwrite it.

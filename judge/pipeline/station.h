@@ -58,6 +58,8 @@ MUST_USE bool station_receive(struct station *station, struct control_reply *rep
 // a host short of memory, killed it. That is nobody's verdict.
 MUST_USE bool station_check_signal(const struct sandbox *box, const char *name, int signal_number,
                                    struct error *err);
+// Services the box until it ends, or has taken `limit_ms` more of its own time.
+MUST_USE bool station_await_end(struct sandbox *box, int64_t limit_ms, struct error *err);
 // An error that says how the box ended and what it printed. Always false. It is ERROR_NOT_FOUND
 // only if what ran in the box may have been the cause.
 bool station_explain_loss(struct sandbox *box, const char *name, struct error *err);

@@ -11,6 +11,8 @@
 // once.
 #define MOST_DOUBTS 5
 #define PATIENCE_MS 2000
+// For how long rounds that a busy host spoiled are run again.
+#define BUSY_PATIENCE_MS 20000
 #define TIME_DIGITS 5
 
 struct case_timing {
@@ -21,6 +23,7 @@ struct case_timing {
     int64_t spent_ms;   // on this run of rounds
     int64_t earlier_ms; // on runs that were disturbed, and thrown away
     int repeats;
+    int64_t waits_ns; // for a processor, as read after the last round
 };
 
 static bool is_flagged(const struct case_timing *timing)
@@ -44,6 +47,20 @@ bool timing_believes(const struct trial *trial, const struct round_measure *meas
     struct device_physics physics = {gpu_peak_bytes_per_s(device),
                                      device->attributes[cudaDevAttrL2CacheSize]};
     return time_is_credible(measure->time_ns, measure->outside_ns, measure->bytes, physics);
+}
+
+// The outside clock runs on while the executor or we wait for a processor. Where that would explain
+// a round's falling short, it says nothing either way. Waits are read only from the first doubt on.
+static bool host_spoiled_round(const struct trial *trial, struct case_timing *timing, bool credible)
+{
+    if (credible && !timing->doubted.count) {
+        return false;
+    }
+    int64_t before_ns = timing->waits_ns;
+    timing->waits_ns = stopwatch_read_waits_ns(sandbox_processes(trial->executor->service));
+    struct round_measure unhindered = timing->last;
+    unhindered.outside_ns -= timing->waits_ns - before_ns;
+    return !credible && timing->doubted.count && timing_believes(trial, &unhindered);
 }
 
 static bool listen_to_canary(struct judge *judge, struct case_timing *timing, struct error *err)
@@ -70,7 +87,7 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
                       struct case_timing *timing, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
-    int64_t solve_ms = trial->solve_ms;
+    struct job_time time = trial->time;
     while (!is_flagged(timing) && !is_measured(timing)) {
         struct round_measure *last = &timing->last;
         if (!round_run(trial, chosen, last, err)) {
@@ -79,17 +96,23 @@ static bool time_case(struct trial *trial, const struct problem_case *chosen,
         if (result_is_decided(&trial->result)) {
             break;
         }
+        bool credible = timing_believes(trial, last);
+        if (host_spoiled_round(trial, timing, credible)) {
+            if (clock_monotonic_ms() - start_ms >= BUSY_PATIENCE_MS) {
+                return error_set(err, ERROR_BUSY, "the host is too busy to time %s", chosen->label);
+            }
+            continue;
+        }
         if (!listen_to_canary(trial->judge, timing, err)) {
             return false;
         }
-        bool credible = timing_believes(trial, last);
         samples_add(credible ? &timing->believed : &timing->doubted, last->time_ns);
         timing->spent_ms = clock_monotonic_ms() - start_ms - timing->earlier_ms;
         if (deserves_repeat(timing)) {
             *timing = (struct case_timing){.earlier_ms = timing->earlier_ms + timing->spent_ms,
                                            .repeats = timing->repeats + 1};
             // The person's time limit does not pay for it.
-            trial->solve_ms = solve_ms;
+            trial->time = time;
         }
     }
     return true;

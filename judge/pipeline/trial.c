@@ -8,11 +8,15 @@ struct trial trial_new(struct judge *judge, const struct job *job,
                        const struct job_observer *observer)
 {
     static const struct job_observer nobody = {.cancel_fd = -1};
+    struct job_time time = judge->job_time;
+    time.limit_ms *= 1 + job->extra_passes;
+    time.host_limit_ms *= 1 + job->extra_passes;
     return (struct trial){.judge = judge,
                           .job = job,
                           .observer = observer ? observer : &nobody,
                           .executor = &judge->executor,
-                          .result = result_begin()};
+                          .result = result_begin(),
+                          .time = time};
 }
 
 // A submission sees its inputs and so could work out a round's seed. Each is therefore drawn on its
@@ -46,6 +50,15 @@ int64_t trial_end_stage(struct trial *trial, const char *stage, int64_t start_ms
     return now_ms;
 }
 
+void trial_add_times(struct trial *trial, int64_t start_ms)
+{
+    json_add_integer(result_object(&trial->result, "stages_ms"), "wait", trial->waited_ms);
+    trial_end_stage(trial, "total", start_ms);
+    cJSON *own = result_object(&trial->result, "own_ms");
+    json_add_integer(own, "calls", trial->time.used_ms);
+    json_add_integer(own, "host_code", trial->time.host_used_ms);
+}
+
 bool trial_take_turn(struct trial *trial, struct error *err)
 {
     struct judge *judge = trial->judge;
@@ -53,8 +66,7 @@ bool trial_take_turn(struct trial *trial, struct error *err)
         return true;
     }
     int64_t start_ms = clock_monotonic_ms();
-    if (!turn_take(&judge->crew->turns, trial->job->arrival, trial->observer->cancel_fd,
-                   &judge->turn, err)) {
+    if (!turn_take(&judge->crew->turns, trial->job->arrival, trial->observer, &judge->turn, err)) {
         return false;
     }
     trial->waited_ms += clock_monotonic_ms() - start_ms;

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 
 #define LOCK_POLL_MS 2
+#define CALL_POLL_MS 1000
 
 struct turn_waiter {
     uint64_t arrival;
@@ -33,7 +34,8 @@ static void pass_on(struct turns *turns)
     pthread_mutex_unlock(&turns->lock);
 }
 
-static bool await_call(struct turns *turns, struct turn_waiter *waiter, int cancel_fd)
+static bool await_call(struct turns *turns, struct turn_waiter *waiter,
+                       const struct job_observer *observer)
 {
     pthread_mutex_lock(&turns->lock);
     if (turns->taken) {
@@ -44,8 +46,10 @@ static bool await_call(struct turns *turns, struct turn_waiter *waiter, int canc
         waiter->next = *place;
         *place = waiter;
         pthread_mutex_unlock(&turns->lock);
-        struct pollfd fds[] = {{waiter->call_fd, POLLIN, 0}, {cancel_fd, POLLIN, 0}};
-        TEMP_FAILURE_RETRY(poll(fds, ARRAY_COUNT(fds), -1));
+        struct pollfd fds[] = {{waiter->call_fd, POLLIN, 0}, {observer->cancel_fd, POLLIN, 0}};
+        while (poll(fds, ARRAY_COUNT(fds), CALL_POLL_MS) <= 0) {
+            observer_tell_waiting(observer);
+        }
         pthread_mutex_lock(&turns->lock);
         for (place = &turns->waiting; *place; place = &(*place)->next) {
             if (*place == waiter) {
@@ -72,8 +76,8 @@ static int open_lock(const char *path)
 }
 
 // Leaves *lock_fd alone where it is cancelled.
-static bool lock_file(const struct turns *turns, const char *suffix, int cancel_fd, int *lock_fd,
-                      struct error *err)
+static bool lock_file(const struct turns *turns, const char *suffix,
+                      const struct job_observer *observer, int *lock_fd, struct error *err)
 {
     AUTO_FREE char *path = string_format("%s.%s", turns->lock_stem, suffix);
     AUTO_CLOSE int fd = open_lock(path);
@@ -81,9 +85,10 @@ static bool lock_file(const struct turns *turns, const char *suffix, int cancel_
         if (fd < 0 || errno != EWOULDBLOCK) {
             return error_errno(err, "cannot lock %s", path);
         }
-        if (poll(&(struct pollfd){cancel_fd, POLLIN, 0}, 1, LOCK_POLL_MS) > 0) {
+        if (poll(&(struct pollfd){observer->cancel_fd, POLLIN, 0}, 1, LOCK_POLL_MS) > 0) {
             return true;
         }
+        observer_tell_waiting(observer);
     }
     *lock_fd = fd_take(&fd);
     return true;
@@ -99,26 +104,27 @@ static void unlock_file(int *fd)
 }
 
 // Whoever waits holds a second lock, or a busy worker would take the first back before they looked.
-static bool lock_host(const struct turns *turns, int cancel_fd, int *lock_fd, struct error *err)
+static bool lock_host(const struct turns *turns, const struct job_observer *observer, int *lock_fd,
+                      struct error *err)
 {
     CLEANUP(unlock_file) int next_fd = -1;
-    return lock_file(turns, "next", cancel_fd, &next_fd, err) &&
-           (next_fd < 0 || lock_file(turns, "lock", cancel_fd, lock_fd, err));
+    return lock_file(turns, "next", observer, &next_fd, err) &&
+           (next_fd < 0 || lock_file(turns, "lock", observer, lock_fd, err));
 }
 
-bool turn_take(struct turns *turns, uint64_t arrival, int cancel_fd, struct turn *turn,
-               struct error *err)
+bool turn_take(struct turns *turns, uint64_t arrival, const struct job_observer *observer,
+               struct turn *turn, struct error *err)
 {
     AUTO_CLOSE int call_fd = eventfd(0, EFD_CLOEXEC);
     if (call_fd < 0) {
         return error_errno(err, "cannot make an eventfd");
     }
     struct turn_waiter waiter = {.arrival = arrival, .call_fd = call_fd};
-    *turn = (struct turn){await_call(turns, &waiter, cancel_fd), -1};
+    *turn = (struct turn){await_call(turns, &waiter, observer), -1};
     if (!turn->held || !turns->lock_stem[0]) {
         return true;
     }
-    bool asked = lock_host(turns, cancel_fd, &turn->lock_fd, err);
+    bool asked = lock_host(turns, observer, &turn->lock_fd, err);
     if (turn->lock_fd < 0) {
         turn_end(turns, turn);
     }

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "judge/judge.h"
 
 struct turns {
     char lock_stem[80]; // of the files that judges on this host lock; empty where none shares
@@ -19,9 +19,9 @@ struct turn {
     int lock_fd;
 };
 
-// Safe from any thread. Leaves the turn not held where `cancel_fd` (-1 for none) became readable.
-MUST_USE bool turn_take(struct turns *turns, uint64_t arrival, int cancel_fd, struct turn *turn,
-                        struct error *err);
+// Safe from any thread. Leaves the turn not held where the observer cancelled the job.
+MUST_USE bool turn_take(struct turns *turns, uint64_t arrival, const struct job_observer *observer,
+                        struct turn *turn, struct error *err);
 // Harmless where it is not held.
 void turn_end(struct turns *turns, struct turn *turn);
 // How many of those that wait arrived before this.

@@ -22,7 +22,8 @@ struct call_report {
 };
 
 struct mailbox {
-    _Atomic uint32_t turn; // an enum mailbox_side
+    _Atomic uint32_t turn;     // an enum mailbox_side
+    _Atomic uint32_t requests; // how many the executor has taken
     _Atomic uint32_t asleep[2];
     _Atomic uint32_t timed;    // the clock may be running, so spin rather than sleep
     _Atomic uint32_t separate; // device memory may lie anywhere: see executor/separate.h

@@ -42,9 +42,8 @@ bool importing_print_pages(const struct tool *profiler, const struct buffer *rep
              start(profiler, report_fd, page, texts[page], &boxes[page], err);
     }
     for (int page = 0; page < PAGE_COUNT; page++) {
-        if (ok) {
-            sandbox_wait(boxes[page], cancel_fd);
-        }
+        ok = ok && (sandbox_wait(boxes[page], cancel_fd).ending != SANDBOX_STARVED ||
+                    error_set(err, ERROR_BUSY, "the host is too busy to read a profile"));
         sandbox_free(&boxes[page]);
         ok = ok && tool_output_read(texts[page], TOOL_TEXT_BYTES, &pages[page], err);
         fd_close(&texts[page]);

@@ -1,3 +1,4 @@
+#include "base/log.h"
 #include "base/memory.h"
 #include "judge/tools/tool_jobs.h"
 
@@ -51,11 +52,18 @@ bool tool_job_judge(struct trial *trial, const struct problem_case *const *cases
 
 void tool_job_add_trouble(cJSON *object, const char *title, const struct watched *watched)
 {
+    // Our errors may name the host's paths.
+    bool ours = watched->trouble.kind != ERROR_NONE;
+    if (ours) {
+        log_warning("%s did not finish: %s", title, watched->trouble.message);
+    }
+    const char *reason =
+        ours ? "it stopped unexpectedly. The judge's log says why." : watched->trouble.message;
     AUTO_FREE char *text =
         watched->ending == VERDICT_TIME_LIMIT
             ? string_format("%s, which slows kernels greatly and runs them one at a time, did not "
                             "finish %s. Choose smaller sizes.",
                             title, watched->last.chosen->label)
-            : string_format("%s did not finish: %s", title, watched->trouble.message);
+            : string_format("%s did not finish: %s", title, reason);
     json_add_text(object, "incomplete", text);
 }

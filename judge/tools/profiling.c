@@ -168,9 +168,9 @@ bool job_profile_solution(struct trial *trial, struct error *err)
     if (result->verdict != VERDICT_ACCEPTED && result->verdict != VERDICT_WRONG_ANSWER) {
         return true;
     }
-    if (!job->sizes && trial->solve_ms > SLOW_CALL_MS) {
-        chosen =
-            problem_case_within(job->problem, chosen.cost * SLOW_CALL_MS / (double)trial->solve_ms);
+    if (!job->sizes && trial->time.used_ms > SLOW_CALL_MS) {
+        chosen = problem_case_within(job->problem,
+                                     chosen.cost * SLOW_CALL_MS / (double)trial->time.used_ms);
         notes_add(result->notes, "The profiler runs each kernel many times, so it was given a "
                                  "smaller case than the ranked one.");
     }

@@ -1,8 +1,5 @@
 #include "judge/tools/watched.h"
 
-#include <poll.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
@@ -86,6 +83,7 @@ static bool call_once(struct trial *trial, const struct watching *watching, stru
         return false;
     }
     struct call call = {.limit_ms = LIMIT_IN_CALLS * judge->call_limit_ms,
+                        .under_tool = true,
                         .observer = trial->observer};
     round_pass_arguments(round, &call);
     AUTO_OUTCOME struct call_outcome outcome = {0};
@@ -94,6 +92,7 @@ static bool call_once(struct trial *trial, const struct watching *watching, stru
         !call_run(trial->executor, &call, &outcome, &watched->trouble);
     if (!watched->broken) {
         watched->ending = outcome.verdict;
+        watched->own_ms += outcome.own_ms;
         watched->cases_finished += outcome.verdict == VERDICT_ACCEPTED;
         error_format(&watched->trouble, ERROR_NONE, "%s", outcome.message);
     }
@@ -103,30 +102,25 @@ static bool call_once(struct trial *trial, const struct watching *watching, stru
 static bool call_all(struct trial *trial, const struct watching *watching, struct watched *watched,
                      struct error *err)
 {
-    int64_t deadline_ms = clock_monotonic_ms() + watching->soft_limit_ms;
     do {
         trial_report(trial, "running", (int)watched->cases_finished, (int)watching->case_count);
         if (!call_once(trial, watching, watched, err)) {
             return false;
         }
     } while (!watched->broken && watched->ending == VERDICT_ACCEPTED &&
-             watched->cases_finished < watching->case_count && clock_monotonic_ms() < deadline_ms);
+             watched->cases_finished < watching->case_count &&
+             watched->own_ms < watching->soft_limit_ms);
     return true;
 }
 
-static void let_leave(struct station *executor, const struct watched *watched)
+static bool let_leave(struct station *executor, const struct watched *watched, struct error *err)
 {
     if (watched->ending == VERDICT_TIME_LIMIT || watched->ending == VERDICT_CANCELLED) {
-        return;
+        return true;
     }
     bool clean = !watched->broken && watched->ending == VERDICT_ACCEPTED;
-    int64_t deadline_ms = clock_monotonic_ms() + (clean ? LEAVE_MS : LEAVE_AFTER_FAILURE_MS);
     fd_close(&executor->service_socket);
-    struct pollfd box = {sandbox_fd(executor->service), POLLIN, 0};
-    for (int64_t left_ms; sandbox_service(executor->service).ending == SANDBOX_RUNNING &&
-                          (left_ms = deadline_ms - clock_monotonic_ms()) > 0;) {
-        poll(&box, 1, (int)left_ms);
-    }
+    return station_await_end(executor->service, clean ? LEAVE_MS : LEAVE_AFTER_FAILURE_MS, err);
 }
 
 static bool watch(struct trial *trial, const struct watching *watching, const int outputs[2],
@@ -150,8 +144,11 @@ static bool watch(struct trial *trial, const struct watching *watching, const in
     if (!watched->broken && !call_all(trial, watching, watched, err)) {
         return false;
     }
-    let_leave(trial->executor, watched);
-    return true;
+    if (watched->trouble.kind == ERROR_BUSY) {
+        *err = watched->trouble;
+        return false;
+    }
+    return let_leave(trial->executor, watched, err);
 }
 
 bool watched_run(struct trial *trial, const struct watching *watching, struct watched *watched,

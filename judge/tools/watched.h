@@ -14,12 +14,13 @@ struct watching {
     const char *const *options;
     const struct problem_case *const *cases;
     size_t case_count;
-    int64_t soft_limit_ms; // after which no further case is begun
+    int64_t soft_limit_ms; // of its calls' own time, after which no further case is begun
     bool separate;         // each array is an allocation of its own, whose bounds the tool sees
 };
 
 struct watched {
     size_t cases_finished;
+    int64_t own_ms;       // of all its calls
     struct round last;    // the last round that was begun
     enum verdict ending;  // of its call
     bool broken;          // the tool or the executor was lost, or never started

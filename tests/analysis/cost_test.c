@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "judge/analysis/cost.h"
 #include "judge/pipeline/costing.h"
 #include "judge/pipeline/jobs.h"
+#include "judge/pipeline/state.h"
 #include "package/catalogue.h"
 #include "tests/emulator/random.h"
 #include "tests/judge/fixture.h"
@@ -181,10 +183,27 @@ static void a_cancel_while_counting_is_no_acceptance_without_a_cost(void **state
 {
     AUTO_CLOSE int cancel_fd = eventfd(0, EFD_CLOEXEC);
     AUTO_FREE char *source = fixture_read("problems/vector-add/solutions/plain.accepted.cu");
-    AUTO_JSON cJSON *result =
-        fixture_judge(*state, "vector-add", source, (struct job){.kind = JOB_SUBMIT},
-                      &(struct job_observer){cancel_after_the_cases, NULL, &cancel_fd, cancel_fd});
+    AUTO_JSON cJSON *result = fixture_judge(
+        *state, "vector-add", source, (struct job){.kind = JOB_SUBMIT},
+        &(struct job_observer){cancel_after_the_cases, NULL, &cancel_fd, cancel_fd, NULL});
     assert_verdict(result, "cancelled");
+}
+
+static void cut_off_referee_after_the_cases(void *judge, const char *stage, int done, int total)
+{
+    if (strcmp(stage, "checking") == 0 && done == total) {
+        shutdown(((struct judge *)judge)->referee.service_socket, SHUT_RDWR);
+    }
+}
+
+static void our_failure_while_counting_is_no_acceptance_without_a_cost(void **state)
+{
+    AUTO_FREE char *source = fixture_read("problems/vector-add/solutions/plain.accepted.cu");
+    struct job_observer observer = {
+        .progress = cut_off_referee_after_the_cases, .context = *state, .cancel_fd = -1};
+    AUTO_JSON cJSON *result =
+        fixture_judge(*state, "vector-add", source, (struct job){.kind = JOB_SUBMIT}, &observer);
+    assert_verdict(result, "judge_error");
 }
 
 // The first file learns the answer for the common inputs, from what its failure says.
@@ -276,6 +295,7 @@ int main(void)
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
         cmocka_unit_test(skipping_the_counted_case_is_a_wrong_answer),
         cmocka_unit_test(a_cancel_while_counting_is_no_acceptance_without_a_cost),
+        cmocka_unit_test(our_failure_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
         cmocka_unit_test(more_work_never_costs_less),
         cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),

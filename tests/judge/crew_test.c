@@ -47,6 +47,8 @@ static void turns_get_whole_cores_that_no_other_worker_uses(NO_STATE)
     }
 }
 
+static const struct job_observer patient = {.cancel_fd = -1};
+
 struct waiter {
     struct turns *turns;
     struct buffer *order; // which the turn guards
@@ -60,7 +62,8 @@ static void *wait_for_turn(void *argument)
     struct waiter *waiter = argument;
     struct turn turn;
     struct error err;
-    if (turn_take(waiter->turns, waiter->arrival, waiter->cancel_fd, &turn, &err) && turn.held) {
+    struct job_observer observer = {.cancel_fd = waiter->cancel_fd};
+    if (turn_take(waiter->turns, waiter->arrival, &observer, &turn, &err) && turn.held) {
         buffer_printf(waiter->order, "%d", waiter->arrival);
         turn_end(waiter->turns, &turn);
     }
@@ -74,7 +77,7 @@ static void turns_follow_arrival_and_skip_the_cancelled(NO_STATE)
     AUTO_CLOSE int cancel_fd = eventfd(0, EFD_CLOEXEC);
     struct turn first;
     struct error err;
-    assert_ok(turn_take(&turns, 9, -1, &first, &err), err);
+    assert_ok(turn_take(&turns, 9, &patient, &first, &err), err);
     struct waiter waiters[] = {{.arrival = 2}, {.arrival = 4}, {.arrival = 1}, {.arrival = 3}};
     for (int i = 0; i < 4; i++) {
         waiters[i].turns = &turns;
@@ -101,15 +104,16 @@ static void workers_of_one_gpu_exclude_each_other(NO_STATE)
     struct turns one = {.lock = PTHREAD_MUTEX_INITIALIZER};
     snprintf(one.lock_stem, sizeof one.lock_stem, "%s/gpu", folder);
     struct turns other = one;
-    AUTO_CLOSE int impatient = eventfd(1, EFD_CLOEXEC);
+    AUTO_CLOSE int cancel_fd = eventfd(1, EFD_CLOEXEC);
+    struct job_observer impatient = {.cancel_fd = cancel_fd};
     struct turn ours;
     struct turn theirs;
     struct error err;
-    assert_ok(turn_take(&one, 0, -1, &ours, &err), err);
-    assert_ok(turn_take(&other, 0, impatient, &theirs, &err), err);
+    assert_ok(turn_take(&one, 0, &patient, &ours, &err), err);
+    assert_ok(turn_take(&other, 0, &impatient, &theirs, &err), err);
     assert_true(ours.held && !theirs.held);
     turn_end(&one, &ours);
-    assert_ok(turn_take(&other, 0, impatient, &theirs, &err), err);
+    assert_ok(turn_take(&other, 0, &impatient, &theirs, &err), err);
     assert_true(theirs.held);
     turn_end(&other, &theirs);
 }

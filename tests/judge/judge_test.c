@@ -170,8 +170,58 @@ static void cancel_stops_a_running_program(void **state)
     AUTO_CLOSE int cancel_fd = eventfd(0, EFD_CLOEXEC);
     AUTO_JSON cJSON *result = play(
         *state, "#include <cstdio>\nint main() { puts(\"here\"); for (volatile int i = 1; i;) {} }",
-        NULL, &(struct job_observer){NULL, cancel_on_output, &cancel_fd, cancel_fd});
+        NULL, &(struct job_observer){NULL, cancel_on_output, &cancel_fd, cancel_fd, NULL});
     assert_verdict(result, "cancelled");
+}
+
+// A right solution, each call of which first does this.
+static cJSON *judge_with_limits(struct judge *judge, const char *first, struct job_time limits,
+                                const struct job_observer *observer)
+{
+    AUTO_FREE char *source = string_format(
+        "#include <unistd.h>\n"
+        "__global__ void add(const float *A, const float *B, float *C, int N) {\n"
+        "    int i = blockIdx.x * 256 + threadIdx.x; if (i < N) C[i] = A[i] + B[i]; }\n"
+        "__device__ long long now() {\n"
+        "    long long ns; asm volatile(\"mov.u64 %%0, %%%%globaltimer;\" : \"=l\"(ns)); return "
+        "ns; }\n"
+        "__global__ void spin(long long ns) { for (ns += now(); now() < ns;) {} }\n"
+        "void solve(const float *A, const float *B, float *C, int N) {\n"
+        "    %s; add<<<(N + 255) / 256, 256>>>(A, B, C, N); }\n",
+        first);
+    struct job_time usual = judge->job_time;
+    judge->job_time = limits;
+    cJSON *result = fixture_judge(judge, "vector-add", source, (struct job){0}, observer);
+    judge->job_time = usual;
+    return result;
+}
+
+static void count_waiting(void *count)
+{
+    ++*(int *)count;
+}
+
+static void sleeps_add_up_to_the_limit_on_host_code(void **state)
+{
+    int waits = 0;
+    struct job_observer observer = {.context = &waits, .cancel_fd = -1, .waiting = count_waiting};
+    AUTO_JSON cJSON *result =
+        judge_with_limits(*state, "usleep(400000)",
+                          (struct job_time){.limit_ms = 60000, .host_limit_ms = 1000}, &observer);
+    assert_verdict(result, "time_limit");
+    assert_contains(json_string_or(result, "message", ""), "host code ran or slept for 1 s");
+    assert_true(json_integer(json_member(result, "cases"), "passed") >= 1);
+    assert_in_range(json_integer(json_member(result, "own_ms"), "host_code"), 1000, 1400);
+    assert_true(waits > 0);
+}
+
+static void kernels_add_up_to_the_limit_on_all_calls_but_are_not_host_code(void **state)
+{
+    AUTO_JSON cJSON *result =
+        judge_with_limits(*state, "spin<<<1, 1>>>(400000000)",
+                          (struct job_time){.limit_ms = 1500, .host_limit_ms = 1000}, NULL);
+    assert_verdict(result, "time_limit");
+    assert_contains(json_string_or(result, "message", ""), "calls of solve took 1.5 s");
 }
 
 static void cut_off_referee(void *context, const char *stage, int done, int total)
@@ -188,7 +238,7 @@ static void lost_referee_is_our_error_and_is_replaced(void **state)
     struct job job = {.bundled = true};
     AUTO_JSON cJSON *during =
         fixture_judge(*state, "vector-add", source, job,
-                      &(struct job_observer){cut_off_referee, NULL, *state, -1});
+                      &(struct job_observer){cut_off_referee, NULL, *state, -1, NULL});
     assert_verdict(during, "judge_error");
     AUTO_JSON cJSON *after = fixture_judge(*state, "vector-add", source, job, NULL);
     assert_verdict(after, "accepted");
@@ -217,6 +267,8 @@ int main(void)
         cmocka_unit_test(run_checks_the_examples_and_is_not_ranked),
         cmocka_unit_test(unchanged_source_is_compiled_once),
         cmocka_unit_test(cancel_stops_a_running_program),
+        cmocka_unit_test(sleeps_add_up_to_the_limit_on_host_code),
+        cmocka_unit_test(kernels_add_up_to_the_limit_on_all_calls_but_are_not_host_code),
         cmocka_unit_test(lost_referee_is_our_error_and_is_replaced),
         cmocka_unit_test(oversized_and_utf16_sources_are_refused),
     };

@@ -1,18 +1,52 @@
 // Each limit, from both sides of it.
 #include <errno.h>
 #include <glob.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "sandbox/threads.h"
 #include "tests/sandbox/probing.h"
 
 static void wall_time_is_limited(NO_STATE)
 {
     struct sandbox_spec spec = {.limits.wall_ms = 50};
     assert_int_equal(probe_run(IN_RUNNER, &spec, "hoard", "0", NULL).ending, SANDBOX_WALL_LIMIT);
+}
+
+static void a_program_that_stops_itself_uses_up_its_time(NO_STATE)
+{
+    struct sandbox_spec spec = {.limits.wall_ms = 200};
+    assert_int_equal(probe_run(IN_CALL, &spec, "raise", "19", NULL).ending, SANDBOX_WALL_LIMIT);
+}
+
+static void note_stopped(const struct thread *thread, void *stopped)
+{
+    AUTO_BUFFER struct buffer status = {0};
+    thread_read(thread, "status", &status);
+    *(bool *)stopped |= *thread_status_field(&status, "State") == 'T';
+}
+
+// An executor runs no submitted host code, so whatever stops it is the host.
+static void time_for_which_the_host_holds_a_box_is_not_counted(NO_STATE)
+{
+    AUTO_SANDBOX struct sandbox *box = probe_start(IN_GPU_EXECUTOR, NULL, "raise", "19");
+    for (bool stopped = false; !stopped; sched_yield()) {
+        assert_int_equal(sandbox_service(box).ending, SANDBOX_RUNNING);
+        threads_visit(sandbox_processes(box).root, note_stopped, &stopped);
+    }
+    AUTO_STOPWATCH struct stopwatch watch =
+        stopwatch_start(sandbox_processes(box), (struct process_tree){0});
+    for (int i = 0; i < 10; i++) {
+        struct error err;
+        poll(NULL, 0, clock_timeout_ms(stopwatch_due_ms(&watch)));
+        assert_ok(stopwatch_update(&watch, &err), err);
+    }
+    assert_in_range(stopwatch_ms(&watch), 0, 3 * OWN_TIME_INTERVAL_NS / 1000000);
 }
 
 static void output_is_limited(NO_STATE)
@@ -126,6 +160,8 @@ int run_limits_tests(void)
 {
     const struct CMUnitTest limits[] = {
         cmocka_unit_test(wall_time_is_limited),
+        cmocka_unit_test(a_program_that_stops_itself_uses_up_its_time),
+        cmocka_unit_test(time_for_which_the_host_holds_a_box_is_not_counted),
         cmocka_unit_test(output_is_limited),
         cmocka_unit_test(memory_is_limited),
         cmocka_unit_test(memory_that_the_limit_would_miss_is_refused),

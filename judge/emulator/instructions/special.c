@@ -1,5 +1,6 @@
 // The special registers. Every block is a cluster of its own.
-#include "base/clock.h"
+#include <time.h>
+
 #include "judge/emulator/instructions/lanes.h"
 #include "judge/emulator/meter/meter.h"
 
@@ -21,6 +22,15 @@ VECTOR_HANDLER(read_tid)
               }));
 }
 
+// The device's clock stands still while the emulator waits for the host, so that a kernel which
+// waits on it does the same work on a busy host as on an idle one.
+static uint64_t processor_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
 #define UNIFORM(name, T, expression)                                                               \
     VECTOR_HANDLER(read_##name)                                                                    \
     {                                                                                              \
@@ -36,8 +46,7 @@ UNIFORM(gridid, u64, warp->grid->serial)
 UNIFORM(dynamic_bytes, u32, warp->grid->launch->dynamic_shared_bytes)
 UNIFORM(shared_bytes, u32, warp->grid->shared_end - RESERVED_SHARED_BYTES)
 UNIFORM(workspace, u32, warp->grid->workspace.address >> in->mode)
-UNIFORM(time, u64,
-        (warp->block->clock ? clocks_now(warp) : (uint64_t)clock_monotonic_ns()) >> in->mode)
+UNIFORM(time, u64, (warp->block->clock ? clocks_now(warp) : processor_ns()) >> in->mode)
 
 HANDLER(read_laneid)
 {

@@ -58,6 +58,7 @@ static void run_blocks(struct worker *worker, void (*between)(void *), void *con
 {
     struct grid *grid = worker->grid;
     bool counted = true;
+    uint64_t stalls = 0; // passes in a row in which no block on any thread got anywhere
     grid->advancing++;
     while (!grid->faulted && (worker->resident || admit(worker))) {
         bool advanced = run_resident(worker);
@@ -65,6 +66,7 @@ static void run_blocks(struct worker *worker, void (*between)(void *), void *con
             counted = advanced;
             grid->advancing += advanced ? 1 : -1;
         }
+        stalls = grid->advancing ? 0 : stalls + 1;
         if (between) {
             between(context);
         }
@@ -74,7 +76,9 @@ static void run_blocks(struct worker *worker, void (*between)(void *), void *con
             while (admitted < wanted && admit(worker)) {
                 admitted++;
             }
-            if (!admitted) {
+            // On a busy host a thread that keeps yielding hardly runs, and an endless wait would
+            // never reach its time limit. So in a stall it yields ever more rarely.
+            if (!admitted && (stalls & (stalls - 1)) == 0) {
                 sched_yield();
             }
         }
