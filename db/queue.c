@@ -5,21 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "db/comparisons.h"
+#include "db/fair_share.h"
 #include "db/profile_reports.h"
 #include "db/query.h"
 
-// Everybody's first job comes before anybody's second, and within a lap the person who has gone
-// longest without a turn comes first.
-#define ORDER " class, lap, ticket, submission_id "
+#define ORDER " tier, due_ms, submission_id "
 #define LEASE_HOLDS " WHERE submission_id = ? AND iif(running, attempt, 0) = ? "
-
-enum queue_class {
-    CLASS_ENTRY,
-    CLASS_PRACTICE,
-    CLASS_RERUN,
-};
 
 const char *purpose_name(enum purpose purpose)
 {
@@ -65,32 +59,25 @@ static bool check_room(struct db *db, int64_t user_id, enum queue_class class, s
            error_set(err, ERROR_TOO_MANY, "the queue is full, with %d submissions", QUEUE_MAX_JOBS);
 }
 
-static bool draw_ticket(struct db *db, int64_t *ticket, struct error *err)
-{
-    return query_integer(db, SQL("UPDATE ticket_roll SET last = last + 1 RETURNING last"), ticket,
-                         err);
-}
-
 static bool join_queue(struct db *db, int64_t id, enum queue_class class,
                        const struct new_submission *submission, struct error *err)
 {
-    int64_t ticket = 0;
+    bool rerun = class == CLASS_RERUN;
     return query_run(db,
                      SQL("INSERT INTO submission_texts VALUES (?, ?, NULL, ?)", INTEGER(id),
                          TEXT(submission->options), TEXT(submission->source)),
                      err) &&
-           (class == CLASS_RERUN || draw_ticket(db, &ticket, err)) &&
            query_run(db,
-                     SQL("INSERT INTO queue (submission_id, user_id, class, lap, ticket, device)"
-                         " SELECT ?1, new.user_id, ?2, iif(?3, count(ticket) + 1, 0),"
-                         "  coalesce(min(ticket), ?3),"
+                     SQL("INSERT INTO queue (submission_id, user_id, class, tier, due_ms, device)"
+                         " SELECT ?1, new.user_id, ?2, ?2, ?3,"
                          "  iif(new.kind = 'analyse', '', coalesce(events.device, ?4))"
                          " FROM submissions AS new"
-                         " LEFT JOIN queue ON ?3 AND class = ?2 AND queue.user_id = new.user_id"
                          " LEFT JOIN entrants ON entrants.id = entrant_id"
                          " LEFT JOIN events ON events.id = event_id WHERE new.id = ?1",
-                         INTEGER(id), INTEGER(class), INTEGER(ticket), TEXT(submission->device)),
-                     err);
+                         INTEGER(id), INTEGER(class), INTEGER(rerun ? 0 : INT64_MAX),
+                         TEXT(submission->device)),
+                     err) &&
+           (rerun || fair_share_order(db, submission->user_id, submission->created_ms, err));
 }
 
 static enum queue_class class_of(const struct new_submission *submission)
@@ -171,6 +158,7 @@ static struct lease read_lease(const cJSON *row)
                           .created_ms = json_integer(row, "created_ms"),
                           .faults = json_integer(row, "faults"),
                           .for_event = json_integer(row, "for_event"),
+                          .charged = json_integer(row, "class") != CLASS_RERUN,
                           .alone = json_integer(row, "alone"),
                           .anywhere = device && !*device};
     snprintf(lease.device, sizeof lease.device, "%s", device ? device : "");
@@ -185,18 +173,19 @@ bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSO
     const struct query *take =
         SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
             " (SELECT submission_id FROM json_each(?) CROSS JOIN queue ON submission_id ="
-            "   (SELECT submission_id FROM queue WHERE running = 0 AND device IS atom"
-            "    AND NOT (? AND user_id = 0)"
+            "   (SELECT submission_id FROM queue INDEXED BY queue_in_order"
+            "    WHERE running = 0 AND device IS atom AND NOT (? AND user_id = 0)"
             "    ORDER BY" ORDER "LIMIT 1)"
             "  ORDER BY" ORDER "LIMIT 1)"
-            " RETURNING submission_id, attempt, user_id, faults, alone, device, EXISTS (SELECT 1"
-            " FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
+            " RETURNING submission_id, attempt, user_id, class, faults, alone, device, EXISTS"
+            " (SELECT 1 FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
             " (SELECT created_ms FROM submissions WHERE id = submission_id) AS created_ms",
             TEXT(pins), INTEGER(room.only_people));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;
     AUTO_JSON cJSON *message = NULL;
-    if (!txn_begin(db, &txn, err) || !query_row(db, take, &row, err) ||
+    if (!txn_begin(db, &txn, err) || !fair_share_promote(db, room.now_ms, err) ||
+        !query_row(db, take, &row, err) ||
         (row && !read_job(db, json_integer(row, "submission_id"), &message, err)) ||
         !txn_commit(&txn, err)) {
         return false;
@@ -213,41 +202,16 @@ static bool confirm_lease(struct db *db, const struct lease *lease, struct error
                      lease->submission_id);
 }
 
-// The person's later jobs move up a lap. If this one had its turn, they all go behind the others.
-static bool leave_queue(struct db *db, const struct lease *lease, struct error *err)
+// The author's later jobs move up: here if this one never ran, and otherwise with its charge.
+static bool leave_queue(struct db *db, const struct lease *lease, int64_t now_ms, struct error *err)
 {
-    AUTO_JSON cJSON *row = NULL;
-    if (!query_row(db,
-                   SQL("DELETE FROM queue" LEASE_HOLDS "RETURNING user_id, class",
-                       INTEGER(lease->submission_id), INTEGER(lease->attempt)),
-                   &row, err) ||
-        !confirm_lease(db, lease, err)) {
-        return false;
-    }
-    int64_t ticket = 0;
-    bool had_turn = lease->attempt > 0;
-    return json_integer(row, "class") == CLASS_RERUN ||
-           ((!had_turn || draw_ticket(db, &ticket, err)) &&
-            query_run(db,
-                      SQL("UPDATE queue SET lap = lap - (class = ?1 AND submission_id > ?2),"
-                          " ticket = iif(?3, ?3, ticket) WHERE class IN (?4, ?5) AND user_id = ?6",
-                          INTEGER(json_integer(row, "class")), INTEGER(lease->submission_id),
-                          INTEGER(ticket), INTEGER(CLASS_ENTRY), INTEGER(CLASS_PRACTICE),
-                          INTEGER(json_integer(row, "user_id"))),
-                      err));
-}
-
-// Otherwise one entrant's endless kernels would hold up all practice, one time limit after another.
-static bool lose_precedence(struct db *db, const struct lease *lease, struct error *err)
-{
-    return query_run(db,
-                     SQL("UPDATE queue SET class = ?2, lap = merged.lap FROM"
-                         " (SELECT submission_id AS id,"
-                         "  row_number() OVER (ORDER BY submission_id) AS lap"
-                         "  FROM queue WHERE class IN (?1, ?2) AND user_id = ?3) AS merged"
-                         " WHERE submission_id = merged.id",
-                         INTEGER(CLASS_ENTRY), INTEGER(CLASS_PRACTICE), INTEGER(lease->user_id)),
-                     err);
+    int64_t user_id = 0;
+    return query_integer(db,
+                         SQL("DELETE FROM queue" LEASE_HOLDS "RETURNING user_id",
+                             INTEGER(lease->submission_id), INTEGER(lease->attempt)),
+                         &user_id, err) &&
+           confirm_lease(db, lease, err) &&
+           (lease->attempt || fair_share_order(db, user_id, now_ms, err));
 }
 
 static bool find_board(struct db *db, const struct lease *lease, const struct board_key *key,
@@ -266,8 +230,7 @@ bool queue_finish(struct db *db, const struct lease *lease, const struct outcome
 {
     int64_t board_id = 0;
     AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && leave_queue(db, lease, err) &&
-           (outcome->verdict != VERDICT_TIME_LIMIT || lose_precedence(db, lease, err)) &&
+    return txn_begin(db, &txn, err) && leave_queue(db, lease, outcome->finished_ms, err) &&
            (!outcome->board || find_board(db, lease, outcome->board, &board_id, err)) &&
            query_run(db,
                      SQL("UPDATE submissions SET finished_ms = ?, verdict = ?, device = ?,"
@@ -309,7 +272,7 @@ bool queue_mark_cancelled(struct db *db, const struct lease *lease, struct error
 
 bool queue_recover(struct db *db, cJSON *into, struct error *err)
 {
-    return query_run(db, SQL("UPDATE queue SET running = 0 WHERE running"), err) &&
+    return query_run(db, SQL("UPDATE queue SET running = 0 WHERE running = 1"), err) &&
            query_list(db, SQL("SELECT submission_id AS \":number\" FROM queue WHERE cancelled"),
                       into, "cancelled", err);
 }
@@ -323,7 +286,7 @@ bool queue_position(struct db *db, int64_t id, int64_t *position, struct error *
 {
     return query_integer(db,
                          SQL("SELECT (SELECT count(*) FROM queue WHERE running = 0 AND (" ORDER ")"
-                             "  <= (own.class, own.lap, own.ticket, own.submission_id))"
+                             "  <= (own.tier, own.due_ms, own.submission_id))"
                              " FROM queue AS own WHERE submission_id = ? AND running = 0",
                              INTEGER(id)),
                          position, err);
@@ -336,23 +299,26 @@ int queue_compare_places(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static void add_place(void *context, sqlite3_stmt *row)
+{
+    struct buffer *places = context;
+    struct queue_place place = {sqlite3_column_int64(row, 0),
+                                (int64_t)(places->bytes / sizeof place) + 1};
+    buffer_append(places, &place, sizeof place);
+}
+
 bool queue_places(struct db *db, struct queue_place **places, size_t *count, struct error *err)
 {
-    AUTO_JSON cJSON *found = cJSON_CreateObject();
-    if (!query_list(db,
-                    SQL("SELECT submission_id AS \":number\" FROM queue WHERE running = 0"
-                        " ORDER BY" ORDER),
-                    found, "ids", err)) {
+    AUTO_BUFFER struct buffer found = {0};
+    if (!query_each(db,
+                    SQL("SELECT submission_id FROM queue WHERE running = 0 AND tier < ?"
+                        " ORDER BY" ORDER,
+                        INTEGER(CLASS_RERUN)),
+                    add_place, &found, err)) {
         return false;
     }
-    const cJSON *ids = json_member(found, "ids");
-    *places = memory_new((size_t)cJSON_GetArraySize(ids) + 1, sizeof **places);
-    *count = 0;
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, ids) {
-        (*places)[*count] = (struct queue_place){(int64_t)id->valuedouble, (int64_t)*count + 1};
-        ++*count;
-    }
+    *count = found.bytes / sizeof **places;
+    *places = (void *)buffer_take(&found);
     qsort(*places, *count, sizeof **places, queue_compare_places);
     return true;
 }

@@ -54,6 +54,7 @@ struct lease {
     int64_t created_ms;
     int64_t faults; // of ours, in earlier attempts
     bool for_event;
+    bool charged;                    // its time counts as its author's, unlike a rerun's
     bool alone;                      // it must have a judge to itself
     bool anywhere;                   // any judge will do, even the emulator beside a GPU
     char device[QUEUE_DEVICE_BYTES]; // the model that it is pinned to, or ""
@@ -64,9 +65,11 @@ struct queue_room {
     const cJSON *devices; // an array of models, or NULL
     bool unpinned;
     bool only_people; // none for the site's own jobs
+    int64_t now_ms;
 };
 
-// Takes the job whose turn it is among those, and yields its `job` message, or NULL.
+// Takes the job whose turn it is among those, and yields its `job` message, or NULL. The caller
+// charges for its time: see db/fair_share.h.
 MUST_USE bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSON **job,
                          struct error *err);
 
@@ -103,7 +106,8 @@ struct queue_place {
     int64_t position;
 };
 
-// The same for every waiting job, by rising id. The caller frees them.
+// The same for every waiting job but the reruns, which come last, by rising id. The caller frees
+// them.
 MUST_USE bool queue_places(struct db *db, struct queue_place **places, size_t *count,
                            struct error *err);
 int queue_compare_places(const void *a, const void *b);

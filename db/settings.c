@@ -28,6 +28,20 @@ bool settings_set_device(struct db *db, const char *device, const char *toolchai
         err);
 }
 
+bool settings_set_drained(struct db *db, const char *judge, bool drained, struct error *err)
+{
+    return query_run(db,
+                     drained ? SQL("INSERT OR IGNORE INTO drains VALUES (?)", TEXT(judge))
+                             : SQL("DELETE FROM drains WHERE judge = ?", TEXT(judge)),
+                     err);
+}
+
+bool settings_get_drained(struct db *db, cJSON **names, struct error *err)
+{
+    return query_row(db, SQL("SELECT json_group_object(judge, 1) AS \":json\" FROM drains"), names,
+                     err);
+}
+
 bool settings_clear_problems(struct db *db, struct error *err)
 {
     return query_run(db, SQL("DELETE FROM problems"), err);

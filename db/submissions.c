@@ -85,12 +85,15 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
 bool submissions_unfinished(struct db *db, struct page page, cJSON *into, struct error *err)
 {
     return query_members(db, SQL("SELECT count(*) AS total FROM queue"), into, err) &&
-           query_list(db,
-                      SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
-                          "JOIN turns ON turns.submission_id = submissions.id"
-                          " ORDER BY turns.running DESC, position LIMIT ? OFFSET ?",
-                          INTEGER(page.limit), INTEGER(page.offset)),
-                      into, "submissions", err);
+           query_list(
+               db,
+               SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
+                   "JOIN (SELECT submission_id, running, tier, due_ms FROM queue ORDER BY running "
+                   "DESC, tier, due_ms,"
+                   " submission_id LIMIT ? OFFSET ?) AS page ON page.submission_id = submissions.id"
+                   " ORDER BY page.running DESC, tier, due_ms, page.submission_id",
+                   INTEGER(page.limit), INTEGER(page.offset)),
+               into, "submissions", err);
 }
 
 bool submissions_unfinished_kinds(struct db *db, int64_t user_id, cJSON *into, struct error *err)

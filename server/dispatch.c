@@ -69,13 +69,7 @@ static void tally(struct dispatch *dispatch)
     free(dispatch->devices_up);
     dispatch->devices_up = json_print(devices);
     dispatch->stirred = true;
-
-    const struct seat *typical = roster_typical(roster);
-    struct error err = {0};
-    if (typical && !settings_set_device(dispatch->db, typical->report.device,
-                                        typical->report.toolchain, &err)) {
-        log_error("cannot note the site's device: %s", err.message);
-    }
+    dispatch->device_noted = false;
 }
 
 static void return_declined(struct dispatch *dispatch, int64_t now_ms)
@@ -97,15 +91,49 @@ static bool tell_places(struct dispatch *dispatch, int64_t now_ms, struct error 
     return queue_count_waiting(dispatch->db, &dispatch->waiting, err);
 }
 
+static bool recover(struct dispatch *dispatch, struct error *err)
+{
+    if (dispatch->recovered) {
+        return true;
+    }
+    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    bool ok = queue_recover(dispatch->db, found, err);
+    const cJSON *cancelled = json_member(found, "cancelled");
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, cancelled) {
+        ok = ok && advance_cancel_waiting(dispatch, (int64_t)id->valuedouble, err);
+    }
+    dispatch_queue_changed(dispatch);
+    dispatch->recovered = ok;
+    return ok;
+}
+
+static bool note_device(struct dispatch *dispatch, struct error *err)
+{
+    const struct seat *typical = dispatch->device_noted ? NULL : roster_typical(&dispatch->roster);
+    dispatch->device_noted = !typical || settings_set_device(dispatch->db, typical->report.device,
+                                                             typical->report.toolchain, err);
+    return dispatch->device_noted;
+}
+
+static void move_queue(struct dispatch *dispatch, int64_t now_ms)
+{
+    struct error err = {0};
+    bool moved =
+        recover(dispatch, &err) && note_device(dispatch, &err) && advance_queue(dispatch, &err);
+    if (moved && dispatch->database_retry_ms) {
+        log_info("the queue moves again");
+    } else if (!moved && strcmp(err.message, dispatch->database_trouble.message) != 0) {
+        log_error("the queue is held up: %s", err.message);
+    }
+    dispatch->database_trouble = moved ? (struct error){0} : err;
+    dispatch->database_retry_ms = moved ? 0 : now_ms + DATABASE_RETRY_MS;
+}
+
 static void use_database(struct dispatch *dispatch, int64_t now_ms)
 {
-    struct error *trouble = &dispatch->database_trouble;
     if (dispatch->stirred && now_ms >= dispatch->database_retry_ms) {
-        bool advanced = advance_queue(dispatch, trouble);
-        dispatch->database_retry_ms = advanced ? 0 : now_ms + DATABASE_RETRY_MS;
-        if (!advanced) {
-            log_error("the queue is held up: %s", trouble->message);
-        }
+        move_queue(dispatch, now_ms);
     }
     struct error err = {0};
     if (now_ms >= dispatch->places_due_ms && !tell_places(dispatch, now_ms, &err)) {
@@ -152,16 +180,14 @@ bool dispatch_has_started(const struct dispatch *dispatch)
            (!dispatch->remote || remote_has_started(dispatch->remote));
 }
 
-static bool recover(struct dispatch *dispatch, struct error *err)
+static bool read_drains(struct dispatch *dispatch, struct error *err)
 {
-    AUTO_JSON cJSON *found = cJSON_CreateObject();
-    bool ok = queue_recover(dispatch->db, found, err);
-    const cJSON *cancelled = json_member(found, "cancelled");
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, cancelled) {
-        ok = ok && advance_cancel_waiting(dispatch, (int64_t)id->valuedouble, err);
+    cJSON *drains = NULL;
+    if (!settings_get_drained(dispatch->db, &drains, err)) {
+        return false;
     }
-    return ok;
+    roster_set_drains(&dispatch->roster, drains);
+    return true;
 }
 
 bool dispatch_start(struct dispatch *dispatch, struct db *db, const struct dispatch_setup *setup,
@@ -175,8 +201,14 @@ bool dispatch_start(struct dispatch *dispatch, struct db *db, const struct dispa
                                        .hear = hear_crew,
                                        .context = dispatch});
     dispatch_queue_changed(dispatch);
-    return recover(dispatch, err) &&
-           (!settings->broker || remote_open(dispatch, &dispatch->remote, err));
+    if (!read_drains(dispatch, err)) {
+        return false;
+    }
+    for (const cJSON *drain = dispatch->roster.drains->child; drain; drain = drain->next) {
+        log_warning("%s is drained, and starts no job until an admin undoes that",
+                    drain->string[0] ? drain->string : "the site");
+    }
+    return !settings->broker || remote_open(dispatch, &dispatch->remote, err);
 }
 
 void dispatch_stop(struct dispatch *dispatch)
@@ -208,7 +240,7 @@ bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err)
 {
     struct flight *flight = dispatch_flight(dispatch, id);
     if (!flight) {
-        return advance_cancel_waiting(dispatch, id, err);
+        return recover(dispatch, err) && advance_cancel_waiting(dispatch, id, err);
     }
     if (!queue_mark_cancelled(dispatch->db, &flight->lease, err)) {
         return false;
@@ -227,26 +259,31 @@ void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id)
     dispatch_queue_changed(dispatch);
 }
 
+static bool knows_judge(const struct roster *roster, const char *name)
+{
+    bool found = *name && json_member(roster->drains, name);
+    for (size_t i = 0; i < roster->count && !found; i++) {
+        found = strcmp(roster->seats[i]->name, name) == 0;
+    }
+    return found;
+}
+
 bool dispatch_drain(struct dispatch *dispatch, const char *judge, bool drained, struct error *err)
 {
-    struct roster *roster = &dispatch->roster;
-    bool found = !judge;
-    for (size_t i = 0; judge && i < roster->count; i++) {
-        if (strcmp(roster->seats[i]->name, judge) == 0) {
-            roster->seats[i]->drained = drained;
-            found = true;
-        }
+    if (judge && !knows_judge(&dispatch->roster, judge)) {
+        return error_set(err, ERROR_NOT_FOUND, "there is no judge \"%.80s\"", judge);
     }
-    if (!judge) {
-        roster->drained = drained || dispatch->stopping;
-    } else if (dispatch->remote) {
+    if (!settings_set_drained(dispatch->db, judge ? judge : "", drained, err) ||
+        !read_drains(dispatch, err)) {
+        return false;
+    }
+    if (judge && dispatch->remote) {
         remote_tell_hosts(dispatch->remote);
     }
-    roster->changed = true;
-    return found || error_set(err, ERROR_NOT_FOUND, "there is no judge \"%.80s\"", judge);
+    return true;
 }
 
 void dispatch_begin_stopping(struct dispatch *dispatch)
 {
-    dispatch->stopping = dispatch->roster.drained = dispatch->roster.changed = true;
+    dispatch->roster.stopping = dispatch->roster.drained = dispatch->roster.changed = true;
 }

@@ -36,8 +36,9 @@ struct dispatch {
     struct flight **flights;
     size_t flight_count;
 
-    char *devices_up; // a JSON array of the models that are judging
-    bool stopping;
+    char *devices_up;          // a JSON array of the models that are judging
+    bool recovered;            // the jobs that the last run left are back in the queue
+    bool device_noted;         // the database has the site's present model
     bool stirred;              // a job may have ended, or be able to start
     int64_t places_due_ms;     // to tell of new places in the queue; INT64_MAX where none has moved
     int64_t places_told_ms;    // when that was last done
@@ -50,6 +51,7 @@ struct dispatch {
     struct histogram waits; // from submitting to those verdicts
 };
 
+// Writes nothing, so that it works on a full disk.
 MUST_USE bool dispatch_start(struct dispatch *dispatch, struct db *db,
                              const struct dispatch_setup *setup, struct error *err);
 // Starts no more jobs, for good.
@@ -73,8 +75,8 @@ void dispatch_queue_changed(struct dispatch *dispatch);
 void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id);
 // Does nothing to a finished submission.
 MUST_USE bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err);
-// Gives no new job to the judge of that name, or with NULL to any; or undoes that. Fails with
-// ERROR_NOT_FOUND.
+// Gives no new job to the judge of that name, or with NULL to any; or undoes that. It lasts through
+// any restart. Fails with ERROR_NOT_FOUND.
 MUST_USE bool dispatch_drain(struct dispatch *dispatch, const char *judge, bool drained,
                              struct error *err);
 
@@ -103,12 +105,12 @@ struct dispatch_counts dispatch_count(const struct dispatch *dispatch);
 
 enum dispatch_audience {
     AUDIENCE_ANYONE,
-    AUDIENCE_MONITOR, // also hears why something is down
-    AUDIENCE_ADMIN,
+    AUDIENCE_ADMIN, // alone hears names and reasons, which tell of the hosts
 };
 
-// Adds `judges`; for the last two audiences also `broker`, and for admins `draining`.
+// Adds `judges`, and for admins `broker` and `draining`.
 void dispatch_describe(const struct dispatch *dispatch, enum dispatch_audience audience,
                        cJSON *into);
-// Adds `status`, and what a monitor hears. True while jobs can be judged.
-bool dispatch_describe_health(const struct dispatch *dispatch, cJSON *into);
+// Adds `status`, whether the broker is up, and the above. True while jobs can be judged.
+bool dispatch_describe_health(const struct dispatch *dispatch, enum dispatch_audience audience,
+                              cJSON *into);

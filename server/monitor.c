@@ -8,7 +8,9 @@
 bool health_get(struct request *request, struct error *err)
 {
     (void)err;
-    bool healthy = dispatch_describe_health(&request->site->dispatch, request->reply);
+    bool healthy = dispatch_describe_health(
+        &request->site->dispatch,
+        request->caller.role == ROLE_ADMIN ? AUDIENCE_ADMIN : AUDIENCE_ANYONE, request->reply);
     AUTO_FREE char *text = json_print(request->reply);
     http_respond(request->exchange, healthy ? 200 : 503, "application/json", text);
     return true;

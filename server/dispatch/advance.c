@@ -1,29 +1,44 @@
 #include "server/dispatch/advance.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "db/audit.h"
+#include "db/fair_share.h"
 #include "server/dispatch/placing.h"
 #include "server/dispatch/remote.h"
 #include "server/result.h"
 
-// Bounds how long one turn keeps the server from its sockets.
+// These bound how long one turn keeps the server from its sockets: it spends this time on the
+// flights that are out, and as long again on taking jobs.
+#define STEP_LIMIT_MS 10
 #define TAKEN_MAX 256
 
-struct departures {
+// What the transaction has written, which takes effect here once it is committed.
+struct advance {
+    int64_t now_ms;
+    struct entry {
+        int64_t charge_ms;
+        bool recorded;
+    } * entries; // one for each flight
     struct {
         struct flight *flight;
         struct opening opening;
-    } items[TAKEN_MAX];
-    size_t count;
+    } departures[TAKEN_MAX];
+    size_t departure_count;
+    bool cut_short;
 };
 
-static void departures_free(struct departures *departures)
+static void advance_free(struct advance *advance)
 {
-    for (; departures->count; departures->count--) {
-        flight_free(departures->items[departures->count - 1].flight);
+    for (; advance->departure_count; advance->departure_count--) {
+        flight_free(advance->departures[advance->departure_count - 1].flight);
     }
+    free(advance->entries);
 }
 
 bool advance_cancel_waiting(struct dispatch *dispatch, int64_t id, struct error *err)
@@ -38,19 +53,49 @@ bool advance_cancel_waiting(struct dispatch *dispatch, int64_t id, struct error 
     return true;
 }
 
-static bool record_endings(struct dispatch *dispatch, struct error *err)
+static bool record_fault(struct db *db, const struct flight *flight, int64_t now_ms,
+                         struct error *err)
 {
-    struct db *db = dispatch->db;
+    AUTO_FREE char *path =
+        string_format("/api/v1/submissions/%" PRId64, flight->lease.submission_id);
+    struct audit_entry entry = {0,    now_ms,       "the site", "could not judge a submission",
+                                path, flight->fault};
+    return audit_record(db, &entry, err);
+}
+
+static bool record_ending(struct db *db, const struct flight *flight, int64_t now_ms,
+                          struct error *err)
+{
+    bool recorded = flight->result ? result_record(db, &flight->lease, flight->result, now_ms, err)
+                                   : queue_put_back(db, &flight->lease, err);
+    if (!recorded) {
+        // A conflict means that it has been deleted.
+        return err->kind == ERROR_CONFLICT;
+    }
+    return !flight->fault || record_fault(db, flight, now_ms, err);
+}
+
+// A job that still runs is charged too, whenever its time has doubled: otherwise its author would
+// get each slot that comes free until the first of their slow jobs ends.
+static bool record_flights(struct dispatch *dispatch, struct advance *advance, struct error *err)
+{
+    int64_t deadline_ms = INT64_MAX;
     for (size_t i = 0; i < dispatch->flight_count; i++) {
         const struct flight *flight = dispatch->flights[i];
-        if (flight->state != FLIGHT_ENDED) {
+        bool ended = flight->state == FLIGHT_ENDED;
+        int64_t owed_ms = flight_owed_ms(flight);
+        if (!ended && owed_ms < MAX(FAIR_SHARE_JOB_MS, flight->charged_ms)) {
             continue;
         }
-        bool recorded = flight->result ? result_record(db, &flight->lease, flight->result,
-                                                       dispatch->setup.settings->now_ms(), err)
-                                       : queue_put_back(db, &flight->lease, err);
-        // A conflict means that its author has deleted it.
-        if (!recorded && err->kind != ERROR_CONFLICT) {
+        if (clock_monotonic_ms() >= deadline_ms) {
+            advance->cut_short = true;
+            break;
+        }
+        deadline_ms = MIN(deadline_ms, clock_monotonic_ms() + STEP_LIMIT_MS);
+        advance->entries[i] = (struct entry){owed_ms, ended};
+        if ((ended && !record_ending(dispatch->db, flight, advance->now_ms, err)) ||
+            (flight->lease.charged && !fair_share_charge(dispatch->db, flight->lease.user_id,
+                                                         owed_ms, advance->now_ms, err))) {
             return false;
         }
     }
@@ -68,12 +113,13 @@ static size_t count_site_jobs(const struct dispatch *dispatch)
     return count;
 }
 
-static bool take_jobs(struct dispatch *dispatch, struct departures *departures, struct error *err)
+static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct error *err)
 {
     struct placing placing;
     placing_begin(&placing, &dispatch->roster);
     size_t site_jobs = count_site_jobs(dispatch);
-    while (departures->count < TAKEN_MAX) {
+    int64_t deadline_ms = clock_monotonic_ms() + STEP_LIMIT_MS;
+    do {
         AUTO_JSON cJSON *devices = cJSON_CreateArray();
         struct queue_room room;
         struct lease lease;
@@ -81,16 +127,19 @@ static bool take_jobs(struct dispatch *dispatch, struct departures *departures, 
         bool has_room = placing_room(&placing, devices, &room);
         // One for each judge, or they would fill the slots that the next person needs.
         room.only_people = site_jobs >= dispatch->roster.count;
+        room.now_ms = advance->now_ms;
         if (has_room && !queue_take(dispatch->db, room, &lease, &job, err)) {
             return false;
         }
         if (!job) {
-            break;
+            return true;
         }
         site_jobs += !lease.user_id;
-        departures->items[departures->count].flight = flight_new(&lease, job);
-        departures->items[departures->count++].opening = *placing_choose(&placing, &lease);
-    }
+        advance->departures[advance->departure_count].flight =
+            flight_new(&lease, job, dispatch->setup.settings->now_ms);
+        advance->departures[advance->departure_count++].opening = *placing_choose(&placing, &lease);
+    } while (advance->departure_count < TAKEN_MAX && clock_monotonic_ms() < deadline_ms);
+    advance->cut_short = true;
     return true;
 }
 
@@ -113,13 +162,14 @@ static void report_verdict(struct dispatch *dispatch, const struct flight *fligh
     }
 }
 
-// Returns how many there were, and their ids in `ids`.
-static size_t forget_endings(struct dispatch *dispatch, int64_t *ids)
+// Returns how many have ended, and their ids in `ids`.
+static size_t settle_flights(struct dispatch *dispatch, const struct entry *entries, int64_t *ids)
 {
     size_t ended = 0;
     for (size_t i = 0; i < dispatch->flight_count; i++) {
         struct flight *flight = dispatch->flights[i];
-        if (flight->state != FLIGHT_ENDED) {
+        flight->charged_ms += entries[i].charge_ms;
+        if (!entries[i].recorded) {
             dispatch->flights[i - ended] = flight;
             continue;
         }
@@ -151,23 +201,26 @@ static void depart(struct dispatch *dispatch, struct flight *flight, const struc
 
 bool advance_queue(struct dispatch *dispatch, struct error *err)
 {
-    CLEANUP(departures_free) struct departures departures = {0};
+    CLEANUP(advance_free)
+    struct advance advance = {.now_ms = dispatch->setup.settings->now_ms(),
+                              .entries =
+                                  memory_new(dispatch->flight_count + 1, sizeof(struct entry))};
     AUTO_ROLLBACK struct txn txn = {0};
-    if (!txn_begin(dispatch->db, &txn, err) || !record_endings(dispatch, err) ||
-        !take_jobs(dispatch, &departures, err) || !txn_commit(&txn, err)) {
+    if (!txn_begin(dispatch->db, &txn, err) || !record_flights(dispatch, &advance, err) ||
+        !take_jobs(dispatch, &advance, err) || !txn_commit(&txn, err)) {
         return false;
     }
     AUTO_FREE int64_t *changed = memory_new(dispatch->flight_count + TAKEN_MAX, sizeof *changed);
-    size_t count = forget_endings(dispatch, changed);
-    for (size_t i = 0; i < departures.count; i++) {
-        depart(dispatch, departures.items[i].flight, &departures.items[i].opening);
-        changed[count++] = departures.items[i].flight->lease.submission_id;
+    size_t count = settle_flights(dispatch, advance.entries, changed);
+    for (size_t i = 0; i < advance.departure_count; i++) {
+        depart(dispatch, advance.departures[i].flight, &advance.departures[i].opening);
+        changed[count++] = advance.departures[i].flight->lease.submission_id;
     }
     if (count) {
         dispatch_queue_changed(dispatch);
     }
-    dispatch->stirred = departures.count == TAKEN_MAX;
-    departures.count = 0;
+    dispatch->stirred = advance.cut_short;
+    advance.departure_count = 0;
     for (size_t i = 0; i < count; i++) {
         dispatch->setup.on_change(dispatch->setup.context, changed[i]);
     }

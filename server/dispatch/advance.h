@@ -1,5 +1,6 @@
-// Moves the queue on, in one transaction: records the flights that have ended, and takes as many
-// jobs as there is room for. Only once that is on disk does anybody hear of it.
+// Moves the queue on, in one transaction: records the flights that have ended, charges for time
+// used, and takes as many jobs as there is room for. Only once that is on disk does anybody hear of
+// it. What does not fit in a few milliseconds is left for the next turn.
 #pragma once
 
 #include "server/dispatch.h"

@@ -72,6 +72,10 @@ static const char *state_of(const struct roster *roster, const struct seat *seat
 
 static void describe_work(const struct dispatch *dispatch, const struct seat *seat, cJSON *judge)
 {
+    json_add_text(judge, "name", seat->name);
+    if (seat->report.message[0]) {
+        json_add_text(judge, "message", seat->report.message);
+    }
     json_add_integer(judge, "restarts", seat->report.restarts);
     json_add_integer(judge, "slots", seat->report.slots);
     json_add_integer(judge, "finished", (int64_t)seat->finished);
@@ -96,21 +100,11 @@ void dispatch_describe(const struct dispatch *dispatch, enum dispatch_audience a
         cJSON *judge = json_append_object(judges);
         cJSON_AddStringToObject(judge, "state", state_of(roster, seat));
         report_write_identity(&seat->report, judge);
-        // The message of a judge that is up comes from a job, and may name a private problem.
-        bool explained =
-            seat->report.message[0] &&
-            audience >= (seat->report.state == JUDGE_UP ? AUDIENCE_ADMIN : AUDIENCE_MONITOR);
-        if (explained) {
-            json_add_text(judge, "message", seat->report.message);
-        }
-        if (explained || audience == AUDIENCE_ADMIN) {
-            json_add_text(judge, "name", seat->name);
-        }
         if (audience == AUDIENCE_ADMIN) {
             describe_work(dispatch, seat, judge);
         }
     }
-    if (audience >= AUDIENCE_MONITOR && dispatch->remote) {
+    if (audience == AUDIENCE_ADMIN && dispatch->remote) {
         remote_describe(dispatch->remote, cJSON_AddObjectToObject(into, "broker"));
     }
     if (audience == AUDIENCE_ADMIN) {
@@ -118,7 +112,8 @@ void dispatch_describe(const struct dispatch *dispatch, enum dispatch_audience a
     }
 }
 
-bool dispatch_describe_health(const struct dispatch *dispatch, cJSON *into)
+bool dispatch_describe_health(const struct dispatch *dispatch, enum dispatch_audience audience,
+                              cJSON *into)
 {
     struct dispatch_counts counts = dispatch_count(dispatch);
     bool judging = counts.judges_up && !dispatch->database_retry_ms;
@@ -127,8 +122,14 @@ bool dispatch_describe_health(const struct dispatch *dispatch, cJSON *into)
     const char *otherwise = dispatch->roster.drained ? "draining" : "not judging";
     cJSON_AddStringToObject(into, "status", judging ? if_judging : otherwise);
     if (dispatch->database_retry_ms) {
-        json_add_text(into, "message", dispatch->database_trouble.message);
+        json_add_text(into, "message",
+                      audience == AUDIENCE_ADMIN ? dispatch->database_trouble.message
+                                                 : "the queue cannot be written");
     }
-    dispatch_describe(dispatch, AUDIENCE_MONITOR, into);
+    dispatch_describe(dispatch, audience, into);
+    if (audience != AUDIENCE_ADMIN && dispatch->remote) {
+        cJSON_AddBoolToObject(cJSON_AddObjectToObject(into, "broker"), "up",
+                              remote_is_up(dispatch->remote));
+    }
     return judging;
 }

@@ -7,6 +7,8 @@
 #include "server/dispatch/roster.h"
 
 #define FLIGHT_MAX_RETRIES 2
+// For this many attempts, a host that was too busy to judge a job uses up none of those retries.
+#define FLIGHT_BUSY_ATTEMPTS 20
 
 // Where an unfinished submission stands.
 struct live {
@@ -35,10 +37,16 @@ struct flight {
     int64_t offers; // with each, its progress and output start again
     bool cancelled;
     cJSON *result; // once it has ended; NULL to wait in the queue again
+    char *fault;   // with a judge_error, the reason, which only admins may read
+
+    int64_t (*now_ms)(void); // the site's clock
+    int64_t held_since_ms;
+    int64_t used_ms;    // on judges that no longer hold it
+    int64_t charged_ms; // to its author, so far
 };
 
 // Takes the job. The flight is ended until it is offered or held.
-MUST_USE struct flight *flight_new(const struct lease *lease, cJSON *job);
+MUST_USE struct flight *flight_new(const struct lease *lease, cJSON *job, int64_t (*now_ms)(void));
 void flight_free(struct flight *flight);
 
 void flight_offer(struct flight *flight, struct model *model);
@@ -50,5 +58,7 @@ void flight_hear(struct flight *flight, const cJSON *message);
 // Its judge is gone, so it will run alone from now on. It ends only if that was its last chance,
 // and otherwise yields true.
 MUST_USE bool flight_survive_loss(struct flight *flight, bool blamed, const char *reason);
+// What its author should be charged now; negative if they were charged too much while it ran.
+int64_t flight_owed_ms(const struct flight *flight);
 
 MUST_USE cJSON *result_of_cancelling(void);

@@ -12,6 +12,7 @@ struct seat *roster_seat(struct roster *roster, const char *host_name, size_t in
     struct seat *seat = memory_new(1, sizeof *seat);
     seat->index = index;
     snprintf(seat->name, sizeof seat->name, "%s/%zu", host_name, index);
+    seat->drained = json_member(roster->drains, seat->name) != NULL;
     size_t place = roster->count++;
     roster->seats = memory_resize(roster->seats, roster->count, sizeof(struct seat *));
     for (; place && strverscmp(roster->seats[place - 1]->name, seat->name) > 0; place--) {
@@ -40,6 +41,18 @@ void roster_free(struct roster *roster)
         free(roster->seats[roster->count - 1]);
     }
     free(TAKE(roster->seats));
+    cJSON_Delete(TAKE(roster->drains));
+}
+
+void roster_set_drains(struct roster *roster, cJSON *drains)
+{
+    cJSON_Delete(roster->drains);
+    roster->drains = drains;
+    roster->drained = roster->stopping || json_member(drains, "");
+    for (size_t i = 0; i < roster->count; i++) {
+        roster->seats[i]->drained = json_member(drains, roster->seats[i]->name) != NULL;
+    }
+    roster->changed = true;
 }
 
 static size_t model_index(const struct roster *roster, const char *device)

@@ -35,6 +35,8 @@ struct roster {
     size_t count;
     struct model models[ROSTER_MAX_MODELS];
     size_t model_count;
+    cJSON *drains; // a member for each name that is drained, present or not; "" is the site
+    bool stopping;
     bool drained; // as a whole
     bool changed; // since roster_tally
     int64_t tallies;
@@ -45,6 +47,8 @@ struct seat *roster_seat(struct roster *roster, const char *host_name, size_t in
 void roster_remove(struct roster *roster, struct seat *seat);
 void roster_update(struct roster *roster, struct seat *seat, const struct judge_report *report);
 void roster_free(struct roster *roster);
+// Takes the new `drains`.
+void roster_set_drains(struct roster *roster, cJSON *drains);
 // Counts each model's `seats` and `up`.
 void roster_tally(struct roster *roster);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "db/fair_share.h"
 #include "db/queue.h"
 #include "db/users.h"
 #include "tests/server/harness.h"
@@ -10,6 +11,7 @@
 #define STEPS 600
 
 static struct error err;
+static int64_t now_ms;
 
 // By id.
 static struct job {
@@ -18,15 +20,6 @@ static struct job {
     struct lease lease;
     bool running;
 } jobs[STEPS + 1];
-
-static int lap_of(int64_t id)
-{
-    int lap = 0;
-    for (int64_t i = 1; i <= id; i++) {
-        lap += jobs[i].user_id == jobs[id].user_id;
-    }
-    return lap;
-}
 
 // Returns the first job that a judge of this model may take, or 0.
 static int64_t check_order(struct db *db, const char *device)
@@ -42,10 +35,12 @@ static int64_t check_order(struct db *db, const char *device)
         in_order[position - 1] = places[i].submission_id;
     }
     int64_t first = 0;
+    int64_t latest[PEOPLE + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         const struct job *job = &jobs[in_order[i]];
         assert_true(job->user_id && !job->running);
-        assert_true(i == 0 || lap_of(in_order[i - 1]) <= lap_of(in_order[i]));
+        assert_true(in_order[i] > latest[job->user_id]);
+        latest[job->user_id] = in_order[i];
         first = !first && (!job->device || job->device == device) ? in_order[i] : first;
     }
     return first;
@@ -57,9 +52,10 @@ static void take(struct db *db, const char *device)
     AUTO_JSON cJSON *message = NULL;
     struct lease lease;
     int64_t wanted = check_order(db, device);
-    assert_ok(queue_take(db, (struct queue_room){.devices = devices, .unpinned = true}, &lease,
-                         &message, &err),
-              err);
+    assert_ok(
+        queue_take(db, (struct queue_room){.devices = devices, .unpinned = true, .now_ms = now_ms},
+                   &lease, &message, &err),
+        err);
     assert_int_equal(lease.submission_id, wanted);
     jobs[wanted].lease = lease;
     jobs[wanted].running = true;
@@ -68,29 +64,38 @@ static void take(struct db *db, const char *device)
 static void end(struct db *db, struct job *job, bool put_back)
 {
     struct lease waiting = {.submission_id = job - jobs};
+    if (job->running) {
+        assert_ok(fair_share_charge(db, job->user_id, now_ms % 100000, now_ms, &err), err);
+    }
     if (job->running && put_back) {
         assert_ok(queue_put_back(db, &job->lease, &err), err);
     } else {
         assert_ok(queue_finish(db, job->running ? &job->lease : &waiting,
-                               &(struct outcome){.result = "{}"}, &err),
+                               &(struct outcome){.result = "{}", .finished_ms = now_ms}, &err),
                   err);
         job->user_id = 0;
     }
     job->running = false;
 }
 
-static void everybodys_first_job_comes_before_anybodys_second(NO_STATE)
+static void add_people(struct db *db)
+{
+    for (int i = 0; i < PEOPLE; i++) {
+        assert_ok(user_insert(db, &(struct user){.name = {(char)('a' + i)}}, &err), err);
+    }
+}
+
+static void places_agree_and_each_persons_jobs_keep_their_order(NO_STATE)
 {
     const char *const devices[] = {"A", "B", NULL};
     unsigned short random[3] = {1, 2, 3};
     AUTO_DB struct db *db = NULL;
     AUTO_ROLLBACK struct txn txn = {0};
     assert_ok(db_open(site.folder, &db, &err) && txn_begin(db, &txn, &err), err);
-    for (int i = 0; i < PEOPLE; i++) {
-        assert_ok(user_insert(db, &(struct user){.name = {(char)('a' + i)}}, &err), err);
-    }
+    add_people(db);
     int64_t last_id = 0;
     for (int step = 0; step < STEPS; step++) {
+        now_ms += nrand48(random) % 20000;
         long action = nrand48(random) % 8;
         struct job *some = &jobs[nrand48(random) % (last_id + 1)];
         if (action < 2) {
@@ -98,6 +103,7 @@ static void everybodys_first_job_comes_before_anybodys_second(NO_STATE)
                                          .kind = "play",
                                          .source = "",
                                          .options = "{}",
+                                         .created_ms = now_ms,
                                          .device = devices[nrand48(random) % 3]};
             assert_ok(queue_add(db, &new, &last_id, &err), err);
             jobs[last_id] = (struct job){.user_id = new.user_id, .device = new.device};
@@ -110,10 +116,57 @@ static void everybodys_first_job_comes_before_anybodys_second(NO_STATE)
     assert_true(check_order(db, devices[0]) > 0);
 }
 
+static void add_job(struct db *db, int64_t user_id, enum purpose purpose)
+{
+    struct new_submission new = {.user_id = user_id,
+                                 .kind = "play",
+                                 .source = "",
+                                 .options = "{}",
+                                 .created_ms = now_ms,
+                                 .purpose = purpose};
+    int64_t id = 0;
+    assert_ok(queue_add(db, &new, &id, &err), err);
+}
+
+// For two hours one judge serves people who always have jobs waiting. Those of person 1 are entries
+// and take 20 times as long as the others', which are practice.
+static void people_get_equal_time_however_long_their_jobs(NO_STATE)
+{
+    const int64_t job_ms[PEOPLE + 1] = {0, 60000, 3000, 3000, 3000};
+    const int64_t span_ms = 7200000;
+    int64_t used_ms[PEOPLE + 1] = {0};
+    AUTO_DB struct db *db = NULL;
+    AUTO_ROLLBACK struct txn txn = {0};
+    assert_ok(db_open(site.folder, &db, &err) && txn_begin(db, &txn, &err), err);
+    add_people(db);
+    now_ms = 0;
+    for (int i = 0; i < 3 * PEOPLE; i++) {
+        add_job(db, 1 + i % PEOPLE, i % PEOPLE ? PURPOSE_PRACTICE : PURPOSE_ENTRY);
+    }
+    while (now_ms < span_ms) {
+        struct lease lease;
+        AUTO_JSON cJSON *job = NULL;
+        struct queue_room room = {.unpinned = true, .now_ms = now_ms};
+        assert_ok(queue_take(db, room, &lease, &job, &err), err);
+        int64_t who = lease.user_id;
+        now_ms += job_ms[who];
+        used_ms[who] += job_ms[who];
+        struct outcome outcome = {.result = "{}", .finished_ms = now_ms};
+        assert_ok(queue_finish(db, &lease, &outcome, &err) &&
+                      fair_share_charge(db, who, job_ms[who], now_ms, &err),
+                  err);
+        add_job(db, who, who == 1 ? PURPOSE_ENTRY : PURPOSE_PRACTICE);
+    }
+    for (int who = 1; who <= PEOPLE; who++) {
+        assert_in_range(100 * used_ms[who] / now_ms, 22, 29);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(everybodys_first_job_comes_before_anybodys_second),
+        FOLDER_TEST(places_agree_and_each_persons_jobs_keep_their_order),
+        FOLDER_TEST(people_get_equal_time_however_long_their_jobs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,6 +168,26 @@ static void host_that_was_cut_off_returns_and_its_late_result_is_void(NO_STATE)
     assert_at(get(root, held), "time_us", at(judged, "time_us"));
 }
 
+static void drain_survives_a_restart_of_the_host_and_of_the_server(NO_STATE)
+{
+    start_site(LONG_LEASE_MS);
+    struct child *host = start_host("a", ONE_GPU);
+    await_judges(root, "state", "idle");
+    expect(204, root, "PUT", "/admin/drain", "{'drained':true,'judge':'a/0'}");
+    const char *waiting = submit(root, "code");
+    assert_int_equal(write(host->input, "", 1), 1);
+    assert_int_equal(child_stop(host, 0), 0);
+    await_judges(root, "state", "");
+    start_host("a", ONE_GPU);
+    await_judges(root, "state", "draining");
+    site_stop(SIGKILL);
+    site_start();
+    await_judges(root, "state", "draining");
+    assert_at(get(root, waiting), "status", "queued");
+    expect(204, root, "PUT", "/admin/drain", "{'drained':false,'judge':'a/0'}");
+    assert_at(await(root, waiting), "verdict", "accepted");
+}
+
 static void broker_that_loses_everything_loses_no_submission(NO_STATE)
 {
     start_site(LONG_LEASE_MS);
@@ -176,6 +196,8 @@ static void broker_that_loses_everything_loses_no_submission(NO_STATE)
     const char *waiting = submit(root, "code");
     child_stop(broker, SIGKILL);
     assert_at(await_judges(root, "state", "down"), "broker.up", "false");
+    struct reply health = call_with((struct call){"GET", "/healthz", .at_root = true});
+    assert_at(health, "broker", "{\"up\":false}");
     site_open_gate();
     const char *meanwhile = submit(root, "code");
     char *store = string_copy(path_in_site("store"));
@@ -296,6 +318,7 @@ int main(int argc, char **argv)
         FLEET_TEST(job_and_result_pass_the_payload_limit),
         FLEET_TEST(dead_hosts_job_is_delivered_to_another),
         FLEET_TEST(host_that_was_cut_off_returns_and_its_late_result_is_void),
+        FLEET_TEST(drain_survives_a_restart_of_the_host_and_of_the_server),
         FLEET_TEST(broker_that_loses_everything_loses_no_submission),
         FLEET_TEST(deleted_stream_is_made_again),
         FLEET_TEST(restarted_server_finds_its_hosts_and_voids_old_tickets),

@@ -101,7 +101,10 @@ static void broken_gpu_says_why_and_is_tried_again(NO_STATE)
     struct reply degraded = health();
     assert_int_equal(degraded.status, 200);
     assert_at(degraded, "status", "degraded");
-    assert_at(degraded, "judges.0.message", "the GPU fell off the bus");
+    assert_at(degraded, "judges.0.message", "absent");
+    assert_at(degraded, "judges.0.name", "absent");
+    assert_at(call_with((struct call){"GET", "/healthz", .at_root = true, .headers = {root}}),
+              "judges.0.message", "the GPU fell off the bus");
     assert_at(get(NULL, "/session"), "site.judges.0.message", "absent");
     assert_at(await(root, submit(root, "code")), "device", "B");
     unlink(path_in_site("broken-0"));
@@ -190,6 +193,25 @@ static void admin_drains_the_site_and_resumes_it(NO_STATE)
     assert_refused(call(root, "PUT", "/admin/drain", "{}"), 400, "true or false");
 }
 
+static void drains_survive_restarts_until_they_are_undone(NO_STATE)
+{
+    const char *root = start_with("[\"A\",\"B\"]", 1, "idle idle");
+    expect(204, root, "PUT", "/admin/drain", "{'drained':true,'judge':'local/0'}");
+    expect(204, root, "PUT", "/admin/drain", "{'drained':true}");
+    assert_refused(call(root, "PUT", "/admin/drain", "{'drained':false,'judge':''}"), 404,
+                   "no judge");
+    const char *waiting = submit(root, "code");
+    site_stop(SIGKILL);
+    site_start();
+    await_judges(root, "state", "draining draining");
+    assert_at(get(root, waiting), "status", "queued");
+    expect(204, root, "PUT", "/admin/drain", "{'drained':false}");
+    assert_at(await(root, waiting), "device", "B");
+    site_stop(SIGTERM);
+    site_start();
+    await_judges(root, "state", "draining idle");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +224,7 @@ int main(void)
         FLEET_TEST(stop_finishes_running_jobs_and_starts_no_more),
         FLEET_TEST(second_request_or_the_limit_ends_the_wait),
         FLEET_TEST(admin_drains_the_site_and_resumes_it),
+        FLEET_TEST(drains_survive_restarts_until_they_are_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@
     " INSERT INTO event_problems SELECT 1, i, 'problem-' || i FROM n;"
 // And the tables that have come since.
 #define FILL_TODAYS                                                                                \
+    "INSERT INTO judge_use VALUES (1, 1000, 0); INSERT INTO drains VALUES ('gone/0');"             \
     "INSERT INTO erasures VALUES ('runs', 2, 1);"                                                  \
     "INSERT INTO long_writes (action, event_id, user_id, created_ms) VALUES ('', 0, 0, 0);"
 

@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -6,7 +7,7 @@
 
 #include "base/file.h"
 #include "db/queue.h"
-#include "tests/server/harness.h"
+#include "tests/server/events.h"
 
 static void events_tell_the_way_from_queue_to_verdict(NO_STATE)
 {
@@ -70,9 +71,62 @@ static void our_faults_are_retried_twice(NO_STATE)
     }
     struct reply lost = await(ada, submit(ada, "{'faults':3,'fault':'death'}"));
     assert_at(lost, "verdict", "judge_error");
-    assert_contains(at(lost, "message"), "exit status 9");
+    assert_contains(at(get(sign_up_admin(), "/admin/audit"), "entries.0.detail"), "exit status 9");
     assert_at(await(ada, submit(ada, "code")), "verdict", "accepted");
     assert_string_equal(jobs_taken(), "1 1 1 2 2 2 3 3 3 4 4 4 5 ");
+}
+
+static void only_admins_read_why_a_judge_failed(NO_STATE)
+{
+    const char *root = sign_up_admin();
+    const char *ada = sign_up("ada");
+    struct reply failed =
+        await(ada, submit(ada, "{'faults':3,'result':{'message':'no /opt/x',"
+                               "'compiler_output':'/opt/x','notes':['/opt/x']}}"));
+    assert_at(failed, "verdict", "judge_error");
+    assert_at(failed, "device", "Test GPU");
+    assert_contains(at(failed, "message"), "does not count against you");
+    assert_null(strstr(at(failed, "result"), "/opt/x"));
+    assert_null(strstr(get(ada, "/session").body, "/opt/x"));
+    assert_null(
+        strstr(call_with((struct call){"GET", "/healthz", .at_root = true}).body, "/opt/x"));
+    struct reply audit = get(root, "/admin/audit");
+    assert_at(audit, "entries.0.path", "/api/v1/submissions/1");
+    assert_at(audit, "entries.0.detail", "local/0: no /opt/x");
+}
+
+static void upgrade_moves_old_reasons_to_the_audit_log(NO_STATE)
+{
+    AUTO_BUFFER struct buffer stored = {0};
+    struct error err = {0};
+    const char *path = text("%s/data/warpjudge.db", site.folder);
+    assert_ok(folder_make(text("%s/data", site.folder), 0700, &err) &&
+                  file_read("tests/server/stored/5.db", &stored, &err) &&
+                  file_write(path, stored.data, stored.bytes, 0600, &err),
+              err);
+    sqlite3 *old = NULL;
+    sqlite3_open(path, &old);
+    int status =
+        sqlite3_exec(old,
+                     "UPDATE submissions SET verdict = 'judge_error', board_id = NULL WHERE id = 1;"
+                     "UPDATE submission_texts SET result = json_object('verdict', 'judge_error',"
+                     " 'message', 'no /opt/x') WHERE submission_id = 1",
+                     NULL, NULL, NULL);
+    sqlite3_close(old);
+    assert_int_equal(status, SQLITE_OK);
+    site_start();
+    struct reply failed = get(as("root"), "/submissions/1");
+    assert_contains(at(failed, "message"), "does not count against you");
+    assert_null(strstr(failed.body, "/opt/x"));
+    assert_at(get(as("root"), "/admin/audit"), "entries.0.detail", "no /opt/x");
+}
+
+static void busy_host_uses_up_no_retry(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    assert_at(await(ada, submit(ada, "{'faults':3,'result':{'host_busy':true}}")), "verdict",
+              "accepted");
+    assert_string_equal(jobs_taken(), "1 1 1 1 ");
 }
 
 static void result_that_breaks_the_protocol_is_our_fault(NO_STATE)
@@ -89,7 +143,8 @@ static void silent_worker_is_ended(NO_STATE)
     site_write("patience", "20");
     site_start();
     const char *ada = sign_up("ada");
-    assert_contains(at(await(ada, submit(ada, "{'faults':3,'fault':'silence'}")), "message"),
+    assert_at(await(ada, submit(ada, "{'faults':3,'fault':'silence'}")), "verdict", "judge_error");
+    assert_contains(at(get(sign_up_admin(), "/admin/audit"), "entries.0.detail"),
                     "stopped answering");
 }
 
@@ -169,6 +224,9 @@ int main(void)
         SITE_TEST(turns_go_by_person),
         SITE_TEST(acknowledged_submissions_survive_any_stop),
         SITE_TEST(our_faults_are_retried_twice),
+        SITE_TEST(only_admins_read_why_a_judge_failed),
+        FOLDER_TEST(upgrade_moves_old_reasons_to_the_audit_log),
+        SITE_TEST(busy_host_uses_up_no_retry),
         SITE_TEST(result_that_breaks_the_protocol_is_our_fault),
         FOLDER_TEST(silent_worker_is_ended),
         FOLDER_TEST(first_workers_failure_ends_the_server),

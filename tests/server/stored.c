@@ -159,7 +159,8 @@ static void assert_no_row_is_lost(const char *stored, const char *migrated)
     sqlite3_prepare_v2(database,
                        "SELECT t.name, (SELECT group_concat('\"' || name || '\"')"
                        " FROM pragma_table_info(t.name, 'old')) FROM old.sqlite_schema AS t"
-                       " WHERE type = 'table' AND t.name NOT IN ('queue', 'sqlite_sequence')",
+                       " WHERE type = 'table'"
+                       " AND t.name NOT IN ('queue', 'ticket_roll', 'sqlite_sequence')",
                        -1, &tables, NULL);
     int checked = 0;
     for (; sqlite3_step(tables) == SQLITE_ROW; checked++) {
