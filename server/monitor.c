@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "db/reserve.h"
 #include "server/handlers.h"
 #include "server/secret.h"
 
@@ -21,7 +22,7 @@ static void introduce(struct buffer *text, const char *name, const char *type, c
     buffer_printf(text, "# HELP warpjudge_%s %s\n# TYPE warpjudge_%s %s\n", name, help, name, type);
 }
 
-static void write_plain(const struct site *site, struct buffer *text)
+static void write_plain(const struct site *site, const struct disk_use *disk, struct buffer *text)
 {
     const struct dispatch *dispatch = &site->dispatch;
     const struct connections *connections = http_connections(site->http);
@@ -39,6 +40,7 @@ static void write_plain(const struct site *site, struct buffer *text)
         {"jobs_running", "gauge", "Submissions being judged.", dispatch->flight_count},
         {"database_failing", "gauge", "1 while verdicts cannot be written.",
          dispatch->database_retry_ms != 0},
+        {"disk_full", "gauge", "1 while submissions are refused for want of room.", disk->full},
         {"event_streams", "gauge", "Open event streams.", site->stream_count},
         {"connections", "gauge", "Open connections.", connections->count},
         {"connections_timed_out_total", "counter", "Ended for being slow.", connections->timed_out},
@@ -95,8 +97,11 @@ bool metrics_get(struct request *request, struct error *err)
                              "send the site's metrics-token as Authorization: Bearer");
         }
     }
+    // A database that fails has a gauge of its own, which must still be served.
+    struct disk_use disk = {0};
+    (void)!disk_use_read(request->db, &disk, &(struct error){0});
     AUTO_BUFFER struct buffer text = {0};
-    write_plain(site, &text);
+    write_plain(site, &disk, &text);
     write_verdicts(&site->dispatch, &text);
     write_traffic(site, &text);
     http_respond(request->exchange, 200, "text/plain; version=0.0.4", buffer_text(&text));
