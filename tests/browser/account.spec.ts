@@ -93,3 +93,53 @@ test("the first admin closes sign-up, invites, resets a password and gives a rol
   await link(stranger, "Admin").click();
   await expect(rows(stranger, "People")).toHaveText([/grace/, /root/]);
 });
+
+test("a member at their quota makes room, and an admin deletes a submission and an account", async ({
+  page,
+  stranger,
+  server,
+  consoles,
+}) => {
+  consoles.allow(/status of 413/);
+  await signUp(page, "root", server.setUpLink);
+  await signUp(stranger, "ada");
+  await page.goto("/admin?tab=settings");
+  await page.getByLabel("Quota of each account").fill("1");
+  await button(page, "Save").click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+  await expect(page.getByLabel("Quota of each account")).toHaveValue("1");
+  await expectSound(page);
+
+  const { csrf } = (await (await stranger.request.get("/api/v1/session")).json()) as {
+    csrf: string;
+  };
+  const post = (path: string, data: object) =>
+    stranger.request.post(`/api/v1${path}`, { headers: { "X-CSRF-Token": csrf }, data });
+  for (let i = 0; i < 4; i++) await post("/shares", { source: "x".repeat(255 * 1024) });
+  await stranger.goto("/playground");
+  await button(stranger, "Run").click();
+  await expect(stranger.getByRole("alert")).toContainText("storage quota of 1 MiB");
+  await stranger.goto("/account");
+  await expect(stranger.getByText("You use 1.00 MiB of 1 MiB")).toBeVisible();
+  await expectSound(stranger);
+  await confirm(stranger, "Delete share links");
+  await expect(stranger.getByText("You use 0 B of 1 MiB")).toBeVisible();
+
+  await post("/submissions", { kind: "play", source: "#error" });
+  await page.goto("/admin");
+  await page.getByLabel("Order").selectOption("stored");
+  await page.getByLabel("Search people").fill("ada");
+  await expect(rows(page, "People")).toHaveText([/ada/]);
+  await confirm(page, "Set quota", { "Quota in MiB": "2048" });
+  await expect(rows(page, "People")).toHaveText([/KiB of 2 GiB/]);
+  await expectSound(page);
+  await page.goto("/submissions/1");
+  await confirm(page, "Delete");
+  await expect(page).toHaveURL(/submissions\?user=ada/);
+  await page.goto("/admin");
+  await confirm(page, "Delete");
+  await expect(rows(page, "People")).toHaveText([/root/]);
+  await tab(page, "Audit log").click();
+  await expect(page.getByText("deleted an account")).toBeVisible();
+  await expect(page.getByText("deleted a submission")).toBeVisible();
+});

@@ -2,6 +2,8 @@
 import { PAGE_ROWS, call, get, query, url } from ".";
 import type { Attempt, Batch, Cell, Event, EventSettings, Skipped } from "./events";
 
+const REOPEN_MS = 15_000;
+
 interface Rules {
   starts_ms: number;
   ends_ms: number;
@@ -71,9 +73,23 @@ const page = (offset: number) => ({ offset, limit: PAGE_ROWS });
 
 /** Calls `onChange` at once, and whenever the contest or its messages change. Returns a closer. */
 function listen(id: number, onChange: () => void): () => void {
-  const stream = new EventSource(url`/contests/${id}/events`);
-  stream.addEventListener("change", onChange);
-  return () => stream.close();
+  let stream: EventSource;
+  let timer: number | undefined;
+  function open() {
+    stream = new EventSource(url`/contests/${id}/events`);
+    stream.addEventListener("change", onChange);
+    // A browser reopens a stream that broke, but not one that was refused.
+    stream.addEventListener("error", () => {
+      if (stream.readyState !== EventSource.CLOSED) return;
+      onChange();
+      timer = window.setTimeout(open, REOPEN_MS);
+    });
+  }
+  open();
+  return () => {
+    clearTimeout(timer);
+    stream.close();
+  };
 }
 
 export const contestsApi = {

@@ -125,6 +125,8 @@ export const api = {
     call("PUT", url`/account/password`, { password, new_password }),
   deleteAccount: (password: string) =>
     call("DELETE", url`/account`, { password }).then(refreshSession),
+  storage: () => get<T.OwnStorage>(url`/account/storage`),
+  deleteStored: (part: T.StoragePart) => call("DELETE", url`/account/storage/${part}`),
   exportAddress: url`/account/export`,
   tokens: () => get<{ tokens: T.Token[] }>(url`/tokens`),
   createToken: (label: string) => call<{ token: string }>("POST", url`/tokens`, { label }),
@@ -164,20 +166,26 @@ export const api = {
   profile: (name: string) => get<T.Profile>(url`/users/${name}`),
   ranking: (offset: number) => get<T.Ranked<T.Standings>>(url`/ranking` + query(page(offset))),
 
-  accounts: (search: string, offset: number) =>
+  accounts: (search: string, order: string, offset: number) =>
     get<{ total: number; users: T.Account[] }>(
-      url`/admin/users` + query({ search, ...page(offset) }),
+      url`/admin/users` + query({ search, order, ...page(offset) }),
     ),
-  changeAccount: (name: string, change: { role?: T.Role; disabled?: boolean }) =>
-    call("PATCH", url`/admin/users/${name}`, change),
+  changeAccount: (
+    name: string,
+    change: { role?: T.Role; disabled?: boolean; quota_mib?: number },
+  ) => call("PATCH", url`/admin/users/${name}`, change),
+  removeAccount: (name: string) => call("DELETE", url`/admin/users/${name}`),
   createResetLink: (name: string) => call<T.Link>("POST", url`/admin/users/${name}/reset-link`),
   createInvitation: () => call<T.Link>("POST", url`/admin/invitations`),
-  changeSettings: (settings: T.Settings) =>
-    call("PUT", url`/admin/settings`, settings).then(refreshSession),
+  settings: () => get<T.Settings>(url`/admin/settings`),
+  changeSettings: (change: Partial<T.Settings>) =>
+    call<T.Settings>("PUT", url`/admin/settings`, change),
+  disk: () => get<T.Disk>(url`/admin/storage`),
   queue: (offset: number) => get<T.Queue>(url`/admin/queue` + query(page(offset))),
   drain: (drained: boolean, judge?: string) =>
     call("PUT", url`/admin/drain`, { drained, judge }).then(refreshSession),
   disqualify: (id: number, reason: string) =>
     call("PUT", url`/admin/submissions/${id}/disqualification`, { reason }),
+  removeSubmission: (id: number) => call("DELETE", url`/admin/submissions/${id}`),
   reinstate: (id: number) => call("DELETE", url`/admin/submissions/${id}/disqualification`),
 };

@@ -14,6 +14,24 @@ export interface User {
 export interface Account extends User {
   disabled: boolean;
   submissions: number;
+  stored_bytes: number;
+  quota_mib?: number;
+}
+
+export interface OwnStorage {
+  stored_bytes: number;
+  quota_bytes: number;
+  keep_runs_days: number;
+  deleting: boolean;
+}
+
+export type StoragePart = "runs" | "unranked" | "shares";
+
+export interface Disk {
+  database_bytes: number;
+  free_bytes: number;
+  full: boolean;
+  deleting: boolean;
 }
 
 export interface Judge {
@@ -33,12 +51,14 @@ export interface Judge {
 
 export interface Settings {
   sign_up: "open" | "invite";
+  quota_mib: number;
+  keep_runs_days: number;
 }
 
 export interface Session {
   user?: User;
   csrf?: string;
-  site: Settings & {
+  site: Pick<Settings, "sign_up"> & {
     version: string;
     needs_admin: boolean;
     max_source_bytes: number;

@@ -1,7 +1,7 @@
 // How many of a kernel's blocks a multiprocessor holds, why no more, and whether its grid fills it.
 import type { Kernel, Occupancy, Resource } from "../api/inspection";
-import { count, figure, percent, plural } from "../lib/format";
-import { Panel, size, volume } from "./parts";
+import { count, figure, percent, plural, size } from "../lib/format";
+import { Panel, volume } from "./parts";
 
 const WARP_THREADS = 32;
 

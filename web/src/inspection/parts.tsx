@@ -1,6 +1,6 @@
 // What the inspection's figures share.
 import type { ComponentChildren } from "preact";
-import { count, figure } from "../lib/format";
+import { count } from "../lib/format";
 
 const HUES = 6;
 
@@ -12,12 +12,6 @@ export const volume = (sides: number[] = []) => sides.reduce((all, side) => all 
 export function shape(sides: number[] = []): string {
   const shown = sides.filter((_, axis) => axis === 0 || volume(sides.slice(axis)) > 1);
   return shown.map(count).join(" × ");
-}
-
-export function size(bytes: number): string {
-  if (bytes < 1024) return `${count(bytes)} B`;
-  const [unit, name] = bytes < 2 ** 20 ? [2 ** 10, "KiB"] : [2 ** 20, "MiB"];
-  return `${bytes % unit ? figure(bytes / unit) : count(bytes / unit)} ${name}`;
 }
 
 interface PanelProps {

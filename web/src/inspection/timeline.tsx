@@ -1,8 +1,8 @@
 // A traced round: a lane for each stream, and a bar for each launch, copy and fill.
 import { useState } from "preact/hooks";
 import type { Interval, Kernel, Span, Timeline } from "../api/inspection";
-import { count, duration, figure, percent, plural } from "../lib/format";
-import { Panel, hue, size } from "./parts";
+import { count, duration, figure, percent, plural, size } from "../lib/format";
+import { Panel, hue } from "./parts";
 
 const NAMES: Record<Span["kind"], string> = {
   launch: "Launch",

@@ -23,6 +23,13 @@ export function duration(microseconds: number): string {
   return `${figure(microseconds / 1e6)} s`;
 }
 
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${count(bytes)} B`;
+  const power = Math.min(3, Math.floor(Math.log2(bytes) / 10));
+  const value = bytes / 1024 ** power;
+  return `${value % 1 ? figure(value) : count(value)} ${"KMG".charAt(power - 1)}iB`;
+}
+
 export function percent(share: number): string {
   if (share > 0 && share < 0.001) return "<0.1%";
   return share.toLocaleString(LOCALE, {
@@ -35,8 +42,8 @@ export function percent(share: number): string {
 export function gap(timeUs: number, otherUs: number): string {
   const ratio = Math.max(timeUs, otherUs) / Math.min(timeUs, otherUs);
   if (ratio === 1) return "the same";
-  const size = ratio < 1.5 ? percent(ratio - 1) : `${figure(ratio)}×`;
-  return `${size} ${timeUs < otherUs ? "faster" : "slower"}`;
+  const amount = ratio < 1.5 ? percent(ratio - 1) : `${figure(ratio)}×`;
+  return `${amount} ${timeUs < otherUs ? "faster" : "slower"}`;
 }
 
 /** Groups long numbers by thin spaces, since commas already part the sizes in a label. */

@@ -4,6 +4,7 @@ import type { Token } from "../api/types";
 import { ConfirmButton, Copyable, Field, Form, NewPasswordField } from "../components/form";
 import { Icon } from "../components/icon";
 import { When } from "../components/labels";
+import { OwnStorage } from "../components/own-storage";
 import { MembersOnly, Page, Section } from "../components/page";
 import { Loaded, Notice } from "../components/states";
 import { Table } from "../components/table";
@@ -117,6 +118,7 @@ export function AccountPage() {
           {changes > 0 && <Notice tone="good">Your password is changed.</Notice>}
         </Section>
         <Tokens key={changes} />
+        <OwnStorage />
         <Section
           title="Your data"
           lead="Your submissions, with source and results, and your shared programs."

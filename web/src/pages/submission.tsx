@@ -9,7 +9,7 @@ import { Editor, marksOf, type EditorHandle } from "../editor/editor";
 import { WhyGroup } from "../explain/choices";
 import { useResource } from "../lib/async";
 import { useJob, useSubmission, type Followed, type Job } from "../lib/job";
-import { paths } from "../lib/router";
+import { navigate, paths } from "../lib/router";
 import { useUser } from "../lib/session";
 import type { OnLine } from "../result/failure";
 import { ResultView } from "../result/view";
@@ -63,6 +63,26 @@ function Moderation({ submission: { id, disqualified }, onChanged }: Props) {
   );
 }
 
+function Removal({ submission: { id, user } }: Props) {
+  // A candidate is no account, and has no history to go back to.
+  const next = user.startsWith("Candidate ")
+    ? "/screens"
+    : `/submissions?user=${encodeURIComponent(user)}`;
+  return (
+    <ConfirmButton
+      danger
+      action="Delete"
+      title="Delete this submission?"
+      onSubmit={() => api.removeSubmission(id).then(() => navigate(next))}
+    >
+      <p>
+        Its source and result go, and so does its place on a board or in a contest. This cannot be
+        undone.
+      </p>
+    </ConfirmButton>
+  );
+}
+
 function DiffLink({ id, problem }: { id: number; problem: string }) {
   const earlier = useResource(api.history, { problem, before: id }).data?.submissions;
   const previous = earlier?.find(({ kind }) => kind !== "compare");
@@ -87,6 +107,7 @@ function Actions(props: Props) {
       )}
       {own && (published || (ranked && !disqualified)) && <Publication {...props} />}
       {user?.role === "admin" && (ranked || disqualified) && <Moderation {...props} />}
+      {user?.role === "admin" && <Removal {...props} />}
       {source !== undefined && (
         <a class="button" href={editor}>
           Open in the editor

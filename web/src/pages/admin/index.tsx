@@ -1,4 +1,4 @@
-import { api } from "../../api";
+import { api, refreshSession } from "../../api";
 import type { Settings } from "../../api/types";
 import { AuditLog } from "../../components/audit";
 import { Select } from "../../components/form";
@@ -11,6 +11,7 @@ import { useSession } from "../../lib/session";
 import { LinkButton } from "./link";
 import { People } from "./people";
 import { Queue } from "./queue";
+import { DiskWarning, Storage } from "./storage";
 
 function SignUp() {
   const { site } = useSession();
@@ -25,7 +26,11 @@ function SignUp() {
             ["open", "Open to anybody"],
             ["invite", "By invitation only"],
           ]}
-          onChange={(to) => run(() => api.changeSettings({ sign_up: to as Settings["sign_up"] }))}
+          onChange={(to) =>
+            run(() =>
+              api.changeSettings({ sign_up: to as Settings["sign_up"] }).then(refreshSession),
+            )
+          }
         />
         <LinkButton action="Invite somebody" title="Invitation" create={api.createInvitation} />
       </div>
@@ -43,7 +48,12 @@ const TABS = {
 const PANELS = {
   people: <People />,
   queue: <Queue />,
-  settings: <SignUp />,
+  settings: (
+    <div class="stack">
+      <SignUp />
+      <Storage />
+    </div>
+  ),
   audit: <AuditLog scope="/admin" />,
 };
 
@@ -54,13 +64,16 @@ export function AdminPage() {
   return (
     <Page
       title="Admin"
-      lead={`warpjudge ${site.version}. To disqualify an entry, open it from its board.`}
+      lead={`warpjudge ${site.version}. To disqualify or delete a submission, open it.`}
     >
       <MembersOnly to="manage this site">
         {user?.role === "admin" ? (
-          <Tabs label="Admin" tabs={TABS} selected={tab} onSelect={setTab}>
-            {PANELS[tab]}
-          </Tabs>
+          <>
+            <DiskWarning />
+            <Tabs label="Admin" tabs={TABS} selected={tab} onSelect={setTab}>
+              {PANELS[tab]}
+            </Tabs>
+          </>
         ) : (
           <Empty icon="lock" title="Only admins can see this page" />
         )}

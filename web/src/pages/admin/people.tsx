@@ -1,18 +1,65 @@
 import { useState } from "preact/hooks";
 import { api, refreshSession } from "../../api";
 import type { Account, Role } from "../../api/types";
-import { Check, Search, Select } from "../../components/form";
+import { Check, ConfirmButton, Field, Search, Select } from "../../components/form";
 import { Person, When } from "../../components/labels";
 import { Pager } from "../../components/page";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useAction, useResource } from "../../lib/async";
-import { count } from "../../lib/format";
+import { count, plural, size } from "../../lib/format";
+import { useUser } from "../../lib/session";
 import { LinkButton } from "./link";
 
 type Change = Parameters<typeof api.changeAccount>[1];
 
-function columns(change: (name: string, to: Change) => void): Column<Account>[] {
+interface RowProps {
+  account: Account;
+  onChanged: () => void;
+}
+
+function Quota({ account: { name, quota_mib }, onChanged }: RowProps) {
+  return (
+    <ConfirmButton
+      action="Set quota"
+      title={`Quota of ${name}`}
+      onSubmit={(field) =>
+        api.changeAccount(name, { quota_mib: Number(field("quota")) }).then(onChanged)
+      }
+    >
+      <Field
+        label="Quota in MiB"
+        name="quota"
+        type="number"
+        min={1}
+        required={false}
+        defaultValue={String(quota_mib ?? "")}
+        hint="Leave it empty for the site's."
+      />
+    </ConfirmButton>
+  );
+}
+
+function Removal({ account: { name, submissions }, onChanged }: RowProps) {
+  return useUser()?.name === name ? null : (
+    <ConfirmButton
+      danger
+      action="Delete"
+      title={`Delete ${name}?`}
+      onSubmit={() => api.removeAccount(name).then(onChanged)}
+    >
+      <p>
+        Their {plural(submissions, "submission")}, places on boards and in contests, and share links
+        go too. This cannot be undone.
+      </p>
+    </ConfirmButton>
+  );
+}
+
+function columns(
+  change: (name: string, to: Change) => void,
+  reload: () => void,
+): Column<Account>[] {
   return [
     { title: "Name", cell: ({ name }) => <Person name={name} /> },
     { title: "Joined", class: "tight muted optional", cell: (a) => <When ms={a.created_ms} /> },
@@ -24,6 +71,12 @@ function columns(change: (name: string, to: Change) => void): Column<Account>[] 
           {count(submissions)}
         </a>
       ),
+    },
+    {
+      title: "Stored",
+      class: "number tight mono",
+      cell: ({ stored_bytes, quota_mib }) =>
+        size(stored_bytes) + (quota_mib ? ` of ${size(quota_mib * 2 ** 20)}` : ""),
     },
     {
       title: "Role",
@@ -60,26 +113,48 @@ function columns(change: (name: string, to: Change) => void): Column<Account>[] 
         />
       ),
     },
+    {
+      title: "Quota",
+      class: "tight untitled",
+      cell: (account) => <Quota account={account} onChanged={reload} />,
+    },
+    {
+      title: "Deletion",
+      class: "tight untitled",
+      cell: (account) => <Removal account={account} onChanged={reload} />,
+    },
   ];
 }
 
 export function People() {
-  const [{ search, offset }, setView] = useState({ search: "", offset: 0 });
-  const people = useResource(api.accounts, search.trim(), offset);
+  const [{ search, order, offset }, setView] = useState({ search: "", order: "name", offset: 0 });
+  const people = useResource(api.accounts, search.trim(), order, offset);
   const { error, run } = useAction();
   // One's own role may be the one that changed.
   const change = (name: string, to: Change) =>
     run(() => api.changeAccount(name, to).then(refreshSession).then(people.reload));
   return (
     <div class="stack">
-      <Search
-        label="Search people"
-        value={search}
-        onChange={(text) => setView({ search: text, offset: 0 })}
-      />
+      <div class="row">
+        <Search
+          label="Search people"
+          value={search}
+          onChange={(text) => setView({ search: text, order, offset: 0 })}
+        />
+        <Select
+          label="Order"
+          value={order}
+          options={[
+            ["name", "By name"],
+            ["stored", "Most stored first"],
+          ]}
+          onChange={(to) => setView({ search, order: to, offset: 0 })}
+        />
+      </div>
       <p class="muted small">
         An organiser runs contests and screens, and sees private problems. A reviewer can look at
-        those that name them as staff. An admin can do everything.
+        those that name them as staff. An admin can do everything. Disabling an account ends its
+        sessions and revokes its tokens.
       </p>
       <ErrorNotice error={error} />
       <Loaded from={people}>
@@ -88,12 +163,17 @@ export function People() {
             <Empty icon="search" title="Nobody has such a name" />
           ) : (
             <>
-              <Table label="People" rows={users} rowKey={(a) => a.name} columns={columns(change)} />
+              <Table
+                label="People"
+                rows={users}
+                rowKey={(a) => a.name}
+                columns={columns(change, people.reload)}
+              />
               <Pager
                 offset={offset}
                 shown={users.length}
                 total={total}
-                onChange={(to) => setView({ search, offset: to })}
+                onChange={(to) => setView({ search, order, offset: to })}
               />
             </>
           )
