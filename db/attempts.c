@@ -32,35 +32,51 @@ bool attempts_count(struct db *db, const struct attempt_filter *filter, int64_t 
     return query_integer(db, SQL("SELECT count(*)" FILTERED, FILTER_VALUES), count, err);
 }
 
-bool attempts_for_scoring(struct db *db, int64_t event_id, bool blind, bool rejudged, cJSON *into,
-                          struct error *err)
+struct visit {
+    attempt_visitor *visit;
+    void *context;
+};
+
+static void read_attempt(void *context, sqlite3_stmt *row)
 {
-    const struct query *entrants =
-        SQL("SELECT id, iif(?, 'Candidate ' || id, name) AS name, preview FROM entrants"
-            " LEFT JOIN candidates ON entrant_id = id"
-            " WHERE event_id = ? AND NOT disqualified ORDER BY id",
-            INTEGER(blind), INTEGER(event_id));
-    // A result from another device is no more the entrant's doing than a judge_error is. Of a
-    // problem's costs, only those of its newest model count.
-    const struct query *attempts =
-        SQL("SELECT coalesce(sent.original_id, sent.id) AS id, sent.entrant_id, position,"
-            " sent.created_ms, sent.purpose = 'final' AS round, judged.fit, judged.time_us,"
-            " iif(judged.cost_model = max(judged.cost_model) OVER (PARTITION BY position),"
-            "  judged.cost, NULL) AS cost,"
-            " iif(judged.device <> events.device, 'judge_error', judged.verdict) AS verdict,"
-            " 1.0 * judged.passed / judged.total AS passed_share"
-            " FROM event_submissions AS sent JOIN event_problems USING (event_id, problem)"
-            " JOIN events ON events.id = ?1 JOIN entrants ON entrants.id = sent.entrant_id"
-            " JOIN submissions AS judged ON judged.id = coalesce((SELECT id FROM submissions"
-            "  WHERE ?2 AND original_id = sent.id AND purpose = 'rejudge'"
-            "  AND verdict <> 'judge_error'), sent.id)"
-            " WHERE sent.event_id = ?1 AND sent.disqualified_reason IS NULL"
+    const struct visit *visit = context;
+    struct stored_attempt stored = {.attempt = {.id = sqlite3_column_int64(row, 0),
+                                                .created_ms = sqlite3_column_int64(row, 1),
+                                                .fit = sqlite3_column_int(row, 2),
+                                                .time_us = sqlite3_column_double(row, 3),
+                                                .passed_share = sqlite3_column_double(row, 4)},
+                                    .position = (size_t)sqlite3_column_int64(row, 5),
+                                    .is_round = sqlite3_column_int(row, 6),
+                                    .cost = sqlite3_column_double(row, 7),
+                                    .cost_model = sqlite3_column_int64(row, 8)};
+    const char *verdict = (const char *)sqlite3_column_text(row, 9);
+    stored.attempt.judged = verdict && verdict_parse(verdict, &stored.attempt.verdict);
+    visit->visit(visit->context, &stored);
+}
+
+// A result from another device is no more the entrant's doing than a judge_error is.
+bool attempts_visit(struct db *db, int64_t entrant_id, bool rejudged, attempt_visitor *visit,
+                    void *context, struct error *err)
+{
+    return query_each(
+        db,
+        SQL("SELECT coalesce(sent.original_id, sent.id), sent.created_ms, judged.fit,"
+            " judged.time_us, 1.0 * judged.passed / judged.total, position,"
+            " sent.purpose = 'final' AS round, judged.cost, judged.cost_model,"
+            " iif(judged.device <> events.device, 'judge_error', judged.verdict)"
+            " FROM entrants CROSS JOIN events ON events.id = entrants.event_id"
+            " CROSS JOIN submissions AS sent ON sent.entrant_id = entrants.id"
+            " CROSS JOIN event_problems AS asked"
+            "  ON asked.event_id = events.id AND asked.problem = sent.problem"
+            " CROSS JOIN submissions AS judged ON judged.id = coalesce(iif(?2, (SELECT id"
+            "  FROM submissions WHERE original_id = sent.id AND purpose = 'rejudge'"
+            "  AND verdict <> 'judge_error'), NULL), sent.id)"
+            " WHERE entrants.id = ?1 AND sent.kind = 'submit' AND sent.disqualified_reason IS NULL"
             " AND (sent.purpose = 'final' AND NOT ?2 OR sent.purpose = 'entry'"
             "      AND (ends_ms IS NULL OR sent.created_ms < ends_ms + extra_ms))"
             " ORDER BY round, sent.created_ms, sent.id",
-            INTEGER(event_id), INTEGER(rejudged));
-    return query_list(db, entrants, into, "entrants", err) &&
-           query_list(db, attempts, into, "attempts", err);
+            INTEGER(entrant_id), INTEGER(rejudged)),
+        read_attempt, &(struct visit){visit, context}, err);
 }
 
 bool batch_read(struct db *db, int64_t event_id, enum purpose purpose, struct batch *batch,
@@ -68,38 +84,19 @@ bool batch_read(struct db *db, int64_t event_id, enum purpose purpose, struct ba
 {
     AUTO_JSON cJSON *row = NULL;
     bool ok = query_row(db,
-                        SQL("SELECT count(verdict) AS done, count(*) AS total"
-                            " FROM event_submissions WHERE event_id = ? AND purpose = ?",
+                        SQL("SELECT * FROM (SELECT count(verdict) AS done, count(*) AS queued"
+                            "  FROM event_submissions WHERE event_id = ?1 AND purpose = ?2),"
+                            " (SELECT count(*) AS writes, max(action <> 'queue') AS going,"
+                            "  sum(json_array_length(ids)) AS coming"
+                            "  FROM long_writes WHERE event_id = ?1 AND purpose = ?2)",
                             INTEGER(event_id), TEXT(purpose_name(purpose))),
                         &row, err);
-    *batch = (struct batch){json_integer(row, "done"), json_integer(row, "total")};
+    *batch = (struct batch){.changing = json_integer(row, "writes") > 0};
+    if (!json_integer(row, "going")) {
+        batch->done = json_integer(row, "done");
+        batch->total = json_integer(row, "queued") + json_integer(row, "coming");
+    }
     return ok;
-}
-
-bool batch_discard(struct db *db, int64_t event_id, enum purpose purpose, struct error *err)
-{
-    return query_run(db,
-                     SQL("DELETE FROM submissions WHERE original_id AND id IN"
-                         " (SELECT id FROM event_submissions WHERE event_id = ? AND purpose = ?)",
-                         INTEGER(event_id), TEXT(purpose_name(purpose))),
-                     err);
-}
-
-bool batch_queue(struct db *db, enum purpose purpose, const cJSON *ids, int64_t rounds,
-                 int64_t now_ms, struct error *err)
-{
-    if (cJSON_GetArraySize(ids) * rounds > RERUNS_MAX) {
-        return error_set(err, ERROR_TOO_LARGE, "that is more than %d jobs", RERUNS_MAX);
-    }
-    AUTO_ROLLBACK struct txn txn = {0};
-    bool ok = txn_begin(db, &txn, err);
-    for (int64_t round = 0; round < rounds; round++) {
-        const cJSON *id = NULL;
-        cJSON_ArrayForEach (id, ids) {
-            ok = ok && queue_add_rerun(db, (int64_t)id->valuedouble, purpose, now_ms, err);
-        }
-    }
-    return ok && txn_commit(&txn, err);
 }
 
 bool rejudge_choose(struct db *db, int64_t event_id, const char *problem, cJSON *into,
@@ -126,21 +123,10 @@ bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error
     return query_members(db, problem, into, err) && query_list(db, verdicts, into, "verdicts", err);
 }
 
-bool rejudge_apply(struct db *db, int64_t event_id, struct error *err)
+bool rejudge_is_being_applied(struct db *db, int64_t event_id, bool *applying, struct error *err)
 {
-    const struct query *summaries =
-        SQL("UPDATE submissions SET (verdict, device, time_us, fit, floor_us, passed, total,"
-            " cost, cost_model) = (new.verdict, new.device, new.time_us, new.fit, new.floor_us,"
-            " new.passed, new.total, new.cost, new.cost_model)"
-            " FROM " REJUDGED " AS new WHERE submissions.id = new.original_id",
-            INTEGER(event_id));
-    const struct query *results =
-        SQL("UPDATE submission_texts SET result = (SELECT result FROM submission_texts AS texts"
-            "  WHERE texts.submission_id = new.id)"
-            " FROM " REJUDGED " AS new WHERE submission_id = new.original_id",
-            INTEGER(event_id));
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && query_run(db, summaries, err) &&
-           query_run(db, results, err) && batch_discard(db, event_id, PURPOSE_REJUDGE, err) &&
-           batch_discard(db, event_id, PURPOSE_FINAL, err) && txn_commit(&txn, err);
+    return query_exists(
+        db,
+        SQL("SELECT 1 FROM long_writes WHERE event_id = ? AND action = 'apply'", INTEGER(event_id)),
+        applying, err);
 }

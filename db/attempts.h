@@ -5,7 +5,6 @@
 #include "db/queue.h"
 
 #define ATTEMPTS_MAX_EACH 1000
-#define RERUNS_MAX 20000
 
 struct attempt_filter {
     int64_t event_id;
@@ -21,30 +20,47 @@ MUST_USE bool attempts_list(struct db *db, const struct attempt_filter *filter, 
                             const char *key, struct error *err);
 MUST_USE bool attempts_count(struct db *db, const struct attempt_filter *filter, int64_t *count,
                              struct error *err);
-// Adds what scoring needs. `entrants` are by rising id, with `id`, `name` and `preview`. `attempts`
-// are in order of receipt, and the rounds of the finals come last. With `rejudged`, the results of
-// the rejudge stand in for those of their originals.
-MUST_USE bool attempts_for_scoring(struct db *db, int64_t event_id, bool blind, bool rejudged,
-                                   cJSON *into, struct error *err);
+
+struct attempt {
+    int64_t id; // in a round of the finals, that of the entry which was timed again
+    int64_t created_ms;
+    bool judged;
+    enum verdict verdict;
+    bool fit;       // to rank
+    double time_us; // or 0
+    double passed_share;
+};
+
+struct stored_attempt {
+    struct attempt attempt;
+    size_t position; // of its problem
+    bool is_round;
+    double cost;        // or 0
+    int64_t cost_model; // or 0
+};
+
+typedef void attempt_visitor(void *context, const struct stored_attempt *stored);
+// Visits those of an entrant that count, in order of receipt, and then the rounds of the finals.
+// With `rejudged`, the results of the rejudge stand in for those of their originals. `visit` runs
+// no query.
+MUST_USE bool attempts_visit(struct db *db, int64_t entrant_id, bool rejudged,
+                             attempt_visitor *visit, void *context, struct error *err);
 
 struct batch {
     int64_t done;
     int64_t total;
+    bool changing; // db/long_writes.h has yet to finish with it
 };
 
-// How many of the event's submissions with that purpose are judged.
+// How many of the event's reruns with that purpose are judged, as it will be after the long writes.
 MUST_USE bool batch_read(struct db *db, int64_t event_id, enum purpose purpose, struct batch *batch,
                          struct error *err);
-MUST_USE bool batch_discard(struct db *db, int64_t event_id, enum purpose purpose,
-                            struct error *err);
-// Queues each of an array of submission ids again, round after round. Fails with ERROR_TOO_LARGE.
-MUST_USE bool batch_queue(struct db *db, enum purpose purpose, const cJSON *ids, int64_t rounds,
-                          int64_t now_ms, struct error *err);
 
 // Adds `ids`: the problem's entries that have been judged.
 MUST_USE bool rejudge_choose(struct db *db, int64_t event_id, const char *problem, cJSON *into,
                              struct error *err);
 // Adds `problem`, and `verdicts`: those that would change.
 MUST_USE bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error *err);
-// Replaces the originals' results, except by a fault of ours, and discards the finals.
-MUST_USE bool rejudge_apply(struct db *db, int64_t event_id, struct error *err);
+// Meanwhile, attempts_visit with `rejudged` gives what will hold afterwards.
+MUST_USE bool rejudge_is_being_applied(struct db *db, int64_t event_id, bool *applying,
+                                       struct error *err);

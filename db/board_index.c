@@ -323,6 +323,8 @@ static void note_change(sqlite3_context *context, int count, sqlite3_value **val
 
 static bool start(struct db *db, struct error *err)
 {
+    // A snapshot's connection hears of no change.
+    BUG_UNLESS(!sqlite3_db_readonly(db->connection, "main"));
     CLEANUP(board_index_free) struct board_index *index = memory_new(1, sizeof *index);
     index->notes = memory_new(NOTES_MAX, sizeof *index->notes);
     index->note_count = NOTES_MAX;

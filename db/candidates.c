@@ -1,32 +1,43 @@
 #include "db/candidates.h"
 
-#include "db/drafts.h"
-#include "db/entrants.h"
 #include "db/erasure.h"
+#include "db/long_writes.h"
 #include "db/query.h"
 
 #define IS_RUNNING " finished_ms IS NULL AND started_ms > 0 "
 
-bool candidate_insert(struct db *db, const struct new_candidate *candidate, int64_t *id,
-                      struct error *err)
+static bool issue_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
+                       struct error *err)
 {
-    int64_t user_id = 0;
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) &&
-           entrant_insert(db, candidate->event_id, candidate->name, NULL, id, err) &&
-           query_integer(db,
-                         SQL("INSERT INTO users (name, password_hash, role, created_ms)"
-                             " VALUES ('Candidate ' || ?, '', 'candidate', ?) RETURNING id",
-                             INTEGER(*id), INTEGER(candidate->created_ms)),
-                         &user_id, err) &&
-           entrant_add_member(db, *id, user_id, err) &&
+    return query_run(
+        db,
+        SQL("INSERT INTO tokens (user_id, hash, kind, label, created_ms)"
+            " VALUES ((SELECT user_id FROM candidates WHERE entrant_id = ?), ?, 'api', '', ?)",
+            INTEGER(id), TEXT(hash), INTEGER(now_ms)),
+        err);
+}
+
+bool candidate_insert(struct db *db, struct intake *intake, const struct new_candidate *candidate,
+                      int64_t *id, struct error *err)
+{
+    if (!entrant_insert(db, intake, candidate->name, NULL, id, err) ||
+        !query_run(db,
+                   SQL("INSERT INTO users (name, password_hash, role, created_ms)"
+                       " VALUES ('Candidate ' || ?, '', 'candidate', ?)",
+                       INTEGER(*id), INTEGER(candidate->created_ms)),
+                   err)) {
+        return false;
+    }
+    int64_t user_id = sqlite3_last_insert_rowid(db->connection);
+    return entrant_add_member(db, intake, *id, user_id, err) &&
            query_run(db,
                      SQL("INSERT INTO candidates (entrant_id, user_id, email, preview, created_ms,"
-                         " expires_ms) VALUES (?, ?, ?, ?, ?, 0)",
+                         " expires_ms) VALUES (?, ?, ?, ?, ?, ?)",
                          INTEGER(*id), INTEGER(user_id), TEXT(candidate->email),
-                         INTEGER(candidate->preview), INTEGER(candidate->created_ms)),
+                         INTEGER(candidate->preview), INTEGER(candidate->created_ms),
+                         INTEGER(candidate->expires_ms)),
                      err) &&
-           txn_commit(&txn, err);
+           issue_link(db, *id, candidate->link_hash, candidate->created_ms, err);
 }
 
 bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
@@ -35,17 +46,13 @@ bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now
     const struct query *revoke = SQL("DELETE FROM tokens WHERE user_id ="
                                      " (SELECT user_id FROM candidates WHERE entrant_id = ?)",
                                      INTEGER(id));
-    const struct query *issue =
-        SQL("INSERT INTO tokens (user_id, hash, kind, label, created_ms)"
-            " SELECT user_id, ?, 'api', '', ? FROM candidates WHERE entrant_id = ?",
-            TEXT(hash), INTEGER(now_ms), INTEGER(id));
     const struct query *renew =
         SQL("UPDATE candidates SET expires_ms = ?1 + 86400000 * (SELECT link_days FROM entrants"
             " JOIN events ON events.id = event_id WHERE entrants.id = ?2) WHERE entrant_id = ?2",
             INTEGER(now_ms), INTEGER(id));
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_run(db, revoke, err) &&
-           (!hash || (query_run(db, issue, err) && query_run(db, renew, err))) &&
+           (!hash || (issue_link(db, id, hash, now_ms, err) && query_run(db, renew, err))) &&
            txn_commit(&txn, err);
 }
 
@@ -169,8 +176,7 @@ bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms
             INTEGER(finished_ms), INTEGER(ran_out), INTEGER(sitting->id));
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_run(db, finish, err) &&
-           drafts_submit(db, sitting->id, sitting->user_id, finished_ms, err) &&
-           txn_commit(&txn, err);
+           drafts_submit(db, sitting->user_id, finished_ms, err) && txn_commit(&txn, err);
 }
 
 bool sittings_credit(struct db *db, int64_t from_ms, int64_t to_ms, const char *devices,

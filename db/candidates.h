@@ -1,7 +1,7 @@
 // The candidates of screens, and their clocks. A candidate's id is that of their entrant.
 #pragma once
 
-#include "db/events.h"
+#include "db/entrants.h"
 
 #define NOTES_MAX_EACH 200
 
@@ -20,15 +20,17 @@ struct sitting {
 };
 
 struct new_candidate {
-    int64_t event_id;
     const char *name;
     const char *email; // or NULL
     bool preview;
     int64_t created_ms;
+    int64_t expires_ms;
+    const char *link_hash;
 };
 
-// Follow it with candidate_set_link.
-MUST_USE bool candidate_insert(struct db *db, const struct new_candidate *candidate, int64_t *id,
+// In the intake's transaction.
+MUST_USE bool candidate_insert(struct db *db, struct intake *intake,
+                               const struct new_candidate *candidate, int64_t *id,
                                struct error *err);
 // Ends any link that they have. A NULL hash gives no other.
 MUST_USE bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
@@ -54,7 +56,7 @@ MUST_USE bool sitting_find_stale(struct db *db, int64_t now_ms, struct sitting *
 // Only the first call of each of these two counts.
 MUST_USE bool sitting_open(struct db *db, int64_t id, int64_t now_ms, struct error *err);
 MUST_USE bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct error *err);
-// Ends it now, or at its end if that has passed, and queues each draft that was not submitted.
+// Ends it now, or at its end if that has passed, and records a long write of its drafts.
 MUST_USE bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms,
                              struct error *err);
 

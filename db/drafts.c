@@ -8,6 +8,8 @@
 
 // So that empty batches use up the record too.
 #define BATCH_OVERHEAD_BYTES 64
+// Reading all of a candidate's sources would hold up the event loop.
+#define ENTRIES_COMPARED 20
 
 static bool record(struct db *db, const struct draft *draft, struct error *err)
 {
@@ -79,33 +81,32 @@ bool draft_playback(struct db *db, int64_t candidate_id, const char *problem, cJ
     return query_members(db, truncated, into, err) && query_list(db, batches, into, "batches", err);
 }
 
-bool drafts_submit(struct db *db, int64_t candidate_id, int64_t user_id, int64_t at_ms,
-                   struct error *err)
+bool draft_submit(struct db *db, int64_t user_id, const char *problem, int64_t at_ms,
+                  struct error *err)
 {
-    AUTO_JSON cJSON *found = cJSON_CreateObject();
-    bool ok = query_list(
-        db,
-        SQL("SELECT problem, source FROM drafts WHERE entrant_id = ?1 AND source <> ''"
-            " AND NOT EXISTS (SELECT 1 FROM event_submissions AS sent"
-            "  JOIN submission_texts AS texts ON submission_id = id WHERE sent.entrant_id = ?1"
-            "  AND sent.problem = drafts.problem AND texts.source = drafts.source"
-            "  AND coalesce(verdict, '') NOT IN ('cancelled', 'judge_error'))",
-            INTEGER(candidate_id)),
-        found, "drafts", err);
-    const cJSON *drafts = json_member(found, "drafts");
-    const cJSON *draft = NULL;
-    cJSON_ArrayForEach (draft, drafts) {
-        struct new_submission submission = {.user_id = user_id,
-                                            .kind = "submit",
-                                            .problem = json_string_or(draft, "problem", ""),
-                                            .source = json_string_or(draft, "source", ""),
-                                            .options = "{}",
-                                            .created_ms = at_ms,
-                                            .purpose = PURPOSE_ENTRY,
-                                            .entrant_id = candidate_id,
-                                            .automatic = true};
-        int64_t id = 0;
-        ok = ok && queue_add(db, &submission, &id, err);
+    AUTO_JSON cJSON *draft = NULL;
+    if (!query_row(
+            db,
+            SQL("SELECT entrant_id, source FROM candidates JOIN drafts USING (entrant_id)"
+                " WHERE user_id = ?1 AND problem = ?2 AND source <> '' AND NOT EXISTS"
+                " (SELECT 1 FROM submission_texts AS texts WHERE texts.source = drafts.source"
+                "  AND submission_id IN (SELECT id FROM submissions WHERE user_id = ?1"
+                "   AND problem = ?2 AND kind = 'submit' AND purpose = 'entry'"
+                "   AND coalesce(verdict, '') NOT IN ('cancelled', 'judge_error')"
+                "   ORDER BY id DESC LIMIT ?3))",
+                INTEGER(user_id), TEXT(problem), INTEGER(ENTRIES_COMPARED)),
+            &draft, err)) {
+        return false;
     }
-    return ok;
+    struct new_submission submission = {.user_id = user_id,
+                                        .kind = "submit",
+                                        .problem = problem,
+                                        .source = json_string_or(draft, "source", ""),
+                                        .options = "{}",
+                                        .created_ms = at_ms,
+                                        .purpose = PURPOSE_ENTRY,
+                                        .entrant_id = json_integer(draft, "entrant_id"),
+                                        .automatic = true};
+    int64_t id = 0;
+    return !draft || queue_add(db, &submission, &id, err);
 }

@@ -24,6 +24,6 @@ MUST_USE bool drafts_list(struct db *db, int64_t candidate_id, cJSON *into, stru
 // Adds `batches` and `truncated`.
 MUST_USE bool draft_playback(struct db *db, int64_t candidate_id, const char *problem, cJSON *into,
                              struct error *err);
-// Queues each draft whose source the candidate has not had judged.
-MUST_USE bool drafts_submit(struct db *db, int64_t candidate_id, int64_t user_id, int64_t at_ms,
-                            struct error *err);
+// Queues the draft, unless it is empty or the candidate has lately had the same source judged.
+MUST_USE bool draft_submit(struct db *db, int64_t user_id, const char *problem, int64_t at_ms,
+                           struct error *err);

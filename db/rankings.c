@@ -198,8 +198,7 @@ bool ranking_solvers(struct db *db, const char *problem, cJSON *into, struct err
     return true;
 }
 
-bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, cJSON *into,
-                     struct error *err)
+bool ranking_profile(struct db *db, const struct user *user, cJSON *into, struct error *err)
 {
     const struct query *solved =
         SQL("SELECT problem, title, description AS \"board:json\" FROM"
@@ -207,12 +206,6 @@ bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, c
             "  AS choice FROM bests CROSS JOIN board_details ON id = board_id WHERE user_id = ?)"
             " JOIN problems ON slug = problem WHERE choice = 1 ORDER BY slug",
             INTEGER(user->id));
-    const struct query *activity =
-        SQL("SELECT date(created_ms / 1000, 'unixepoch') AS day, count(*) AS submissions"
-            " FROM submissions WHERE user_id = ? AND kind = 'submit' AND created_ms >= ?"
-            " AND purpose = 'practice'"
-            " GROUP BY day ORDER BY day",
-            INTEGER(user->id), INTEGER(since_ms));
     struct board_index *index = NULL;
     if (!read_tally(db, &index, err) || !query_list(db, solved, into, "solved", err)) {
         return false;
@@ -225,5 +218,17 @@ bool ranking_profile(struct db *db, const struct user *user, int64_t since_ms, c
         json_add_integer(entry, "people", (int64_t)board->count);
         board_row_describe(board, board_row_of(board, user->id), entry);
     }
+    return true;
+}
+
+bool ranking_activity(struct db *db, const struct user *user, int64_t since_ms, cJSON *into,
+                      struct error *err)
+{
+    const struct query *activity =
+        SQL("SELECT date(created_ms / 1000, 'unixepoch') AS day, count(*) AS submissions"
+            " FROM submissions WHERE user_id = ? AND kind = 'submit' AND created_ms >= ?"
+            " AND purpose = 'practice'"
+            " GROUP BY day ORDER BY day",
+            INTEGER(user->id), INTEGER(since_ms));
     return query_list(db, activity, into, "activity", err);
 }

@@ -86,12 +86,22 @@ static bool parse_hop(char *text, struct in6_addr *address)
     return parse_address(text, address);
 }
 
+static struct in6_addr address_of_peer(const struct sockaddr *peer)
+{
+    return peer->sa_family == AF_INET ? mapped(&((const struct sockaddr_in *)peer)->sin_addr)
+                                      : ((const struct sockaddr_in6 *)peer)->sin6_addr;
+}
+
+bool proxies_include(const struct proxies *proxies, const struct sockaddr *peer)
+{
+    struct in6_addr address = address_of_peer(peer);
+    return is_trusted(proxies, &address);
+}
+
 char *address_of_client(const struct proxies *proxies, const struct sockaddr *peer,
                         const char *forwarded_for)
 {
-    struct in6_addr client = peer->sa_family == AF_INET
-                                 ? mapped(&((const struct sockaddr_in *)peer)->sin_addr)
-                                 : ((const struct sockaddr_in6 *)peer)->sin6_addr;
+    struct in6_addr client = address_of_peer(peer);
     AUTO_FREE char *hops = string_format(",%s", forwarded_for ?: "");
     struct in6_addr earlier;
     for (char *comma; is_trusted(proxies, &client) && (comma = strrchr(hops, ',')) &&

@@ -19,6 +19,7 @@ struct proxies {
 
 // From a list such as "127.0.0.1, ::1, 10.0.0.0/8", or NULL.
 MUST_USE bool proxies_parse(const char *list, struct proxies *proxies, struct error *err);
+bool proxies_include(const struct proxies *proxies, const struct sockaddr *peer);
 
 // The nearest hop that is not a trusted proxy, going back from `peer` through `forwarded_for`,
 // which may be NULL. An IPv6 client has a whole /64 to choose from, and is named by that. The

@@ -30,6 +30,11 @@ const char *http_query(const struct http_exchange *exchange, const char *name)
     return MHD_lookup_connection_value(http_connection_of(exchange), MHD_GET_ARGUMENT_KIND, name);
 }
 
+bool http_is_read(const struct http_exchange *exchange)
+{
+    return strcmp(exchange->method, "GET") == 0 || strcmp(exchange->method, "HEAD") == 0;
+}
+
 bool http_has_type(const struct http_exchange *exchange, const char *media_type)
 {
     const char *type = http_header(exchange, "Content-Type");

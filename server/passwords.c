@@ -29,19 +29,13 @@ static void release_task(void *attachment)
     wipe(task->new_password);
 }
 
-static void resume(void *exchange)
-{
-    http_resume(exchange);
-}
-
 static void start_task(struct request *request, const struct user *user, const char *password,
                        const char *new_password, struct error *err)
 {
     struct hash_task *task = memory_new(1, sizeof *task);
     *task = (struct hash_task){.password = password ? string_copy(password) : NULL,
                                .new_password = new_password ? string_copy(new_password) : NULL,
-                               .on_done = resume,
-                               .context = request->exchange};
+                               .exchange = request->exchange};
     memcpy(task->hash, user->password_hash, sizeof task->hash);
     request->exchange->attachment = task;
     request->exchange->release = release_task;

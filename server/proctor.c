@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "db/audit.h"
@@ -11,6 +12,7 @@
 
 // After a crash, a candidate may be credited this much more than the outage.
 #define SAVE_EVERY_MS 5000
+#define STEP_NS 8000000
 
 bool proctor_start(struct site *site, struct error *err)
 {
@@ -40,19 +42,31 @@ static bool keep_time(struct site *site, int64_t now_ms, struct error *err)
     return true;
 }
 
+// A whole screen may run out at once. Whenever a sitting is ended, its drafts bear the time that
+// was its last.
 static bool end_overdue(struct site *site, int64_t now_ms, struct error *err)
 {
+    int64_t deadline_ns = clock_monotonic_ns() + STEP_NS;
+    AUTO_ROLLBACK struct txn txn = {0};
     struct sitting sitting;
-    while (sitting_find_overdue(site->db, now_ms, &sitting, err)) {
-        if (!sitting.id) {
-            return true;
-        }
-        if (!sitting_finish(site->db, &sitting, now_ms, err)) {
+    site->proctor.is_behind = false;
+    if (!txn_begin(site->db, &txn, err)) {
+        return false;
+    }
+    do {
+        if (!sitting_find_overdue(site->db, now_ms, &sitting, err) ||
+            (sitting.id && !sitting_finish(site->db, &sitting, now_ms, err))) {
             return false;
         }
-        dispatch_queue_changed(&site->dispatch);
+        if (sitting.id) {
+            writer_wake(&site->writer);
+        }
+    } while (sitting.id && clock_monotonic_ns() < deadline_ns);
+    if (!txn_commit(&txn, err)) {
+        return false;
     }
-    return false;
+    site->proctor.is_behind = sitting.id != 0;
+    return true;
 }
 
 // One a turn, so that a whole screen's retention ending holds nobody up.
@@ -91,4 +105,17 @@ void proctor_turn(struct site *site, int64_t now_ms)
         !erase_stale(site, now_ms, &err)) {
         log_error("cannot keep the screens' clocks: %s", err.message);
     }
+}
+
+void proctor_catch_up(struct site *site)
+{
+    struct error err = {0};
+    if (site->proctor.is_behind && !end_overdue(site, site->proctor.accounted_ms, &err)) {
+        log_error("cannot end the sittings that have run out: %s", err.message);
+    }
+}
+
+int64_t proctor_deadline_ms(const struct site *site)
+{
+    return site->proctor.is_behind ? 0 : clock_monotonic_ms() + PROCTOR_TURN_MS;
 }

@@ -17,6 +17,32 @@ void request_reply(struct request *request, cJSON *reply)
     request->reply = reply;
 }
 
+bool request_use_reader(struct request *request, route_handler *read)
+{
+    BUG_UNLESS(request->db == request->site->db);
+    request->next = read;
+    return true;
+}
+
+bool request_return_to_loop(struct request *request, route_handler *then)
+{
+    BUG_UNLESS(request->db != request->site->db);
+    request->next = then;
+    return true;
+}
+
+bool request_await_writes(struct request *request, route_handler *read)
+{
+    request->awaits_writes = true;
+    return request_use_reader(request, read);
+}
+
+char *request_client(const struct request *request)
+{
+    return request->caller.id ? string_format("user %" PRId64, request->caller.id)
+                              : http_client_address(request->exchange);
+}
+
 static bool parse_whole(const char *text, int64_t least, int64_t most, int64_t *value)
 {
     size_t digits = strspn(text, "0123456789");

@@ -10,26 +10,48 @@
 #define API "/api/v1"
 #define SESSION_COOKIE "warpjudge_session"
 
+struct request;
+
+// A handler fills request->reply, or responds by itself. Its error becomes the response.
+typedef bool route_handler(struct request *request, struct error *err);
+
 struct request {
     struct site *site;
     struct db *db;
     struct http_exchange *exchange;
     int64_t now_ms;
-    struct user caller; // nobody, for a visitor
-    struct token token; // that named the caller
-    char *parameter;    // the part of the path that stands for the route's {name}
-    cJSON *body;        // an object; empty where none was sent
-    cJSON *reply;       // an object, sent with the route's status if the handler succeeds
+    int64_t arrival_changes;  // db_change_count when it came: its answer must show that much
+    int64_t snapshot_changes; // on a reader: `db` shows at least that much
+    struct user caller;       // nobody, for a visitor
+    struct token token;       // that named the caller
+    char *parameter;          // the part of the path that stands for the route's {name}
+    cJSON *body;              // an object; empty where none was sent
+    cJSON *reply;             // an object, sent with the route's status if the handler succeeds
     bool paused;
-    const char *audit; // what the audit log is to say if the handler succeeds, or NULL
-    int64_t event_id;  // the contest or screen that it concerns, or 0
+    route_handler *next; // what is to go on with it, on or off the event loop
+    bool awaits_writes;
+    cJSON *carried;      // whatever a handler leaves for `next`
+    int64_t shared_work; // for a reader, as in server/readers.h
+    struct txn snapshot; // a reader may end it once it has read all that it needs
+    const char *audit;   // what the audit log is to say if the handler succeeds, or NULL
+    int64_t event_id;    // the contest or screen that it concerns, or 0
 };
 
-// A handler fills request->reply, or responds by itself. Its error becomes the response.
-typedef bool route_handler(struct request *request, struct error *err);
+// Ends a handler whose work may take more than a few milliseconds, and is true. `read` then goes on
+// from there on a thread of server/readers.h, with `db` a snapshot and `now_ms` its time. Of the
+// site it may use only the settings, the catalogue and the cache of standings.
+bool request_use_reader(struct request *request, route_handler *read);
+// For `read` to end with, and is true: `then` goes on from there, back on the event loop.
+bool request_return_to_loop(struct request *request, route_handler *then);
+// Ends a handler that has recorded a long write, and is true. The answer waits until that is done,
+// and then for `read`, which is as above or NULL.
+bool request_await_writes(struct request *request, route_handler *read);
 
 // Makes `reply` the reply, and takes it.
 void request_reply(struct request *request, cJSON *reply);
+
+// A name for the caller's account, or for a visitor their address. The caller frees it.
+MUST_USE char *request_client(const struct request *request);
 
 // The parameter as an id. Fails with ERROR_NOT_FOUND.
 MUST_USE bool request_id(const struct request *request, int64_t *id, struct error *err);

@@ -6,13 +6,22 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "db/audit.h"
-#include "db/callers.h"
-#include "server/handlers.h"
+#include "db/snapshot.h"
+#include "server/admission.h"
 #include "server/proctor.h"
-#include "server/routes.h"
-#include "server/secret.h"
+#include "server/readers.h"
+
+// A request on its way to its response.
+struct call {
+    struct read read;
+    struct write_waiter waiter;
+    struct request request;
+    const struct route *route;
+    int64_t start_ns;
+    bool failed;
+    struct error err;
+};
 
 struct refusal {
     unsigned status;
@@ -33,147 +42,6 @@ static const struct refusal refusals[] = {
     [ERROR_SYSTEM] = {500, "Internal Server Error"},
 };
 
-static bool is_read(const struct http_exchange *exchange)
-{
-    return strcmp(exchange->method, "GET") == 0 || strcmp(exchange->method, "HEAD") == 0;
-}
-
-static bool path_matches(const char *pattern, const char *path, char **parameter)
-{
-    size_t fixed = strcspn(pattern, "{");
-    if (!pattern[fixed]) {
-        return strcmp(pattern, path) == 0;
-    }
-    if (strncmp(pattern, path, fixed) != 0) {
-        return false;
-    }
-    size_t length = strcspn(path + fixed, "/");
-    if (!length || strcmp(strchr(pattern, '}') + 1, path + fixed + length) != 0) {
-        return false;
-    }
-    free(*parameter);
-    *parameter = text_from_bytes(path + fixed, length);
-    return true;
-}
-
-static bool find_route(struct request *request, const struct route **found, struct error *err)
-{
-    const char *path = request->exchange->path;
-    const char *method = is_read(request->exchange) ? "GET" : request->exchange->method;
-    AUTO_BUFFER struct buffer allowed = {0};
-    for (const struct route *route = routes; route->path; route++) {
-        if (!path_matches(route->path, path, &request->parameter)) {
-            continue;
-        }
-        if (strcmp(route->method, method) == 0) {
-            *found = route;
-            return true;
-        }
-        buffer_printf(&allowed, "%s%s", allowed.bytes ? ", " : "", route->method);
-    }
-    if (allowed.bytes) {
-        http_set_header(request->exchange, "Allow", allowed.data);
-        return error_set(err, ERROR_UNSUPPORTED, "this route takes only %s", allowed.data);
-    }
-    *found = &page_route;
-    return (is_read(request->exchange) && !text_starts_with(path, "/api/")) ||
-           error_set(err, ERROR_NOT_FOUND, "there is no route %.200s", path);
-}
-
-static bool use_token(struct request *request, enum token_kind kind, const char *text,
-                      struct error *err)
-{
-    struct user user = {0};
-    struct token token = {0};
-    if (!caller_find(request->db, kind, secret_hash(text).text, request->now_ms, &token, &user,
-                     err)) {
-        return false;
-    }
-    if (user.id && !user.disabled) {
-        request->caller = user;
-        request->token = token;
-    }
-    return true;
-}
-
-// A browser sends its cookie whichever site asks it to. So a request that changes something is a
-// visitor's unless it also has the CSRF token, which only our own pages can read.
-static bool identify(struct request *request, const struct route *route, struct error *err)
-{
-    // A scraper's token is no person's.
-    if (route->handle == metrics_get) {
-        return true;
-    }
-    const char *token = http_bearer_token(request->exchange);
-    if (token) {
-        return use_token(request, TOKEN_API, token, err) &&
-               (request->caller.id ||
-                error_set(err, ERROR_UNAUTHENTICATED, "the token is unknown or revoked"));
-    }
-    const char *cookie = http_cookie(request->exchange, SESSION_COOKIE);
-    if (!cookie) {
-        return true;
-    }
-    struct secret csrf = secret_csrf(cookie);
-    if (is_read(request->exchange) ||
-        secret_equals(&csrf, http_header(request->exchange, "X-CSRF-Token"))) {
-        return use_token(request, TOKEN_SESSION, cookie, err);
-    }
-    return route->access == ACCESS_ANYONE ||
-           error_set(err, ERROR_FORBIDDEN, "the X-CSRF-Token is missing or stale: reload the page");
-}
-
-static bool admit(struct request *request, const struct route *route, struct error *err)
-{
-    if (!identify(request, route, err)) {
-        return false;
-    }
-    if (route->access != ACCESS_ANYONE && !request->caller.id) {
-        return error_set(err, ERROR_UNAUTHENTICATED,
-                         "sign in, or send a token as Authorization: Bearer");
-    }
-    const char *needed = access_name(route->access);
-    return access_allows(route->access, &request->caller) ||
-           error_set(err, ERROR_FORBIDDEN, "only %s %s may do this",
-                     strchr("aeiou", *needed) ? "an" : "a", needed);
-}
-
-static bool refuse_size(const struct route *route, struct error *err)
-{
-    if (route->max_body_bytes > SOURCE_MAX_BYTES) {
-        return error_set(err, ERROR_TOO_LARGE,
-                         "the request is too large: source is limited to %llu KiB",
-                         SOURCE_MAX_BYTES / KIB);
-    }
-    return error_set(err, ERROR_TOO_LARGE, "the request is too large: its limit is %llu KiB",
-                     route->max_body_bytes / KIB);
-}
-
-static bool read_body(struct request *request, const struct route *route, struct error *err)
-{
-    const struct http_exchange *exchange = request->exchange;
-    if (exchange->too_large && route->max_body_bytes) {
-        return refuse_size(route, err);
-    }
-    if (!exchange->body.bytes) {
-        request->body = cJSON_CreateObject();
-        return true;
-    }
-    if (http_has_type(exchange, "multipart/form-data")) {
-        return http_parse_form(exchange, &request->body, err);
-    }
-    return json_parse(exchange->body.data, exchange->body.bytes, &request->body, err) &&
-           (cJSON_IsObject(request->body) ||
-            error_set(err, ERROR_INVALID, "the body must be a JSON object"));
-}
-
-static void send_json(struct http_exchange *exchange, unsigned status, const char *type,
-                      const cJSON *json)
-{
-    AUTO_FREE char *text = json_print(json);
-    http_respond(exchange, status, type, text);
-}
-
 static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail)
 {
     if (refusal.status == 401) {
@@ -186,13 +54,17 @@ static void refuse(struct http_exchange *exchange, struct refusal refusal, const
     cJSON_AddStringToObject(problem, "title", refusal.title);
     cJSON_AddNumberToObject(problem, "status", refusal.status);
     json_add_text(problem, "detail", detail);
-    send_json(exchange, refusal.status, "application/problem+json", problem);
+    AUTO_FREE char *text = json_print(problem);
+    http_respond(exchange, refusal.status, "application/problem+json", text);
 }
 
 static struct request request_begin(struct site *site, struct http_exchange *exchange)
 {
-    return (struct request){
-        .site = site, .db = site->db, .exchange = exchange, .now_ms = site->settings->now_ms()};
+    return (struct request){.site = site,
+                            .db = site->db,
+                            .exchange = exchange,
+                            .now_ms = site->settings->now_ms(),
+                            .arrival_changes = db_change_count(site->db)};
 }
 
 static void request_end(struct request *request)
@@ -200,6 +72,7 @@ static void request_end(struct request *request)
     free(request->parameter);
     cJSON_Delete(request->body);
     cJSON_Delete(request->reply);
+    cJSON_Delete(request->carried);
 }
 
 // Nothing is kept of the body of a request that will be refused.
@@ -208,20 +81,22 @@ size_t router_body_limit(void *site, struct http_exchange *exchange)
     CLEANUP(request_end) struct request request = request_begin(site, exchange);
     const struct route *route = NULL;
     struct error repeated_later = {0};
-    bool welcome = !is_read(exchange) && find_route(&request, &route, &repeated_later) &&
-                   admit(&request, route, &repeated_later);
+    bool welcome = !http_is_read(exchange) &&
+                   admission_find_route(&request, &route, &repeated_later) &&
+                   admission_check_caller(&request, route, &repeated_later);
     return welcome ? route->max_body_bytes : 0;
 }
 
-static void send_reply(const struct request *request, const struct route *route)
+// The reply is freed before the response is made. Otherwise that would keep the reply's memory in
+// the heap, and the event loop would later pay for giving it back.
+static void send_reply(struct request *request, const struct route *route)
 {
-    if (http_status(request->exchange)) {
-        return;
-    }
-    if (route->status == 204) {
-        http_respond(request->exchange, route->status, NULL, "");
-    } else {
-        send_json(request->exchange, route->status, "application/json", request->reply);
+    bool has_content = !http_status(request->exchange) && route->status != 204;
+    AUTO_FREE char *text = has_content ? json_print(request->reply) : NULL;
+    request_reply(request, NULL);
+    if (!http_status(request->exchange)) {
+        http_respond(request->exchange, route->status, text ? "application/json" : NULL,
+                     text ? text : "");
     }
 }
 
@@ -236,28 +111,30 @@ static bool audit(const struct request *request, struct error *err)
     return audit_record(request->db, &entry, err);
 }
 
-static bool handle(struct request *request, const struct route *route, struct error *err)
+// Our own failures name paths and tables, which only the log and an admin get.
+static void refuse_for_error(const struct request *request, const struct error *err)
 {
-    request->audit = route->audit;
-    proctor_turn(request->site, request->now_ms);
-    if (!route->handle(request, err)) {
-        return false;
-    }
-    // What was asked is done, and the answer must say so.
-    if (request->audit && !audit(request, err)) {
-        log_error("%s %s, which the audit log lacks: %s", request->caller.name, request->audit,
-                  err->message);
-    }
-    return true;
+    struct refusal refusal = refusals[err->kind];
+    refuse(request->exchange, refusal,
+           refusal.status != 500 || request->caller.role == ROLE_ADMIN
+               ? err->message
+               : "the server failed: try again, or tell an admin, who finds the reason in the log");
 }
 
 static void refuse_for_load(const struct site *site, struct http_exchange *exchange)
 {
-    AUTO_FREE char *detail =
-        exchange->surplus
-            ? string_format("the server is at its limit of %ld connections: try again",
-                            site->settings->http.max_connections)
-            : string_copy("the server is holding too many requests: try again");
+    const struct connections *connections = http_connections(site->http);
+    AUTO_FREE char *detail = NULL;
+    if (exchange->surplus == SURPLUS_FOR_ADDRESS) {
+        detail = string_format("your address is at its limit of %zu connections: close some",
+                               connections_most_per_address(connections));
+        refuse(exchange, refusals[ERROR_TOO_MANY], detail);
+        return;
+    }
+    detail = exchange->surplus
+                 ? string_format("the server is at its limit of %zu connections: try again",
+                                 connections->most)
+                 : string_copy("the server is holding too many requests: try again");
     refuse(exchange, (struct refusal){503, "Service Unavailable"}, detail);
 }
 
@@ -281,32 +158,182 @@ static void log_request(const struct request *request, const struct route *route
               status == 500 ? err->message : "answered");
 }
 
-static void count_request(struct traffic *traffic, unsigned status, double seconds)
+static void call_free(void *context)
 {
-    histogram_add(&traffic->handling, seconds);
+    struct call *call = context;
+    request_end(&call->request);
+    free(call);
+}
+
+static void drop(struct read *read)
+{
+    call_free(read);
+}
+
+// Ends a call, which has its response unless it waits for the hasher.
+static void finish(struct call *call)
+{
+    struct request *request = &call->request;
+    struct traffic *traffic = &request->site->traffic;
+    unsigned status = http_status(request->exchange);
     traffic->too_large += status == 413;
     traffic->too_many += status == 429;
     traffic->unavailable += status == 503;
+    log_request(request, call->route, (double)(clock_monotonic_ns() - call->start_ns) / 1e9,
+                &call->err);
+    if (status) {
+        http_resume(request->exchange);
+    }
+    call_free(call);
+}
+
+// What was asked is done, and the answer must say so whether or not this works.
+static void note_success(struct request *request)
+{
+    struct error err = {0};
+    if (request->audit && !audit(request, &err)) {
+        log_error("%s %s, which the audit log lacks: %s", request->caller.name, request->audit,
+                  err.message);
+    }
+    request->audit = NULL;
+}
+
+// Once its handlers have run.
+static void conclude(struct call *call)
+{
+    struct request *request = &call->request;
+    if (call->failed && !request->paused) {
+        refuse_for_error(request, &call->err);
+    } else if (!call->failed) {
+        note_success(request);
+        send_reply(request, call->route);
+    }
+    finish(call);
+}
+
+// Sends it on to wherever its last handler has asked.
+static void proceed(struct call *call)
+{
+    struct request *request = &call->request;
+    if (call->failed || (!request->next && !request->awaits_writes)) {
+        conclude(call);
+        return;
+    }
+    http_pause(request->exchange);
+    if (request->awaits_writes) {
+        note_success(request);
+        writer_await(request->site, &call->waiter);
+        return;
+    }
+    AUTO_FREE char *client = request_client(request);
+    AUTO_FREE char *address = http_client_address(request->exchange);
+    call->read.shared_work = request->shared_work;
+    readers_add(request->site->readers, &call->read, client, address);
+}
+
+static void end_wait(void *context, const struct error *failure)
+{
+    struct call *call = context;
+    call->request.awaits_writes = false;
+    if (failure) {
+        call->failed = true;
+        call->err = *failure;
+    }
+    proceed(call);
+}
+
+// While it waited, the caller's rights may have ended, and the memory for answers run out. A
+// request that may have changed something already must be answered regardless.
+static bool start_read(struct read *read)
+{
+    struct call *call = (struct call *)read;
+    struct request *request = &call->request;
+    request->snapshot_changes = db_change_count(request->db);
+    if (!http_is_read(request->exchange)) {
+        return true;
+    }
+    request->now_ms = request->site->settings->now_ms();
+    request->exchange->overloaded = http_is_overloaded(request->site->http);
+    call->failed = !admission_check_caller(request, call->route, &call->err);
+    return !call->failed && !request->exchange->overloaded;
+}
+
+static void perform_read(struct read *read, struct db *db)
+{
+    struct call *call = (struct call *)read;
+    struct request *request = &call->request;
+    route_handler *handler = TAKE(request->next);
+    request->db = db;
+    call->failed = !snapshot_begin(db, &request->snapshot, &call->err);
+    // The clock is read second, or the snapshot could hold what a freeze has hidden by its time.
+    request->now_ms = request->site->settings->now_ms();
+    call->failed = call->failed || !handler(request, &call->err);
+    txn_rollback(&request->snapshot);
+    request->db = request->site->db;
+    // Even printing and freeing a reply may be too much for the event loop.
+    if (call->failed) {
+        request_reply(request, NULL);
+    } else if (!request->next) {
+        send_reply(request, call->route);
+    }
+}
+
+static void resume(struct call *call)
+{
+    struct request *request = &call->request;
+    if (!call->failed && request->next) {
+        route_handler *handler = TAKE(request->next);
+        request->now_ms = request->site->settings->now_ms();
+        call->failed = !handler(request, &call->err);
+    }
+    proceed(call);
+}
+
+static void end_read(struct read *read)
+{
+    struct call *call = (struct call *)read;
+    if (call->request.exchange->overloaded) {
+        refuse_for_load(call->request.site, call->request.exchange);
+        finish(call);
+    } else {
+        resume(call);
+    }
+}
+
+static bool handle(struct call *call)
+{
+    struct request *request = &call->request;
+    if (!admission_find_route(request, &call->route, &call->err) ||
+        !admission_check_caller(request, call->route, &call->err) ||
+        !admission_count_request(request, &call->err) ||
+        !admission_read_body(request, call->route, &call->err)) {
+        return false;
+    }
+    request->audit = call->route->audit;
+    proctor_turn(request->site, request->now_ms);
+    return admission_is_slow_read(call->route) ? request_use_reader(request, call->route->handle)
+                                               : call->route->handle(request, &call->err);
 }
 
 void router_answer(void *site, struct http_exchange *exchange)
 {
+    struct histogram *handling = &((struct site *)site)->traffic.handling;
     int64_t start_ns = clock_monotonic_ns();
     http_set_header(exchange, "Cache-Control", "no-store");
     http_set_header(exchange, "X-Content-Type-Options", "nosniff");
-    CLEANUP(request_end) struct request request = request_begin(site, exchange);
-    request.reply = cJSON_CreateObject();
-    const struct route *route = NULL;
-    struct error err = {0};
+    struct call *call = memory_new(1, sizeof *call);
+    call->read = (struct read){
+        .on_start = start_read, .perform = perform_read, .on_done = end_read, .drop = drop};
+    call->waiter = (struct write_waiter){.context = call, .on_done = end_wait, .drop = call_free};
+    call->request = request_begin(site, exchange);
+    call->request.reply = cJSON_CreateObject();
+    call->start_ns = start_ns;
     if (exchange->overloaded || exchange->surplus) {
         refuse_for_load(site, exchange);
-    } else if (find_route(&request, &route, &err) && admit(&request, route, &err) &&
-               read_body(&request, route, &err) && handle(&request, route, &err)) {
-        send_reply(&request, route);
-    } else if (!request.paused) {
-        refuse(exchange, refusals[err.kind], err.message);
+        finish(call);
+    } else {
+        call->failed = !handle(call);
+        proceed(call);
     }
-    double seconds = (double)(clock_monotonic_ns() - start_ns) / 1e9;
-    count_request(&request.site->traffic, http_status(exchange), seconds);
-    log_request(&request, route, seconds, &err);
+    histogram_add(handling, (double)(clock_monotonic_ns() - start_ns) / 1e9);
 }

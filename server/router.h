@@ -1,5 +1,5 @@
-// From an HTTP exchange to a handler and back: finds the route, learns who is calling, holds them
-// to the route's rules, and turns an error into application/problem+json.
+// From an HTTP exchange to a handler and back: runs it where it asks to run, keeps the audit log,
+// and turns an error into application/problem+json.
 #pragma once
 
 #include "server/request.h"

@@ -2,8 +2,7 @@
 // receipt, add the rounds of any finals, then finish.
 #pragma once
 
-#include "db/events.h"
-#include "protocol/verdict.h"
+#include "db/attempts.h"
 
 #define FINALS_MAX_ROUNDS 9
 
@@ -21,16 +20,6 @@ struct score_rules {
     int64_t penalty_minutes;
     int64_t speed_percent;
     bool modelled; // a contest on the emulator, where every `time_us` below holds a cost
-};
-
-struct attempt {
-    int64_t id;
-    int64_t created_ms;
-    bool judged;
-    enum verdict verdict;
-    bool fit;       // to rank
-    double time_us; // or 0
-    double passed_share;
 };
 
 // One entrant on one problem.

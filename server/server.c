@@ -19,6 +19,7 @@
 #include "server/links.h"
 #include "server/listener.h"
 #include "server/proctor.h"
+#include "server/readers.h"
 #include "server/router.h"
 #include "server/streams.h"
 #include "server/tracks.h"
@@ -72,19 +73,22 @@ static bool site_open(struct site *site, char **url, struct error *err)
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
            proctor_start(site, err) && upkeep_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
-           hasher_start(&site->hasher, err) &&
+           pool_start(HASHER_THREADS, &site->hasher, err) &&
+           readers_start(settings->data_folder, &site->readers, err) &&
            http_start(&listener, &settings->http, &handler, &site->http, err) &&
            dispatch_start(&site->dispatch, site->db, &dispatching, err);
 }
 
-// The hasher goes first, since its tasks belong to connections.
+// The threads go first, since their tasks belong to connections.
 static void site_close(struct site *site)
 {
-    hasher_stop(&site->hasher);
+    pool_stop(&site->hasher);
+    readers_stop(&site->readers);
+    writer_stop(&site->writer);
     http_stop(&site->http);
     dispatch_stop(&site->dispatch);
     limiter_free(&site->limiter);
-    standings_free(&site->last_standings);
+    standings_cache_clear(&site->standings);
     reply_cache_clear(&site->replies);
     free(site->proctor.devices_up);
     db_close(&site->db);
@@ -113,8 +117,9 @@ static bool announce(struct site *site, const char *url, struct error *err)
 static int poll_timeout_ms(struct site *site, const struct stop *stop)
 {
     int64_t deadlines_ms[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
-                              upkeep_deadline_ms(site),     clock_monotonic_ms() + PROCTOR_TURN_MS,
-                              site->heartbeat_ms,           stop_deadline_ms(stop)};
+                              upkeep_deadline_ms(site),     proctor_deadline_ms(site),
+                              site->heartbeat_ms,           stop_deadline_ms(stop),
+                              site->writer.due_ms};
     return clock_timeout_ms(clock_soonest_ms(deadlines_ms, ARRAY_COUNT(deadlines_ms)));
 }
 
@@ -124,6 +129,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
     enum {
         STOP,
         HASHER,
+        READERS,
         SOCKETS,
         DISPATCH
     };
@@ -131,7 +137,8 @@ static bool serve(struct site *site, const char *url, struct error *err)
     for (bool announced = false; !stop_is_due(&stop, site->dispatch.flight_count);) {
         struct pollfd watched[DISPATCH + DISPATCH_MAX_WATCHED] = {
             [STOP] = {.fd = stop.fd, .events = POLLIN},
-            [HASHER] = {.fd = hasher_fd(site->hasher), .events = POLLIN},
+            [HASHER] = {.fd = pool_fd(site->hasher), .events = POLLIN},
+            [READERS] = {.fd = readers_fd(site->readers), .events = POLLIN},
             [SOCKETS] = {.fd = http_fd(site->http), .events = POLLIN},
         };
         size_t count = DISPATCH + dispatch_watch(&site->dispatch, watched + DISPATCH);
@@ -143,14 +150,17 @@ static bool serve(struct site *site, const char *url, struct error *err)
             dispatch_begin_stopping(&site->dispatch);
         }
         if (watched[HASHER].revents) {
-            hasher_collect(site->hasher);
+            pool_collect(site->hasher);
         }
         streams_beat(site);
         http_turn(site->http);
+        writer_turn(site);
+        readers_turn(site->readers);
         upkeep_turn(site);
         if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {
             return false;
         }
+        proctor_catch_up(site);
         proctor_turn(site, site->settings->now_ms());
         if (!announced && dispatch_has_started(&site->dispatch)) {
             announced = true;
@@ -166,7 +176,8 @@ static bool serve(struct site *site, const char *url, struct error *err)
 
 bool server_run(const struct server_settings *settings, struct error *err)
 {
-    CLEANUP(site_close) struct site site = {.settings = settings};
+    CLEANUP(site_close)
+    struct site site = {.settings = settings, .standings = STANDINGS_CACHE_EMPTY};
     AUTO_FREE char *url = NULL;
     return site_open(&site, &url, err) && serve(&site, url, err);
 }

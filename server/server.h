@@ -1,8 +1,8 @@
 // The site: HTTP, the database and the judges.
 //
 // One thread runs an event loop over the sockets, the worker processes and the database, so no
-// state needs a lock and an open connection costs no thread. Other threads only hash passwords, and
-// carry bytes to and from the broker.
+// state needs a lock and an open connection costs no thread. Other threads hash passwords, do the
+// slow reads, and carry bytes to and from the broker. Long writes are done in steps.
 #pragma once
 
 #include <stdint.h>

@@ -155,7 +155,7 @@ const cJSON *sheet_header(const cJSON *rows, const char *const *headings)
     return row;
 }
 
-void sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
+cJSON *sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
 {
     AUTO_BUFFER struct buffer text = {0};
     const cJSON *cells = json_member(row, "cells");
@@ -168,6 +168,7 @@ void sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
     json_add_integer(item, "line", json_integer(row, "line"));
     json_add_text(item, "text", buffer_text(&text));
     json_add_text(item, "reason", reason);
+    return item;
 }
 
 // The mark makes Excel read the file as UTF-8.
@@ -183,13 +184,17 @@ static void begin_cell(struct buffer *sheet)
 // A spreadsheet that parts cells by semicolons starts a new one after each, whatever the quotes.
 void sheet_put_text(struct buffer *sheet, const char *text)
 {
+    AUTO_FREE char *printable = memory_new(strlen(text) + 1, TEXT_PRINTABLE_GROWTH);
+    text_printable(text, strlen(text), printable);
     begin_cell(sheet);
     buffer_puts(sheet, "\"");
-    for (bool at_start = true; *text; text++) {
-        buffer_append(sheet, "'", at_start && strchr("=+-@", *text));
-        buffer_append(sheet, "\"", *text == '"');
-        buffer_append(sheet, text, 1);
-        at_start = strchr(";\t\r\n", *text) || (at_start && strchr(" \"", *text));
+    bool at_start = true;
+    for (const char *at = printable; *at; at++) {
+        const char *letter = strchr("\t\n", *at) ? " " : at;
+        buffer_append(sheet, "'", at_start && strchr("=+-@", *letter));
+        buffer_append(sheet, "\"", *letter == '"');
+        buffer_append(sheet, letter, 1);
+        at_start = *letter == ';' || (at_start && strchr(" \"", *letter));
     }
     buffer_puts(sheet, "\"");
 }

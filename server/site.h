@@ -8,8 +8,9 @@
 #include "server/dispatch.h"
 #include "server/reply_cache.h"
 #include "server/server.h"
-#include "server/standings.h"
+#include "server/standings_cache.h"
 #include "server/upkeep.h"
+#include "server/writer.h"
 
 // See server/proctor.h. These times are dates.
 struct proctor {
@@ -18,6 +19,7 @@ struct proctor {
     int64_t saved_ms;
     int64_t turned_ms;
     int64_t next_sweep_ms;
+    bool is_behind; // with ending sittings
 };
 
 // For /metrics.
@@ -34,15 +36,19 @@ struct site {
     struct catalogue catalogue;
     cJSON *tracks;
     struct http *http;
-    struct hasher *hasher;
+    struct pool *hasher;
+    struct readers *readers;
+    struct writer writer;
     struct limiter *limiter;
     struct dispatch dispatch;
     struct proctor proctor;
     struct traffic traffic;
     struct upkeep upkeep;
     struct reply_cache replies;
-    struct standings last_standings; // everybody in a contest asks for the same ones
+    struct standings_cache standings;
     LIST_HEAD(, stream) streams;
     size_t stream_count;
+    struct clients stream_clients;
+    struct clients stream_addresses;
     int64_t heartbeat_ms; // monotonic: when the streams get their next
 };

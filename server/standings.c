@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "db/attempts.h"
+#include "db/entrants.h"
 
 void standings_free(struct standings *standings)
 {
@@ -14,7 +14,7 @@ void standings_free(struct standings *standings)
     *standings = (struct standings){0};
 }
 
-static struct score_rules rules_of(const struct event *event, bool frozen)
+struct score_rules standings_rules(const struct event *event, bool frozen)
 {
     bool by_speed = strcmp(json_string_or(event->json, "scoring", ""), "speed") == 0;
     enum scoring contest_scoring = by_speed ? SCORING_SPEED : SCORING_SOLVED;
@@ -46,62 +46,69 @@ static void make_rows(struct standings *standings)
     }
 }
 
-static int compare_entrant(const void *id, const void *row)
-{
-    int64_t wanted = *(const int64_t *)id;
-    int64_t found = ((const struct row *)row)->entrant_id;
-    return (wanted > found) - (wanted < found);
-}
+// One pass over the attempts. Of a problem's costs, only those of its newest model count.
+struct pass {
+    const struct standings *standings;
+    struct row *row;
+    int64_t newest_models[EVENT_MAX_PROBLEMS];
+    bool is_outdated; // it has counted a cost whose model then proved old
+};
 
-static void add_attempt(struct standings *standings, const cJSON *stored)
+static void add_attempt(void *context, const struct stored_attempt *stored)
 {
-    int64_t entrant_id = json_integer(stored, "entrant_id");
-    struct row *row =
-        bsearch(&entrant_id, standings->rows, standings->count, sizeof *row, compare_entrant);
-    if (!row) {
-        return;
+    struct pass *pass = context;
+    const struct standings *standings = pass->standings;
+    struct attempt attempt = stored->attempt;
+    if (standings->rules.modelled) {
+        int64_t *newest = &pass->newest_models[stored->position];
+        pass->is_outdated |= *newest && stored->cost_model > *newest;
+        *newest = stored->cost_model > *newest ? stored->cost_model : *newest;
+        attempt.time_us = stored->cost_model == *newest ? stored->cost : 0;
     }
-    const char *measure = standings->rules.modelled ? "cost" : "time_us";
-    struct attempt attempt = {.id = json_integer(stored, "id"),
-                              .created_ms = json_integer(stored, "created_ms"),
-                              .fit = json_integer(stored, "fit"),
-                              .time_us = json_number_or(stored, measure, 0),
-                              .passed_share = json_number_or(stored, "passed_share", 0)};
-    attempt.judged = verdict_parse(json_string_or(stored, "verdict", ""), &attempt.verdict);
-    struct cell *cell = &row->cells[json_integer(stored, "position")];
-    if (!json_integer(stored, "round")) {
+    struct cell *cell = &pass->row->cells[stored->position];
+    if (!stored->is_round) {
         score_attempt(&standings->rules, cell, &attempt);
     } else if (standings->final) {
         score_round(cell, &attempt);
     }
 }
 
+static bool add_attempts(struct db *db, struct standings *standings, struct error *err)
+{
+    struct pass pass = {.standings = standings};
+    do {
+        pass.is_outdated = false;
+        for (pass.row = standings->rows; pass.row < standings->rows + standings->count;
+             pass.row++) {
+            memset(pass.row->cells, 0, standings->rules.problem_count * sizeof(struct cell));
+            if (!attempts_visit(db, pass.row->entrant_id, standings->view.rejudged, add_attempt,
+                                &pass, err)) {
+                return false;
+            }
+        }
+    } while (pass.is_outdated);
+    return true;
+}
+
 bool standings_load(struct db *db, const struct event *event, struct standings_view view,
                     struct standings *standings, struct error *err)
 {
-    if (standings->event_id == event->id && standings->db_changes == db_change_count(db) &&
-        memcmp(&standings->view, &view, sizeof view) == 0) {
-        return true;
-    }
-    AUTO_JSON cJSON *stored = cJSON_CreateObject();
     struct batch finals;
-    if (!batch_read(db, event->id, PURPOSE_FINAL, &finals, err) ||
-        !attempts_for_scoring(db, event->id, view.blind, view.rejudged, stored, err)) {
+    standings->stored = cJSON_CreateObject();
+    bool applying = false;
+    if (!rejudge_is_being_applied(db, event->id, &applying, err) ||
+        !batch_read(db, event->id, PURPOSE_FINAL, &finals, err) ||
+        !entrants_for_scoring(db, event->id, view.blind, view.only_id, standings->stored, err)) {
         return false;
     }
-    standings_free(standings);
-    *standings = (struct standings){.rules = rules_of(event, view.frozen),
-                                    .final = finals.total && finals.done == finals.total &&
-                                             !view.frozen && !view.rejudged,
-                                    .stored = TAKE(stored),
-                                    .event_id = event->id,
-                                    .db_changes = db_change_count(db),
-                                    .view = view};
+    standings->rules = standings_rules(event, view.frozen);
+    view.rejudged |= applying;
+    standings->view = view;
+    standings->final =
+        finals.total && finals.done == finals.total && !view.frozen && !view.rejudged;
     make_rows(standings);
-    AUTO_JSON cJSON *attempts = cJSON_DetachItemFromObject(standings->stored, "attempts");
-    const cJSON *attempt = NULL;
-    cJSON_ArrayForEach (attempt, attempts) {
-        add_attempt(standings, attempt);
+    if (!add_attempts(db, standings, err)) {
+        return false;
     }
     score_finish(&standings->rules, standings->rows, standings->count);
     return true;

@@ -1,4 +1,5 @@
-// An event's standings: its attempts from the database, scored.
+// An event's standings: its attempts from the database, scored. That may take seconds, so it is for
+// the readers' threads.
 #pragma once
 
 #include "server/scoring.h"
@@ -7,7 +8,11 @@ struct standings_view {
     bool frozen;   // hides what was received from the freeze on, and the finals
     bool blind;    // numbers for names
     bool rejudged; // as if the rejudge were applied
+    // In a screen, a score depends on no other candidate. Unless this is 0, the rows are only the
+    // previews and any with this id.
+    int64_t only_id;
 };
+#define STANDINGS_OF_PREVIEWS ((struct standings_view){.only_id = -1})
 
 struct standings {
     struct score_rules rules;
@@ -18,13 +23,11 @@ struct standings {
     // What the rows point into.
     struct cell *cells;
     cJSON *stored;
-    // What they hold good for.
-    int64_t event_id;
-    int64_t db_changes;
     struct standings_view view;
 };
 
-// Start with a zeroed struct. Does nothing where it already holds this view of the same data.
+struct score_rules standings_rules(const struct event *event, bool frozen);
+// Start with a zeroed struct.
 MUST_USE bool standings_load(struct db *db, const struct event *event, struct standings_view view,
                              struct standings *standings, struct error *err);
 void standings_free(struct standings *standings);

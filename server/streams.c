@@ -14,6 +14,8 @@ struct stream {
     struct site *site;
     LIST_ENTRY(stream) neighbours;
     struct http_exchange *exchange;
+    struct client_use *client;
+    struct client_use *address;
     int64_t id; // of a submission, or 0
     int64_t contest_id;
     bool ended;
@@ -57,15 +59,23 @@ static void send_output(struct stream *stream, const struct flight *job)
     }
 }
 
-// Where the submission cannot be read, the client learns why when it connects again.
-static void finish(struct stream *stream)
+// The data of a `done` event, made once for all the streams of a submission. It is empty where the
+// submission cannot be read, and the client then learns why when it connects again.
+static char *print_finished(struct site *site, int64_t id)
 {
     AUTO_JSON cJSON *submission = cJSON_CreateObject();
-    struct error err = {0};
-    if (submission_view(stream->site, stream->id, SIGHT_ALL, submission, &err) &&
-        json_member(submission, "verdict")) {
+    bool is_read = submission_view(site, id, SIGHT_ALL, submission, &(struct error){0});
+    return is_read && json_member(submission, "verdict") ? json_print(submission) : string_copy("");
+}
+
+static void finish(struct stream *stream, char **finished)
+{
+    *finished = *finished ? *finished : print_finished(stream->site, stream->id);
+    if (**finished) {
         send_status(stream, "done", &(struct live){0});
-        send_event(stream, "done", submission);
+        http_stream_send(stream->exchange, "event: done\ndata: ");
+        http_stream_send(stream->exchange, *finished);
+        http_stream_send(stream->exchange, "\n\n");
     }
     http_stream_end(stream->exchange);
     stream->ended = true;
@@ -77,12 +87,13 @@ static bool live_equals(const struct live *a, const struct live *b)
            strcmp(a->stage, b->stage) == 0;
 }
 
-// `position` is 0 unless it waits.
-static void update(struct stream *stream, const struct flight *flight, int64_t position)
+// `position` is 0 unless it waits. *finished is NULL, or as an earlier call for it has left it.
+static void update(struct stream *stream, const struct flight *flight, int64_t position,
+                   char **finished)
 {
     struct live live = flight ? flight->live : (struct live){.queue_position = position};
     if (!flight && !position) {
-        finish(stream);
+        finish(stream, finished);
         return;
     }
     if (!live_equals(&live, &stream->live)) {
@@ -104,48 +115,79 @@ static void release(void *attachment)
     AUTO_FREE struct stream *stream = attachment;
     LIST_REMOVE(stream, neighbours);
     stream->site->stream_count--;
+    clients_give_back(&stream->site->stream_clients, stream->client);
+    clients_give_back(&stream->site->stream_addresses, stream->address);
 }
 
-static bool begin(struct site *site, struct http_exchange *exchange, struct stream **begun,
-                  struct error *err)
+static bool check_room(const struct site *site, const char *client, const char *address,
+                       struct error *err)
 {
     // The rest of the connections are kept for requests.
     size_t most = site->settings->http.max_connections * 3 / 4;
-    if (site->stream_count >= most) {
-        return error_set(err, ERROR_TOO_MANY, "%zu event streams are open: poll instead", most);
+    size_t most_each =
+        site->stream_count < most / 2 ? STREAMS_MAX_EACH : STREAMS_MAX_EACH_WHEN_SCARCE;
+    size_t of_client = clients_count(&site->stream_clients, client);
+    size_t of_address = clients_count(&site->stream_addresses, address);
+    if (of_client >= most_each) {
+        return error_set(
+            err, ERROR_TOO_MANY, "%s %zu event streams open: close one, or poll instead",
+            strcmp(client, address) == 0 ? "visitors at your address have" : "you have", of_client);
     }
-    struct stream *stream = *begun = memory_new(1, sizeof *stream);
-    *stream = (struct stream){.site = site, .exchange = exchange, .live.queue_position = -1};
+    if (of_address >= most - most / 4) {
+        return error_set(err, ERROR_TOO_MANY,
+                         "your address has %zu event streams open: poll instead", of_address);
+    }
+    return site->stream_count < most ||
+           error_set(err, ERROR_TOO_MANY, "%zu event streams are open: poll instead", most);
+}
+
+// Yields NULL where there is no room.
+static struct stream *begin(struct request *request, struct error *err)
+{
+    struct site *site = request->site;
+    struct http_exchange *exchange = request->exchange;
+    AUTO_FREE char *client = request_client(request);
+    AUTO_FREE char *address = http_client_address(exchange);
+    if (!check_room(site, client, address, err)) {
+        http_set_header(exchange, "Connection", "close");
+        return NULL;
+    }
+    struct stream *stream = memory_new(1, sizeof *stream);
+    *stream = (struct stream){.site = site,
+                              .exchange = exchange,
+                              .client = clients_take(&site->stream_clients, client),
+                              .address = clients_take(&site->stream_addresses, address),
+                              .live.queue_position = -1};
     LIST_INSERT_HEAD(&site->streams, stream, neighbours);
     site->stream_count++;
     exchange->attachment = stream;
     exchange->release = release;
     http_set_header(exchange, "X-Accel-Buffering", "no");
     http_stream_begin(exchange, "text/event-stream");
-    return true;
+    return stream;
 }
 
-bool stream_open(struct site *site, struct http_exchange *exchange, int64_t id, struct error *err)
+bool stream_open(struct request *request, int64_t id, struct error *err)
 {
-    struct stream *stream = NULL;
-    if (!begin(site, exchange, &stream, err)) {
+    struct stream *stream = begin(request, err);
+    if (!stream) {
         return false;
     }
     stream->id = id;
-    const struct flight *flight = dispatch_flight(&site->dispatch, id);
-    update(stream, flight, position_of(site, flight, id));
+    const struct flight *flight = dispatch_flight(&request->site->dispatch, id);
+    AUTO_FREE char *finished = NULL;
+    update(stream, flight, position_of(request->site, flight, id), &finished);
     return true;
 }
 
-bool stream_open_contest(struct site *site, struct http_exchange *exchange, int64_t contest_id,
-                         struct error *err)
+bool stream_open_contest(struct request *request, int64_t contest_id, struct error *err)
 {
-    struct stream *stream = NULL;
-    if (!begin(site, exchange, &stream, err)) {
+    struct stream *stream = begin(request, err);
+    if (!stream) {
         return false;
     }
     stream->contest_id = contest_id;
-    http_stream_send(exchange, CHANGE_EVENT);
+    http_stream_send(request->exchange, CHANGE_EVENT);
     return true;
 }
 
@@ -174,7 +216,8 @@ static void update_waiting(struct site *site)
         const struct queue_place *place =
             bsearch(&(struct queue_place){.submission_id = stream->id}, places, count,
                     sizeof *places, queue_compare_places);
-        update(stream, NULL, place ? place->position : 0);
+        AUTO_FREE char *finished = NULL;
+        update(stream, NULL, place ? place->position : 0, &finished);
     }
 }
 
@@ -185,10 +228,13 @@ void streams_update(struct site *site, int64_t id)
         return;
     }
     const struct flight *flight = dispatch_flight(&site->dispatch, id);
+    AUTO_FREE char *finished = NULL;
+    int64_t position = -1;
     for (struct stream *stream = LIST_FIRST(&site->streams); stream;
          stream = LIST_NEXT(stream, neighbours)) {
         if (stream->id == id && !stream->ended) {
-            update(stream, flight, position_of(site, flight, id));
+            position = position < 0 ? position_of(site, flight, id) : position;
+            update(stream, flight, position, &finished);
         }
     }
 }

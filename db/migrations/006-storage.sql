@@ -136,5 +136,6 @@ CREATE TABLE long_writes (
     user_id INTEGER NOT NULL, -- or 0
     purpose TEXT, -- of the reruns that it concerns
     ids TEXT, -- a JSON array of the submissions to judge again
+    problem TEXT, -- of the draft to submit
     created_ms INTEGER NOT NULL
 ) STRICT;

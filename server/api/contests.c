@@ -9,7 +9,7 @@ bool contest_events_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     return request_event(request, POWER_NONE, &contest, err) &&
-           stream_open_contest(request->site, request->exchange, contest.id, err);
+           stream_open_contest(request, contest.id, err);
 }
 
 static void describe_board(const struct standings *standings, const struct event *contest,
@@ -30,7 +30,7 @@ static void describe_board(const struct standings *standings, const struct event
     cJSON_AddItemToObject(into, "me", own ? row_json(standings, contest, own) : NULL);
 }
 
-bool scoreboard_get(struct request *request, struct error *err)
+static bool read_scoreboard(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     struct page page;
@@ -46,12 +46,27 @@ bool scoreboard_get(struct request *request, struct error *err)
         describe_board(&(struct standings){0}, &contest, page, request->reply);
         return true;
     }
-    struct standings *standings = &request->site->last_standings;
-    if (!standings_load(request->db, &contest, view, standings, err)) {
-        return false;
+    struct standings_cache *cache = &request->site->standings;
+    struct score_rules rules = standings_rules(&contest, view.frozen);
+    struct cached_standings cached =
+        standings_cache_take(cache, contest.id, &rules, request->arrival_changes);
+    if (!cached.event_id) {
+        cached =
+            (struct cached_standings){.event_id = contest.id, .changes = request->snapshot_changes};
+        if (!standings_load(request->db, &contest, view, &cached.standings, err)) {
+            standings_free(&cached.standings);
+            return false;
+        }
     }
-    describe_board(standings, &contest, page, request->reply);
+    describe_board(&cached.standings, &contest, page, request->reply);
+    standings_cache_put(cache, cached);
     return true;
+}
+
+bool scoreboard_get(struct request *request, struct error *err)
+{
+    return request_id(request, &request->shared_work, err) &&
+           request_use_reader(request, read_scoreboard);
 }
 
 bool contest_submissions_get(struct request *request, struct error *err)

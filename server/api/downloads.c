@@ -14,12 +14,6 @@
 // Each is held in memory until it has been sent.
 static const struct rate report_rate = {"reports", 20, MINUTE_MS};
 
-static void name_attachment(struct request *request, const char *name)
-{
-    AUTO_FREE char *disposition = string_format("attachment; filename=\"%s\"", name);
-    http_set_header(request->exchange, "Content-Disposition", disposition);
-}
-
 // The program holds the problem's reference, which is as good as a solution. Only those of the
 // bundled problems are public.
 static bool check_reference_is_visible(const struct request *request, const char *slug,
@@ -65,7 +59,7 @@ bool standalone_get(struct request *request, struct error *err)
         return false;
     }
     AUTO_FREE char *name = standalone_name(slug);
-    name_attachment(request, name);
+    http_name_download(request->exchange, name);
     http_respond(request->exchange, 200, "text/plain; charset=utf-8", buffer_text(&program));
     return true;
 }
@@ -95,7 +89,7 @@ bool ncu_report_get(struct request *request, struct error *err)
         return false;
     }
     AUTO_FREE char *name = string_format("profile-%" PRId64 ".ncu-rep", id);
-    name_attachment(request, name);
+    http_name_download(request->exchange, name);
     http_respond_file(request->exchange, "application/octet-stream", fd, report.bytes);
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "db/attempts.h"
+#include "db/long_writes.h"
 #include "server/api/events.h"
 #include "server/handlers.h"
 #include "server/secret.h"
@@ -19,16 +19,13 @@ static const char *const user_headings[] = {"user",  "username", "account", "acc
 static const char *const team_headings[] = {"team", "teamname", "group", NULL};
 
 // Puts the person in the entrant *id, or where that is 0 in a new one of this name.
-static bool enter(struct db *db, const struct event *contest, const char *name, int64_t user_id,
-                  int64_t *id, struct error *err)
+static bool enter(struct db *db, const struct event *contest, struct intake *intake,
+                  const char *name, int64_t user_id, int64_t *id, struct error *err)
 {
-    struct secret code = secret_new();
+    bool has_code = !*id && !contest->by_roster && intake->team_size > 1;
+    struct secret code = has_code ? secret_new() : (struct secret){0};
     code.text[TEAM_CODE_LETTERS] = '\0';
-    bool has_code = !contest->by_roster && event_setting(contest, "team_size") > 1;
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) &&
-           (*id || entrant_insert(db, contest->id, name, has_code ? code.text : NULL, id, err)) &&
-           entrant_add_member(db, *id, user_id, err) && txn_commit(&txn, err);
+    return entrant_enter(db, intake, name, has_code ? code.text : NULL, user_id, id, err);
 }
 
 static bool choose_team(struct request *request, const struct event *contest, const char **name,
@@ -62,10 +59,14 @@ bool contest_enter(struct request *request, struct error *err)
     }
     const char *name = request->caller.name;
     int64_t id = 0;
+    struct intake intake;
+    AUTO_ROLLBACK struct txn txn = {0};
     return (event_setting(&contest, "team_size") == 1 ||
             choose_team(request, &contest, &name, &id, err)) &&
-           enter(request->db, &contest, name, request->caller.id, &id, err) &&
-           entrant_read(request->db, id, request->reply, err);
+           txn_begin(request->db, &txn, err) &&
+           intake_begin(request->db, contest.id, &intake, err) &&
+           enter(request->db, &contest, &intake, name, request->caller.id, &id, err) &&
+           txn_commit(&txn, err) && entrant_read(request->db, id, request->reply, err);
 }
 
 bool entrants_get(struct request *request, struct error *err)
@@ -75,65 +76,103 @@ bool entrants_get(struct request *request, struct error *err)
            entrants_list(request->db, contest.id, request->reply, err);
 }
 
-static bool enrol(struct request *request, const struct event *contest, const char *name,
-                  const char *team, struct error *err)
+// `person` is as read_roster_row leaves it.
+static bool enrol(struct request *request, const struct event *contest, struct intake *intake,
+                  const cJSON *person, struct error *err)
 {
-    struct user user;
+    const char *name = json_string_or(person, "user", "");
+    const char *team = json_string_or(person, "team", NULL);
+    int64_t user_id = json_integer(person, "id");
     int64_t id = 0;
-    if (!request_user(request, name, &user, err)) {
-        return false;
+    if (!user_id) {
+        return error_set(err, ERROR_INVALID, "%s", json_string_or(person, "reason", ""));
     }
-    if (strlen(team) > TEAM_NAME_MAX_BYTES) {
-        return error_set(err, ERROR_INVALID, "the team's name is longer than %d bytes",
-                         TEAM_NAME_MAX_BYTES);
-    }
-    if ((*team && !entrant_find(request->db, contest->id, team, NULL, &id, err)) ||
-        !enter(request->db, contest, *team ? team : user.name, user.id, &id, err)) {
+    if ((team && !entrant_find(request->db, contest->id, team, NULL, &id, err)) ||
+        !enter(request->db, contest, intake, team ? team : name, user_id, &id, err)) {
         return false;
     }
     cJSON *added = json_append_object(json_member(request->reply, "added"));
-    cJSON_AddStringToObject(added, "user", user.name);
-    cJSON_AddItemToObject(added, "team", *team ? cJSON_CreateString(team) : NULL);
+    cJSON_AddStringToObject(added, "user", name);
+    cJSON_AddItemToObject(added, "team", team ? cJSON_CreateString(team) : NULL);
     return true;
 }
 
-static bool enrol_all(struct request *request, const struct event *contest, const cJSON *rows,
-                      struct error *err)
+static bool enrol_all(struct request *request, struct error *err)
 {
+    AUTO_EVENT struct event contest = {0};
+    AUTO_ROLLBACK struct txn txn = {0};
+    struct intake intake;
+    bool dry_run = false;
+    if (!request_event(request, POWER_MANAGE, &contest, err) ||
+        !request_flag(request, "dry_run", &dry_run, err) || !txn_begin(request->db, &txn, err) ||
+        !intake_begin(request->db, contest.id, &intake, err)) {
+        return false;
+    }
+    cJSON_AddArrayToObject(request->reply, "added");
+    cJSON *skipped = cJSON_AddArrayToObject(request->reply, "skipped");
+    const cJSON *person = NULL;
+    cJSON_ArrayForEach (person, request->carried) {
+        if (!enrol(request, &contest, &intake, person, err)) {
+            if (err->kind != ERROR_INVALID && err->kind != ERROR_CONFLICT) {
+                return false;
+            }
+            cJSON *item = json_append_object(skipped);
+            json_add_integer(item, "line", json_integer(person, "line"));
+            cJSON_AddStringToObject(item, "text", json_string_or(person, "text", ""));
+            json_add_text(item, "reason", err->message);
+        }
+    }
+    request->audit = dry_run ? NULL : request->audit;
+    return dry_run || txn_commit(&txn, err);
+}
+
+// Appends a Skipped to what the request carries. Unless it is to be skipped for that reason, it
+// also has `id`, `user` and any `team`.
+static bool read_roster_row(struct request *request, const cJSON *row, const char *name,
+                            const char *team, struct error *err)
+{
+    struct user user;
+    bool usable = request_user(request, name, &user, err) &&
+                  (strlen(team) <= TEAM_NAME_MAX_BYTES ||
+                   error_set(err, ERROR_INVALID, "the team's name is longer than %d bytes",
+                             TEAM_NAME_MAX_BYTES));
+    cJSON *person = sheet_skip(request->carried, row, usable ? "" : err->message);
+    if (usable) {
+        json_add_integer(person, "id", user.id);
+        cJSON_AddStringToObject(person, "user", user.name);
+        cJSON_AddItemToObject(person, "team", *team ? cJSON_CreateString(team) : NULL);
+    }
+    return usable || err->kind != ERROR_SYSTEM;
+}
+
+static bool read_roster(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event contest = {0};
+    AUTO_JSON cJSON *rows = NULL;
+    const char *csv = NULL;
+    if (!request_event(request, POWER_MANAGE, &contest, err) ||
+        !request_words(request, "csv", SIZE_MAX, &csv, err) ||
+        !sheet_parse(csv, EVENT_MAX_ENTRANTS + ROSTER_TITLE_ROWS, &rows, err)) {
+        return false;
+    }
     const cJSON *header = sheet_header(rows, user_headings);
     int user_column = header ? sheet_column(header, user_headings) : 0;
     int team_column = header ? sheet_column(header, team_headings) : 1;
-    bool teams = event_setting(contest, "team_size") > 1;
-    cJSON_AddArrayToObject(request->reply, "added");
-    cJSON *skipped = cJSON_AddArrayToObject(request->reply, "skipped");
+    bool teams = event_setting(&contest, "team_size") > 1;
+    request->carried = cJSON_CreateArray();
     for (const cJSON *row = header ? header->next : rows->child; row; row = row->next) {
-        if (!enrol(request, contest, sheet_cell(row, user_column),
-                   teams ? sheet_cell(row, team_column) : "", err)) {
-            if (err->kind == ERROR_SYSTEM) {
-                return false;
-            }
-            sheet_skip(skipped, row, err->message);
+        if (!read_roster_row(request, row, sheet_cell(row, user_column),
+                             teams ? sheet_cell(row, team_column) : "", err)) {
+            return false;
         }
     }
-    return true;
+    return request_return_to_loop(request, enrol_all);
 }
 
 bool roster_add(struct request *request, struct error *err)
 {
-    AUTO_EVENT struct event contest = {0};
-    AUTO_JSON cJSON *rows = NULL;
-    AUTO_ROLLBACK struct txn txn = {0};
-    const char *csv = NULL;
-    bool dry_run = false;
-    if (!request_event(request, POWER_MANAGE, &contest, err) ||
-        !request_words(request, "csv", SIZE_MAX, &csv, err) ||
-        !request_flag(request, "dry_run", &dry_run, err) ||
-        !sheet_parse(csv, EVENT_MAX_ENTRANTS + ROSTER_TITLE_ROWS, &rows, err) ||
-        !txn_begin(request->db, &txn, err) || !enrol_all(request, &contest, rows, err)) {
-        return false;
-    }
-    request->audit = dry_run ? NULL : request->audit;
-    return dry_run || txn_commit(&txn, err);
+    (void)err;
+    return request_use_reader(request, read_roster);
 }
 
 static bool find_entrant(struct request *request, struct event *contest, int64_t *id,
@@ -165,13 +204,13 @@ bool entrant_change(struct request *request, struct error *err)
     AUTO_ROLLBACK struct txn txn = {0};
     if (!txn_begin(request->db, &txn, err) ||
         !entrant_update(request->db, id, extra_ms, disqualified, err) ||
-        (retimed && !batch_discard(request->db, contest.id, PURPOSE_FINAL, err)) ||
+        (retimed && !batch_discard(request->db, contest.id, PURPOSE_FINAL, request->now_ms, err)) ||
         !txn_commit(&txn, err)) {
         return false;
     }
-    dispatch_queue_changed(&request->site->dispatch);
     streams_announce(request->site, contest.id);
-    return entrant_read(request->db, id, request->reply, err);
+    return entrant_read(request->db, id, request->reply, err) &&
+           request_await_writes(request, NULL);
 }
 
 bool entrant_remove(struct request *request, struct error *err)

@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "db/attempts.h"
 #include "db/audit.h"
 #include "db/entrants.h"
+#include "db/long_writes.h"
 #include "server/handlers.h"
 #include "server/streams.h"
 
@@ -109,7 +109,7 @@ static bool add_calibration(struct request *request, const struct event *screen,
                             struct error *err)
 {
     AUTO_STANDINGS struct standings standings = {0};
-    if (!standings_load(request->db, screen, (struct standings_view){0}, &standings, err)) {
+    if (!standings_load(request->db, screen, STANDINGS_OF_PREVIEWS, &standings, err)) {
         return false;
     }
     cJSON *list = cJSON_AddArrayToObject(into, "calibration");
@@ -185,6 +185,12 @@ bool event_get(struct request *request, struct error *err)
            describe(request, &event, true, request->reply, err);
 }
 
+static bool describe_saved(struct request *request, struct error *err)
+{
+    struct event event = {.id = request->event_id, .kind = request_event_kind(request)};
+    return event_describe(request, &event, request->reply, err);
+}
+
 bool event_create(struct request *request, struct error *err)
 {
     struct event event = {.kind = request_event_kind(request)};
@@ -196,7 +202,7 @@ bool event_create(struct request *request, struct error *err)
                            err) &&
               event_save(request->db, event.id, settings, err) && txn_commit(&txn, err);
     request->event_id = event.id;
-    return ok && event_describe(request, &event, request->reply, err);
+    return ok && describe_saved(request, err);
 }
 
 bool event_update(struct request *request, struct error *err)
@@ -208,13 +214,12 @@ bool event_update(struct request *request, struct error *err)
         !event_read_settings(request, &event, &settings, err) ||
         !txn_begin(request->db, &txn, err) || !event_save(request->db, event.id, settings, err) ||
         (json_integer(settings, "ends_ms") != event.ends_ms &&
-         !batch_discard(request->db, event.id, PURPOSE_FINAL, err)) ||
+         !batch_discard(request->db, event.id, PURPOSE_FINAL, request->now_ms, err)) ||
         !txn_commit(&txn, err)) {
         return false;
     }
-    dispatch_queue_changed(&request->site->dispatch);
     streams_announce(request->site, event.id);
-    return event_describe(request, &event, request->reply, err);
+    return request_await_writes(request, describe_saved);
 }
 
 bool event_remove(struct request *request, struct error *err)

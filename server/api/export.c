@@ -50,11 +50,8 @@ static bool write_items(const struct request *request, int fd, item_reader *read
     }
 }
 
-bool account_export(struct request *request, struct error *err)
+static bool write_export(struct request *request, struct error *err)
 {
-    if (!request_spend(request, &export_rate, request->caller.name, err)) {
-        return false;
-    }
     AUTO_FREE char *path = string_format("%s/export-XXXXXX", request->site->settings->data_folder);
     AUTO_CLOSE int fd = mkostemp(path, O_CLOEXEC);
     if (fd < 0 || unlink(path) != 0) {
@@ -67,10 +64,15 @@ bool account_export(struct request *request, struct error *err)
         !write_items(request, fd, share_read_next, err) || !write_text(fd, "]}\n", err)) {
         return error_prefix(err, "cannot write the export");
     }
-    AUTO_FREE char *disposition =
-        string_format("attachment; filename=\"warpjudge-%s.json\"", request->caller.name);
-    http_set_header(request->exchange, "Content-Disposition", disposition);
+    AUTO_FREE char *name = string_format("warpjudge-%s.json", request->caller.name);
+    http_name_download(request->exchange, name);
     size_t bytes = (size_t)lseek(fd, 0, SEEK_CUR);
     http_respond_file(request->exchange, "application/json", fd_take(&fd), bytes);
     return true;
+}
+
+bool account_export(struct request *request, struct error *err)
+{
+    return request_spend(request, &export_rate, request->caller.name, err) &&
+           request_use_reader(request, write_export);
 }

@@ -16,31 +16,33 @@ static const char *const first_headings[] = {"fullname", "candidatename", "first
                                              "name",     "candidate",     NULL};
 static const char *const last_headings[] = {"lastname", "surname", "familyname", NULL};
 
-static bool issue_link(struct request *request, int64_t id, cJSON *into, struct error *err)
+static void add_path(const struct secret *secret, cJSON *into)
 {
-    struct secret secret = secret_new();
-    AUTO_JSON cJSON *candidate = cJSON_CreateObject();
-    if (!candidate_set_link(request->db, id, secret_hash(secret.text).text, request->now_ms, err) ||
-        !candidate_read(request->db, id, false, candidate, err)) {
-        return false;
-    }
-    const char *const told[] = {"id", "name", "email", "expires_ms"};
-    for (size_t i = 0; i < ARRAY_COUNT(told); i++) {
-        cJSON_AddItemToObject(into, told[i], cJSON_DetachItemFromObject(candidate, told[i]));
-    }
-    AUTO_FREE char *path = string_format("/screen#%s", secret.text);
+    AUTO_FREE char *path = string_format("/screen#%s", secret->text);
     cJSON_AddStringToObject(into, "path", path);
-    return true;
 }
 
-static bool invite(struct request *request, const struct new_candidate *candidate, cJSON *into,
-                   struct error *err)
+// `link` has a `name` and any `email`, and gets the rest of its members.
+static bool invite(struct request *request, const struct event *screen, struct intake *intake,
+                   bool preview, cJSON *link, struct error *err)
 {
+    struct secret secret = secret_new();
+    struct secret hash = secret_hash(secret.text);
+    struct new_candidate candidate = {.name = json_string_or(link, "name", ""),
+                                      .email = json_string_or(link, "email", NULL),
+                                      .preview = preview,
+                                      .created_ms = request->now_ms,
+                                      .expires_ms = request->now_ms +
+                                                    event_setting(screen, "link_days") * DAY_MS,
+                                      .link_hash = hash.text};
     int64_t id = 0;
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(request->db, &txn, err) &&
-           candidate_insert(request->db, candidate, &id, err) &&
-           issue_link(request, id, into, err) && txn_commit(&txn, err);
+    if (!candidate_insert(request->db, intake, &candidate, &id, err)) {
+        return false;
+    }
+    json_add_integer(link, "id", id);
+    json_add_integer(link, "expires_ms", candidate.expires_ms);
+    add_path(&secret, link);
+    return true;
 }
 
 // A word with an @ is the email, in whichever column. Without a header, all other words are the
@@ -64,63 +66,93 @@ static void read_person(const cJSON *header, const cJSON *row, struct buffer *na
     }
 }
 
-static bool invite_row(struct request *request, const struct event *screen, const cJSON *header,
-                       const cJSON *row, struct error *err)
+static void read_row(const cJSON *header, const cJSON *row, cJSON *into)
 {
     AUTO_BUFFER struct buffer name = {0};
     AUTO_BUFFER struct buffer email = {0};
     read_person(header, row, &name, &email);
-    struct new_candidate candidate = {.event_id = screen->id,
-                                      .name = name.bytes ? name.data : email.data,
-                                      .email = email.data,
-                                      .created_ms = request->now_ms};
-    if (!candidate.name || name.bytes > NAME_MAX_BYTES || email.bytes > NAME_MAX_BYTES) {
-        sheet_skip(json_member(request->reply, "skipped"), row,
-                   candidate.name ? "the name or email is too long" : "there is no name");
-        return true;
+    const char *shown = name.bytes ? name.data : email.data;
+    if (!shown || name.bytes > NAME_MAX_BYTES || email.bytes > NAME_MAX_BYTES) {
+        sheet_skip(json_member(into, "skipped"), row,
+                   shown ? "the name or email is too long" : "there is no name");
+        return;
     }
-    return invite(request, &candidate, json_append_object(json_member(request->reply, "links")),
-                  err);
+    cJSON *link = json_append_object(json_member(into, "links"));
+    cJSON_AddStringToObject(link, "name", shown);
+    cJSON_AddItemToObject(link, "email", email.data ? cJSON_CreateString(email.data) : NULL);
 }
 
-bool candidates_create(struct request *request, struct error *err)
+static bool invite_all(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    AUTO_ROLLBACK struct txn txn = {0};
+    struct intake intake;
+    bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
+              txn_begin(request->db, &txn, err) &&
+              intake_begin(request->db, screen.id, &intake, err);
+    cJSON *link = NULL;
+    cJSON_ArrayForEach (link, json_member(request->reply, "links")) {
+        ok = ok && invite(request, &screen, &intake, false, link, err);
+    }
+    return ok && txn_commit(&txn, err);
+}
+
+static bool read_names(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
     AUTO_JSON cJSON *rows = NULL;
-    AUTO_ROLLBACK struct txn txn = {0};
     const char *names = NULL;
     if (!request_event(request, POWER_MANAGE, &screen, err) ||
         !request_words(request, "names", SIZE_MAX, &names, err) ||
-        !sheet_parse(names, NAMES_MAX, &rows, err) || !txn_begin(request->db, &txn, err)) {
+        !sheet_parse(names, NAMES_MAX, &rows, err)) {
         return false;
     }
     cJSON_AddArrayToObject(request->reply, "links");
     cJSON_AddArrayToObject(request->reply, "skipped");
     const cJSON *header = sheet_header(rows, headings);
     for (const cJSON *row = header ? header->next : rows->child; row; row = row->next) {
-        if (!invite_row(request, &screen, header, row, err)) {
-            return false;
-        }
+        read_row(header, row, request->reply);
     }
-    return txn_commit(&txn, err);
+    return request_return_to_loop(request, invite_all);
+}
+
+bool candidates_create(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, read_names);
 }
 
 bool preview_create(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
+    AUTO_ROLLBACK struct txn txn = {0};
+    struct intake intake;
+    cJSON_AddStringToObject(request->reply, "name", request->caller.name);
     return request_event(request, POWER_REVIEW, &screen, err) &&
-           invite(request,
-                  &(struct new_candidate){screen.id, request->caller.name, NULL, true,
-                                          request->now_ms},
-                  request->reply, err);
+           txn_begin(request->db, &txn, err) &&
+           intake_begin(request->db, screen.id, &intake, err) &&
+           invite(request, &screen, &intake, true, request->reply, err) && txn_commit(&txn, err);
 }
 
 bool candidate_link_replace(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
+    AUTO_JSON cJSON *candidate = cJSON_CreateObject();
     struct sitting sitting;
-    return request_candidate(request, POWER_MANAGE, &screen, &sitting, err) &&
-           issue_link(request, sitting.id, request->reply, err);
+    struct secret secret = secret_new();
+    if (!request_candidate(request, POWER_MANAGE, &screen, &sitting, err) ||
+        !candidate_set_link(request->db, sitting.id, secret_hash(secret.text).text, request->now_ms,
+                            err) ||
+        !candidate_read(request->db, sitting.id, false, candidate, err)) {
+        return false;
+    }
+    const char *const told[] = {"id", "name", "email", "expires_ms"};
+    for (size_t i = 0; i < ARRAY_COUNT(told); i++) {
+        cJSON_AddItemToObject(request->reply, told[i],
+                              cJSON_DetachItemFromObject(candidate, told[i]));
+    }
+    add_path(&secret, request->reply);
+    return true;
 }
 
 bool candidate_link_revoke(struct request *request, struct error *err)

@@ -1,5 +1,7 @@
-// Judging entries again: the finals of a contest, and a rejudge.
+// Judging entries again: the finals of a contest, and a rejudge. A change is planned on a reader,
+// and recorded on the event loop unless another has come between.
 #include "db/attempts.h"
+#include "db/long_writes.h"
 #include "server/api/events.h"
 #include "server/handlers.h"
 #include "server/streams.h"
@@ -12,51 +14,73 @@ static bool is_done(const struct batch *batch)
     return batch->total && batch->done == batch->total;
 }
 
-static bool describe_batch(struct request *request, const struct event *event, enum purpose purpose,
-                           struct batch *batch, struct error *err)
+static void describe_batch(const struct batch *batch, cJSON *into)
 {
-    if (!batch_read(request->db, event->id, purpose, batch, err)) {
-        return false;
-    }
     const char *unfinished = batch->total ? "running" : "none";
-    cJSON_AddStringToObject(request->reply, "state", is_done(batch) ? "done" : unfinished);
-    json_add_integer(request->reply, "done", batch->done);
-    json_add_integer(request->reply, "total", batch->total);
-    return true;
+    cJSON_AddStringToObject(into, "state", is_done(batch) ? "done" : unfinished);
+    json_add_integer(into, "done", batch->done);
+    json_add_integer(into, "total", batch->total);
 }
 
-static bool start_batch(struct request *request, const struct event *event, enum purpose purpose,
-                        const cJSON *ids, int64_t rounds, struct error *err)
+// Makes the request carry a new plan.
+static bool begin_plan(struct request *request, const struct event *event, enum purpose purpose,
+                       struct batch *batch, struct error *err)
 {
-    struct batch batch;
-    if (!event_check_device(request, event, err) ||
-        !batch_read(request->db, event->id, purpose, &batch, err)) {
+    int64_t latest = 0;
+    if (!long_writes_latest(request->db, &latest, err) ||
+        !batch_read(request->db, event->id, purpose, batch, err)) {
         return false;
     }
-    if (batch.total) {
-        return error_set(err, ERROR_CONFLICT, "%s",
-                         purpose == PURPOSE_FINAL ? "there are finals already: discard them first"
-                                                  : "apply or discard the other rejudge first");
+    cJSON_Delete(request->carried);
+    request->carried = cJSON_CreateObject();
+    json_add_integer(request->carried, "latest", latest);
+    json_add_integer(request->carried, "purpose", purpose);
+    return !batch->changing ||
+           error_set(err, ERROR_CONFLICT, "the last change to the %s is being stored: try again",
+                     purpose == PURPOSE_FINAL ? "finals" : "rejudge");
+}
+
+static bool check_plan(struct request *request, struct event *event, bool *holds, struct error *err)
+{
+    int64_t latest = 0;
+    bool ok = request_event(request, POWER_MANAGE, event, err) &&
+              long_writes_latest(request->db, &latest, err);
+    *holds = latest == json_integer(request->carried, "latest");
+    return ok;
+}
+
+static bool start_batch(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    enum purpose purpose = (enum purpose)json_integer(request->carried, "purpose");
+    const cJSON *ids = json_member(request->carried, "ids");
+    int64_t rounds = json_integer(request->carried, "rounds");
+    bool holds = false;
+    if (!check_plan(request, &event, &holds, err) || !event_check_device(request, &event, err)) {
+        return false;
+    }
+    if (!holds) {
+        return purpose == PURPOSE_FINAL ? finals_start(request, err) : rejudge_start(request, err);
     }
     if (!cJSON_GetArraySize(ids)) {
         return error_set(err, ERROR_CONFLICT, "there is no entry to judge again");
     }
-    if (!batch_queue(request->db, purpose, ids, rounds, request->now_ms, err)) {
-        return false;
+    describe_batch(&(struct batch){.total = cJSON_GetArraySize(ids) * rounds}, request->reply);
+    if (purpose == PURPOSE_REJUDGE) {
+        cJSON_AddStringToObject(request->reply, "problem",
+                                json_string_or(request->body, "problem", ""));
+        cJSON_AddArrayToObject(request->reply, "verdicts");
     }
-    dispatch_queue_changed(&request->site->dispatch);
-    return describe_batch(request, event, purpose, &batch, err);
+    return batch_queue(request->db, event.id, purpose, ids, rounds, request->now_ms, err) &&
+           request_await_writes(request, NULL);
 }
 
 static bool discard(struct request *request, enum purpose purpose, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
-    if (!request_event(request, POWER_MANAGE, &event, err) ||
-        !batch_discard(request->db, event.id, purpose, err)) {
-        return false;
-    }
-    dispatch_queue_changed(&request->site->dispatch);
-    return true;
+    return request_event(request, POWER_MANAGE, &event, err) &&
+           batch_discard(request->db, event.id, purpose, request->now_ms, err) &&
+           request_await_writes(request, NULL);
 }
 
 // A problem's entries stand together, so that those which are compared are timed close in time.
@@ -82,26 +106,42 @@ static bool choose_finalists(const struct standings *standings, cJSON *ids, stru
     return true;
 }
 
-bool finals_start(struct request *request, struct error *err)
+static bool plan_finals(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     AUTO_STANDINGS struct standings standings = {0};
-    AUTO_JSON cJSON *ids = cJSON_CreateArray();
+    struct batch batch;
     int64_t rounds = FINALS_USUAL_ROUNDS;
-    return request_ended_contest(request, &contest, err) &&
-           request_number(request, "rounds", FINALS_LEAST_ROUNDS, FINALS_MAX_ROUNDS, &rounds,
-                          err) &&
-           standings_load(request->db, &contest, (struct standings_view){0}, &standings, err) &&
-           choose_finalists(&standings, ids, err) &&
-           start_batch(request, &contest, PURPOSE_FINAL, ids, rounds, err);
+    if (!request_ended_contest(request, &contest, err) ||
+        !request_number(request, "rounds", FINALS_LEAST_ROUNDS, FINALS_MAX_ROUNDS, &rounds, err) ||
+        !begin_plan(request, &contest, PURPOSE_FINAL, &batch, err)) {
+        return false;
+    }
+    if (batch.total) {
+        return error_set(err, ERROR_CONFLICT, "there are finals already: discard them first");
+    }
+    json_add_integer(request->carried, "rounds", rounds);
+    return standings_load(request->db, &contest, (struct standings_view){0}, &standings, err) &&
+           choose_finalists(&standings, cJSON_AddArrayToObject(request->carried, "ids"), err) &&
+           request_return_to_loop(request, start_batch);
+}
+
+bool finals_start(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, plan_finals);
 }
 
 bool finals_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     struct batch batch;
-    return request_event(request, POWER_REVIEW, &contest, err) &&
-           describe_batch(request, &contest, PURPOSE_FINAL, &batch, err);
+    if (!request_event(request, POWER_REVIEW, &contest, err) ||
+        !batch_read(request->db, contest.id, PURPOSE_FINAL, &batch, err)) {
+        return false;
+    }
+    describe_batch(&batch, request->reply);
+    return true;
 }
 
 bool finals_discard(struct request *request, struct error *err)
@@ -109,16 +149,28 @@ bool finals_discard(struct request *request, struct error *err)
     return discard(request, PURPOSE_FINAL, err);
 }
 
-bool rejudge_start(struct request *request, struct error *err)
+static bool plan_rejudge(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
-    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    struct batch batch;
     const char *problem = NULL;
-    return request_event(request, POWER_MANAGE, &event, err) &&
-           request_words(request, "problem", NAME_MAX_BYTES, &problem, err) &&
-           rejudge_choose(request->db, event.id, problem, found, err) &&
-           start_batch(request, &event, PURPOSE_REJUDGE, json_member(found, "ids"), 1, err) &&
-           rejudge_describe(request->db, event.id, request->reply, err);
+    if (!request_event(request, POWER_MANAGE, &event, err) ||
+        !request_words(request, "problem", NAME_MAX_BYTES, &problem, err) ||
+        !begin_plan(request, &event, PURPOSE_REJUDGE, &batch, err)) {
+        return false;
+    }
+    if (batch.total) {
+        return error_set(err, ERROR_CONFLICT, "apply or discard the other rejudge first");
+    }
+    json_add_integer(request->carried, "rounds", 1);
+    return rejudge_choose(request->db, event.id, problem, request->carried, err) &&
+           request_return_to_loop(request, start_batch);
+}
+
+bool rejudge_start(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, plan_rejudge);
 }
 
 static bool add_rank_changes(struct request *request, const struct event *event, struct error *err)
@@ -150,29 +202,51 @@ bool rejudge_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
     struct batch batch;
-    return request_event(request, POWER_MANAGE, &event, err) &&
-           describe_batch(request, &event, PURPOSE_REJUDGE, &batch, err) &&
-           rejudge_describe(request->db, event.id, request->reply, err) &&
-           (!is_done(&batch) || add_rank_changes(request, &event, err));
-}
-
-bool rejudge_confirm(struct request *request, struct error *err)
-{
-    AUTO_EVENT struct event event = {0};
-    struct batch batch;
     if (!request_event(request, POWER_MANAGE, &event, err) ||
         !batch_read(request->db, event.id, PURPOSE_REJUDGE, &batch, err)) {
         return false;
     }
-    if (!is_done(&batch)) {
-        return error_set(err, ERROR_CONFLICT, "there is no finished rejudge to apply");
+    describe_batch(&batch, request->reply);
+    if (!batch.total) {
+        cJSON_AddArrayToObject(request->reply, "verdicts");
+        return true;
     }
-    if (!rejudge_apply(request->db, event.id, err)) {
+    return rejudge_describe(request->db, event.id, request->reply, err) &&
+           (!is_done(&batch) || add_rank_changes(request, &event, err));
+}
+
+static bool apply_rejudge(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    bool holds = false;
+    if (!check_plan(request, &event, &holds, err)) {
         return false;
     }
-    dispatch_queue_changed(&request->site->dispatch);
+    if (!holds) {
+        return rejudge_confirm(request, err);
+    }
+    if (!rejudge_apply(request->db, event.id, request->now_ms, err)) {
+        return false;
+    }
     streams_announce(request->site, event.id);
-    return true;
+    return request_await_writes(request, NULL);
+}
+
+static bool plan_applying(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    struct batch batch;
+    return request_event(request, POWER_MANAGE, &event, err) &&
+           begin_plan(request, &event, PURPOSE_REJUDGE, &batch, err) &&
+           (is_done(&batch) ||
+            error_set(err, ERROR_CONFLICT, "there is no finished rejudge to apply")) &&
+           request_return_to_loop(request, apply_rejudge);
+}
+
+bool rejudge_confirm(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, plan_applying);
 }
 
 bool rejudge_discard(struct request *request, struct error *err)

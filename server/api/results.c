@@ -113,9 +113,9 @@ bool results_export(struct request *request, struct error *err)
             return false;
         }
     }
-    AUTO_FREE char *disposition = string_format("attachment; filename=\"%s-%" PRId64 ".csv\"",
-                                                event_kind_name(event.kind), event.id);
-    http_set_header(request->exchange, "Content-Disposition", disposition);
+    AUTO_FREE char *name =
+        string_format("%s-%" PRId64 ".csv", event_kind_name(event.kind), event.id);
+    http_name_download(request->exchange, name);
     http_respond(request->exchange, 200, "text/csv; charset=utf-8", buffer_text(&sheet));
     return true;
 }

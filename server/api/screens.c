@@ -63,8 +63,9 @@ bool report_get(struct request *request, struct error *err)
                                     .page.limit = INT32_MAX};
     cJSON *reply = request->reply;
     cJSON_AddBoolToObject(reply, "blind", blind);
-    return standings_load(request->db, &screen, (struct standings_view){.blind = blind}, &standings,
-                          err) &&
+    return standings_load(request->db, &screen,
+                          (struct standings_view){.blind = blind, .only_id = sitting.id},
+                          &standings, err) &&
            event_describe(request, &screen, cJSON_AddObjectToObject(reply, "screen"), err) &&
            candidate_describe(request, &screen, &standings, sitting.id,
                               cJSON_AddObjectToObject(reply, "candidate"), err) &&

@@ -108,6 +108,7 @@ bool similar_pairs_get(struct request *request, struct error *err)
         return false;
     }
     cJSON_AddStringToObject(request->reply, "problem", event_problem(&event, problem));
+    txn_rollback(&request->snapshot);
     add_closest_pairs(&comparison, request->reply);
     return true;
 }

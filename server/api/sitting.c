@@ -29,6 +29,13 @@ bool sitting_check_work(const struct request *request, const struct sitting *sit
            error_set(err, ERROR_NOT_FOUND, "this screen has no problem \"%.100s\"", slug);
 }
 
+static bool add_drafts(struct request *request, struct error *err)
+{
+    struct sitting sitting;
+    return sitting_find(request->db, 0, request->caller.id, &sitting, err) &&
+           drafts_list(request->db, sitting.id, request->reply, err);
+}
+
 bool sitting_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
@@ -50,8 +57,7 @@ bool sitting_get(struct request *request, struct error *err)
         return true;
     }
     cJSON_AddItemToObject(reply, "problems", cJSON_DetachItemFromObject(screen.json, "problems"));
-    return !request_switch(request, "drafts", true) ||
-           drafts_list(request->db, sitting.id, reply, err);
+    return !request_switch(request, "drafts", true) || request_use_reader(request, add_drafts);
 }
 
 bool sitting_begin(struct request *request, struct error *err)
@@ -90,9 +96,9 @@ bool sitting_end(struct request *request, struct error *err)
         }
         request->event_id = screen.id;
         request->audit = "finished";
-        dispatch_queue_changed(&request->site->dispatch);
+        writer_wake(&request->site->writer);
     }
-    return sitting_get(request, err);
+    return sitting_get(request, err) && request_await_writes(request, NULL);
 }
 
 // Copies only what an Edit has, so that a report never meets anything else.

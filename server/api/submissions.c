@@ -20,7 +20,7 @@ bool submission_events_get(struct request *request, struct error *err)
     enum sight sight = SIGHT_NONE;
     return request_id(request, &id, err) &&
            request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
-           stream_open(request->site, request->exchange, id, err);
+           stream_open(request, id, err);
 }
 
 bool submission_cancel(struct request *request, struct error *err)

@@ -1,5 +1,5 @@
 // CSV, as rosters and lists of candidates come. Whatever is read can be written, and then holds no
-// cell that a spreadsheet would run.
+// cell that a spreadsheet would run, and no control character.
 #include "server/sheet.h"
 
 #include <stdlib.h>
@@ -26,6 +26,9 @@ static void write_and_read(const char *cell)
     const char *again = sheet_cell(row, 0);
     BUG_UNLESS(cJSON_GetArraySize(rows) == 2 && strcmp(sheet_cell(row, 1), "last") == 0);
     BUG_UNLESS(!*again || !strchr("=+-@", *again));
+    for (const unsigned char *at = (const unsigned char *)again; *at; at++) {
+        BUG_UNLESS(*at >= ' ' && *at != 0x7F && !(*at == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0));
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)

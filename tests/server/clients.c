@@ -65,11 +65,17 @@ struct client {
     struct connection *connection;
 };
 
-static struct client connect_at(struct connections *connections, int64_t now_ms)
+static struct client connect_from(struct connections *connections, const char *address,
+                                  int64_t now_ms)
 {
     int pair[2];
     assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, pair), 0);
-    return (struct client){pair[0], connection_add(connections, pair[1], now_ms)};
+    return (struct client){pair[0], connection_add(connections, pair[1], address, now_ms)};
+}
+
+static struct client connect_at(struct connections *connections, int64_t now_ms)
+{
+    return connect_from(connections, NULL, now_ms);
 }
 
 static void hang_up(struct connections *connections, struct client client)
@@ -138,6 +144,40 @@ static void the_slowest_makes_room_and_the_busy_do_not(NO_STATE)
     assert_int_equal(connections.count, 0);
 }
 
+static void an_address_leaves_an_eighth_of_the_connections(NO_STATE)
+{
+    struct connections connections = {.most = 80, .patience_ms = PATIENCE_MS};
+    struct client clients[204];
+    for (int i = 0; i < 200; i++) {
+        clients[i] = connect_from(&connections, "hall", 0);
+        assert_int_equal(clients[i].connection->surplus,
+                         i < 70 ? SURPLUS_NONE : SURPLUS_FOR_ADDRESS);
+        assert_string_equal(fate_of(clients[i]), i < 70 + 128 ? "open" : "");
+        connection_enter(clients[i].connection, i == 9 ? CONNECTION_ASKING : CONNECTION_SERVED, 0);
+    }
+    clients[200] = connect_from(&connections, "home", 0);
+    assert_int_equal(clients[200].connection->surplus, SURPLUS_NONE);
+
+    // Its own idle one makes room, and nobody else's.
+    clients[201] = connect_from(&connections, "hall", 5000);
+    assert_int_equal(clients[201].connection->surplus, SURPLUS_NONE);
+    assert_string_equal(fate_of(clients[9]), "");
+    assert_string_equal(fate_of(clients[200]), "open");
+
+    for (int i = 202; i < 204; i++) {
+        clients[i] = connect_at(&connections, 5000);
+        connection_assign(&connections, clients[i].connection, i == 202 ? "hall" : "home", 5000);
+    }
+    assert_int_equal(clients[202].connection->surplus, SURPLUS_FOR_ADDRESS);
+    assert_int_equal(clients[203].connection->surplus, SURPLUS_NONE);
+    assert_int_equal(connections.count, 72);
+    for (size_t i = 0; i < ARRAY_COUNT(clients); i++) {
+        hang_up(&connections, clients[i]);
+    }
+    assert_int_equal(connections.count + connections.total, 0);
+    assert_null(connections.addresses.tree);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_wrong_proxy_is_named),
         cmocka_unit_test(each_stage_has_its_deadline),
         cmocka_unit_test(the_slowest_makes_room_and_the_busy_do_not),
+        cmocka_unit_test(an_address_leaves_an_eighth_of_the_connections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,17 @@ static void exported_text_never_starts_a_formula(NO_STATE)
                         "\xEF\xBB\xBF\"'=1+1\",\" '@x\",\"a;'-1\",\"\"\"q\"\"\",\"a-b\"");
 }
 
+static void exported_text_has_no_control_character(NO_STATE)
+{
+    AUTO_BUFFER struct buffer sheet = {0};
+    const char *const cells[] = {"a\x1B[2Jb", "\x7F\xC2\x9B=1", "\t\r\n+1", "\xC2\xA3\xC4\x9B"};
+    for (size_t i = 0; i < ARRAY_COUNT(cells); i++) {
+        sheet_put_text(&sheet, cells[i]);
+    }
+    assert_string_equal(sheet.data,
+                        "\xEF\xBB\xBF\"a [2Jb\",\"  '=1\",\"   '+1\",\"\xC2\xA3\xC4\x9B\"");
+}
+
 static void disguise_does_not_hide_a_copy_and_the_starter_is_none(NO_STATE)
 {
     const char *given =
@@ -178,6 +189,7 @@ int main(void)
         FOLDER_TEST(power_needs_both_role_and_place),
         FOLDER_TEST(stray_mark_does_not_change_the_delimiter),
         FOLDER_TEST(exported_text_never_starts_a_formula),
+        cmocka_unit_test(exported_text_has_no_control_character),
         FOLDER_TEST(disguise_does_not_hide_a_copy_and_the_starter_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

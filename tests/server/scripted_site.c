@@ -3,6 +3,7 @@
 // FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/upkeep does the site
 // queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts, and
 // FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
+// FOLDER/connections holds its limit on those. A test may name its address in X-Forwarded-For.
 //
 // scripted_site FOLDER host: the same for a worker host, which is named after its folder.
 #include <signal.h>
@@ -62,6 +63,8 @@ int main(int argc, char **argv)
         .drain_limit_ms = scripted_number("drain", DRAIN_LIMIT_MS),
         .on_ready = print_address,
     };
+    settings.http.max_connections = scripted_number("connections", settings.http.max_connections);
+    settings.http.trusted_proxies = "127.0.0.1";
     struct agent_settings host = {.name = strrchr(argv[1], '/') + 1,
                                   .broker = broker,
                                   .worker_command = worker,
