@@ -2,12 +2,19 @@
 // people p1, p2 and so on, whose tokens are their names.
 //
 // bench_site FOLDER is the real server on it, until its input closes. Its judge accepts each job at
-// once, with a better time than the last, but waits while FOLDER/paused exists.
+// once, with a better time than the last, but waits while FOLDER/paused exists. SIGUSR1 puts
+// its date a day ahead. If FOLDER/turns exists, it gets a line for each turn of the event loop: the
+// thread's processor time and the wall time, in microseconds.
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -19,6 +26,7 @@
 #include "db/users.h"
 #include "fleet/crew.h"
 #include "package/catalogue.h"
+#include "server/limiter.h"
 #include "server/secret.h"
 #include "server/server.h"
 
@@ -111,6 +119,49 @@ static bool fill(int64_t count, struct error *err)
            txn_commit(&txn, err);
 }
 
+static _Thread_local int turns_fd = -1;
+static atomic_int days_ahead;
+
+static int64_t thread_time_ns(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+// The linker puts this in place of poll. A turn is all that the event loop does between two.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout_ms),
+    __real_poll(struct pollfd *watched, nfds_t count, int timeout_ms);
+
+int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout_ms)
+{
+    static int64_t thread_start_ns;
+    static int64_t start_ns;
+    if (turns_fd < 0) {
+        return __real_poll(watched, count, timeout_ms);
+    }
+    if (start_ns) {
+        dprintf(turns_fd, "%" PRId64 " %" PRId64 "\n", (thread_time_ns() - thread_start_ns) / 1000,
+                (clock_monotonic_ns() - start_ns) / 1000);
+    }
+    int ready = __real_poll(watched, count, timeout_ms);
+    thread_start_ns = thread_time_ns();
+    start_ns = clock_monotonic_ns();
+    return ready;
+}
+
+static void skip_a_day(int signal)
+{
+    (void)signal;
+    days_ahead++;
+}
+
+static int64_t now_ms(void)
+{
+    return clock_unix_ms() + days_ahead * DAY_MS;
+}
+
 static void print_address(const char *url, const char *setup_url)
 {
     (void)setup_url;
@@ -130,9 +181,11 @@ static bool serve(struct error *err)
                                        .worker_command = (const char *const[]){program, "-", NULL},
                                        .worker_silence_limit_ms = WORKER_SILENCE_LIMIT_MS,
                                        .without_upkeep = true,
-                                       .now_ms = clock_unix_ms,
+                                       .now_ms = now_ms,
                                        .stop_fd = STDIN_FILENO,
                                        .on_ready = print_address};
+    turns_fd = open("turns", O_WRONLY | O_APPEND | O_CLOEXEC);
+    signal(SIGUSR1, skip_a_day);
     return server_run(&settings, err);
 }
 
