@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "db/drafts.h"
 #include "db/query.h"
+#include "db/reserve.h"
 
 // The reruns that are queued together, and that are looked for together.
 #define QUEUED_AT_ONCE 64
@@ -53,6 +54,7 @@ bool batch_discard(struct db *db, int64_t event_id, enum purpose purpose, int64_
     const struct query *unqueued =
         SQL("DELETE FROM long_writes WHERE action = 'queue' AND event_id = ? AND purpose = ?",
             INTEGER(event_id), TEXT(purpose_name(purpose)));
+    reserve_release(db);
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_run(db, unqueued, err) &&
            record(db, "discard", event_id, purpose, NULL, now_ms, err) && txn_commit(&txn, err);
@@ -122,6 +124,7 @@ static bool remove_reruns(struct db *db, const cJSON *write, int64_t deadline_ns
                           struct error *err)
 {
     bool applies = strcmp(json_string_or(write, "action", ""), "apply") == 0;
+    reserve_release(db);
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     bool ok = query_list(db,
                          SQL("SELECT id AS \":number\" FROM event_submissions"

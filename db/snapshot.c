@@ -3,18 +3,15 @@
 #include "base/memory.h"
 #include "db/query.h"
 
-#define BUSY_TIMEOUT_MS 2000
-
 bool snapshot_connect(const char *folder, struct db **db, struct error *err)
 {
-    AUTO_DB struct db *opened = memory_new(1, sizeof *opened);
-    opened->folder_fd = -1;
+    AUTO_DB struct db *opened = db_unconnected();
     AUTO_FREE char *path = string_format("%s/" DB_FILE, folder);
     if (sqlite3_open_v2(path, &opened->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK) {
         return query_failed(opened, err);
     }
-    sqlite3_busy_timeout(opened->connection, BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(opened->connection, DB_BUSY_LIMIT_MS);
     *db = TAKE(opened);
     return true;
 }

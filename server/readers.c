@@ -19,8 +19,10 @@ struct readers {
     struct clients addresses;
     // A caller has one read in each round. The list is by round, and then by arrival.
     TAILQ_HEAD(read_list, read) waiting;
-    int64_t round; // the latest that has begun
-    bool changed;  // a read may be able to start
+    int64_t round;     // the latest that has begun
+    bool changed;      // a read may be able to start
+    int64_t pause_ms;  // when to stop starting reads; 0 while no scrub is owed
+    int64_t resume_ms; // when to start them again regardless; 0 until the last has ended
 };
 
 static struct read *leave(struct readers *readers, struct read *read)
@@ -129,10 +131,28 @@ int readers_fd(const struct readers *readers)
     return pool_fd(readers->pool);
 }
 
-void readers_turn(struct readers *readers)
+static bool is_paused(struct readers *readers, bool scrub_is_owed, int64_t now_ms)
+{
+    if (!scrub_is_owed || (readers->resume_ms && now_ms >= readers->resume_ms)) {
+        readers->pause_ms = readers->resume_ms = 0;
+    }
+    if (scrub_is_owed && !readers->pause_ms) {
+        readers->pause_ms = now_ms + READERS_SCRUB_PATIENCE_MS;
+    }
+    bool paused = scrub_is_owed && now_ms >= readers->pause_ms;
+    if (paused && !readers->resume_ms && !pool_task_count(readers->pool)) {
+        readers->resume_ms = now_ms + READERS_SCRUB_GAP_MS;
+    }
+    return paused;
+}
+
+void readers_turn(struct readers *readers, bool scrub_is_owed, int64_t now_ms)
 {
     if (pool_task_count(readers->pool)) {
         pool_collect(readers->pool);
+    }
+    if (is_paused(readers, scrub_is_owed, now_ms)) {
+        return;
     }
     struct read *next = readers->changed ? TAILQ_FIRST(&readers->waiting) : NULL;
     readers->changed = false;

@@ -3,6 +3,9 @@
 //
 // Callers take turns. No caller and no address has all the threads, and reads that can use each
 // other's work run one after another.
+//
+// The database's log can be emptied only while nobody reads. Where it has waited long for such a
+// moment, no read starts until one has come.
 #pragma once
 
 #include "db/db.h"
@@ -12,6 +15,9 @@
 #define READERS_THREADS 4
 #define READERS_PER_CALLER 2
 #define READERS_PER_ADDRESS 3
+#define READERS_SCRUB_PATIENCE_MS 3000
+// If the log is not empty this long after the last read, somebody else is in its way.
+#define READERS_SCRUB_GAP_MS 300
 
 struct readers;
 
@@ -39,4 +45,5 @@ void readers_add(struct readers *readers, struct read *read, const char *caller,
                  const char *address);
 // Call readers_turn when this is readable, and after adding.
 int readers_fd(const struct readers *readers);
-void readers_turn(struct readers *readers);
+// The time is monotonic.
+void readers_turn(struct readers *readers, bool scrub_is_owed, int64_t now_ms);

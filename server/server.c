@@ -155,8 +155,8 @@ static bool serve(struct site *site, const char *url, struct error *err)
         streams_beat(site);
         http_turn(site->http);
         writer_turn(site);
-        readers_turn(site->readers);
         upkeep_turn(site);
+        readers_turn(site->readers, db_scrub_is_owed(site->db), clock_monotonic_ms());
         if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {
             return false;
         }

@@ -38,6 +38,8 @@ static void note_end(struct read *read)
 static struct readers *readers;
 static struct held_read reads[8];
 static size_t read_count;
+static bool scrub_is_owed;
+static int64_t now_ms;
 
 static int readers_setup(void **state)
 {
@@ -67,7 +69,7 @@ static void add(const char *caller, const char *address, int64_t shared_work)
                                         .drop = note_end}};
     sem_init(&held->let_go, 0, 0);
     readers_add(readers, &held->read, caller, address);
-    readers_turn(readers);
+    readers_turn(readers, scrub_is_owed, now_ms);
 }
 
 static void let_go(size_t place)
@@ -75,7 +77,7 @@ static void let_go(size_t place)
     sem_post(&reads[place].let_go);
     while (!reads[place].done) {
         poll(&(struct pollfd){.fd = readers_fd(readers), .events = POLLIN}, 1, -1);
-        readers_turn(readers);
+        readers_turn(readers, scrub_is_owed, now_ms);
     }
 }
 
@@ -111,6 +113,33 @@ static void reads_of_the_same_work_run_one_after_another(NO_STATE)
     add("cy", "c", 2);
     assert_string_equal(states(), "rwr");
     let_go(0);
+    assert_string_equal(states(), "drr");
+}
+
+static void pass(int64_t ms)
+{
+    now_ms += ms;
+    readers_turn(readers, scrub_is_owed, now_ms);
+}
+
+static void a_scrub_that_has_waited_gets_a_moment_without_reads(NO_STATE)
+{
+    scrub_is_owed = true;
+    add("ada", "a", 0);
+    pass(READERS_SCRUB_PATIENCE_MS);
+    add("bob", "b", 0);
+    pass(HOUR_MS);
+    let_go(0);
+    pass(READERS_SCRUB_GAP_MS - 1);
+    assert_string_equal(states(), "dw");
+    pass(1);
+    assert_string_equal(states(), "dr");
+
+    pass(READERS_SCRUB_PATIENCE_MS);
+    add("cy", "c", 0);
+    assert_string_equal(states(), "drw");
+    scrub_is_owed = false;
+    pass(0);
     assert_string_equal(states(), "drr");
 }
 
@@ -183,6 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         READERS_TEST(nobody_has_all_the_threads_and_callers_take_turns),
         READERS_TEST(reads_of_the_same_work_run_one_after_another),
+        READERS_TEST(a_scrub_that_has_waited_gets_a_moment_without_reads),
         EVENT_TEST(a_scoreboard_shows_every_write_before_it_and_nothing_frozen),
         EVENT_TEST(the_site_stops_cleanly_with_reads_waiting),
         EVENT_TEST(only_an_admin_is_told_why_the_server_failed),
