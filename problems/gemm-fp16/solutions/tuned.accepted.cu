@@ -2,11 +2,14 @@
 //
 // A block owns a tile of C and walks along K in slices of DEPTH, with the next STAGES - 1 slices
 // already on their way to shared memory. Each warp keeps 64 x 64 sums in float registers, so that
-// every fragment that it loads is used at least four times. Needs compute capability 8.0.
+// every fragment that it loads is used at least four times. Needs compute capability 7.5.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
-constexpr int TILE_ROWS = 128, TILE_COLS = 128, DEPTH = 64, STAGES = 3;
+// Turing gives a block only 64 KiB of shared memory.
+constexpr int ARCHITECTURES[] = {__CUDA_ARCH_LIST__};
+constexpr bool TURING = ARCHITECTURES[0] < 800;
+constexpr int TILE_ROWS = TURING ? 64 : 128, TILE_COLS = 128, DEPTH = 64, STAGES = TURING ? 2 : 3;
 constexpr int WARP_ROWS = 64, WARP_COLS = 64;
 constexpr int THREADS = 32 * (TILE_ROWS / WARP_ROWS) * (TILE_COLS / WARP_COLS);
 constexpr int DOWN = WARP_ROWS / 16, ACROSS = WARP_COLS / 8; // a warp's 16 x 8 products
@@ -66,10 +69,19 @@ __device__ void load_transposed(unsigned (&f)[4], const uint4* row) {
 }
 
 __device__ void mma(float (&sum)[4], const unsigned (&a)[4], const unsigned* b) {
+#if __CUDA_ARCH__ < 800
+    // Turing's instruction goes half as far along K.
+    for (int k = 0; k < 2; k++)
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 "
+                     "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                     : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+                     : "r"(a[2 * k]), "r"(a[2 * k + 1]), "r"(b[k]));
+#else
     asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
                  "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
                  : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
 }
 
 // What a warp needs for 16 steps along K.
