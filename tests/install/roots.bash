@@ -1,5 +1,18 @@
-# Fresh Debian systems for scripts/test-install. All of this needs root.
+# Fresh Debian and Ubuntu systems for scripts/test-install. All of this needs root.
 # shellcheck shell=bash disable=SC2154
+
+# bootstrap SUITE FOLDER. Debian 12 has neither Ubuntu's keys nor a script for its later releases.
+bootstrap() {
+    local options=(--variant=minbase "--include=ca-certificates,curl,git,sudo")
+    if [[ $1 == noble ]]; then
+        install_missing "zstd has zstd"
+        local archive=https://archive.ubuntu.com/ubuntu
+        debootstrap "${options[@]}" --components=main,universe "$1" "$2" "$archive" gutsy
+        echo "deb $archive $1-updates main universe" >>"$2/etc/apt/sources.list"
+    else
+        debootstrap "${options[@]}" "$1" "$2"
+    fi
+}
 
 # new_root SUITE: sets `base` and `changes`. debootstrap's result is kept, and never written to.
 new_root() {
@@ -8,8 +21,7 @@ new_root() {
     base=${XDG_CACHE_HOME:-$HOME/.cache}/warpjudge-roots/$1
     if [[ ! -d $base ]]; then
         rm -rf "$base.partial" && mkdir -p "$base.partial"
-        debootstrap --variant=minbase --include=ca-certificates,curl,git,sudo "$1" "$base.partial" \
-            >/dev/null
+        bootstrap "$1" "$base.partial" >/dev/null
         mv "$base.partial" "$base"
     fi
     changes=$(mktemp -d -p "$scratch")
@@ -19,6 +31,20 @@ new_root() {
     cp --parents /etc/{hosts,resolv.conf,ssl/certs/ca-certificates.crt} "$changes/upper"
     cp "$root/tests/install/try" "$given"
     in_root "useradd --create-home ada && echo 'ada ALL=NOPASSWD: ALL' >/etc/sudoers.d/ada"
+}
+
+# Ubuntu's Chromium is a snap, which needs a booted system. This lends a root the one outside it.
+lend_chromium() {
+    install_missing "chromium has chromium"
+    mkdir "$given/outer"
+    cp -a /etc/fonts /etc/chromium.d "$given"
+    install -D /dev/stdin "$changes/upper/usr/local/bin/chromium" <<'END'
+#!/bin/sh
+exec bwrap --die-with-parent --ro-bind /given/outer /usr --symlink usr/bin /bin \
+    --symlink usr/lib /lib --symlink usr/lib64 /lib64 --ro-bind /given/fonts /etc/fonts \
+    --ro-bind /given/chromium.d /etc/chromium.d --ro-bind /etc/hosts /etc/hosts --bind /tmp /tmp \
+    --bind /home /home --dev-bind /dev /dev --bind /proc /proc /usr/bin/chromium "$@"
+END
 }
 
 # with_root COMMAND...: runs it in namespaces of its own, with the system as its working folder.
@@ -35,6 +61,7 @@ in_root() {
     with_root bash -ec '
         mount -t proc proc proc && mount --rbind /dev dev && mount --rbind /sys sys
         [[ ! -d usr/local/cuda ]] || mount --bind -o ro "$2" usr/local/cuda
+        [[ ! -d given/outer ]] || mount --bind -o ro /usr given/outer
         pivot_root . mnt && umount --lazy /mnt
         exec env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
             NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt bash -euo pipefail -c "$1"
