@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
+#include "host/driver.h"
 #include "host/gpus.h"
 #include "judge/compiler/compiler.h"
 #include "package/catalogue.h"
@@ -178,6 +179,17 @@ static void try_tool(struct examination *examination, enum job_kind kind, const 
     record(examination, name, trouble ? "advice" : "ok", trouble ?: success);
 }
 
+// WSL2 gets the emulator where its GPU cannot judge.
+static void explain_unused_gpu(struct examination *examination)
+{
+    AUTO_JUDGE struct judge *judge = NULL;
+    struct error why;
+    if (judge_notice(examination->judge) && driver_is_windows() &&
+        !judge_open(&(struct judge_settings){.device = "cuda"}, &judge, &why)) {
+        record(examination, "gpu", "advice", why.message);
+    }
+}
+
 static const struct {
     const char *name;
     bool (*run)(struct examination *examination, struct error *found);
@@ -200,6 +212,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         record(&examination, checks[i].name, healthy ? "ok" : "FAILED", found.message);
     }
     if (healthy) {
+        explain_unused_gpu(&examination);
         try_tool(&examination, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
         try_tool(&examination, JOB_CHECK, "compute-sanitizer runs in a box");
     }

@@ -116,6 +116,9 @@ static bool open_gpu(const struct judge_settings *settings, struct judge **judge
                            "no /dev/nvidiactl). Check with nvidia-smi, or use --device emulator");
 }
 
+#define ON_THE_EMULATOR                                                                            \
+    ", so kernels run on the emulator: verdicts are real, and there are no times."
+
 // On Linux's own driver, a GPU that fails is a fault to mend, and `auto` must not hide it.
 static bool open_best(const struct judge_settings *settings, struct judge **judge,
                       struct error *err)
@@ -130,15 +133,14 @@ static bool open_best(const struct judge_settings *settings, struct judge **judg
     }
     // The GPU's crew may have set some aside.
     sched_setaffinity(0, sizeof cpus, &cpus);
-    AUTO_FREE char *notice = string_format(
-        "%s, so kernels run on the emulator: verdicts are real, and there are no times.%s%s",
-        driver_is_windows() ? "This is WSL2, and it has no GPU that can judge"
-                            : "This machine has no NVIDIA GPU",
-        driver_is_windows() ? " The cause: " : "", driver_is_windows() ? err->message : "");
     if (!open_on(false, settings, judge, err)) {
         return false;
     }
-    (*judge)->notice = TAKE(notice);
+    // Visitors see this, so it leaves the driver's words to doctor.
+    (*judge)->notice = driver_is_present()
+                           ? "This is WSL2, whose NVIDIA driver lacks something that judging needs "
+                             "(`warpjudge doctor` names it)" ON_THE_EMULATOR
+                           : "This machine has no NVIDIA GPU" ON_THE_EMULATOR;
     return true;
 }
 
@@ -198,7 +200,6 @@ void judge_close(struct judge **judge)
         crew_free(&closed->crew);
         free(closed->sensors);
         free(closed->driver_folder);
-        free(closed->notice);
     }
 }
 

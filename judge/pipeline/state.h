@@ -13,7 +13,7 @@ struct judge {
     struct crew *crew;
     struct toolchain toolchain;
     char *driver_folder; // NULL for the emulator
-    char *notice;
+    const char *notice;
     struct device_info device;
     struct gpu_sensors *sensors;
     int64_t call_limit_ms;
