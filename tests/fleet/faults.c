@@ -7,11 +7,9 @@
 // given up at its third fault, so the jobs of one round meet two.
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mount.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -19,6 +17,7 @@
 #include "base/paths.h"
 #include "tests/fleet/harness.h"
 #include "tests/fleet/victims.h"
+#include "tests/scratch.h"
 
 enum {
     FAULT_DISK = VICTIM_COUNT,
@@ -91,39 +90,6 @@ static long number_from(const char *variable, long otherwise)
     return value ? strtol(value, NULL, 10) : otherwise;
 }
 
-static bool write_to(const char *path, const char *content)
-{
-    AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
-    return fd_write_all(fd, content, strlen(content), &(struct error){0});
-}
-
-static bool enter_namespace(void)
-{
-    const char *users = text("%1$d %1$d 1", getuid());
-    const char *groups = text("%1$d %1$d 1", getgid());
-    bool apart =
-        unshare(CLONE_NEWNS) == 0 ||
-        (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_to("/proc/self/setgroups", "deny") &&
-         write_to("/proc/self/uid_map", users) && write_to("/proc/self/gid_map", groups));
-    return apart && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
-}
-
-// A small one, which only this test and its children see. A child tries first, since some hosts
-// grant a namespace in which nothing can be done, and there is no way back.
-static bool mount_own_disk(void)
-{
-    struct error err = {0};
-    assert_ok(folder_make(path_in_site("disk"), 0755, &err), err);
-    pid_t trial = fork();
-    if (trial == 0) {
-        _exit(!enter_namespace());
-    }
-    int status = 0;
-    waitpid(trial, &status, 0);
-    return status == 0 && enter_namespace() &&
-           mount("tmpfs", path_in_site("disk"), "tmpfs", 0, text("size=%llu", DISK_BYTES)) == 0;
-}
-
 static const char *warpjudge(void)
 {
     return keep(path_in_root("bin/warpjudge"), free);
@@ -177,7 +143,13 @@ static bool is_judging(void)
     return strcmp(at(get(run.admin, "/admin/queue?limit=1"), "total"), "0") != 0;
 }
 
-// It stays full until the server is seen to have met that, with a submission and with a result.
+static const char *metrics(void)
+{
+    return call_with((struct call){"GET", "/metrics", .at_root = true}).body;
+}
+
+// It stays full until the server has refused a submission, been killed and started again, and
+// either finished the jobs that it had or found no room for their results.
 static void fill_disk(void)
 {
     static const char zeros[64 * KIB];
@@ -189,8 +161,10 @@ static void fill_disk(void)
         const char *spare = run.sent[--run.sent_count].path;
         call(run.admin, "POST", text("%s/cancel", spare), NULL);
     }
-    while (is_judging() &&
-           call_with((struct call){"GET", "/healthz", .at_root = true}).status == 200) {
+    assert_contains(metrics(), "\nwarpjudge_disk_full 1\n");
+    site_stop(SIGKILL);
+    start_server();
+    while (is_judging() && strstr(metrics(), "\nwarpjudge_database_failing 0\n")) {
         yield_briefly();
     }
 }
@@ -304,7 +278,7 @@ static void assert_every_submission_gets_its_one_verdict(bool with_broker,
                       ?: (getenv("WARPJUDGE_TEST_FAULTS") ? NULL : usual_victims);
     long seed = number_from("WARPJUDGE_TEST_SEED", 1);
     run.random[1] = (unsigned short)seed;
-    run.has_own_disk = mount_own_disk();
+    run.has_own_disk = scratch_mount_disk(path_in_site("disk"), DISK_BYTES);
     if (run.has_own_disk) {
         setenv("WARPJUDGE_CACHE", path_in_site("disk/cache"), true);
     }
