@@ -14,21 +14,23 @@ static const char opening[] =
     "Where a source FILE is \\-, standard input is read.\n"
     ".SH COMMANDS\n";
 
-static const char closing[] = ".SH EXIT STATUS\n"
-                              ".TP\n0\nDone; whatever was judged was accepted.\n"
-                              ".TP\n1\nAnother verdict.\n"
-                              ".TP\n2\nIt could not do what was asked, and says why.\n"
-                              ".SH ENVIRONMENT\n"
-                              ".TP\n.BR WARPJUDGE_URL \", \" WARPJUDGE_TOKEN\n"
-                              "The site and the API token, in place of those that login stored.\n"
-                              ".TP\n.B WARPJUDGE_NVCC\nThe CUDA compiler.\n"
-                              ".TP\n.B WARPJUDGE_CUTLASS\nA folder of CUTLASS, for submissions.\n"
-                              ".TP\n.BR WARPJUDGE_NCU \", \" WARPJUDGE_SANITIZER\n"
-                              "Nsight Compute and compute-sanitizer.\n"
-                              ".TP\n.B WARPJUDGE_CACHE\nThe folder for what can be made again.\n"
-                              ".SH FILES\n"
-                              ".TP\n.I ~/.config/warpjudge/login.json\n"
-                              "What login stores; under $XDG_CONFIG_HOME where that is set.\n";
+static const char closing[] =
+    ".SH EXIT STATUS\n"
+    ".TP\n0\nDone; whatever was judged was accepted.\n"
+    ".TP\n1\nAnother verdict.\n"
+    ".TP\n2\nIt could not do what was asked, and says why.\n"
+    ".SH ENVIRONMENT\n"
+    ".TP\n.BR WARPJUDGE_URL \", \" WARPJUDGE_TOKEN\n"
+    "The site and the API token, in place of those that login stored.\n"
+    ".TP\n.B WARPJUDGE_NVCC\nThe CUDA compiler.\n"
+    ".TP\n.B WARPJUDGE_HOST_COMPILER\nThe g++ that the CUDA compiler uses.\n"
+    ".TP\n.B WARPJUDGE_CUTLASS\nA folder of CUTLASS, for submissions.\n"
+    ".TP\n.BR WARPJUDGE_NCU \", \" WARPJUDGE_SANITIZER\n"
+    "Nsight Compute and compute-sanitizer.\n"
+    ".TP\n.B WARPJUDGE_CACHE\nThe folder for what can be made again.\n"
+    ".SH FILES\n"
+    ".TP\n.I ~/.config/warpjudge/login.json\n"
+    "What login stores; under $XDG_CONFIG_HOME where that is set.\n";
 
 // Prints `markup` as it is, then `text` so that roff takes none of it for markup.
 static void put(const char *markup, const char *text)
