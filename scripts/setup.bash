@@ -117,7 +117,13 @@ prepare_toolchain() {
     while read -r found value < <("$root/scripts/find-toolchain") && [[ $tried != *$found* ]]; do
         tried+=" $found"
         case $found in
-        nvcc) nvcc=$value && return ;;
+        nvcc)
+            nvcc=$value
+            # For the tests, which also run it by itself.
+            NVCC_APPEND_FLAGS=$("$root/scripts/find-toolchain" --options)
+            export NVCC_APPEND_FLAGS
+            return
+            ;;
         toolkit) install_toolkit "$value" >&2 ;;
         compiler) install_missing "$value false" ;;
         *) fail "$value" ;;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/embed.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "judge/compiler/driver.h"
@@ -19,16 +20,8 @@ static const char without_special_functions[] = "#include <bits/stl_algobase.h>\
                                                 "#include <limits>\n"
                                                 "#include <type_traits>\n";
 
-// Stands in for glibc's list of math functions, where it and the toolkit both declare some that C23
-// added, such as sinpi and rsqrt, and disagree. The toolkit's declarations serve host code too.
 #define MATH_CALLS_HEADER "bits/mathcalls.h"
-#define C23_SWITCH "__GLIBC_USE_IEC_60559_FUNCS_EXT_C23"
-static const char without_c23_functions[] = "#pragma GCC system_header\n"
-                                            "#pragma push_macro(\"" C23_SWITCH "\")\n"
-                                            "#undef " C23_SWITCH "\n"
-                                            "#define " C23_SWITCH " 0\n"
-                                            "#include_next <" MATH_CALLS_HEADER ">\n"
-                                            "#pragma pop_macro(\"" C23_SWITCH "\")\n";
+EMBED(without_c23_functions, "host/glibc/" MATH_CALLS_HEADER);
 
 // How the special functions' names start.
 static const char *const special_functions[] = {
