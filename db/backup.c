@@ -94,7 +94,13 @@ static bool copy_pages(struct db *source, const char *path, struct error *err)
     int status = sqlite3_backup_step(backup, -1);
     sqlite3_backup_finish(backup);
     if (status == SQLITE_FULL) {
-        return error_set(err, ERROR_NO_SPACE, "the disk has no room for the copy");
+        int64_t mib = 0;
+        return query_integer(source,
+                             SQL("SELECT (page_count * page_size >> 20) + 1 FROM "
+                                 "pragma_page_count, pragma_page_size"),
+                             &mib, err) &&
+               error_set(err, ERROR_NO_SPACE,
+                         "the disk has no room for the copy, of %" PRId64 " MiB", mib);
     }
     if (status != SQLITE_DONE) {
         return error_set(err, ERROR_SYSTEM, "%s", sqlite3_errstr(status));

@@ -53,6 +53,18 @@ static bool delete_shares(struct step *step, int64_t user_id, int64_t until_ms, 
                        err);
 }
 
+static bool delete_editing(struct step *step, int64_t entrant_id, struct error *err)
+{
+    const struct query *batch =
+        SQL("DELETE FROM edit_batches WHERE rowid = (SELECT rowid FROM edit_batches"
+            " WHERE entrant_id = ?) RETURNING length(coalesce(edits, source, '')) + " PLAIN_ROW,
+            INTEGER(entrant_id));
+    const struct query *draft = SQL("DELETE FROM drafts WHERE rowid = (SELECT rowid FROM drafts"
+                                    " WHERE entrant_id = ?) RETURNING length(source) + " PLAIN_ROW,
+                                    INTEGER(entrant_id));
+    return delete_rows(step, batch, err) && delete_rows(step, draft, err);
+}
+
 // The bulky rows go first, so that little is left to cascade. Reruns are newer than their
 // originals.
 static bool delete_account(struct step *step, int64_t id, struct error *err)
@@ -61,20 +73,18 @@ static bool delete_account(struct step *step, int64_t id, struct error *err)
         SQL("DELETE FROM submissions WHERE id = (SELECT max(id) FROM submissions WHERE user_id = ?)"
             " RETURNING stored_bytes + " INDEXED_ROW,
             INTEGER(id)),
-        SQL("DELETE FROM edit_batches WHERE rowid = (SELECT edit_batches.rowid FROM members"
-            " JOIN edit_batches USING (entrant_id) WHERE user_id = ?)"
-            " RETURNING length(coalesce(edits, source, '')) + " PLAIN_ROW,
-            INTEGER(id)),
-        SQL("DELETE FROM drafts WHERE rowid = (SELECT drafts.rowid FROM members"
-            " JOIN drafts USING (entrant_id) WHERE user_id = ?)"
-            " RETURNING length(source) + " PLAIN_ROW,
-            INTEGER(id)),
         SQL("DELETE FROM members WHERE user_id = ?1 AND event_id ="
             " (SELECT event_id FROM members WHERE user_id = ?1) RETURNING " INDEXED_ROW,
             INTEGER(id)),
         SQL("DELETE FROM users WHERE id = ? RETURNING " INDEXED_ROW, INTEGER(id)),
     };
-    bool ok = delete_shares(step, id, INT64_MAX, err);
+    // Only a candidate has editing, and they are in one event.
+    int64_t entrant_id = 0;
+    bool ok =
+        query_integer(step->db,
+                      SQL("SELECT entrant_id FROM members WHERE user_id = ? LIMIT 1", INTEGER(id)),
+                      &entrant_id, err) &&
+        delete_editing(step, entrant_id, err) && delete_shares(step, id, INT64_MAX, err);
     for (size_t i = 0; ok && i < ARRAY_COUNT(queries); i++) {
         ok = delete_rows(step, queries[i], err);
     }
@@ -83,7 +93,8 @@ static bool delete_account(struct step *step, int64_t id, struct error *err)
 
 static bool delete_entrant(struct step *step, int64_t id, struct error *err)
 {
-    return delete_rows(step,
+    return delete_editing(step, id, err) &&
+           delete_rows(step,
                        SQL("DELETE FROM submissions WHERE id = (SELECT id FROM submissions"
                            " WHERE entrant_id = ? ORDER BY purpose DESC)"
                            " RETURNING stored_bytes + " INDEXED_ROW,

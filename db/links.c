@@ -26,7 +26,7 @@ bool link_insert(struct db *db, const struct link *link, const char *hash, struc
     }
     // These are an admin's way in.
     if (link->purpose != LINK_INVITE) {
-        reserve_release(db);
+        reserve_release_part(db, FEW_ROWS_BYTES);
     }
     return query_run(db,
                      SQL("DELETE FROM links WHERE purpose = ? AND purpose <> 'invite'"

@@ -14,11 +14,12 @@ bool storage_settings_read(struct db *db, struct storage_settings *settings, str
     bool ok =
         query_row(db,
                   SQL("SELECT (SELECT value + 0 FROM settings WHERE name = 'quota_mib') AS mib,"
-                      " (SELECT value + 0 FROM settings WHERE name = 'keep_runs_days') AS days"),
+                      " (SELECT value + 0 FROM settings WHERE name = 'keep_runs_days') AS days,"
+                      " (SELECT value + 0 FROM settings WHERE name = 'prune_from_ms') AS from_ms"),
                   &row, err);
-    *settings =
-        (struct storage_settings){(int64_t)json_number_or(row, "mib", USUAL_QUOTA_MIB),
-                                  (int64_t)json_number_or(row, "days", USUAL_KEEP_RUNS_DAYS)};
+    *settings = (struct storage_settings){
+        (int64_t)json_number_or(row, "mib", USUAL_QUOTA_MIB),
+        (int64_t)json_number_or(row, "days", USUAL_KEEP_RUNS_DAYS), json_integer(row, "from_ms")};
     return ok;
 }
 

@@ -9,6 +9,7 @@
 struct storage_settings {
     int64_t quota_mib;
     int64_t keep_runs_days; // 0 for ever
+    int64_t prune_from_ms;  // a date, which only an upgrade sets
 };
 
 MUST_USE bool storage_settings_read(struct db *db, struct storage_settings *settings,

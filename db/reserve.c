@@ -11,8 +11,7 @@
 
 #define RESERVE_FILE "reserve"
 #define RESERVE_MAX_BYTES ((int64_t)(16 * MIB))
-// Left free by a refill, for a file system's own records.
-#define SLACK_BYTES ((int64_t)(32 * KIB))
+#define LEAST_PIECE_BYTES ((int64_t)(4 * KIB))
 
 struct disk {
     int64_t free_bytes;
@@ -44,11 +43,17 @@ int64_t reserve_bytes(const struct db *db)
 
 void reserve_release(struct db *db)
 {
-    struct disk disk = disk_read(db);
-    if (disk.free_bytes < disk.reserve_bytes) {
-        // Emptied, not removed: a full disk may have no room for a new file.
-        AUTO_CLOSE int fd = openat(db->folder_fd, RESERVE_FILE, O_WRONLY | O_TRUNC | O_CLOEXEC);
-        db->reserve_released |= fd >= 0;
+    reserve_release_part(db, reserve_bytes(db));
+}
+
+void reserve_release_part(struct db *db, int64_t bytes)
+{
+    int64_t lacking = bytes - disk_read(db).free_bytes;
+    if (lacking > 0) {
+        int64_t held = file_bytes(db, RESERVE_FILE);
+        // Shortened, not removed: a full disk may have no room for a new file.
+        AUTO_CLOSE int fd = openat(db->folder_fd, RESERVE_FILE, O_WRONLY | O_CLOEXEC);
+        db->reserve_released |= ftruncate(fd, held > lacking ? held - lacking : 0) == 0;
         // What these writes add to the log must come back too.
         wal_owe_scrub(db);
     }
@@ -65,14 +70,15 @@ void reserve_refill(struct db *db)
         return;
     }
     db->reserve_released = false;
-    struct disk disk = disk_read(db);
-    int64_t held = file_bytes(db, RESERVE_FILE);
-    int64_t missing = disk.reserve_bytes - held;
-    int64_t room = disk.free_bytes - SLACK_BYTES;
-    if (missing > 0 && room > 0) {
+    int64_t wanted = reserve_bytes(db);
+    // Only trying tells how much there is: root may use more than the disk says is free.
+    for (int64_t piece = wanted; piece >= LEAST_PIECE_BYTES; piece /= 2) {
+        int64_t held = file_bytes(db, RESERVE_FILE);
+        if (held >= wanted) {
+            return;
+        }
         AUTO_CLOSE int fd = openat(db->folder_fd, RESERVE_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-        // A failure leaves it short until the next refill.
-        (void)posix_fallocate(fd, held, missing < room ? missing : room);
+        (void)posix_fallocate(fd, held, piece < wanted - held ? piece : wanted - held);
     }
 }
 

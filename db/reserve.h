@@ -6,9 +6,12 @@
 
 // 16 MiB, or an eighth of a small disk.
 int64_t reserve_bytes(const struct db *db);
-// Where the disk is nearly full, gives up the reserve for the writes that follow. Call it before
-// one that leads out of that state.
+// Where less than the reserve's size is free, gives up enough of it to make that much free. Call it
+// before a write that leads out of that state.
 void reserve_release(struct db *db);
+// The same for a smaller write, since whatever filled the disk may take what is released.
+void reserve_release_part(struct db *db, int64_t bytes);
+#define FEW_ROWS_BYTES ((int64_t)(256 * KIB))
 bool reserve_is_released(const struct db *db);
 // Makes the reserve, or takes back as much of it as there is room for.
 void reserve_refill(struct db *db);

@@ -111,7 +111,7 @@ static void *copy_log(void *context)
 bool db_scrub(struct db *db, struct error *err)
 {
     struct wal *wal = db->wal;
-    reserve_release(db);
+    reserve_release_part(db, (int64_t)(wal->pages - wal->copied_pages) * PAGE_BYTES);
     if (wal->copying) {
         if (pthread_tryjoin_np(wal->copier, NULL) != 0) {
             return true;

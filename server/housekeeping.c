@@ -31,7 +31,7 @@ static bool prune(struct housekeeping *state, struct db *db, struct error *err)
     struct storage_settings settings;
     bool finished = true;
     bool ok = storage_settings_read(db, &settings, err) &&
-              (!settings.keep_runs_days ||
+              (!settings.keep_runs_days || state->round_ms < settings.prune_from_ms ||
                prune_step(db, state->round_ms - settings.keep_runs_days * DAY_MS, &finished, err));
     state->pruning = !finished;
     return ok;

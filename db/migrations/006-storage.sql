@@ -126,6 +126,10 @@ CREATE INDEX submissions_prunable ON submissions (finished_ms)
     WHERE finished_ms IS NOT NULL AND entrant_id IS NULL
     AND board_id IS NULL AND (kind <> 'submit' OR verdict = 'cancelled');
 
+-- A site that has runs already gets two weeks in which its admin can turn pruning off.
+INSERT INTO settings SELECT 'prune_from_ms', (unixepoch() + 14 * 86400) * 1000
+WHERE EXISTS (SELECT 1 FROM prunable);
+
 CREATE INDEX messages_by_entrant ON messages (entrant_id, event_id);
 
 -- Writes that are too long for one turn of the event loop. db/long_writes.c does them in steps.

@@ -19,7 +19,7 @@ bool tokens_get(struct request *request, struct error *err)
 bool token_revoke(struct request *request, struct error *err)
 {
     int64_t id = 0;
-    reserve_release(request->db);
+    reserve_release_part(request->db, FEW_ROWS_BYTES);
     return request_id(request, &id, err) && token_delete(request->db, request->caller.id, id, err);
 }
 
@@ -49,7 +49,7 @@ bool password_reset(struct request *request, struct error *err)
         !password_set(request, &user, password, err)) {
         return false;
     }
-    reserve_release(request->db);
+    reserve_release_part(request->db, FEW_ROWS_BYTES);
     if (!user_change_password(request->db, &user, 0, err)) {
         return false;
     }

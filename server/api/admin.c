@@ -120,7 +120,7 @@ bool admin_settings_set(struct request *request, struct error *err)
         return error_set(err, ERROR_INVALID,
                          "give \"sign_up\", \"quota_mib\" or \"keep_runs_days\"");
     }
-    reserve_release(request->db);
+    reserve_release_part(request->db, FEW_ROWS_BYTES);
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(request->db, &txn, err) && (!sign_up || set_sign_up(request, err)) &&
            (!storage || set_storage(request, err)) && txn_commit(&txn, err) &&
@@ -142,12 +142,18 @@ bool admin_storage_get(struct request *request, struct error *err)
     return true;
 }
 
-bool admin_queue_get(struct request *request, struct error *err)
+static bool add_unfinished(struct request *request, struct error *err)
 {
     struct page page;
-    dispatch_describe(&request->site->dispatch, AUDIENCE_ADMIN, request->reply);
     return request_page(request, &page, err) &&
            submissions_unfinished(request->db, page, request->reply, err);
+}
+
+bool admin_queue_get(struct request *request, struct error *err)
+{
+    (void)err;
+    dispatch_describe(&request->site->dispatch, AUDIENCE_ADMIN, request->reply);
+    return request_use_reader(request, add_unfinished);
 }
 
 bool admin_drain_set(struct request *request, struct error *err)

@@ -64,7 +64,7 @@ static bool issue(struct request *request, struct token *token, const char *text
 {
     token->user_id = request->caller.id;
     if (request->caller.role == ROLE_ADMIN) {
-        reserve_release(request->db);
+        reserve_release_part(request->db, FEW_ROWS_BYTES);
     }
     return request_spend(request, &new_tokens, request->caller.name, err) &&
            token_insert(request->db, token, secret_hash(text).text, label, request->now_ms, err);
@@ -96,7 +96,7 @@ bool session_create(struct request *request, struct error *err)
 
 bool session_delete(struct request *request, struct error *err)
 {
-    reserve_release(request->db);
+    reserve_release_part(request->db, FEW_ROWS_BYTES);
     if (!token_delete(request->db, request->caller.id, request->token.id, err)) {
         return false;
     }
@@ -172,7 +172,7 @@ bool user_create(struct request *request, struct error *err)
               json_get_string(request->body, "password", &password, err) &&
               password_set(request, &user, password, err);
     if (ok && user.role == ROLE_ADMIN) {
-        reserve_release(request->db);
+        reserve_release_part(request->db, FEW_ROWS_BYTES);
     }
     ok = ok && txn_begin(request->db, &txn, err) && user_insert(request->db, &user, err) &&
          link_delete(request->db, secret_hash(invite).text, err) && txn_commit(&txn, err);

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "db/backup.h"
@@ -189,6 +190,19 @@ static void an_upgrade_counts_storage_and_gives_space_back(NO_STATE)
     assert_true(file_bytes(DATABASE) < (int64_t)MIB);
 }
 
+static void an_upgrade_leaves_time_to_turn_pruning_off(NO_STATE)
+{
+    copy_old_site(DATABASE);
+    sql("UPDATE submissions SET kind = 'run', finished_ms = 1 WHERE id = 4");
+    int64_t today_ms = clock_unix_ms() - SCRIPTED_EPOCH_MS;
+    site_set_clock(today_ms + 13 * DAY_MS);
+    site_start();
+    await_deletions(as("root"));
+    get(BOB, "/submissions/4");
+    site_set_clock(today_ms + 15 * DAY_MS);
+    AWAIT(call(BOB, "GET", "/submissions/4", NULL).status == 404);
+}
+
 static void an_upgrade_revokes_what_a_disabled_account_has(NO_STATE)
 {
     copy_old_site(DATABASE);
@@ -211,6 +225,7 @@ int main(void)
         FOLDER_TEST(a_lost_page_of_any_table_is_refused),
         FOLDER_TEST(an_upgrade_keeps_the_old_database_for_two_weeks),
         FOLDER_TEST(an_upgrade_counts_storage_and_gives_space_back),
+        FOLDER_TEST(an_upgrade_leaves_time_to_turn_pruning_off),
         FOLDER_TEST(an_upgrade_revokes_what_a_disabled_account_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

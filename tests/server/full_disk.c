@@ -92,7 +92,9 @@ static void an_admin_gets_in_and_makes_room(void **state)
                                 .body = requoted(credentials("root"))})
             .status,
         201);
+    fill_disk();
     const char *root = sign_in("root");
+    fill_disk();
     expect(200, root, "PUT", "/admin/settings", "{'sign_up':'invite'}");
     expect(204, root, "PATCH", "/admin/users/ada", "{'disabled':true}");
     expect(204, root, "DELETE", "/admin/submissions/2", NULL);
