@@ -2,7 +2,7 @@
 warpjudge_share(${CMAKE_CURRENT_SOURCE_DIR}/parts benchmarks)
 
 # One folder below the root, where they find the problems as warpjudge does.
-foreach(name dispatch limits site)
+foreach(name deleting dispatch limits site)
   add_executable(bench_${name})
   warpjudge_configure(bench_${name} SOURCES ${name}.c LIBRARIES server)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
