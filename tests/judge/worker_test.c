@@ -189,7 +189,8 @@ static void slot_whose_referee_dies_as_it_opens_is_opened_again(NO_STATE)
     // A copy of the installation, in which a referee can be made to die at once.
     AUTO_SCRATCH char *root = scratch_new();
     run_script("cd \"$1\"; ln -s \"$0\"/* .; rm bin libexec; mkdir -m 755 bin libexec\n"
-               "cp -p \"$0/bin/warpjudge\" bin; cp -pR \"$0/libexec/warpjudge\" libexec",
+               "cp -p \"$0/bin/warpjudge\" bin; cp -pR \"$0/libexec/warpjudge\" libexec\n"
+               "if [ -d lib ]; then rm lib; cp -pR \"$0/lib\" .; fi",
                root);
     int log_fds[2];
     assert_int_equal(pipe2(log_fds, O_CLOEXEC), 0);
