@@ -4,7 +4,8 @@
 // Contest 1 has ended, with 26 problems and 2,000 entrants. Each has made SUBMITS entries, at least
 // 12, and asked 50 questions. It has finished finals and a finished rejudge, of 20,000 jobs each.
 // Screen 2 has 1,500 candidates at work, of whom c1 has the most drafts and recorded editing.
-// Contest 3 waits for a roster of teams. p1 has 64 MiB of practice.
+// Contest 3 waits for a roster of teams. The usual quota is full for p1, with the largest sources, and
+// for p3, with 32,000 ranked submissions on one board, whose ids start at 9,000,000.
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,7 +58,7 @@ static const char *const before_candidates[] = {
     " FROM n CROSS JOIN submissions WHERE id BETWEEN iif(i, 20001, 1) AND 24000",
     "INSERT INTO submission_texts SELECT id, '{}', json_object('message', hex(randomblob(1000))),"
     " '' FROM submissions WHERE id <= 24000 OR original_id",
-    UP_TO(256) "INSERT INTO submissions (user_id, kind, problem, created_ms, finished_ms, verdict)"
+    UP_TO(500) "INSERT INTO submissions (user_id, kind, problem, created_ms, finished_ms, verdict)"
     " SELECT 1, 'submit', 'vector-add', ?1, ?1, 'wrong_answer' FROM n",
     NULL,
 };
@@ -78,6 +79,14 @@ static const char *const after_candidates[] = {
     "INSERT INTO submission_texts SELECT id, '{}', '{}', CASE WHEN entrant_id IS NULL"
     " THEN " LARGEST_SOURCE " ELSE hex(randomblob(iif(entrant_id = 2001, 16384, 500))) END"
     " FROM submissions WHERE entrant_id IS NULL OR entrant_id > 2000",
+    "INSERT INTO boards (problem, problem_version, backend, device, toolchain)"
+    " VALUES ('vector-add', '1', 'cuda', 'Benchmark GPU', '13.0')",
+    UP_TO(32000) "INSERT INTO submissions (id, user_id, kind, problem, created_ms, finished_ms,"
+    " verdict, device, time_us, board_id) SELECT 9000000 + i, 3, 'submit', 'vector-add', ?1, ?1,"
+    " 'accepted', 'Benchmark GPU', 100 + i * 2654435761 % 1000003 / 1000.0, 1 FROM n",
+    "INSERT INTO submission_texts SELECT id, '{}', '{}', hex(randomblob(1500)) FROM submissions"
+    " WHERE board_id = 1",
+    "INSERT INTO choose_best VALUES (3, 1)",
     NULL,
 };
 
