@@ -4,8 +4,8 @@
 // Contest 1 has ended, with 26 problems and 2,000 entrants. Each has made SUBMITS entries, at least
 // 12, and asked 50 questions. It has finished finals and a finished rejudge, of 20,000 jobs each.
 // Screen 2 has 1,500 candidates at work, of whom c1 has the most drafts and recorded editing.
-// Contest 3 waits for a roster of teams. The usual quota is full for p1, with the largest sources, and
-// for p3, with 32,000 ranked submissions on one board, whose ids start at 9,000,000.
+// Contest 3 waits for a roster of teams. The usual quota is full for p1, with the largest sources,
+// and for p3, with 32,000 ranked submissions on one board, whose ids start at 9,000,000.
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,8 +82,9 @@ static const char *const after_candidates[] = {
     "INSERT INTO boards (problem, problem_version, backend, device, toolchain)"
     " VALUES ('vector-add', '1', 'cuda', 'Benchmark GPU', '13.0')",
     UP_TO(32000) "INSERT INTO submissions (id, user_id, kind, problem, created_ms, finished_ms,"
-    " verdict, device, time_us, board_id) SELECT 9000000 + i, 3, 'submit', 'vector-add', ?1, ?1,"
-    " 'accepted', 'Benchmark GPU', 100 + i * 2654435761 % 1000003 / 1000.0, 1 FROM n",
+                 " verdict, device, time_us, board_id) SELECT 9000000 + i, 3, 'submit', "
+                 "'vector-add', ?1, ?1,"
+                 " 'accepted', 'Benchmark GPU', 100 + i * 2654435761 % 1000003 / 1000.0, 1 FROM n",
     "INSERT INTO submission_texts SELECT id, '{}', '{}', hex(randomblob(1500)) FROM submissions"
     " WHERE board_id = 1",
     "INSERT INTO choose_best VALUES (3, 1)",
