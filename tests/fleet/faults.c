@@ -114,9 +114,11 @@ static void start_server(void)
     assert_contains(site.said, "serving at");
 }
 
+// A worker exits if its first judge fails to start, so no fault may come until then.
 static void start_worker(void)
 {
     run.worker = START(warpjudge(), "worker", broker_option(), device_option(), "--slots=2");
+    child_await(run.worker, "is judging on");
 }
 
 // False where the site says that it cannot take it.
