@@ -20,29 +20,16 @@ struct command_option {
 };
 
 #define OPTION_DEVICE                                                                              \
-    {                                                                                              \
-        "device", "auto|cuda|emulator", "auto takes the emulator only where there is no GPU"       \
-    }
+    {"device", "auto|cuda|emulator", "auto takes the emulator only where there is no GPU"}
 #define OPTION_PROBLEMS                                                                            \
-    {                                                                                              \
-        "problems", "DIR", "a folder of your own problems, besides the bundled ones"               \
-    }
-#define OPTION_JSON                                                                                \
-    {                                                                                              \
-        "json", NULL, "print JSON"                                                                 \
-    }
+    {"problems", "DIR", "a folder of your own problems, besides the bundled ones"}
+#define OPTION_JSON {"json", NULL, "print JSON"}
 #define OPTION_DATA                                                                                \
-    {                                                                                              \
-        "data", "DIR", "where the site's database lives (default: ./" SERVER_DATA_FOLDER ")"       \
-    }
+    {"data", "DIR", "where the site's database lives (default: ./" SERVER_DATA_FOLDER ")"}
 #define OPTION_CONFIG                                                                              \
-    {                                                                                              \
-        "config", "FILE", "take options from its `option = value` lines, after WARPJUDGE_OPTION"   \
-    }
+    {"config", "FILE", "take options from its `option = value` lines, after WARPJUDGE_OPTION"}
 #define OPTION_LOG_FORMAT                                                                          \
-    {                                                                                              \
-        "log-format", "text|json", "of the log on standard error (default: text)"                  \
-    }
+    {"log-format", "text|json", "of the log on standard error (default: text)"}
 
 struct invocation {
     const struct command *command;

@@ -10,10 +10,7 @@
 #include "cli/follow.h"
 #include "cli/report.h"
 
-#define OPTION_LIMIT                                                                               \
-    {                                                                                              \
-        "limit", "N", "at most this many rows, up to 200 (default: 50)"                            \
-    }
+#define OPTION_LIMIT {"limit", "N", "at most this many rows, up to 200 (default: 50)"}
 
 struct cell {
     char text[32];

@@ -151,15 +151,9 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     return send_file(invocation, invocation_has(invocation, "watch"), NULL, err);
 }
 
-#define OPTION_WATCH                                                                               \
-    {                                                                                              \
-        "watch", NULL, "do it again whenever the file is saved"                                    \
-    }
+#define OPTION_WATCH {"watch", NULL, "do it again whenever the file is saved"}
 
-#define OPTION_ON                                                                                  \
-    {                                                                                              \
-        "on", "MODEL", "only on this one of the site's devices, such as \"NVIDIA H200\""           \
-    }
+#define OPTION_ON {"on", "MODEL", "only on this one of the site's devices, such as \"NVIDIA H200\""}
 
 const struct command command_run = {
     .name = "run",

@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 // Versions of CUDA and of glibc are compared in this form.
-#define VERSION(major, minor) ((major)*100 + (minor))
+#define VERSION(major, minor) ((major) * 100 + (minor))
 #define VERSION_PARTS(version) (version) / 100, (version) % 100
 // From a number such as 12040, as the driver gives it.
 #define VERSION_OF_DRIVER(number) VERSION((number) / 1000, (number) % 1000 / 10)

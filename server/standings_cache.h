@@ -18,10 +18,7 @@ struct standings_cache {
     pthread_mutex_t lock;
     struct cached_standings slots[STANDINGS_CACHE_SLOTS]; // the latest used first
 };
-#define STANDINGS_CACHE_EMPTY                                                                      \
-    {                                                                                              \
-        .lock = PTHREAD_MUTEX_INITIALIZER                                                          \
-    }
+#define STANDINGS_CACHE_EMPTY {.lock = PTHREAD_MUTEX_INITIALIZER}
 
 // Takes out the event's standings by these rules, if it has any that show `least_changes`.
 struct cached_standings standings_cache_take(struct standings_cache *cache, int64_t event_id,

@@ -14,9 +14,7 @@
 #include "judge/compiler/driver.h"
 
 #define PARTS(compilation)                                                                         \
-    {                                                                                              \
-        &(compilation)->library, &(compilation)->device_code, &(compilation)->output               \
-    }
+    {&(compilation)->library, &(compilation)->device_code, &(compilation)->output}
 
 // The parts follow it.
 struct header {

@@ -10,7 +10,7 @@
 #define BIT(lane) (1U << (lane))
 #define FOR_LANES(lane, mask)                                                                      \
     for (int lane = 0; (lane) < LANE_COUNT; (lane)++) /* NOLINT(bugprone-macro-parentheses) */     \
-        if ((mask)&BIT(lane))
+        if ((mask) & BIT(lane))
 
 struct lane {
     struct device_stream *stream;

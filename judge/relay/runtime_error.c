@@ -9,10 +9,7 @@ struct description {
     const char *words;
 };
 
-#define ROW(error, words)                                                                          \
-    {                                                                                              \
-        error, #error, words                                                                       \
-    }
+#define ROW(error, words) {error, #error, words}
 
 static const struct description descriptions[] = {
     ROW(cudaSuccess, "no error"),

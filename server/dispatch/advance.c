@@ -24,7 +24,7 @@ struct advance {
     struct entry {
         int64_t charge_ms;
         bool recorded;
-    } * entries; // one for each flight
+    } *entries; // one for each flight
     struct {
         struct flight *flight;
         struct opening opening;

@@ -150,10 +150,7 @@ static void options_reach_the_device_code(NO_STATE)
     assert_true(holds(&built.device_code, "div.approx.ftz"));
 }
 
-#define TEXT(literal)                                                                              \
-    {                                                                                              \
-        literal, sizeof(literal) - 1                                                               \
-    }
+#define TEXT(literal) {literal, sizeof(literal) - 1}
 
 static void line_ends_and_marks_make_no_difference(NO_STATE)
 {

@@ -77,7 +77,7 @@ static int64_t perform(struct play play)
 
 // The first and the last interval are not seen.
 #define assert_own_ms(expected, ...)                                                               \
-    assert_in_range(perform((struct play){__VA_ARGS__}), (expected)-2 * INTERVAL_MS,               \
+    assert_in_range(perform((struct play){__VA_ARGS__}), (expected) - 2 * INTERVAL_MS,             \
                     (expected) + 2 * INTERVAL_MS)
 
 static enum doing runs(int thread, int ms)

@@ -257,10 +257,7 @@ static int try_identity(const char *label)
     return outcome(printf("%s %d", label, geteuid() != 0 && getuid() != 0 && getegid() != 0) > 0);
 }
 
-#define ACTION(name)                                                                               \
-    {                                                                                              \
-#name, try_##name                                                                          \
-    }
+#define ACTION(name) {#name, try_##name}
 
 static const struct {
     const char *name;

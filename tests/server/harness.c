@@ -24,7 +24,7 @@ static struct kept {
     void *memory;
     void (*release)(void *);
     struct kept *next;
-} * kept;
+} *kept;
 
 void *keep(void *memory, void (*release)(void *))
 {

@@ -76,11 +76,11 @@ static uint32_t find_nth_one(uint32_t bits, uint32_t base, int32_t offset)
         ((in_##T)a << (in_##T)(b % (bits))) & -(in_##T)(b < (bits)))                               \
     ROW(shr_##T, "shr.i" #bits, 0, T, T, u32, none,                                                \
         ((in_##T)a >> (in_##T)(b % (bits))) & -(in_##T)(b < (bits)))                               \
-    ROW(shr_##S, "shr." #S, 0, S, S, u32, none, a >> LEAST(b, (bits)-1U))
+    ROW(shr_##S, "shr." #S, 0, S, S, u32, none, a >> LEAST(b, (bits) - 1U))
 
 #define FIELD_ROWS(ROW, bits, T, S)                                                                \
     ROW(popc_##T, "popc.b" #bits, COSTLY, u32, T, none, none, __builtin_popcountll(a))             \
-    ROW(clz_##T, "clz.b" #bits, COSTLY, u32, T, none, none, (bits)-1 - highest_one(a))             \
+    ROW(clz_##T, "clz.b" #bits, COSTLY, u32, T, none, none, (bits) - 1 - highest_one(a))           \
     ROW(brev_##T, "brev.b" #bits, COSTLY, T, T, none, none, reversed(a) >> (64 - (bits)))          \
     ROW(bfind_##T, "bfind." #T, COSTLY, u32, T, none, none, highest_one(a))                        \
     ROW(bfind_##S, "bfind." #S, COSTLY, u32, S, none, none, highest_one(a < 0 ? ~a : a))           \

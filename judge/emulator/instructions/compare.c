@@ -36,15 +36,13 @@ FLOAT_RELATIONS(f32)
 FLOAT_RELATIONS(f64)
 
 // By type, then by the set of outcomes.
-#define INTEGER_ENTRY(T, U)                                                                        \
-    {                                                                                              \
-        [LESS] = less_##T, [EQUAL] = equal_##U                                                     \
-    }
+#define INTEGER_ENTRY(T, U) {[LESS] = less_##T, [EQUAL] = equal_##U}
 #define FLOAT_ENTRY(T)                                                                             \
-    {                                                                                              \
-        [LESS] = less_##T, [EQUAL] = equal_##T, [LESS | EQUAL] = at_most_##T,                      \
-        [LESS | GREATER] = apart_##T, [LESS | EQUAL | GREATER] = ordered_##T                       \
-    }
+    {[LESS] = less_##T,                                                                            \
+     [EQUAL] = equal_##T,                                                                          \
+     [LESS | EQUAL] = at_most_##T,                                                                 \
+     [LESS | GREATER] = apart_##T,                                                                 \
+     [LESS | EQUAL | GREATER] = ordered_##T}
 static handler *const relations[TYPE_COUNT][UNORDERED] = {
     [TYPE_b16] = INTEGER_ENTRY(u16, u16), [TYPE_b32] = INTEGER_ENTRY(u32, u32),
     [TYPE_b64] = INTEGER_ENTRY(u64, u64), [TYPE_u16] = INTEGER_ENTRY(u16, u16),

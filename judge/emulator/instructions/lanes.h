@@ -81,7 +81,7 @@ ALWAYS_INLINE void result_keep(const struct warp *warp, uint32_t operand, uint32
         const in_##B *all_b = TYPE_##B ? OPERAND(2) : (const void *)lane_bit;                      \
         const in_##C *all_c = TYPE_##C ? OPERAND(3) : (const void *)lane_bit;                      \
         UNUSED uint32_t mode = in->mode;                                                           \
-        if ((flags)&COSTLY) {                                                                      \
+        if ((flags) & COSTLY) {                                                                    \
             in_##D *results = OPERAND(0);                                                          \
             FOR_LANES_IN (lane, mask) {                                                            \
                 results[lane] = (in_##D)(as_##D)WITH_SOURCES(A, B, C, expression);                 \

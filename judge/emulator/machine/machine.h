@@ -18,7 +18,7 @@
 
 // A lane's position orders it among the others: a deeper call first, then an earlier instruction.
 #define POSITION(depth, pc) ((uint32_t)(MAX_CALL_DEPTH - (depth)) << PC_BITS | (pc))
-#define POSITION_PC(position) ((position)&MAX_INSTRUCTIONS)
+#define POSITION_PC(position) ((position) & MAX_INSTRUCTIONS)
 
 // A call that has not returned.
 struct call {
