@@ -18,7 +18,10 @@ struct wal {
     bool copying;
     pthread_t copier;
     char *path;
-    int copier_pages; // the copier's, until it is joined
+    int pages_at_start;
+    // What the copier found, or -1. These are its own until it is joined.
+    int copier_pages;
+    int copier_copied_pages;
 };
 
 static bool is_far_behind(const struct wal *wal)
@@ -104,7 +107,8 @@ static void *copy_log(void *context)
     bool copied =
         sqlite3_open_v2(wal->path, &own->connection, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
         query_row(own, SQL("PRAGMA wal_checkpoint(PASSIVE)"), &row, &(struct error){0});
-    wal->copier_pages = copied ? (int)json_integer(row, "checkpointed") : -1;
+    wal->copier_pages = copied ? (int)json_integer(row, "log") : -1;
+    wal->copier_copied_pages = (int)json_integer(row, "checkpointed");
     return NULL;
 }
 
@@ -120,13 +124,15 @@ bool db_scrub(struct db *db, struct error *err)
         if (wal->copier_pages < 0) {
             return error_set(err, ERROR_SYSTEM, "cannot copy the log into %s", wal->path);
         }
-        // Otherwise the log has started over meanwhile.
-        wal->copied_pages = wal->copier_pages <= wal->pages ? wal->copier_pages : 0;
+        // Another program may have emptied the log, which only the copier or a commit would show.
+        wal->pages = wal->pages == wal->pages_at_start ? wal->copier_pages : wal->pages;
+        wal->copied_pages = wal->copier_pages <= wal->pages ? wal->copier_copied_pages : 0;
         if (is_far_behind(wal)) {
             return true;
         }
     }
     if (is_far_behind(wal)) {
+        wal->pages_at_start = wal->pages;
         wal->copying = pthread_create(&wal->copier, NULL, copy_log, wal) == 0;
         return wal->copying || error_set(err, ERROR_SYSTEM, "cannot start a thread");
     }

@@ -157,6 +157,19 @@ static void erased_text_leaves_the_log_when_the_reader_does(void **state)
     sqlite3_close(reader);
 }
 
+static void a_long_log_that_another_program_empties_holds_nothing_up(NO_STATE)
+{
+    sqlite3 *reader = begin_reading();
+    store_large(ADA, A_RUN, 40);
+    expect(204, ROOT, "DELETE", "/admin/users/ada", NULL);
+    end_reading(reader);
+    AWAIT(sqlite3_wal_checkpoint_v2(reader, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
+          SQLITE_OK);
+    await_deletions(ROOT);
+    assert_false(is_on_disk("bulky text"));
+    sqlite3_close(reader);
+}
+
 static void large_events_are_deleted_whole(NO_STATE)
 {
     make_contest("'scoring':'speed'");
@@ -199,6 +212,7 @@ int main(void)
         EVENT_TEST(erased_text_leaves_the_log_when_the_reader_does),
         {"and_so_it_does_after_a_crash", erased_text_leaves_the_log_when_the_reader_does,
          event_setup, site_teardown, "crash"},
+        EVENT_TEST(a_long_log_that_another_program_empties_holds_nothing_up),
         EVENT_TEST(large_events_are_deleted_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
