@@ -20,6 +20,7 @@ add_folder_to_product(${PROJECT_SOURCE_DIR})
 
 install(FILES LICENSE DESTINATION share/doc/warpjudge RENAME copyright)
 install(DIRECTORY docs/ DESTINATION share/doc/warpjudge)
+install(FILES CHANGELOG.md DESTINATION share/doc/warpjudge)
 install(DIRECTORY packaging/ DESTINATION share/warpjudge/packaging PATTERN debian EXCLUDE)
 
 install(PROGRAMS scripts/warpjudge-selftest scripts/warpjudge-bench DESTINATION bin
