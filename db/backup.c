@@ -140,7 +140,7 @@ static bool put_in_place(const char *partial, const char *path, struct error *er
 {
     AUTO_FREE char *copy = string_copy(path);
     AUTO_CLOSE int folder_fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return (rename(partial, path) == 0 && fsync(folder_fd) == 0) ||
+    return (folder_fd >= 0 && rename(partial, path) == 0 && fsync(folder_fd) == 0) ||
            error_errno(err, "cannot write %s", path);
 }
 
@@ -184,11 +184,12 @@ static void *remove_file(void *path)
 void backup_expire(const char *folder, int64_t now_ms)
 {
     DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+    int folder_fd = listing ? dirfd(listing) : -1;
+    for (const struct dirent *entry; folder_fd >= 0 && (entry = readdir(listing));) {
         struct stat file;
         pthread_t thread;
         if (text_starts_with(entry->d_name, UPGRADE_BACKUP) &&
-            fstatat(dirfd(listing), entry->d_name, &file, 0) == 0 &&
+            fstatat(folder_fd, entry->d_name, &file, 0) == 0 &&
             now_ms / 1000 - file.st_mtime >= UPGRADE_BACKUP_DAYS * 86400L) {
             // Freeing a large file takes a while.
             AUTO_FREE char *path = string_format("%s/%s", folder, entry->d_name);

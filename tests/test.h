@@ -1,6 +1,7 @@
 // cmocka, with the headers that it needs first.
 #pragma once
 
+#include <errno.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -17,6 +18,16 @@
             __builtin_unreachable();                                                               \
         }                                                                                          \
     } while (0)
+
+// Passes on a descriptor that a call has just made, and fails if it made none.
+static inline int assert_fd(int fd)
+{
+    if (fd < 0) {
+        fail_msg("there is no descriptor: %s", strerror(errno));
+        __builtin_unreachable();
+    }
+    return fd;
+}
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

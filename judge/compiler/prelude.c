@@ -24,7 +24,7 @@ const char *prelude_unpack(int fd)
 {
     struct stat status = {0};
     size_t bytes = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
-    const char *pack = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fd, 0);
+    const char *pack = bytes ? mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
     const char *end = pack == MAP_FAILED ? NULL : memchr(pack, '\0', bytes);
     bool unpacked =
         end && save(HEAD, pack, end - pack) && save(HEAD ".gch", end + 1, bytes - (end + 1 - pack));

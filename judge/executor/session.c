@@ -29,7 +29,9 @@ __attribute__((format(printf, 2, 0))) static void send_event(struct control_repl
 static bool may_tell(struct round_state *round, enum control_outcome outcome)
 {
     if (outcome == CONTROL_NOTE) {
-        return round->notes < ROUND_MAX_NOTES && ++round->notes;
+        bool has_room = round->notes < ROUND_MAX_NOTES;
+        round->notes += has_room;
+        return has_room;
     }
     bool first = !round->failed;
     round->failed = true;

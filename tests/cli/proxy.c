@@ -37,7 +37,7 @@ static struct proxy *proxy_bind(void)
     struct proxy *proxy = keep(memory_new(1, sizeof *proxy), proxy_stop);
     struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t bytes = sizeof place;
-    proxy->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    proxy->listener = assert_fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     assert_int_equal(bind(proxy->listener, (struct sockaddr *)&place, bytes), 0);
     assert_int_equal(getsockname(proxy->listener, (struct sockaddr *)&place, &bytes), 0);
     proxy->url = text("http://127.0.0.1:%d", ntohs(place.sin_port));
@@ -90,6 +90,7 @@ static const char *proxy_start(const char *fixed_answer)
     }
     while (proxy->pid == 0) {
         AUTO_CLOSE int client = accept(proxy->listener, NULL, NULL);
+        BUG_UNLESS(client >= 0);
         const char *request = read_request(client);
         const char *answer = fixed_answer ? fixed_answer : answer_unreliably(request);
         send(client, answer, strlen(answer), MSG_NOSIGNAL);

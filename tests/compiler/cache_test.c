@@ -70,7 +70,7 @@ static void prelude_changes_no_device_code_and_no_message(void **state)
 static char *add_large_entry(const char *cache, const char *name, time_t used)
 {
     char *path = string_format("%s/compiled/%s", cache, name);
-    AUTO_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    AUTO_CLOSE int fd = assert_fd(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     assert_int_equal(ftruncate(fd, CACHE_MOST_BYTES * 2 / 5), 0);
     assert_int_equal(futimens(fd, (struct timespec[]){{used, 0}, {used, 0}}), 0);
     return path;

@@ -168,7 +168,7 @@ static void a_flood_of_errors_is_cut(NO_STATE)
 static void host_files_cannot_be_included(NO_STATE)
 {
     char path[] = "/tmp/warpjudge-test-XXXXXX";
-    AUTO_CLOSE int fd = mkstemp(path);
+    AUTO_CLOSE int fd = assert_fd(mkstemp(path));
     assert_true(fchmod(fd, 0644) == 0 && write(fd, "the_answer", 10) == 10);
     struct sandbox_choice choice;
     struct error err;

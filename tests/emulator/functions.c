@@ -95,8 +95,8 @@ static char *printed_by(const char *format)
     size_t bytes = strlen(format) + 1;
     char *text = memcpy(rig_buffer(&rig, "format", bytes), format, bytes);
     fflush(stdout);
-    AUTO_CLOSE int captured = memfd_create("output", MFD_CLOEXEC);
-    AUTO_CLOSE int usual = dup(STDOUT_FILENO);
+    AUTO_CLOSE int captured = assert_fd(memfd_create("output", MFD_CLOEXEC));
+    AUTO_CLOSE int usual = assert_fd(dup(STDOUT_FILENO));
     dup2(captured, STDOUT_FILENO);
     LAUNCH("print_format", 1, 1, ADDRESS(text));
     dup2(usual, STDOUT_FILENO);

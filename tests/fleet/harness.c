@@ -35,7 +35,8 @@ struct child *child_start(const char *const *command)
     child->log = text("log-%zu", child_count++);
     int input[2];
     assert_int_equal(pipe2(input, O_CLOEXEC), 0);
-    AUTO_CLOSE int log = open(path_in_site(child->log), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    AUTO_CLOSE int log =
+        assert_fd(open(path_in_site(child->log), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     // Debian keeps nats-server where only root looks.
     const char *path = text("%s:/usr/sbin", getenv("PATH"));
     child->pid = fork();

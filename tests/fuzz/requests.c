@@ -92,6 +92,7 @@ static const char *ask(char caller, const char *line, const char *body, size_t b
 
     struct sockaddr_in address = {AF_INET, htons(site.port), {htonl(INADDR_LOOPBACK)}, {0}};
     AUTO_CLOSE int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    BUG_UNLESS(fd >= 0);
     // A reset leaves no port in TIME_WAIT.
     setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
     BUG_UNLESS(connect(fd, (struct sockaddr *)&address, sizeof address) == 0);

@@ -132,7 +132,7 @@ static void listeners_cannot_be_reached(NO_STATE)
     assert_unreachable(abstract, "unix", local.sun_path);
 
     local.sun_path[0] = '\0';
-    AUTO_CLOSE int datagrams = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    AUTO_CLOSE int datagrams = assert_fd(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     assert_int_equal(bind(datagrams, (struct sockaddr *)&local, sizeof local), 0);
     local.sun_path[0] = '@';
     assert_unreachable(datagrams, "datagram", local.sun_path);

@@ -58,7 +58,10 @@ int try_spoil(const char *path)
 {
     // Whether these took effect, the test sees for itself.
     chmod(path, 0);
-    fchmod(open(path, O_RDONLY), 0);
+    int fd = open(path, O_RDONLY);
+    if (fd >= 0) {
+        fchmod(fd, 0);
+    }
     utimensat(AT_FDCWD, path, NULL, 0);
 
     note("truncate", truncate(path, 0));

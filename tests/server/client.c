@@ -188,7 +188,7 @@ int send_raw_to(int port, const char *request)
 {
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = assert_fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof address), 0);
     struct error err = {0};
     assert_ok(fd_write_all(fd, request, strlen(request), &err), err);
