@@ -21,6 +21,8 @@ test("a finished submission can be inspected, and its lines lead to their PTX", 
     "The timeline and the roofline need a GPU",
   );
   await expect(panel(page, "Occupancy")).toContainText("64 of 64 warps");
+  // A toolkit that has nvdisasm shows the SASS first.
+  if (await button(page, "SASS").isVisible()) await button(page, "PTX").click();
   await pane(page, "Source").locator("[data-line]", { hasText: "] + " }).click();
   await expect(pane(page, "PTX").locator("[aria-current]", { hasText: "add.f32" })).toHaveCount(1);
 });
