@@ -94,7 +94,7 @@ static void submission_cannot_read_write_or_connect(void **state)
                       "#if __has_include(\"%s\")\n#error the compiler sees the file\n#endif\n"
                       "static int tried = [] {\n"
                       "    sockaddr_in to = {AF_INET, htons(%d), {htonl(INADDR_LOOPBACK)}};\n"
-                      "    int s = assert_fd(socket(AF_INET, SOCK_STREAM, 0));\n"
+                      "    int s = socket(AF_INET, SOCK_STREAM, 0);\n"
                       "    return printf(\"%%d %%d %%d %%d %%d %%d\", !!fopen(\"%s\", \"r\"),\n"
                       "        !!fopen(\"%s/new\", \"w\"), !!fopen(\"/new\", \"w\"), fork() >= 0,\n"
                       "        connect(s, (sockaddr *)&to, sizeof to) == 0, "
