@@ -6,29 +6,9 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 enable_testing()
 
-# Each folder may include only those before it.
-add_subdirectory(base)
-
-add_subdirectory(protocol)
-
-add_subdirectory(package)
-
-add_subdirectory(sandbox)
-
-add_subdirectory(host)
-
-add_subdirectory(judge)
-
-add_subdirectory(fleet)
-
-add_subdirectory(db)
-
-add_subdirectory(server)
-
-add_subdirectory(cli)
-
-add_subdirectory(web)
-
-add_subdirectory(tests)
+# scripts/check-includes says which of these may include which.
+foreach(folder base protocol catalogue checker sandbox host emulator judge fleet db server cli web tests)
+  add_subdirectory(${folder})
+endforeach()
 
 include(cmake/package.cmake)

@@ -4,6 +4,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define MINUTE_MS (60 * 1000LL)
+#define HOUR_MS (60 * MINUTE_MS)
+#define DAY_MS (24 * HOUR_MS)
+
 int64_t clock_monotonic_ns(void);
 int64_t clock_monotonic_ms(void);
 // Milliseconds since 1970, UTC.

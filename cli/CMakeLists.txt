@@ -1,18 +1,5 @@
 add_executable(warpjudge)
-warpjudge_configure(warpjudge SOURCES main.c options.c output.c LIBRARIES base)
-target_sources(warpjudge PRIVATE problem_list.c problem_new.c problem_show.c)
-target_link_libraries(warpjudge PUBLIC packages)
-target_sources(warpjudge PRIVATE fleet.c reset_link.c serve.c settings.c)
-target_link_libraries(warpjudge PUBLIC server)
-target_sources(warpjudge PRIVATE doctor.c judge.c local.c play.c problem_verify.c report.c sizes.c
-                                 worker.c)
-target_sources(warpjudge PRIVATE analyse.c backup.c baseline.c compare.c explain.c inspect.c)
-target_sources(warpjudge PRIVATE check.c export.c profile.c)
-target_link_libraries(warpjudge PUBLIC judge)
-target_sources(warpjudge PRIVATE credentials.c follow.c get.c listings.c login.c remote.c submit.c
-                                 watch.c)
-target_link_libraries(warpjudge PUBLIC PkgConfig::CURL)
-target_sources(warpjudge PRIVATE completion.c manual.c)
+warpjudge_configure(warpjudge FOLDERS . LIBRARIES base catalogue checker judge server PkgConfig::CURL)
 set_target_properties(warpjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS warpjudge DESTINATION bin)
 

@@ -1,8 +1,8 @@
 // warpjudge baseline: times a problem's vendor library, as its board does.
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
-#include "package/catalogue.h"
 
 static enum exit_status time_baseline(const struct invocation *invocation, struct judge *judge,
                                       const struct problem *problem)

@@ -7,12 +7,12 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/follow.h"
 #include "cli/local.h"
 #include "cli/report.h"
-#include "package/catalogue.h"
 
 static void print_entry(const cJSON *entry, const char *name, bool first)
 {

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
-#include "package/catalogue.h"
 
 struct shell {
     const char *name;

@@ -3,13 +3,13 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
 #include "host/driver.h"
 #include "host/gpus.h"
-#include "judge/compiler/compiler.h"
-#include "package/catalogue.h"
+#include "judge/languages/cuda/compiler.h"
 #include "sandbox/sandbox.h"
 
 #define PROBE_PROBLEM "vector-add"
@@ -124,7 +124,7 @@ static bool check_device(struct examination *examination, struct error *found)
     AUTO_JSON cJSON *about = cJSON_CreateObject();
     judge_describe(examination->judge, about);
     error_format(found, ERROR_NONE, "%s",
-                 judge_notice(examination->judge) ?: json_string_or(about, "device", ""));
+                 examination->judge->notice ?: json_string_or(about, "device", ""));
     return true;
 }
 
@@ -184,7 +184,7 @@ static void explain_unused_gpu(struct examination *examination)
 {
     AUTO_JUDGE struct judge *judge = NULL;
     struct error why;
-    if (judge_notice(examination->judge) && driver_is_windows() &&
+    if (examination->judge->notice && driver_is_windows() &&
         !judge_open(&(struct judge_settings){.device = "cuda"}, &judge, &why)) {
         record(examination, "gpu", "advice", why.message);
     }
@@ -216,11 +216,11 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         try_tool(&examination, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
         try_tool(&examination, JOB_CHECK, "compute-sanitizer runs in a box");
     }
-    if (examination.judge && judge_isolating_option(examination.judge)) {
+    if (examination.judge && gpu_isolating_option(&examination.judge->device)) {
         AUTO_FREE char *advice =
             string_format("The driver lets kernels reach all of their process's memory. For "
                           "untrusted people, load nvidia-uvm with %s.",
-                          judge_isolating_option(examination.judge));
+                          gpu_isolating_option(&examination.judge->device));
         record(&examination, "isolation", "advice", advice);
     }
     judge_close(&examination.judge);

@@ -8,11 +8,11 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "checker/standalone.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/local.h"
 #include "cli/sizes.h"
-#include "package/standalone.h"
 
 static bool read_seed(const struct invocation *invocation, uint64_t *seed, struct error *err)
 {

@@ -8,9 +8,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "catalogue/catalogue.h"
 #include "cli/report.h"
 #include "cli/sizes.h"
-#include "package/catalogue.h"
 
 #define RETRIES 2
 
@@ -20,8 +20,8 @@ bool local_open_judge(const struct invocation *invocation, struct judge **judge,
     if (!judge_open(&settings, judge, err)) {
         return false;
     }
-    if (judge_notice(*judge)) {
-        fprintf(stderr, "%s\n", judge_notice(*judge));
+    if ((*judge)->notice) {
+        fprintf(stderr, "%s\n", (*judge)->notice);
     }
     return true;
 }

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
-#include "package/catalogue.h"
 
 static void print_lines(const cJSON *summaries)
 {

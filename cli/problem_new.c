@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "catalogue/scaffold.h"
 #include "cli/commands.h"
-#include "package/scaffold.h"
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
 {

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/report.h"
 #include "judge/verify.h"
-#include "package/catalogue.h"
 
 #define MAX_JOBS 64
 

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "db/users.h"
-#include "server/links.h"
+#include "server/accounts/links.h"
 #include "server/server.h"
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)

@@ -8,7 +8,7 @@
 #include "base/paths.h"
 #include "cli/commands.h"
 #include "cli/fleet.h"
-#include "fleet/crew.h"
+#include "fleet/supervisor.h"
 #include "server/server.h"
 
 #define LEASE_MOST_S 600
@@ -59,8 +59,8 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         .pages_folder = pages,
         .tracks_file = tracks,
         .problems_folder = invocation_value(invocation, "problems", NULL),
-        .worker_command = (const char *const *)worker.items,
-        .worker_silence_limit_ms = WORKER_SILENCE_LIMIT_MS,
+        .judge_command = (const char *const *)worker.items,
+        .judge_silence_limit_ms = JUDGE_SILENCE_LIMIT_MS,
         .broker = broker.url ? &broker : NULL,
         .lease_ms = lease_s * 1000,
         .now_ms = clock_unix_ms,

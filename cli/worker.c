@@ -7,8 +7,9 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/fleet.h"
-#include "fleet/agent.h"
-#include "judge/worker.h"
+#include "fleet/worker.h"
+#include "judge/serve.h"
+#include "protocol/message.h"
 
 #define MOST_GPU_INDEX 255
 
@@ -20,17 +21,17 @@ static bool serve_broker(const struct invocation *invocation, const struct broke
     AUTO_WORDS struct words command = {0};
     fleet_judge_command(
         invocation, (const char *const[]){"device", "problems", "gpu", "slots", NULL}, &command);
-    struct agent_settings settings = {
+    struct worker_settings settings = {
         .name = invocation_value(invocation, "name", host),
         .broker = *broker,
-        .worker_command = (const char *const *)command.items,
+        .judge_command = (const char *const *)command.items,
         .one_judge = invocation_has(invocation, "gpu"),
         .problems_folder = invocation_value(invocation, "problems", NULL),
     };
     AUTO_CLOSE int stop_fd = -1;
     bool watching = fleet_watch_stop(invocation, &stop_fd, &settings.drain_limit_ms, err);
     settings.stop_fd = stop_fd;
-    return watching && agent_run(&settings, err);
+    return watching && worker_run(&settings, err);
 }
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
@@ -40,20 +41,20 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     struct broker_settings broker;
     if (!log_choose_format(invocation_value(invocation, "log-format", "text"), err) ||
         !invocation_number(invocation, "gpu", 0, MOST_GPU_INDEX, &gpu, err) ||
-        !invocation_number(invocation, "slots", 1, JUDGE_MOST_SLOTS, &slots, err) ||
+        !invocation_number(invocation, "slots", 1, JUDGE_MAX_SLOTS, &slots, err) ||
         !fleet_read_broker(invocation, &broker, err)) {
         return EXIT_TROUBLE;
     }
     if (broker.url && !invocation_has(invocation, "stdio")) {
         return serve_broker(invocation, &broker, err) ? EXIT_OK : EXIT_TROUBLE;
     }
-    struct worker_settings settings = {
+    struct serve_settings settings = {
         .device = invocation_value(invocation, "device", "auto"),
         .own_problems = invocation_value(invocation, "problems", NULL),
         .gpu = (int)gpu,
         .slots = (int)slots,
     };
-    return worker_serve_jobs(&settings, STDIN_FILENO, STDOUT_FILENO, err) ? EXIT_OK : EXIT_TROUBLE;
+    return judge_serve(&settings, STDIN_FILENO, STDOUT_FILENO, err) ? EXIT_OK : EXIT_TROUBLE;
 }
 
 const struct command command_worker = {

@@ -1,4 +1,5 @@
-# The kinds of target that the project has. Each takes SOURCES and LIBRARIES.
+# The kinds of target that the project has. Each takes LIBRARIES, and SOURCES, or FOLDERS for all the
+# C files directly in them.
 
 # As install. What the tests install is the component `selftest`, which only comes when asked for.
 function(warpjudge_install)
@@ -10,7 +11,11 @@ function(warpjudge_install)
 endfunction()
 
 function(warpjudge_configure target)
-  cmake_parse_arguments(ARG "UNSANITIZED" "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "UNSANITIZED" "" "SOURCES;FOLDERS;LIBRARIES" ${ARGN})
+  foreach(folder ${ARG_FOLDERS})
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.c)
+    list(APPEND ARG_SOURCES ${found})
+  endforeach()
   target_sources(${target} PRIVATE ${ARG_SOURCES})
   target_link_libraries(${target} PUBLIC ${ARG_LIBRARIES})
   if(WARPJUDGE_SANITIZE AND NOT ARG_UNSANITIZED)
@@ -27,6 +32,13 @@ endfunction()
 function(warpjudge_library target)
   add_library(${target} STATIC)
   warpjudge_configure(${target} ${ARGN})
+endfunction()
+
+# Rebuilds a source when a file that it puts in the program with EMBED changes.
+function(warpjudge_embed target source)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  set_property(SOURCE ${source} PROPERTY OBJECT_DEPENDS ${ARGN})
+  target_compile_options(${target} PRIVATE -Wa,-I${PROJECT_SOURCE_DIR})
 endfunction()
 
 # A program that warpjudge starts and people do not. One that runs under a memory limit is

@@ -10,6 +10,5 @@ endforeach()
 file(CONFIGURE OUTPUT migrations.c @ONLY
      CONTENT "const char *const db_migrations[] = {\n@strings@0};\n")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-warpjudge_library(db SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
+warpjudge_library(db FOLDERS . SOURCES ${CMAKE_CURRENT_BINARY_DIR}/migrations.c
                   LIBRARIES base protocol PkgConfig::SQLITE)

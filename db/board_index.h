@@ -32,7 +32,7 @@ struct board {
     size_t count;
     int64_t last_comparison;
 
-    // For server/upkeep.c.
+    // For server/site/board_scheduler.c.
     bool served;      // a judge can measure for it
     bool examined;    // cleared by any change
     int64_t retry_ms; // when to examine it again regardless, or 0

@@ -1,4 +1,4 @@
-// The site's own jobs for its boards, and what they find. server/confirm.h has the rules.
+// The site's own jobs for its boards, and what they find. server/boards/confirm.h has the rules.
 #pragma once
 
 #include "db/boards.h"

@@ -1,11 +1,11 @@
 // The queues at the broker: one work-queue stream, in memory, with a consumer for each device
 // model.
 //
-// These are requests to JetStream's API, whose answers come as letters. libnats's own calls for the
-// same wait for each answer, which an event loop cannot.
+// These are requests to JetStream's API, whose answers come as deliveries. libnats's own calls for
+// the same wait for each answer, which an event loop cannot.
 #pragma once
 
-#include "fleet/post.h"
+#include "fleet/channel.h"
 
 // The tags of the answers. That to jetstream_make_queue is the queue's name.
 #define ANSWER_STREAM "_stream"
@@ -17,12 +17,12 @@ MUST_USE char *jetstream_queue_name(const char *device);
 const char *jetstream_complaint(const cJSON *answer);
 
 // These two may be repeated. A job goes to another worker after `lease_ms` without a mark.
-void jetstream_make_stream(struct post *post);
-void jetstream_make_queue(struct post *post, const char *device, int64_t lease_ms);
+void jetstream_make_stream(struct channel *channel);
+void jetstream_make_queue(struct channel *channel, const char *device, int64_t lease_ms);
 
-void jetstream_publish(struct post *post, const char *device, const char *text);
+void jetstream_publish(struct channel *channel, const char *device, const char *text);
 // Asks for one job, within `wait_ms`.
-void jetstream_pull(struct post *post, const char *device, int64_t wait_ms);
+void jetstream_pull(struct channel *channel, const char *device, int64_t wait_ms);
 
 enum acknowledgement {
     ACK_DONE,
@@ -30,4 +30,4 @@ enum acknowledgement {
     ACK_REFUSED, // for another worker, at once
 };
 
-void jetstream_acknowledge(struct post *post, const char *receipt, enum acknowledgement what);
+void jetstream_acknowledge(struct channel *channel, const char *receipt, enum acknowledgement what);

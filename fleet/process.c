@@ -11,7 +11,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-// In a group of its own, the worker is spared the Ctrl-C that is meant for the server, which would
+// In a group of its own, the judge is spared the Ctrl-C that is meant for the server, which would
 // look like a fault of its job.
 static int spawn(const char *const *command, int fd, pid_t *pid)
 {
@@ -85,7 +85,7 @@ int process_stop(struct process *process, int grace_ms)
     return status;
 }
 
-// A failure here shows as the end of the stream, after whatever the worker said last.
+// A failure here shows as the end of the stream, after whatever the judge said last.
 static void flush(struct process *process)
 {
     ssize_t sent = send(process->fd, process->outgoing.data, process->outgoing.bytes,

@@ -1,4 +1,4 @@
-// A worker process and the socket to it. Only process_stop blocks. A zeroed struct is no worker.
+// A judge process and the socket to it. Only process_stop blocks. A zeroed struct is no judge.
 #pragma once
 
 #include <poll.h>
@@ -14,12 +14,12 @@ struct process {
 };
 
 MUST_USE bool process_start(struct process *process, const char *const *command, struct error *err);
-// Closes the worker's input, which asks it to exit.
+// Closes the judge's input, which asks it to exit.
 void process_hang_up(struct process *process);
-// Gives the worker `grace_ms` to exit, then kills it. Returns its wait status.
+// Gives the judge `grace_ms` to exit, then kills it. Returns its wait status.
 int process_stop(struct process *process, int grace_ms);
 
 void process_send(struct process *process, const cJSON *message);
-// What to poll for, and what to do with the events. Fails once the worker has gone.
+// What to poll for, and what to do with the events. Fails once the judge has gone.
 struct pollfd process_watch(const struct process *process);
 MUST_USE bool process_transfer(struct process *process, short events, struct error *err);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/json.h"
+#include "protocol/message.h"
 
 #define HOST_MAX_JUDGES 64
-#define JUDGE_MAX_SLOTS 256
 
 enum judge_state {
     JUDGE_DOWN,

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "judge/pipeline/result.h"
+#include "judge/jobs/forgeries.h"
 
 #define MOST_TOLERANCE_USED 0.25
 // Shorter work is mostly launch overhead. The figure is for an H100, and less on a faster GPU.
@@ -114,7 +114,7 @@ cJSON *verify_problem(struct judge *judge, const struct problem *problem,
     require_solution(problem, VERDICT_WRONG_ANSWER, findings);
 
     struct error err;
-    if (judge_try_forgeries(judge, problem, settings->seed, findings, &err)) {
+    if (forgeries_try(judge->first_slot, problem, settings->seed, findings, &err)) {
         struct job job = {.problem = problem,
                           .extra_passes = settings->passes - 1,
                           .seed = settings->seed,
@@ -122,7 +122,7 @@ cJSON *verify_problem(struct judge *judge, const struct problem *problem,
         for (size_t i = 0; i < problem->solution_count; i++) {
             check_solution(judge, job, &problem->solutions[i], solutions, findings);
         }
-        if (problem->baseline && !judge_is_emulated(judge)) {
+        if (problem->baseline && !judge->device.emulated) {
             check_baseline(judge, job, solutions, findings);
         }
     } else {

@@ -1,2 +1,1 @@
-warpjudge_library(protocol SOURCES attachment.c job_kind.c message.c verdict.c
-                  LIBRARIES base PkgConfig::SODIUM)
+warpjudge_library(protocol FOLDERS . LIBRARIES base PkgConfig::SODIUM)

@@ -1,7 +1,5 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-warpjudge_library(server
-  SOURCES ${sources}
-  LIBRARIES base db fleet packages protocol PkgConfig::MICROHTTPD PkgConfig::SODIUM
+warpjudge_library(server FOLDERS . accounts api boards dispatch events http site
+  LIBRARIES base catalogue checker db fleet protocol PkgConfig::MICROHTTPD PkgConfig::SODIUM
             Threads::Threads)
 
 set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.json)

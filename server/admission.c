@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "db/callers.h"
-#include "server/handlers.h"
-#include "server/secret.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
 
 // Far above the 10,000 of a draft with all its edits.
 #define BODY_MAX_VALUES 32768

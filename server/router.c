@@ -9,8 +9,8 @@
 #include "db/audit.h"
 #include "db/snapshot.h"
 #include "server/admission.h"
-#include "server/proctor.h"
-#include "server/readers.h"
+#include "server/site/proctor.h"
+#include "server/site/readers.h"
 
 // A request on its way to its response.
 struct call {

@@ -2,7 +2,7 @@
 // and turns an error into application/problem+json.
 #pragma once
 
-#include "server/request.h"
+#include "server/site/request.h"
 
 // The two halves of a struct http_handler whose context is the site.
 size_t router_body_limit(void *site, struct http_exchange *exchange);

@@ -1,6 +1,6 @@
 #include "server/routes.h"
 
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 #define SMALL (16 * KIB)
 #define MEDIUM (64 * KIB)

@@ -1,8 +1,8 @@
 // Every route: who may call it, and how much they may send.
 #pragma once
 
-#include "server/request.h"
-#include "server/rules.h"
+#include "server/accounts/rules.h"
+#include "server/site/request.h"
 
 struct route {
     const char *method;

@@ -14,15 +14,15 @@
 #include "db/settings.h"
 #include "db/users.h"
 #include "fleet/stop.h"
-#include "server/hasher.h"
-#include "server/limiter.h"
-#include "server/links.h"
-#include "server/listener.h"
-#include "server/proctor.h"
-#include "server/readers.h"
+#include "server/accounts/hasher.h"
+#include "server/accounts/links.h"
+#include "server/http/limiter.h"
+#include "server/http/listener.h"
 #include "server/router.h"
-#include "server/streams.h"
-#include "server/tracks.h"
+#include "server/site/proctor.h"
+#include "server/site/readers.h"
+#include "server/site/streams.h"
+#include "server/site/tracks.h"
 
 static bool record_problems(struct site *site, struct error *err)
 {
@@ -71,7 +71,7 @@ static bool site_open(struct site *site, char **url, struct error *err)
     return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
            tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
-           proctor_start(site, err) && upkeep_start(site, err) &&
+           proctor_start(site, err) && board_scheduler_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
            pool_start(HASHER_THREADS, &site->hasher, err) &&
            readers_start(settings->data_folder, &site->readers, err) &&
@@ -116,9 +116,12 @@ static bool announce(struct site *site, const char *url, struct error *err)
 
 static int poll_timeout_ms(struct site *site, const struct stop *stop)
 {
-    int64_t deadlines_ms[] = {http_deadline_ms(site->http), dispatch_deadline_ms(&site->dispatch),
-                              upkeep_deadline_ms(site),     proctor_deadline_ms(site),
-                              site->heartbeat_ms,           stop_deadline_ms(stop),
+    int64_t deadlines_ms[] = {http_deadline_ms(site->http),
+                              dispatch_deadline_ms(&site->dispatch),
+                              board_scheduler_deadline_ms(site),
+                              proctor_deadline_ms(site),
+                              site->heartbeat_ms,
+                              stop_deadline_ms(stop),
                               site->writer.due_ms};
     return clock_timeout_ms(clock_soonest_ms(deadlines_ms, ARRAY_COUNT(deadlines_ms)));
 }
@@ -134,7 +137,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
         DISPATCH
     };
     struct stop stop = {.fd = site->settings->stop_fd, .limit_ms = site->settings->drain_limit_ms};
-    for (bool announced = false; !stop_is_due(&stop, site->dispatch.flight_count);) {
+    for (bool announced = false; !stop_is_due(&stop, site->dispatch.job_count);) {
         struct pollfd watched[DISPATCH + DISPATCH_MAX_WATCHED] = {
             [STOP] = {.fd = stop.fd, .events = POLLIN},
             [HASHER] = {.fd = pool_fd(site->hasher), .events = POLLIN},
@@ -155,7 +158,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
         streams_beat(site);
         http_turn(site->http);
         writer_turn(site);
-        upkeep_turn(site);
+        board_scheduler_turn(site);
         readers_turn(site->readers, db_scrub_is_owed(site->db), clock_monotonic_ms());
         if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {
             return false;

@@ -1,7 +1,7 @@
 warpjudge_library(scratch SOURCES scratch.c LIBRARIES base PkgConfig::CMOCKA)
 
 add_subdirectory(base)
-add_subdirectory(package)
+add_subdirectory(catalogue)
 add_subdirectory(sandbox)
 add_subdirectory(hosts)
 add_subdirectory(compiler)

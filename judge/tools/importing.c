@@ -1,8 +1,8 @@
 #include "judge/tools/importing.h"
 
 #include "base/file.h"
-#include "judge/tools/attend.h"
 #include "judge/tools/tool_box.h"
+#include "judge/wire/tool_launcher.h"
 
 #define LIMIT_MS 30000
 
@@ -16,7 +16,7 @@ static bool start(const struct tool *profiler, int report_fd, enum summary_page 
     const char *visible[] = {profiler->folder, NULL};
     struct sandbox_spec spec = tool_box_spec(&command, visible, &file);
     // There is no executor, so the descriptors before the last only hold their places.
-    int fds[ATTEND_FD_TEXT - BOX_FD_CONTROL + 1];
+    int fds[LAUNCHER_FD_TEXT - BOX_FD_CONTROL + 1];
     for (size_t i = 0; i < ARRAY_COUNT(fds); i++) {
         fds[i] = text_fd;
     }

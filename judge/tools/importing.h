@@ -1,8 +1,8 @@
 // A report is the work of a box that ran submitted code, so it is opened only in another.
 #pragma once
 
+#include "judge/explain/profile/summary.h"
 #include "judge/tools/locate.h"
-#include "judge/tools/summary.h"
 
 // Has the profiler print the report's pages, side by side and with no GPU. One that it cannot print
 // is left empty or cut short.

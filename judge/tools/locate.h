@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "judge/compiler/compiler.h"
+#include "judge/languages/cuda/compiler.h"
 
 enum tool_kind {
     TOOL_PROFILER,  // Nsight Compute

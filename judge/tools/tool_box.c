@@ -34,7 +34,7 @@ struct sandbox_spec tool_box_spec(const struct words *command, const char *const
 {
     return (struct sandbox_spec){
         .policy = SANDBOX_TOOL,
-        .helper = "attend",
+        .helper = "tool-launcher",
         .arguments = (const char *const *)command->items,
         .environment = environment,
         .visible = visible,

@@ -6,7 +6,8 @@
 
 #define TOOL_TEXT_BYTES (32 * MIB)
 
-// The caller adds the descriptors of attend.h. The spec points to what it is given.
+// The caller adds the descriptors of judge/wire/tool_launcher.h. The spec points to what it is
+// given.
 struct sandbox_spec tool_box_spec(const struct words *command, const char *const *visible,
                                   const struct sandbox_file *file);
 

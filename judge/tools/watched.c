@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/source_text.h"
-#include "judge/pipeline/round.h"
+#include "judge/round/round.h"
 #include "judge/tools/tool_box.h"
 
 // A tool replays a kernel some forty times, or slows it as much.
@@ -21,11 +21,11 @@ void watched_free(struct watched *watched)
     buffer_free(&watched->report);
 }
 
-static bool start(struct trial *trial, const struct watching *watching, const int outputs[2],
+static bool start(struct judging *judging, const struct watching *watching, const int outputs[2],
                   struct error *err)
 {
     AUTO_BUFFER struct buffer source = {0};
-    source_text_clean(trial->job->source, trial->job->source_bytes, &source);
+    source_text_clean(judging->job->source, judging->job->source_bytes, &source);
     buffer_puts(&source, "\n");
     AUTO_CLOSE int source_fd = -1;
     if (!memfd_from("source", source.data, source.bytes, &source_fd, err)) {
@@ -41,25 +41,25 @@ static bool start(struct trial *trial, const struct watching *watching, const in
     struct sandbox_spec spec = tool_box_spec(&command, visible, &file);
     spec.fds = outputs;
     spec.fd_count = 2;
-    return station_start_within(trial->executor, trial->judge->driver_folder, &spec, err);
+    return service_start_within(judging->executor, judging->judge->driver_folder, &spec, err);
 }
 
 // The executor gets none of the judge's own kernels, so all that the tool sees is the submission's.
-static bool load(struct trial *trial, const struct compilation *compilation, struct error *err)
+static bool load(struct judging *judging, const struct compilation *compilation, struct error *err)
 {
     struct control_request attach = {.call = CONTROL_ATTACH,
-                                     .reserve.staging_bytes = trial->judge->staging_bytes};
-    return station_ask(trial->executor, &attach, trial->judge->staging_fd, NULL, NULL, err) &&
-           job_load_submission(trial, compilation, NULL, err);
+                                     .reserve.staging_bytes = judging->slot->staging_bytes};
+    return service_ask(judging->executor, &attach, judging->slot->staging_fd, NULL, NULL, err) &&
+           judging_load(judging, compilation, NULL, err);
 }
 
 // The answer is not checked, so nothing is copied back.
-static bool separate_arrays(struct trial *trial, struct round *round, struct call *call,
+static bool separate_arrays(struct judging *judging, struct round *round, struct call *call,
                             struct error *err)
 {
     struct control_request request = {.call = CONTROL_SEPARATE, .round = call->setup};
     struct control_reply reply;
-    if (!station_ask(trial->executor, &request, -1, &reply, NULL, err)) {
+    if (!service_ask(judging->executor, &request, -1, &reply, NULL, err)) {
         return false;
     }
     const uint64_t *address = reply.addresses;
@@ -72,24 +72,25 @@ static bool separate_arrays(struct trial *trial, struct round *round, struct cal
     return true;
 }
 
-static bool call_once(struct trial *trial, const struct watching *watching, struct watched *watched,
-                      struct error *err)
+static bool call_once(struct judging *judging, const struct watching *watching,
+                      struct watched *watched, struct error *err)
 {
-    struct judge *judge = trial->judge;
+    struct judge *judge = judging->judge;
     struct round *round = &watched->last;
-    if (!round_plan(trial->job->problem, watching->cases[watched->cases_finished],
-                    trial_next_seed(trial), round, err) ||
-        !referee_make_inputs(judge, round, err) || !referee_stage(judge, round, false, err)) {
+    if (!round_plan(judging->job->problem, watching->cases[watched->cases_finished],
+                    judging_next_seed(judging), round, err) ||
+        !referee_make_inputs(judging->slot, round, err) ||
+        !referee_stage(judging->slot, round, false, err)) {
         return false;
     }
     struct call call = {.limit_ms = LIMIT_IN_CALLS * judge->call_limit_ms,
                         .under_tool = true,
-                        .observer = trial->observer};
+                        .observer = judging->observer};
     round_pass_arguments(round, &call);
     AUTO_OUTCOME struct call_outcome outcome = {0};
     watched->broken =
-        (watching->separate && !separate_arrays(trial, round, &call, &watched->trouble)) ||
-        !call_run(trial->executor, &call, &outcome, &watched->trouble);
+        (watching->separate && !separate_arrays(judging, round, &call, &watched->trouble)) ||
+        !call_run(judging->executor, &call, &outcome, &watched->trouble);
     if (!watched->broken) {
         watched->ending = outcome.verdict;
         watched->own_ms += outcome.own_ms;
@@ -99,12 +100,12 @@ static bool call_once(struct trial *trial, const struct watching *watching, stru
     return true;
 }
 
-static bool call_all(struct trial *trial, const struct watching *watching, struct watched *watched,
-                     struct error *err)
+static bool call_all(struct judging *judging, const struct watching *watching,
+                     struct watched *watched, struct error *err)
 {
     do {
-        trial_report(trial, "running", (int)watched->cases_finished, (int)watching->case_count);
-        if (!call_once(trial, watching, watched, err)) {
+        judging_report(judging, "running", (int)watched->cases_finished, (int)watching->case_count);
+        if (!call_once(judging, watching, watched, err)) {
             return false;
         }
     } while (!watched->broken && watched->ending == VERDICT_ACCEPTED &&
@@ -113,59 +114,59 @@ static bool call_all(struct trial *trial, const struct watching *watching, struc
     return true;
 }
 
-static bool let_leave(struct station *executor, const struct watched *watched, struct error *err)
+static bool let_leave(struct service *executor, const struct watched *watched, struct error *err)
 {
     if (watched->ending == VERDICT_TIME_LIMIT || watched->ending == VERDICT_CANCELLED) {
         return true;
     }
     bool clean = !watched->broken && watched->ending == VERDICT_ACCEPTED;
-    fd_close(&executor->service_socket);
-    return station_await_end(executor->service, clean ? LEAVE_MS : LEAVE_AFTER_FAILURE_MS, err);
+    fd_close(&executor->socket);
+    return service_await_end(executor->box, clean ? LEAVE_MS : LEAVE_AFTER_FAILURE_MS, err);
 }
 
-static bool watch(struct trial *trial, const struct watching *watching, const int outputs[2],
+static bool watch(struct judging *judging, const struct watching *watching, const int outputs[2],
                   struct watched *watched, struct error *err)
 {
     // It has compiled already, so this nearly always finds it among the recent builds.
     AUTO_BUILD struct build build = {0};
-    build_start_submission(&build, trial);
-    if (!build_finish_submission(&build, trial, err)) {
+    build_start_submission(&build, judging);
+    if (!build_finish_submission(&build, judging, err)) {
         return false;
     }
-    if (result_is_decided(&trial->result)) {
-        watched->ending = trial->result.verdict;
+    if (result_is_decided(&judging->result)) {
+        watched->ending = judging->result.verdict;
         return true;
     }
-    watched->broken = !start(trial, watching, outputs, &watched->trouble);
+    watched->broken = !start(judging, watching, outputs, &watched->trouble);
     if (watched->broken) {
         return true;
     }
-    watched->broken = !load(trial, &build.compilation, &watched->trouble);
-    if (!watched->broken && !call_all(trial, watching, watched, err)) {
+    watched->broken = !load(judging, &build.compilation, &watched->trouble);
+    if (!watched->broken && !call_all(judging, watching, watched, err)) {
         return false;
     }
     if (watched->trouble.kind == ERROR_BUSY) {
         *err = watched->trouble;
         return false;
     }
-    return let_leave(trial->executor, watched, err);
+    return let_leave(judging->executor, watched, err);
 }
 
-bool watched_run(struct trial *trial, const struct watching *watching, struct watched *watched,
+bool watched_run(struct judging *judging, const struct watching *watching, struct watched *watched,
                  struct error *err)
 {
     AUTO_CLOSE int text = -1;
     AUTO_CLOSE int report = -1;
-    struct station executor = {0};
-    struct trial aside = *trial;
+    struct service executor = {0};
+    struct judging aside = *judging;
     aside.executor = &executor;
     aside.result = result_begin();
     bool ran = tool_output_make(&text, err) && tool_output_make(&report, err) &&
                watch(&aside, watching, (int[]){text, report}, watched, err);
-    station_stop(&executor);
+    service_stop(&executor);
     cJSON_Delete(result_finish(&aside.result));
     if (watched->ending == VERDICT_CANCELLED) {
-        result_decide(&trial->result, VERDICT_CANCELLED, "Cancelled.");
+        result_decide(&judging->result, VERDICT_CANCELLED, "Cancelled.");
     }
     return ran && tool_output_read(text, TOOL_TEXT_BYTES, &watched->text, err) &&
            tool_output_read(report, REPORT_BYTES, &watched->report, err);

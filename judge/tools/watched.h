@@ -2,8 +2,8 @@
 // runner, and the tool shares the executor's box, so all that it says may be the submission's work.
 #pragma once
 
-#include "judge/pipeline/jobs.h"
-#include "judge/pipeline/refereeing.h"
+#include "judge/jobs/jobs.h"
+#include "judge/round/referee.h"
 #include "judge/tools/locate.h"
 
 // The file name in line information.
@@ -34,5 +34,5 @@ void watched_free(struct watched *watched);
 
 // Follows job_set_up, and stops at the first call that ends badly. It checks no answers, and
 // decides the result only where the job is cancelled.
-MUST_USE bool watched_run(struct trial *trial, const struct watching *watching,
+MUST_USE bool watched_run(struct judging *judging, const struct watching *watching,
                           struct watched *watched, struct error *err);

@@ -5,9 +5,9 @@
 #include "db/links.h"
 #include "db/quotas.h"
 #include "db/reserve.h"
-#include "server/handlers.h"
-#include "server/passwords.h"
-#include "server/secret.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
+#include "server/site/passwords.h"
 
 static const struct rate deletion_rate = {"deletions", 60, HOUR_MS};
 

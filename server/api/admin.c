@@ -7,9 +7,9 @@
 #include "db/reserve.h"
 #include "db/settings.h"
 #include "db/submissions.h"
-#include "server/handlers.h"
-#include "server/links.h"
-#include "server/streams.h"
+#include "server/accounts/links.h"
+#include "server/api/handlers.h"
+#include "server/site/streams.h"
 
 #define REASON_MAX_BYTES 500
 

@@ -2,8 +2,8 @@
 #include "db/attempts.h"
 #include "db/messages.h"
 #include "server/api/events.h"
-#include "server/handlers.h"
-#include "server/streams.h"
+#include "server/api/handlers.h"
+#include "server/site/streams.h"
 
 bool contest_events_get(struct request *request, struct error *err)
 {

@@ -4,12 +4,12 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "checker/standalone.h"
 #include "db/profile_reports.h"
-#include "package/standalone.h"
 #include "protocol/attachment.h"
-#include "server/handlers.h"
-#include "server/rules.h"
-#include "server/submission_view.h"
+#include "server/accounts/rules.h"
+#include "server/api/handlers.h"
+#include "server/site/submission_view.h"
 
 // Each is held in memory until it has been sent.
 static const struct rate report_rate = {"reports", 20, MINUTE_MS};

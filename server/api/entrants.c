@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "db/long_writes.h"
+#include "server/accounts/secret.h"
 #include "server/api/events.h"
-#include "server/handlers.h"
-#include "server/secret.h"
-#include "server/sheet.h"
-#include "server/streams.h"
+#include "server/api/handlers.h"
+#include "server/events/sheet.h"
+#include "server/site/streams.h"
 
 #define TEAM_NAME_MAX_BYTES 64
 #define TEAM_CODE_LETTERS 12

@@ -8,8 +8,8 @@
 #include "db/audit.h"
 #include "db/entrants.h"
 #include "db/long_writes.h"
-#include "server/handlers.h"
-#include "server/streams.h"
+#include "server/api/handlers.h"
+#include "server/site/streams.h"
 
 enum event_kind request_event_kind(const struct request *request)
 {
@@ -97,7 +97,7 @@ bool event_check_device(const struct request *request, const struct event *event
 {
     const char *wanted = json_string_or(event->json, "device", "");
     const struct dispatch *dispatch = &request->site->dispatch;
-    const struct seat *present = roster_typical(&dispatch->roster);
+    const struct registered_judge *present = registry_typical(&dispatch->registry);
     // In a fleet, a worker with that device may join at any time, and its jobs can wait.
     return !present || dispatch->remote || dispatch_knows_device(dispatch, wanted) ||
            error_set(err, ERROR_CONFLICT,

@@ -1,9 +1,9 @@
 // Finding and showing a contest or a screen, for the handlers of both.
 #pragma once
 
-#include "server/request.h"
-#include "server/rules.h"
-#include "server/standings.h"
+#include "server/accounts/rules.h"
+#include "server/events/standings.h"
+#include "server/site/request.h"
 
 #define NAME_MAX_BYTES 200
 #define PLAIN_TEXT_MAX_BYTES 4000

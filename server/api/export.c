@@ -9,7 +9,7 @@
 #include "db/profile_reports.h"
 #include "db/shares.h"
 #include "db/submissions.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 static const struct rate export_rate = {"exports", 10, HOUR_MS};
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
 #include "server/api/screens.h"
-#include "server/handlers.h"
-#include "server/secret.h"
-#include "server/sheet.h"
+#include "server/events/sheet.h"
 
 #define NAMES_MAX 500
 

@@ -1,6 +1,6 @@
 // Profiles and the overall ranking.
 #include "db/rankings.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 static bool add_activity(struct request *request, struct error *err)
 {

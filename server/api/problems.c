@@ -6,7 +6,7 @@
 #include "db/boards.h"
 #include "db/events.h"
 #include "db/submissions.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 // Adds `track_order`, if a track has the problem.
 static void add_track_order(const cJSON *tracks, const char *slug, cJSON *into)

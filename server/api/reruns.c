@@ -3,8 +3,8 @@
 #include "db/attempts.h"
 #include "db/long_writes.h"
 #include "server/api/events.h"
-#include "server/handlers.h"
-#include "server/streams.h"
+#include "server/api/handlers.h"
+#include "server/site/streams.h"
 
 #define FINALS_LEAST_ROUNDS 3
 #define FINALS_USUAL_ROUNDS 5

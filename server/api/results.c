@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "db/entrants.h"
 #include "server/api/events.h"
+#include "server/api/handlers.h"
 #include "server/api/screens.h"
-#include "server/handlers.h"
-#include "server/sheet.h"
+#include "server/events/sheet.h"
 
 // Members of a Row with its Entrant, or of a Candidate, and then of each Cell. Each ends with NULL.
 static const char *const columns[][10] = {

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "db/attempts.h"
 #include "db/drafts.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 bool candidate_describe(struct request *request, const struct event *screen,
                         const struct standings *standings, int64_t id, cJSON *into,

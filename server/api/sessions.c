@@ -6,9 +6,9 @@
 #include "db/links.h"
 #include "db/reserve.h"
 #include "db/settings.h"
-#include "server/handlers.h"
-#include "server/passwords.h"
-#include "server/secret.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
+#include "server/site/passwords.h"
 
 #define SESSION_LIFE_MS (30 * DAY_MS)
 #define LABEL_MAX_BYTES 64

@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 #include "db/quotas.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
 #include "server/api/submit.h"
-#include "server/handlers.h"
-#include "server/secret.h"
 
 #define CODE_LETTERS 20
 

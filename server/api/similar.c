@@ -2,9 +2,9 @@
 #include "base/memory.h"
 #include "db/submissions.h"
 #include "server/api/events.h"
-#include "server/handlers.h"
-#include "server/similarity.h"
-#include "server/submission_view.h"
+#include "server/api/handlers.h"
+#include "server/events/similarity.h"
+#include "server/site/submission_view.h"
 
 #define COMPARED_MAX 500
 #define PAIRS_MAX 50

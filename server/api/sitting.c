@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "db/drafts.h"
+#include "server/api/handlers.h"
 #include "server/api/submit.h"
-#include "server/handlers.h"
 
 #define EDITS_MAX 2000
 

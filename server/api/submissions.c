@@ -1,7 +1,7 @@
 // Submissions once they are made.
-#include "server/handlers.h"
-#include "server/streams.h"
-#include "server/submission_view.h"
+#include "server/api/handlers.h"
+#include "server/site/streams.h"
+#include "server/site/submission_view.h"
 
 #define NOTE_MAX_BYTES 2000
 

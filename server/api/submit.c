@@ -8,9 +8,9 @@
 #include "db/quotas.h"
 #include "db/submissions.h"
 #include "protocol/job_kind.h"
+#include "server/accounts/secret.h"
+#include "server/api/handlers.h"
 #include "server/api/purpose.h"
-#include "server/handlers.h"
-#include "server/secret.h"
 
 #define KEY_MAX_BYTES 128
 #define SLOW_JOBS_MAX_EACH 2

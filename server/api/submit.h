@@ -1,7 +1,7 @@
 // Reading a program from a request's body.
 #pragma once
 
-#include "server/request.h"
+#include "server/site/request.h"
 
 MUST_USE bool submit_read_source(const struct request *request, const char **source,
                                  struct error *err);

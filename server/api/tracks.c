@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "db/boards.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 
 static bool fill_track(const struct request *request, cJSON *track, bool with_source,
                        struct error *err)

@@ -10,11 +10,11 @@
 #include "db/audit.h"
 #include "db/fair_share.h"
 #include "server/dispatch/placing.h"
+#include "server/dispatch/recording.h"
 #include "server/dispatch/remote.h"
-#include "server/result.h"
 
 // These bound how long one turn keeps the server from its sockets: it spends this time on the
-// flights that are out, and as long again on taking jobs.
+// jobs that are out, and as long again on taking jobs.
 #define STEP_LIMIT_MS 10
 #define TAKEN_MAX 256
 
@@ -24,9 +24,9 @@ struct advance {
     struct entry {
         int64_t charge_ms;
         bool recorded;
-    } *entries; // one for each flight
+    } *entries; // one for each job
     struct {
-        struct flight *flight;
+        struct dispatched_job *dispatched;
         struct opening opening;
     } departures[TAKEN_MAX];
     size_t departure_count;
@@ -36,7 +36,7 @@ struct advance {
 static void advance_free(struct advance *advance)
 {
     for (; advance->departure_count; advance->departure_count--) {
-        flight_free(advance->departures[advance->departure_count - 1].flight);
+        dispatched_job_free(advance->departures[advance->departure_count - 1].dispatched);
     }
     free(advance->entries);
 }
@@ -53,38 +53,39 @@ bool advance_cancel_waiting(struct dispatch *dispatch, int64_t id, struct error 
     return true;
 }
 
-static bool record_fault(struct db *db, const struct flight *flight, int64_t now_ms,
+static bool record_fault(struct db *db, const struct dispatched_job *dispatched, int64_t now_ms,
                          struct error *err)
 {
     AUTO_FREE char *path =
-        string_format("/api/v1/submissions/%" PRId64, flight->lease.submission_id);
-    struct audit_entry entry = {0,    now_ms,       "the site", "could not judge a submission",
-                                path, flight->fault};
+        string_format("/api/v1/submissions/%" PRId64, dispatched->lease.submission_id);
+    struct audit_entry entry = {0,    now_ms,           "the site", "could not judge a submission",
+                                path, dispatched->fault};
     return audit_record(db, &entry, err);
 }
 
-static bool record_ending(struct db *db, const struct flight *flight, int64_t now_ms,
+static bool record_ending(struct db *db, const struct dispatched_job *dispatched, int64_t now_ms,
                           struct error *err)
 {
-    bool recorded = flight->result ? result_record(db, &flight->lease, flight->result, now_ms, err)
-                                   : queue_put_back(db, &flight->lease, err);
+    bool recorded = dispatched->result
+                        ? result_record(db, &dispatched->lease, dispatched->result, now_ms, err)
+                        : queue_put_back(db, &dispatched->lease, err);
     if (!recorded) {
         // A conflict means that it has been deleted.
         return err->kind == ERROR_CONFLICT;
     }
-    return !flight->fault || record_fault(db, flight, now_ms, err);
+    return !dispatched->fault || record_fault(db, dispatched, now_ms, err);
 }
 
 // A job that still runs is charged too, whenever its time has doubled: otherwise its author would
 // get each slot that comes free until the first of their slow jobs ends.
-static bool record_flights(struct dispatch *dispatch, struct advance *advance, struct error *err)
+static bool record_jobs(struct dispatch *dispatch, struct advance *advance, struct error *err)
 {
     int64_t deadline_ms = INT64_MAX;
-    for (size_t i = 0; i < dispatch->flight_count; i++) {
-        const struct flight *flight = dispatch->flights[i];
-        bool ended = flight->state == FLIGHT_ENDED;
-        int64_t owed_ms = flight_owed_ms(flight);
-        if (!ended && owed_ms < MAX(FAIR_SHARE_JOB_MS, flight->charged_ms)) {
+    for (size_t i = 0; i < dispatch->job_count; i++) {
+        const struct dispatched_job *dispatched = dispatch->jobs[i];
+        bool ended = dispatched->state == DISPATCHED_ENDED;
+        int64_t owed_ms = dispatched_job_owed_ms(dispatched);
+        if (!ended && owed_ms < MAX(FAIR_SHARE_JOB_MS, dispatched->charged_ms)) {
             continue;
         }
         if (clock_monotonic_ms() >= deadline_ms) {
@@ -93,9 +94,10 @@ static bool record_flights(struct dispatch *dispatch, struct advance *advance, s
         }
         deadline_ms = MIN(deadline_ms, clock_monotonic_ms() + STEP_LIMIT_MS);
         advance->entries[i] = (struct entry){owed_ms, ended};
-        if ((ended && !record_ending(dispatch->db, flight, advance->now_ms, err)) ||
-            (flight->lease.charged && !fair_share_charge(dispatch->db, flight->lease.user_id,
-                                                         owed_ms, advance->now_ms, err))) {
+        if ((ended && !record_ending(dispatch->db, dispatched, advance->now_ms, err)) ||
+            (dispatched->lease.charged &&
+             !fair_share_charge(dispatch->db, dispatched->lease.user_id, owed_ms, advance->now_ms,
+                                err))) {
             return false;
         }
     }
@@ -105,10 +107,10 @@ static bool record_flights(struct dispatch *dispatch, struct advance *advance, s
 static size_t count_site_jobs(const struct dispatch *dispatch)
 {
     size_t count = 0;
-    for (size_t i = 0; i < dispatch->flight_count; i++) {
-        const struct flight *flight = dispatch->flights[i];
-        count += !flight->lease.user_id &&
-                 (flight->state == FLIGHT_HELD || flight->state == FLIGHT_OFFERED);
+    for (size_t i = 0; i < dispatch->job_count; i++) {
+        const struct dispatched_job *dispatched = dispatch->jobs[i];
+        count += !dispatched->lease.user_id &&
+                 (dispatched->state == DISPATCHED_HELD || dispatched->state == DISPATCHED_OFFERED);
     }
     return count;
 }
@@ -116,7 +118,7 @@ static size_t count_site_jobs(const struct dispatch *dispatch)
 static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct error *err)
 {
     struct placing placing;
-    placing_begin(&placing, &dispatch->roster);
+    placing_begin(&placing, &dispatch->registry);
     size_t site_jobs = count_site_jobs(dispatch);
     int64_t deadline_ms = clock_monotonic_ms() + STEP_LIMIT_MS;
     do {
@@ -126,7 +128,7 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
         cJSON *job = NULL;
         bool has_room = placing_room(&placing, devices, &room);
         // One for each judge, or they would fill the slots that the next person needs.
-        room.only_people = site_jobs >= dispatch->roster.count;
+        room.only_people = site_jobs >= dispatch->registry.count;
         room.now_ms = advance->now_ms;
         if (has_room && !queue_take(dispatch->db, room, &lease, &job, err)) {
             return false;
@@ -135,67 +137,69 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
             return true;
         }
         site_jobs += !lease.user_id;
-        advance->departures[advance->departure_count].flight =
-            flight_new(&lease, job, dispatch->setup.settings->now_ms);
+        advance->departures[advance->departure_count].dispatched =
+            dispatched_job_new(&lease, job, dispatch->setup.settings->now_ms);
         advance->departures[advance->departure_count++].opening = *placing_choose(&placing, &lease);
     } while (advance->departure_count < TAKEN_MAX && clock_monotonic_ms() < deadline_ms);
     advance->cut_short = true;
     return true;
 }
 
-static void report_verdict(struct dispatch *dispatch, const struct flight *flight)
+static void report_verdict(struct dispatch *dispatch, const struct dispatched_job *dispatched)
 {
-    int64_t waited_ms = dispatch->setup.settings->now_ms() - flight->lease.created_ms;
+    int64_t waited_ms = dispatch->setup.settings->now_ms() - dispatched->lease.created_ms;
     AUTO_JSON cJSON *fields = cJSON_CreateObject();
-    json_add_integer(fields, "submission", flight->lease.submission_id);
-    json_add_text(fields, "kind", json_string_or(flight->job, "kind", ""));
-    json_add_text(fields, "problem", json_string_or(flight->job, "problem", ""));
-    json_add_text(fields, "verdict", verdict_name(result_verdict(flight->result)));
-    json_add_text(fields, "device", json_string_or(flight->result, "device", ""));
+    json_add_integer(fields, "submission", dispatched->lease.submission_id);
+    json_add_text(fields, "kind", json_string_or(dispatched->job, "kind", ""));
+    json_add_text(fields, "problem", json_string_or(dispatched->job, "problem", ""));
+    json_add_text(fields, "verdict", verdict_name(result_verdict(dispatched->result)));
+    json_add_text(fields, "device", json_string_or(dispatched->result, "device", ""));
     json_add_integer(fields, "ms", waited_ms);
     log_write("info", fields, "judged");
     // Anybody may be able to read these counts, and could follow a frozen contest by them. User 0
     // is the site itself.
-    if (!flight->lease.for_event && flight->lease.user_id) {
-        dispatch->verdicts[result_verdict(flight->result)]++;
+    if (!dispatched->lease.for_event && dispatched->lease.user_id) {
+        dispatch->verdicts[result_verdict(dispatched->result)]++;
         histogram_add(&dispatch->waits, (double)waited_ms / 1000);
     }
 }
 
 // Returns how many have ended, and their ids in `ids`.
-static size_t settle_flights(struct dispatch *dispatch, const struct entry *entries, int64_t *ids)
+static size_t settle_jobs(struct dispatch *dispatch, const struct entry *entries, int64_t *ids)
 {
     size_t ended = 0;
-    for (size_t i = 0; i < dispatch->flight_count; i++) {
-        struct flight *flight = dispatch->flights[i];
-        flight->charged_ms += entries[i].charge_ms;
+    for (size_t i = 0; i < dispatch->job_count; i++) {
+        struct dispatched_job *dispatched = dispatch->jobs[i];
+        dispatched->charged_ms += entries[i].charge_ms;
         if (!entries[i].recorded) {
-            dispatch->flights[i - ended] = flight;
+            dispatch->jobs[i - ended] = dispatched;
             continue;
         }
-        if (flight->result) {
-            report_verdict(dispatch, flight);
+        if (dispatched->result) {
+            report_verdict(dispatch, dispatched);
         } else {
             dispatch->retries++;
         }
-        ids[ended++] = flight->lease.submission_id;
-        flight_free(flight);
+        ids[ended++] = dispatched->lease.submission_id;
+        dispatched_job_free(dispatched);
     }
-    dispatch->flight_count -= ended;
+    dispatch->job_count -= ended;
     return ended;
 }
 
-static void depart(struct dispatch *dispatch, struct flight *flight, const struct opening *opening)
+static void depart(struct dispatch *dispatch, struct dispatched_job *dispatched,
+                   const struct opening *opening)
 {
-    dispatch->flights =
-        memory_resize(dispatch->flights, dispatch->flight_count + 1, sizeof(struct flight *));
-    dispatch->flights[dispatch->flight_count++] = flight;
-    if (opening->seat) {
-        flight_hold(flight, opening->seat);
-        crew_give(&dispatch->crew, opening->seat->index, cJSON_Duplicate(flight->job, true),
-                  flight->lease.alone, flight);
+    dispatch->jobs =
+        memory_resize(dispatch->jobs, dispatch->job_count + 1, sizeof(struct dispatched_job *));
+    dispatch->jobs[dispatch->job_count++] = dispatched;
+    if (opening->judge) {
+        dispatched_job_hold(dispatched, opening->judge);
+        supervisor_give(&dispatch->supervisor, opening->judge->index,
+                        cJSON_Duplicate(dispatched->job, true), dispatched->lease.alone,
+                        dispatched);
     } else {
-        remote_offer(dispatch->remote, flight, opening->model);
+        remote_offer(dispatch->remote, dispatched, opening->model);
     }
 }
 
@@ -203,18 +207,17 @@ bool advance_queue(struct dispatch *dispatch, struct error *err)
 {
     CLEANUP(advance_free)
     struct advance advance = {.now_ms = dispatch->setup.settings->now_ms(),
-                              .entries =
-                                  memory_new(dispatch->flight_count + 1, sizeof(struct entry))};
+                              .entries = memory_new(dispatch->job_count + 1, sizeof(struct entry))};
     AUTO_ROLLBACK struct txn txn = {0};
-    if (!txn_begin(dispatch->db, &txn, err) || !record_flights(dispatch, &advance, err) ||
+    if (!txn_begin(dispatch->db, &txn, err) || !record_jobs(dispatch, &advance, err) ||
         !take_jobs(dispatch, &advance, err) || !txn_commit(&txn, err)) {
         return false;
     }
-    AUTO_FREE int64_t *changed = memory_new(dispatch->flight_count + TAKEN_MAX, sizeof *changed);
-    size_t count = settle_flights(dispatch, advance.entries, changed);
+    AUTO_FREE int64_t *changed = memory_new(dispatch->job_count + TAKEN_MAX, sizeof *changed);
+    size_t count = settle_jobs(dispatch, advance.entries, changed);
     for (size_t i = 0; i < advance.departure_count; i++) {
-        depart(dispatch, advance.departures[i].flight, &advance.departures[i].opening);
-        changed[count++] = advance.departures[i].flight->lease.submission_id;
+        depart(dispatch, advance.departures[i].dispatched, &advance.departures[i].opening);
+        changed[count++] = advance.departures[i].dispatched->lease.submission_id;
     }
     if (count) {
         dispatch_queue_changed(dispatch);

@@ -1,15 +1,15 @@
 // Who holds each job that was offered at the broker. The state is shared with remote.c.
 #pragma once
 
-#include "server/dispatch.h"
+#include "server/dispatch/dispatch.h"
 #include "server/dispatch/hosts.h"
 
 // Times are monotonic.
 struct remote {
     struct dispatch *dispatch;
-    struct post post;
+    struct channel channel;
     struct hosts hosts;
-    char epoch[POST_ADDRESS_BYTES]; // tells this run's tickets from any other's
+    char epoch[CHANNEL_ADDRESS_BYTES]; // tells this run's tickets from any other's
     int64_t lease_ms;
     int64_t connected_ms;
     int64_t swept_ms;
@@ -20,7 +20,7 @@ struct remote {
 
 // Takes what a host says of a job.
 void claims_hear(struct remote *remote, struct host *host, const cJSON *message);
-// Deals with the flights whose time is up, or whose model has no judge left. `stalled_ms` is time
+// Deals with the jobs whose time is up, or whose model has no judge left. `stalled_ms` is time
 // in which the server could not listen. True if an offer went unclaimed.
 bool claims_sweep(struct remote *remote, int64_t stalled_ms);
 // Puts back the jobs that this host holds; with NULL, those on offer.

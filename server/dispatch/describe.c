@@ -1,29 +1,29 @@
 // What people and monitors are told of the judges.
 #include <string.h>
 
-#include "server/dispatch.h"
+#include "server/dispatch/dispatch.h"
 #include "server/dispatch/remote.h"
 
 bool dispatch_knows_device(const struct dispatch *dispatch, const char *device)
 {
-    const struct model *model = roster_model(&dispatch->roster, device);
-    return model && model->seats;
+    const struct model *model = registry_model(&dispatch->registry, device);
+    return model && model->judges;
 }
 
 bool dispatch_device_is_up(const struct dispatch *dispatch, const char *device)
 {
-    const struct model *model = roster_model(&dispatch->roster, device);
+    const struct model *model = registry_model(&dispatch->registry, device);
     return model && model->up;
 }
 
 bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain)
 {
     bool found = false;
-    for (size_t i = 0; i < dispatch->roster.count && !found; i++) {
-        const struct seat *seat = dispatch->roster.seats[i];
-        found = seat_is_judging(&dispatch->roster, seat) &&
-                strcmp(seat->report.device, device) == 0 &&
-                strcmp(seat->report.toolchain, toolchain) == 0;
+    for (size_t i = 0; i < dispatch->registry.count && !found; i++) {
+        const struct registered_judge *judge = dispatch->registry.judges[i];
+        found = judge_is_judging(&dispatch->registry, judge) &&
+                strcmp(judge->report.device, device) == 0 &&
+                strcmp(judge->report.toolchain, toolchain) == 0;
     }
     return found;
 }
@@ -34,9 +34,9 @@ bool dispatch_check_device(const struct dispatch *dispatch, const char *device, 
         return true;
     }
     AUTO_BUFFER struct buffer known = {0};
-    for (size_t i = 0; i < dispatch->roster.model_count; i++) {
-        const struct model *model = &dispatch->roster.models[i];
-        if (model->seats) {
+    for (size_t i = 0; i < dispatch->registry.model_count; i++) {
+        const struct model *model = &dispatch->registry.models[i];
+        if (model->judges) {
             buffer_printf(&known, "%s%s", known.bytes ? ", " : "", model->device);
         }
     }
@@ -46,11 +46,11 @@ bool dispatch_check_device(const struct dispatch *dispatch, const char *device, 
 
 struct dispatch_counts dispatch_count(const struct dispatch *dispatch)
 {
-    const struct roster *roster = &dispatch->roster;
-    struct dispatch_counts counts = {.judges = roster->count};
-    for (size_t i = 0; i < roster->count; i++) {
-        const struct judge_report *report = &roster->seats[i]->report;
-        bool judging = seat_is_judging(roster, roster->seats[i]);
+    const struct registry *registry = &dispatch->registry;
+    struct dispatch_counts counts = {.judges = registry->count};
+    for (size_t i = 0; i < registry->count; i++) {
+        const struct judge_report *report = &registry->judges[i]->report;
+        bool judging = judge_is_judging(registry, registry->judges[i]);
         counts.judges_up += judging;
         counts.judges_down += report->state != JUDGE_UP && report->message[0];
         counts.slots += judging ? (uint64_t)report->slots : 0;
@@ -59,56 +59,57 @@ struct dispatch_counts dispatch_count(const struct dispatch *dispatch)
     return counts;
 }
 
-static const char *state_of(const struct roster *roster, const struct seat *seat)
+static const char *state_of(const struct registry *registry, const struct registered_judge *judge)
 {
-    if (seat->report.state != JUDGE_UP) {
-        return judge_state_name(seat->report.state);
+    if (judge->report.state != JUDGE_UP) {
+        return judge_state_name(judge->report.state);
     }
-    if (seat_is_draining(roster, seat)) {
+    if (judge_is_draining(registry, judge)) {
         return "draining";
     }
-    return seat->held ? "busy" : "idle";
+    return judge->held ? "busy" : "idle";
 }
 
-static void describe_work(const struct dispatch *dispatch, const struct seat *seat, cJSON *judge)
+static void describe_work(const struct dispatch *dispatch, const struct registered_judge *judge,
+                          cJSON *into)
 {
-    json_add_text(judge, "name", seat->name);
-    if (seat->report.message[0]) {
-        json_add_text(judge, "message", seat->report.message);
+    json_add_text(into, "name", judge->name);
+    if (judge->report.message[0]) {
+        json_add_text(into, "message", judge->report.message);
     }
-    json_add_integer(judge, "restarts", seat->report.restarts);
-    json_add_integer(judge, "slots", seat->report.slots);
-    json_add_integer(judge, "finished", (int64_t)seat->finished);
-    cJSON_AddBoolToObject(judge, "drained", seat->drained);
-    cJSON *held = cJSON_AddArrayToObject(judge, "submissions");
-    for (size_t i = 0; seat->held && i < dispatch->flight_count; i++) {
-        const struct flight *flight = dispatch->flights[i];
-        if (flight->seat == seat) {
-            cJSON_AddItemToArray(held, cJSON_CreateNumber((double)flight->lease.submission_id));
+    json_add_integer(into, "restarts", judge->report.restarts);
+    json_add_integer(into, "slots", judge->report.slots);
+    json_add_integer(into, "finished", (int64_t)judge->finished);
+    cJSON_AddBoolToObject(into, "drained", judge->drained);
+    cJSON *held = cJSON_AddArrayToObject(into, "submissions");
+    for (size_t i = 0; judge->held && i < dispatch->job_count; i++) {
+        const struct dispatched_job *dispatched = dispatch->jobs[i];
+        if (dispatched->judge == judge) {
+            cJSON_AddItemToArray(held, cJSON_CreateNumber((double)dispatched->lease.submission_id));
         }
     }
-    cJSON_AddItemToObject(judge, "submission", cJSON_Duplicate(held->child, false));
+    cJSON_AddItemToObject(into, "submission", cJSON_Duplicate(held->child, false));
 }
 
 void dispatch_describe(const struct dispatch *dispatch, enum dispatch_audience audience,
                        cJSON *into)
 {
-    const struct roster *roster = &dispatch->roster;
+    const struct registry *registry = &dispatch->registry;
     cJSON *judges = cJSON_AddArrayToObject(into, "judges");
-    for (size_t i = 0; i < roster->count; i++) {
-        const struct seat *seat = roster->seats[i];
-        cJSON *judge = json_append_object(judges);
-        cJSON_AddStringToObject(judge, "state", state_of(roster, seat));
-        report_write_identity(&seat->report, judge);
+    for (size_t i = 0; i < registry->count; i++) {
+        const struct registered_judge *judge = registry->judges[i];
+        cJSON *item = json_append_object(judges);
+        cJSON_AddStringToObject(item, "state", state_of(registry, judge));
+        report_write_identity(&judge->report, item);
         if (audience == AUDIENCE_ADMIN) {
-            describe_work(dispatch, seat, judge);
+            describe_work(dispatch, judge, item);
         }
     }
     if (audience == AUDIENCE_ADMIN && dispatch->remote) {
         remote_describe(dispatch->remote, cJSON_AddObjectToObject(into, "broker"));
     }
     if (audience == AUDIENCE_ADMIN) {
-        cJSON_AddBoolToObject(into, "draining", roster->drained);
+        cJSON_AddBoolToObject(into, "draining", registry->drained);
     }
 }
 
@@ -119,7 +120,7 @@ bool dispatch_describe_health(const struct dispatch *dispatch, enum dispatch_aud
     bool judging = counts.judges_up && !dispatch->database_retry_ms;
     bool whole = !counts.judges_down && (!dispatch->remote || remote_is_up(dispatch->remote));
     const char *if_judging = whole ? "ok" : "degraded";
-    const char *otherwise = dispatch->roster.drained ? "draining" : "not judging";
+    const char *otherwise = dispatch->registry.drained ? "draining" : "not judging";
     cJSON_AddStringToObject(into, "status", judging ? if_judging : otherwise);
     if (dispatch->database_retry_ms) {
         json_add_text(into, "message",

@@ -44,20 +44,20 @@ static struct host *add_host(struct hosts *hosts, const char *address, const cha
     return host;
 }
 
-static void update_seat(struct hosts *hosts, struct host *host, size_t index,
-                        const struct judge_report *report, bool leaving)
+static void update_judge(struct hosts *hosts, struct host *host, size_t index,
+                         const struct judge_report *report, bool leaving)
 {
-    if (index == host->seat_count) {
-        host->seats[host->seat_count++] = roster_seat(hosts->roster, host->name, index);
-        host->seats[index]->host = host;
+    if (index == host->judge_count) {
+        host->judges[host->judge_count++] = registry_add(hosts->registry, host->name, index);
+        host->judges[index]->host = host;
     }
-    struct seat *seat = host->seats[index];
-    if (report->state == JUDGE_DOWN && seat->report.state == JUDGE_UP) {
-        log_error("%s is down: %s", seat->name, report->message);
+    struct registered_judge *judge = host->judges[index];
+    if (report->state == JUDGE_DOWN && judge->report.state == JUDGE_UP) {
+        log_error("%s is down: %s", judge->name, report->message);
     }
-    hosts->roster->changed |= leaving != seat->leaving;
-    seat->leaving = leaving;
-    roster_update(hosts->roster, seat, report);
+    hosts->registry->changed |= leaving != judge->leaving;
+    judge->leaving = leaving;
+    registry_update(hosts->registry, judge, report);
 }
 
 bool hosts_hear_status(struct hosts *hosts, const char *address, const cJSON *status,
@@ -71,9 +71,9 @@ bool hosts_hear_status(struct hosts *hosts, const char *address, const cJSON *st
         return false;
     }
     *host = hosts_find(hosts, address);
-    size_t seated = *host ? (*host)->seat_count : 0;
-    if (count > seated && hosts->roster->count + count - seated > ROSTER_MAX_REMOTE_SEATS) {
-        return error_set(err, ERROR_TOO_MANY, "the site has %d judges", ROSTER_MAX_REMOTE_SEATS);
+    size_t known = *host ? (*host)->judge_count : 0;
+    if (count > known && hosts->registry->count + count - known > REGISTRY_MAX_REMOTE_JUDGES) {
+        return error_set(err, ERROR_TOO_MANY, "the site has %d judges", REGISTRY_MAX_REMOTE_JUDGES);
     }
     *host = *host ? *host : add_host(hosts, address, name);
     if ((*host)->lost) {
@@ -82,7 +82,7 @@ bool hosts_hear_status(struct hosts *hosts, const char *address, const cJSON *st
     (*host)->lost = false;
     (*host)->heard_ms = clock_monotonic_ms();
     for (size_t i = 0; i < count; i++) {
-        update_seat(hosts, *host, i, &reports[i], json_bool_or(status, "leaving", false));
+        update_judge(hosts, *host, i, &reports[i], json_bool_or(status, "leaving", false));
     }
     return true;
 }
@@ -90,18 +90,18 @@ bool hosts_hear_status(struct hosts *hosts, const char *address, const cJSON *st
 void host_lose(struct hosts *hosts, struct host *host, const char *reason)
 {
     host->lost = true;
-    for (size_t i = 0; i < host->seat_count; i++) {
-        struct judge_report report = host->seats[i]->report;
+    for (size_t i = 0; i < host->judge_count; i++) {
+        struct judge_report report = host->judges[i]->report;
         report.state = JUDGE_DOWN;
         snprintf(report.message, sizeof report.message, "%s", reason);
-        roster_update(hosts->roster, host->seats[i], &report);
+        registry_update(hosts->registry, host->judges[i], &report);
     }
 }
 
 void host_remove(struct hosts *hosts, struct host *host)
 {
-    for (size_t i = 0; i < host->seat_count; i++) {
-        roster_remove(hosts->roster, host->seats[i]);
+    for (size_t i = 0; i < host->judge_count; i++) {
+        registry_remove(hosts->registry, host->judges[i]);
     }
     LIST_REMOVE(host, neighbours);
     free(host);
@@ -115,8 +115,8 @@ static bool can_forget(const struct hosts *hosts, const struct host *lost, int64
         forget |=
             host->heard_ms > lost->heard_ms && !host->lost && strcmp(host->name, lost->name) == 0;
     }
-    for (size_t i = 0; i < lost->seat_count; i++) {
-        forget &= !lost->seats[i]->held;
+    for (size_t i = 0; i < lost->judge_count; i++) {
+        forget &= !lost->judges[i]->held;
     }
     return forget;
 }

@@ -2,27 +2,27 @@
 
 #include <string.h>
 
-void placing_begin(struct placing *placing, struct roster *roster)
+void placing_begin(struct placing *placing, struct registry *registry)
 {
-    placing->count = roster->model_count;
+    placing->count = registry->model_count;
     placing->has_gpu = false;
-    for (size_t i = 0; i < roster->model_count; i++) {
-        struct model *model = &roster->models[i];
+    for (size_t i = 0; i < registry->model_count; i++) {
+        struct model *model = &registry->models[i];
         placing->openings[i] =
             (struct opening){.model = model, .room = -model->offered, .jobs = model->offered};
-        placing->has_gpu |= model->seats && !model->emulated;
+        placing->has_gpu |= model->judges && !model->emulated;
     }
-    for (size_t i = 0; i < roster->count; i++) {
-        struct seat *seat = roster->seats[i];
-        int64_t room = seat_room(roster, seat);
-        if (room && !seat->host) {
+    for (size_t i = 0; i < registry->count; i++) {
+        struct registered_judge *judge = registry->judges[i];
+        int64_t room = judge_room(registry, judge);
+        if (room && !judge->host) {
             placing->openings[placing->count++] =
-                (struct opening){seat->model, seat, room, 1, seat->held};
-        } else if (room && seat->model->has_queue) {
-            struct opening *queue = &placing->openings[seat->model - roster->models];
+                (struct opening){judge->model, judge, room, 1, judge->held};
+        } else if (room && judge->model->has_queue) {
+            struct opening *queue = &placing->openings[judge->model - registry->models];
             queue->room += room;
             queue->judges++;
-            queue->jobs += seat->held;
+            queue->jobs += judge->held;
         }
     }
 }
@@ -72,7 +72,7 @@ const struct opening *placing_choose(struct placing *placing, const struct lease
         }
     }
     BUG_UNLESS(best);
-    best->room = lease->alone && best->seat ? 0 : best->room - 1;
+    best->room = lease->alone && best->judge ? 0 : best->room - 1;
     best->jobs++;
     return best;
 }

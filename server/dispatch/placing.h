@@ -3,24 +3,24 @@
 #pragma once
 
 #include "db/queue.h"
-#include "server/dispatch/roster.h"
+#include "server/dispatch/registry.h"
 
 struct opening {
     struct model *model;
-    struct seat *seat; // NULL for the queue
+    struct registered_judge *judge; // NULL for the queue
     int64_t room;
     int64_t judges;
     int64_t jobs;
 };
 
 struct placing {
-    struct opening openings[ROSTER_MAX_MODELS + HOST_MAX_JUDGES];
+    struct opening openings[REGISTRY_MAX_MODELS + HOST_MAX_JUDGES];
     size_t count;
     bool has_gpu; // then the emulator gets only the jobs that ask for it, or run anywhere
 };
 
-// The roster must be tallied.
-void placing_begin(struct placing *placing, struct roster *roster);
+// The registry must be tallied.
+void placing_begin(struct placing *placing, struct registry *registry);
 // Adds the models that have room to `devices`. False where none has.
 bool placing_room(const struct placing *placing, cJSON *devices, struct queue_room *room);
 // The least loaded opening that suits a job which was taken for that room. It counts the job.

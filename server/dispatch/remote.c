@@ -27,10 +27,10 @@ static void welcome(struct remote *remote, const struct host *host)
     json_add_integer(welcome, "beat_ms", beat_ms(remote));
     cJSON_AddStringToObject(welcome, "queues", queues);
     cJSON *drained = cJSON_AddArrayToObject(welcome, "drained");
-    for (size_t i = 0; i < host->seat_count; i++) {
-        cJSON_AddItemToArray(drained, cJSON_CreateBool(host->seats[i]->drained));
+    for (size_t i = 0; i < host->judge_count; i++) {
+        cJSON_AddItemToArray(drained, cJSON_CreateBool(host->judges[i]->drained));
     }
-    post_send(&remote->post, host->address, welcome);
+    channel_send(&remote->channel, host->address, welcome);
 }
 
 void remote_tell_hosts(struct remote *remote)
@@ -44,24 +44,24 @@ void remote_tell_hosts(struct remote *remote)
 static void make_queue(struct remote *remote, const struct model *model)
 {
     if (remote->has_stream && model && !model->has_queue) {
-        jetstream_make_queue(&remote->post, model->device, remote->lease_ms);
+        jetstream_make_queue(&remote->channel, model->device, remote->lease_ms);
     }
 }
 
 // They are made again at the next beat.
 static void doubt_queues(struct remote *remote)
 {
-    struct roster *roster = &remote->dispatch->roster;
+    struct registry *registry = &remote->dispatch->registry;
     remote->has_stream = false;
-    for (size_t i = 0; i < roster->model_count; i++) {
-        roster->models[i].has_queue = false;
+    for (size_t i = 0; i < registry->model_count; i++) {
+        registry->models[i].has_queue = false;
     }
 }
 
 static void hear_queue_made(struct remote *remote, const char *name)
 {
-    struct roster *roster = &remote->dispatch->roster;
-    for (struct model *model = roster->models; model < roster->models + roster->model_count;
+    struct registry *registry = &remote->dispatch->registry;
+    for (struct model *model = registry->models; model < registry->models + registry->model_count;
          model++) {
         AUTO_FREE char *own = jetstream_queue_name(model->device);
         if (model->has_queue || strcmp(own, name) != 0) {
@@ -74,7 +74,7 @@ static void hear_queue_made(struct remote *remote, const char *name)
     }
 }
 
-static void hear_answer(struct remote *remote, const struct letter *answer)
+static void hear_answer(struct remote *remote, const struct delivery *answer)
 {
     const char *complaint = jetstream_complaint(answer->json);
     if (complaint) {
@@ -85,57 +85,57 @@ static void hear_answer(struct remote *remote, const struct letter *answer)
         doubt_queues(remote);
         claims_return(remote, NULL);
     } else if (strcmp(answer->origin, ANSWER_STREAM) == 0) {
-        const struct roster *roster = &remote->dispatch->roster;
+        const struct registry *registry = &remote->dispatch->registry;
         remote->has_stream = true;
         remote->complaint[0] = '\0';
-        for (size_t i = 0; i < roster->model_count; i++) {
-            make_queue(remote, &roster->models[i]);
+        for (size_t i = 0; i < registry->model_count; i++) {
+            make_queue(remote, &registry->models[i]);
         }
     } else if (strcmp(answer->origin, ANSWER_PUBLISHED) != 0) {
         hear_queue_made(remote, answer->origin);
     }
 }
 
-static void hear_status(struct remote *remote, const struct letter *letter)
+static void hear_status(struct remote *remote, const struct delivery *delivery)
 {
     struct host *host = NULL;
     struct error err = {0};
-    if (!hosts_hear_status(&remote->hosts, letter->origin, letter->json, &host, &err)) {
-        log_warning("the status of %s is refused: %s", letter->origin, err.message);
+    if (!hosts_hear_status(&remote->hosts, delivery->origin, delivery->json, &host, &err)) {
+        log_warning("the status of %s is refused: %s", delivery->origin, err.message);
         return;
     }
-    for (size_t i = 0; i < host->seat_count; i++) {
-        make_queue(remote, host->seats[i]->model);
+    for (size_t i = 0; i < host->judge_count; i++) {
+        make_queue(remote, host->judges[i]->model);
     }
     welcome(remote, host);
 }
 
 // A host that is unknown or lost repeats itself after its next status.
-static void hear_host(struct remote *remote, const struct letter *letter)
+static void hear_host(struct remote *remote, const struct delivery *delivery)
 {
-    struct host *host = hosts_find(&remote->hosts, letter->origin);
-    if (message_is(letter->json, "status")) {
-        hear_status(remote, letter);
-    } else if (host && message_is(letter->json, "goodbye")) {
+    struct host *host = hosts_find(&remote->hosts, delivery->origin);
+    if (message_is(delivery->json, "status")) {
+        hear_status(remote, delivery);
+    } else if (host && message_is(delivery->json, "goodbye")) {
         log_info("the worker %s has left", host->name);
         claims_return(remote, host);
         host_remove(&remote->hosts, host);
     } else if (host && !host->lost) {
-        claims_hear(remote, host, letter->json);
+        claims_hear(remote, host, delivery->json);
     }
 }
 
-static void read_letter(void *context, const struct letter *letter)
+static void read_delivery(void *context, const struct delivery *delivery)
 {
     struct remote *remote = context;
-    if (letter->kind == LETTER_MESSAGE) {
-        hear_host(remote, letter);
-    } else if (letter->kind == LETTER_ANSWER) {
-        hear_answer(remote, letter);
-    } else if (letter->kind == LETTER_CONNECTED) {
+    if (delivery->kind == DELIVERY_MESSAGE) {
+        hear_host(remote, delivery);
+    } else if (delivery->kind == DELIVERY_ANSWER) {
+        hear_answer(remote, delivery);
+    } else if (delivery->kind == DELIVERY_CONNECTED) {
         remote->connected_ms = clock_monotonic_ms();
-        jetstream_make_stream(&remote->post);
-    } else if (letter->kind == LETTER_DISCONNECTED) {
+        jetstream_make_stream(&remote->channel);
+    } else if (delivery->kind == DELIVERY_DISCONNECTED) {
         doubt_queues(remote);
         claims_return(remote, NULL);
         for (struct host *host = LIST_FIRST(&remote->hosts.list); host;
@@ -147,7 +147,7 @@ static void read_letter(void *context, const struct letter *letter)
 
 bool remote_turn(struct remote *remote, struct error *err)
 {
-    if (!post_read(&remote->post, read_letter, remote, err)) {
+    if (!channel_read(&remote->channel, read_delivery, remote, err)) {
         return false;
     }
     int64_t now_ms = clock_monotonic_ms();
@@ -164,7 +164,7 @@ bool remote_turn(struct remote *remote, struct error *err)
         doubt_queues(remote);
     }
     if (!remote->has_stream) {
-        jetstream_make_stream(&remote->post);
+        jetstream_make_stream(&remote->channel);
     }
     return true;
 }
@@ -179,17 +179,17 @@ bool remote_open(struct dispatch *dispatch, struct remote **remote, struct error
     const struct server_settings *settings = dispatch->setup.settings;
     struct remote *opened = *remote = memory_new(1, sizeof *opened);
     *opened = (struct remote){.dispatch = dispatch,
-                              .hosts.roster = &dispatch->roster,
+                              .hosts.registry = &dispatch->registry,
                               .lease_ms = settings->lease_ms,
                               .swept_ms = clock_monotonic_ms()};
-    post_make_address(opened->epoch);
-    return post_open(&opened->post, settings->broker, POST_SERVER, err);
+    channel_make_address(opened->epoch);
+    return channel_open(&opened->channel, settings->broker, CHANNEL_SERVER, err);
 }
 
 void remote_close(struct remote **remote)
 {
     if (*remote) {
-        post_close(&(*remote)->post);
+        channel_close(&(*remote)->channel);
         hosts_free(&(*remote)->hosts);
         free(TAKE(*remote));
     }
@@ -197,17 +197,17 @@ void remote_close(struct remote **remote)
 
 int remote_fd(const struct remote *remote)
 {
-    return broker_fd(remote->post.broker);
+    return broker_fd(remote->channel.broker);
 }
 
 bool remote_has_started(const struct remote *remote)
 {
-    return remote->post.connected || remote->post.trouble[0];
+    return remote->channel.connected || remote->channel.trouble[0];
 }
 
 bool remote_is_up(const struct remote *remote)
 {
-    return remote->post.connected && remote->has_stream;
+    return remote->channel.connected && remote->has_stream;
 }
 
 void remote_describe(const struct remote *remote, cJSON *into)
@@ -217,6 +217,7 @@ void remote_describe(const struct remote *remote, cJSON *into)
                               : "JetStream has not answered: is it enabled for this account?";
     cJSON_AddBoolToObject(into, "up", remote_is_up(remote));
     if (!remote_is_up(remote)) {
-        json_add_text(into, "message", remote->post.connected ? unready : remote->post.trouble);
+        json_add_text(into, "message",
+                      remote->channel.connected ? unready : remote->channel.trouble);
     }
 }

@@ -6,7 +6,7 @@
 // the database, and an old ticket is worth nothing.
 #pragma once
 
-#include "server/dispatch.h"
+#include "server/dispatch/dispatch.h"
 
 MUST_USE bool remote_open(struct dispatch *dispatch, struct remote **remote, struct error *err);
 void remote_close(struct remote **remote);
@@ -16,11 +16,11 @@ int remote_fd(const struct remote *remote);
 MUST_USE bool remote_turn(struct remote *remote, struct error *err);
 int64_t remote_deadline_ms(const struct remote *remote);
 
-void remote_offer(struct remote *remote, struct flight *flight, struct model *model);
+void remote_offer(struct remote *remote, struct dispatched_job *dispatched, struct model *model);
 // Which judges are drained, without waiting for their next beat.
 void remote_tell_hosts(struct remote *remote);
-// The flight must be held by another host.
-void remote_cancel(struct remote *remote, const struct flight *flight);
+// The job must be held by another host.
+void remote_cancel(struct remote *remote, const struct dispatched_job *dispatched);
 
 // Whether the first attempt to connect has ended.
 bool remote_has_started(const struct remote *remote);

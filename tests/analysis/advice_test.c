@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "judge/analysis/findings.h"
-#include "judge/pipeline/jobs.h"
-#include "package/catalogue.h"
+#include "catalogue/catalogue.h"
+#include "judge/explain/analysis/findings.h"
+#include "judge/jobs/jobs.h"
 #include "tests/judge/fixture.h"
 
 static char *read_solution(const char *slug, const char *name)

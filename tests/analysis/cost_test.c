@@ -8,11 +8,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "judge/analysis/cost.h"
-#include "judge/pipeline/costing.h"
-#include "judge/pipeline/jobs.h"
-#include "judge/pipeline/state.h"
-#include "package/catalogue.h"
+#include "catalogue/catalogue.h"
+#include "judge/explain/cost.h"
+#include "judge/jobs/cost.h"
+#include "judge/jobs/jobs.h"
+#include "judge/slots/judging.h"
 #include "tests/emulator/random.h"
 #include "tests/judge/fixture.h"
 
@@ -192,7 +192,7 @@ static void a_cancel_while_counting_is_no_acceptance_without_a_cost(void **state
 static void cut_off_referee_after_the_cases(void *judge, const char *stage, int done, int total)
 {
     if (strcmp(stage, "checking") == 0 && done == total) {
-        shutdown(((struct judge *)judge)->referee.service_socket, SHUT_RDWR);
+        shutdown(((struct judge *)judge)->first_slot->referee.socket, SHUT_RDWR);
     }
 }
 

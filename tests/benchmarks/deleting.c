@@ -82,7 +82,7 @@ static bool begin(struct db *db, bool screen, bool whole, struct error *err)
     return screen ? erase_event(db, 1, err) : erase_account(db, 1, err);
 }
 
-// As server/housekeeping.c takes them.
+// As server/site/housekeeping.c takes them.
 static bool delete_all(struct db *db, bool screen, bool whole, struct times *times,
                        struct error *err)
 {

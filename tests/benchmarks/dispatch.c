@@ -21,7 +21,7 @@
 #include "base/memory.h"
 #include "db/queue.h"
 #include "db/users.h"
-#include "fleet/agent.h"
+#include "fleet/worker.h"
 
 #define SOURCE_BYTES 2000
 #define IDENTITY "\"backend\":\"emulator\",\"device\":\"emulator\",\"toolchain\":\"13.0\""
@@ -96,12 +96,12 @@ static bool run_hosts(char **argv, struct error *err)
             close(stop[1]);
             AUTO_FREE char *name = string_format("host-%ld", i);
             const char *const command[] = {argv[0], "judge", argv[4], NULL};
-            return agent_run(&(struct agent_settings){.name = name,
-                                                      .broker.url = argv[2],
-                                                      .worker_command = command,
-                                                      .one_judge = true,
-                                                      .stop_fd = stop[0]},
-                             err);
+            return worker_run(&(struct worker_settings){.name = name,
+                                                        .broker.url = argv[2],
+                                                        .judge_command = command,
+                                                        .one_judge = true,
+                                                        .stop_fd = stop[0]},
+                              err);
         }
     }
     sigwaitinfo(&term, NULL);

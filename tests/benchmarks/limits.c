@@ -13,13 +13,13 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "catalogue/catalogue.h"
 #include "db/candidates.h"
 #include "db/query.h"
 #include "db/tokens.h"
-#include "package/catalogue.h"
-#include "server/limiter.h"
-#include "server/secret.h"
-#include "server/similarity.h"
+#include "server/accounts/secret.h"
+#include "server/events/similarity.h"
+#include "server/http/limiter.h"
 
 #define CANDIDATES 1500
 #define LONG_SOURCES 500

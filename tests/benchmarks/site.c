@@ -21,13 +21,13 @@
 #include "base/json_lines.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "catalogue/catalogue.h"
 #include "db/query.h"
 #include "db/tokens.h"
 #include "db/users.h"
-#include "fleet/crew.h"
-#include "package/catalogue.h"
-#include "server/limiter.h"
-#include "server/secret.h"
+#include "fleet/supervisor.h"
+#include "server/accounts/secret.h"
+#include "server/http/limiter.h"
 #include "server/server.h"
 
 #define IDENTITY "\"backend\":\"cuda\",\"device\":\"Benchmark GPU\",\"toolchain\":\"13.0\""
@@ -178,9 +178,9 @@ static bool serve(struct error *err)
                                        .http = HTTP_USUAL_SETTINGS,
                                        .pages_folder = "web",
                                        .tracks_file = tracks,
-                                       .worker_command = (const char *const[]){program, "-", NULL},
-                                       .worker_silence_limit_ms = WORKER_SILENCE_LIMIT_MS,
-                                       .without_upkeep = true,
+                                       .judge_command = (const char *const[]){program, "-", NULL},
+                                       .judge_silence_limit_ms = JUDGE_SILENCE_LIMIT_MS,
+                                       .without_board_jobs = true,
                                        .now_ms = now_ms,
                                        .stop_fd = STDIN_FILENO,
                                        .on_ready = print_address};

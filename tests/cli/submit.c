@@ -208,7 +208,7 @@ static const char *board_text(const char *arguments)
 
 static void board_marks_ties_the_baseline_and_costs(NO_STATE)
 {
-    site_write("upkeep", "");
+    site_write("board-jobs", "");
     site_write("baseline", "{\"result\":{\"time_us\":8,\"baseline\":{\"name\":\"CUB\"}}}");
     site_stop(SIGTERM);
     site_start();

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "judge/compiler/cache.h"
+#include "judge/languages/cuda/cache.h"
 #include "tests/compiler/compiling.h"
 #include "tests/scratch.h"
 

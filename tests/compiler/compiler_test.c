@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "judge/compiler/source.h"
+#include "judge/languages/cuda/source.h"
 #include "tests/compiler/compiling.h"
 #include "tests/scratch.h"
 

@@ -2,7 +2,7 @@
 // runs them against another.
 #pragma once
 
-#include "judge/compiler/compiler.h"
+#include "judge/languages/cuda/compiler.h"
 #include "tests/test.h"
 
 #define AUTO_COMPILATION CLEANUP(compilation_free)

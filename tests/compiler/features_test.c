@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "judge/compiler/cache.h"
+#include "judge/languages/cuda/cache.h"
 #include "tests/compiler/compiling.h"
 #include "tests/scratch.h"
 

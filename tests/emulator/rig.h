@@ -1,7 +1,7 @@
 // An emulator with one module and a few named buffers, for tests. Any failure to set up aborts.
 #pragma once
 
-#include "judge/emulator/emulator.h"
+#include "emulator/emulator.h"
 
 #define RIG_MAX_BUFFERS 6
 #define RIG_MARGIN_BYTES 256

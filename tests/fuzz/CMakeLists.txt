@@ -7,7 +7,7 @@ function(fuzz_target name)
   endif()
 endfunction()
 
-fuzz_target(formula packages)
+fuzz_target(formula catalogue)
 fuzz_target(sheet server)
 fuzz_target(printable base)
 fuzz_target(requests server scratch)

@@ -1,5 +1,5 @@
 // The formulas of problem.json. One that parses keeps its text, and reads only the names it lists.
-#include "package/formula.h"
+#include "catalogue/formula.h"
 
 #include <math.h>
 #include <stdlib.h>

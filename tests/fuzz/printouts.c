@@ -7,10 +7,11 @@
 #include <unistr.h>
 
 #include "base/file.h"
-#include "judge/device/cubin.h"
-#include "judge/inspection/kernels.h"
-#include "judge/tools/sanitizer_log.h"
-#include "judge/tools/summary.h"
+#include "judge/boxed/device/cubin.h"
+#include "judge/boxed/device/device.h"
+#include "judge/explain/inspection/kernels.h"
+#include "judge/explain/profile/summary.h"
+#include "judge/explain/sanitizer/log.h"
 #include "tests/fuzz/fuzz.h"
 
 #define RECORDED "tests/tools/recorded/"

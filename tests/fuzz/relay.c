@@ -4,11 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/address_space.h"
 #include "base/file.h"
-#include "judge/address_space.h"
-#include "judge/emulator/emulator.h"
-#include "judge/executor/session.h"
-#include "judge/runner/call.h"
+#include "emulator/emulator.h"
+#include "judge/boxed/service/session.h"
+#include "judge/wire/runner.h"
 #include "tests/fuzz/fuzz.h"
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"

@@ -1,6 +1,6 @@
 // CSV, as rosters and lists of candidates come. Whatever is read can be written, and then holds no
 // cell that a spreadsheet would run, and no control character.
-#include "server/sheet.h"
+#include "server/events/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>

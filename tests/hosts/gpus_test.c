@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "host/gpus.h"
-#include "judge/pipeline/gpu.h"
+#include "judge/slots/gpu.h"
 #include "tests/test.h"
 
 static void gpus_are_those_that_cuda_would_see(NO_STATE)

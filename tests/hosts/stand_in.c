@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "judge/device/cuda_driver.h"
+#include "judge/boxed/device/cuda_driver.h"
 
 #define NVML_ERROR_NOT_FOUND 6
 #define SLICES_PER_CARD 7

@@ -1,5 +1,5 @@
 // Every function of the driver's that stand_in.c does not define succeeds, and does nothing.
-#include "judge/device/cuda_driver.h"
+#include "judge/boxed/device/cuda_driver.h"
 
 __attribute__((used)) static CUresult succeed(void)
 {

@@ -5,10 +5,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "judge/inspection/advice.h"
-#include "judge/inspection/kernels.h"
-#include "judge/inspection/roofline.h"
-#include "package/catalogue.h"
+#include "catalogue/catalogue.h"
+#include "judge/explain/inspection/advice.h"
+#include "judge/explain/inspection/kernels.h"
+#include "judge/explain/inspection/roofline.h"
 #include "tests/test.h"
 
 #define FOLDER "tests/inspection/"

@@ -43,7 +43,7 @@ static cJSON *inspect_sample(void **state, const char *slug, const char *name, c
 
 static void needs_gpu(void **state)
 {
-    if (judge_is_emulated(*state)) {
+    if (((struct judge *)*state)->device.emulated) {
         skip();
     }
 }
@@ -91,7 +91,7 @@ static void a_kernel_has_its_name_launch_and_code_by_line(void **state)
     } else {
         assert_contains(cJSON_GetStringValue(part(result, "missing")->child), "nvdisasm");
     }
-    bool timed = !judge_is_emulated(*state);
+    bool timed = !((struct judge *)*state)->device.emulated;
     assert_int_equal(json_member(result, "time_us") != NULL, timed);
     assert_int_equal(part(result, "timeline") != NULL, timed);
     assert_int_equal(part(result, "roofline") != NULL, timed);

@@ -30,7 +30,7 @@ static void gets_the_verdict_in_its_name(void **state)
     }
     bool accepted = strcmp(verdict, "accepted") == 0;
     assert_int_equal(json_bool_or(result, "ranked", false), accepted);
-    assert_int_equal(json_member(result, "time_us") != NULL, accepted && !judge_is_emulated(judge));
+    assert_int_equal(json_member(result, "time_us") != NULL, accepted && !judge->device.emulated);
 }
 
 // An argument, such as "sum.*", picks some of the cases.

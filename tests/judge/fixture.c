@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
-#include "package/catalogue.h"
+#include "catalogue/catalogue.h"
 
 int fixture_open_judge(void **state)
 {

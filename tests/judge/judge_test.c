@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
-#include "judge/pipeline/state.h"
+#include "judge/slots/judging.h"
 #include "tests/judge/fixture.h"
 #include "tests/scratch.h"
 
@@ -150,12 +150,12 @@ static void run_checks_the_examples_and_is_not_ranked(void **state)
 static void unchanged_source_is_compiled_once(void **state)
 {
     struct judge *judge = *state;
-    size_t before = judge->crew->recent.compiled;
+    size_t before = judge->recent.compiled;
     for (int i = 0; i < 2; i++) {
         AUTO_JSON cJSON *result =
             play(judge, "int main(int n, char **v) { return *v[1] - '0'; }", i ? "7" : "0", NULL);
         assert_int_equal(json_number_or(result, "exit_code", -1), 7 * i);
-        assert_int_equal(judge->crew->recent.compiled, before + 1);
+        assert_int_equal(judge->recent.compiled, before + 1);
     }
 }
 
@@ -228,7 +228,7 @@ static void cut_off_referee(void *context, const char *stage, int done, int tota
 {
     (void)total;
     if (strcmp(stage, "checking") == 0 && done == 1) {
-        shutdown(((struct judge *)context)->referee.service_socket, SHUT_RDWR);
+        shutdown(((struct judge *)context)->first_slot->referee.socket, SHUT_RDWR);
     }
 }
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "judge/address_space.h"
-#include "judge/executor/pool.h"
+#include "base/address_space.h"
+#include "judge/boxed/service/pool.h"
 #include "tests/test.h"
 
 static struct pool pool = {.base = SCRATCH_BASE, .capacity_bytes = 4 * MIB};

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "judge/pipeline/state.h"
+#include "judge/slots/judging.h"
 #include "tests/judge/fixture.h"
 
 static char *program_named(const char *name)
@@ -26,7 +26,7 @@ static void assert_prints(struct judge *judge, const char *name, const char *wan
                           const char *lacked)
 {
     AUTO_JSON cJSON *result = play(judge, name, NULL);
-    if (lacked && judge_is_emulated(judge)) {
+    if (lacked && judge->device.emulated) {
         assert_verdict(result, "unsupported");
         assert_contains(json_string_or(result, "message", ""), lacked);
     } else {
@@ -110,7 +110,7 @@ static double time_accepted(struct judge *judge, const char *slug, const char *n
 
 static void clock_includes_fire_and_forget_and_tail_launches(void **state)
 {
-    skip_unless(!judge_is_emulated(*state));
+    skip_unless(!((struct judge *)*state)->device.emulated);
     assert_true(time_accepted(*state, "vector-add", "late_children") > 2 * 500);
 }
 
@@ -121,13 +121,14 @@ static bool has_cutlass(const struct judge *judge)
 
 static void cutlass_device_gemm_is_accepted(void **state)
 {
-    skip_unless(has_cutlass(*state) && !judge_is_emulated(*state));
+    skip_unless(has_cutlass(*state) && !((struct judge *)*state)->device.emulated);
     assert_true(time_accepted(*state, "gemm-fp16", "cutlass_device") > 0);
 }
 
 static void cutlass_collective_gemm_is_accepted(void **state)
 {
-    skip_unless(has_cutlass(*state) && !judge_is_emulated(*state) && generation(*state) == 9);
+    skip_unless(has_cutlass(*state) && !((struct judge *)*state)->device.emulated &&
+                generation(*state) == 9);
     assert_true(time_accepted(*state, "gemm-fp16", "cutlass_collective") > 0);
 }
 

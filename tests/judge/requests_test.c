@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "judge/address_space.h"
-#include "judge/packet.h"
-#include "judge/pipeline/station.h"
+#include "base/address_space.h"
+#include "judge/slots/service.h"
+#include "judge/wire/packet.h"
 #include "tests/test.h"
 
 #define REQUESTS 30000
@@ -80,15 +80,15 @@ static cudaError_t exchange(struct mailbox *mailbox)
 
 static void executor_survives_any_request(NO_STATE)
 {
-    struct station station = {0};
+    struct service service = {0};
     struct mailbox *mailbox = NULL;
     struct error err;
     struct control_request round = {.call = CONTROL_ROUND, .round.tolerant = true};
-    assert_ok(station_start(&station, "executor", NULL, &err) &&
-                  mailbox_map(station.mailbox_fd, &mailbox, &err) &&
-                  station_ask_with(&station, &(struct control_request){.call = CONTROL_LOAD},
+    assert_ok(service_start(&service, "executor", NULL, &err) &&
+                  mailbox_map(service.mailbox_fd, &mailbox, &err) &&
+                  service_ask_with(&service, &(struct control_request){.call = CONTROL_LOAD},
                                    module, strlen(module), NULL, &err) &&
-                  packet_send(station.service_socket, &round, sizeof round, -1, &err),
+                  packet_send(service.socket, &round, sizeof round, -1, &err),
               err);
 
     unsigned seed = 1;
@@ -115,10 +115,10 @@ static void executor_survives_any_request(NO_STATE)
     mailbox->request = (struct relay_request){.call = RELAY_RETURN};
     assert_int_equal(exchange(mailbox), cudaSuccess);
     for (struct control_reply reply = {.outcome = CONTROL_NOTE}; reply.outcome != CONTROL_DONE;) {
-        assert_ok(station_receive(&station, &reply, NULL, &err), err);
+        assert_ok(service_receive(&service, &reply, NULL, &err), err);
     }
     munmap(mailbox, sizeof *mailbox);
-    station_stop(&station);
+    service_stop(&service);
 }
 
 int main(void)

@@ -11,7 +11,7 @@ static const cJSON *entry(const cJSON *result, int index)
 
 static void need_a_gpu(struct judge *judge)
 {
-    if (judge_is_emulated(judge)) {
+    if (judge->device.emulated) {
         skip();
     }
 }
@@ -23,7 +23,7 @@ static cJSON *baseline(struct judge *judge, const char *slug)
 
 static void the_emulator_has_no_times_to_compare(void **state)
 {
-    if (!judge_is_emulated(*state)) {
+    if (!((struct judge *)*state)->device.emulated) {
         skip();
     }
     struct job job = {.kind = JOB_COMPARE, .rivals = (const char *[]){"rival", NULL}};

@@ -1,5 +1,5 @@
-#include "judge/pipeline/canary.h"
-#include "judge/pipeline/samples.h"
+#include "judge/slots/canary.h"
+#include "judge/slots/samples.h"
 #include "tests/test.h"
 
 // An H100.

@@ -4,7 +4,7 @@
 #include <sched.h>
 
 #include "base/buffer.h"
-#include "judge/executor/timeline.h"
+#include "judge/boxed/service/timeline.h"
 #include "tests/test.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

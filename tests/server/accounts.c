@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "server/limiter.h"
+#include "server/http/limiter.h"
 #include "tests/server/harness.h"
 
 struct browser {

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/paths.h"
-#include "server/limiter.h"
+#include "server/http/limiter.h"
 #include "tests/server/harness.h"
 #include "tests/server/scripted.h"
 

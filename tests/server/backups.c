@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "db/backup.h"
 #include "db/db.h"
-#include "server/secret.h"
+#include "server/accounts/secret.h"
 #include "tests/server/database.h"
 #include "tests/server/events.h"
 

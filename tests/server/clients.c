@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "server/addresses.h"
-#include "server/connections.h"
+#include "server/http/addresses.h"
+#include "server/http/connections.h"
 #include "tests/test.h"
 
 #define PATIENCE_MS 60000

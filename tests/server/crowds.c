@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "server/streams.h"
+#include "server/site/streams.h"
 #include "tests/server/events.h"
 
 // So there are 480 streams, of which an address may have 360.

@@ -1,5 +1,5 @@
 // The dispatcher by itself, in the test's process, where its disk can be made to refuse everything.
-#include "server/dispatch.h"
+#include "server/dispatch/dispatch.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -11,7 +11,7 @@
 #include "base/paths.h"
 #include "db/tokens.h"
 #include "db/users.h"
-#include "server/secret.h"
+#include "server/accounts/secret.h"
 
 // Straight into the database, since hashing their passwords would take most of a test's time.
 static void add_person(struct db *db, const char *name, enum role role)

@@ -1,7 +1,7 @@
 // A site with people of every role and a private problem, for the tests of contests and screens.
 #pragma once
 
-#include "server/limiter.h"
+#include "server/http/limiter.h"
 #include "tests/server/harness.h"
 #include "tests/server/scripted.h"
 

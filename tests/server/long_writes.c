@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "db/attempts.h"
 #include "db/query.h"
-#include "server/standings.h"
+#include "server/events/standings.h"
 #include "tests/server/events.h"
 
 #define ENTRANTS 30

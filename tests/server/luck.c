@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "server/result.h"
-#include "server/upkeep.h"
+#include "server/boards/board_jobs.h"
+#include "server/dispatch/recording.h"
 #include "tests/server/harness.h"
 
 // Far worse than a real GPU: a job's times share the drift, and each has its own jitter.
@@ -88,7 +88,7 @@ static void settle(struct world *world)
 {
     int64_t retry_ms = 0;
     do {
-        assert_ok(upkeep_compare(world->db, board_of(world), 0, &retry_ms, &err), err);
+        assert_ok(board_jobs_compare(world->db, board_of(world), 0, &retry_ms, &err), err);
     } while (judge_one(world) > 0);
 }
 

@@ -1,5 +1,5 @@
 // The threads for slow reads: who gets them, and that their answers are fresh and private.
-#include "server/readers.h"
+#include "server/site/readers.h"
 
 #include <poll.h>
 #include <semaphore.h>

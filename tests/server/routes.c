@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "server/handlers.h"
+#include "server/api/handlers.h"
 #include "tests/server/events.h"
 
 static const char *api_path(const struct route *route)

@@ -1,10 +1,10 @@
 // The pure parts of contests and screens: access, scoring, sheets and similarity.
-#include "server/rules.h"
+#include "server/accounts/rules.h"
 
-#include "server/limiter.h"
-#include "server/scoring.h"
-#include "server/sheet.h"
-#include "server/similarity.h"
+#include "server/events/scoring.h"
+#include "server/events/sheet.h"
+#include "server/events/similarity.h"
+#include "server/http/limiter.h"
 #include "tests/server/harness.h"
 
 #define ROWS 4

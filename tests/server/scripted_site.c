@@ -1,8 +1,8 @@
 // scripted_site FOLDER: the real server with the scripted worker, until its input closes.
 // FOLDER/clock holds how many milliseconds it is ahead, and FOLDER/patience its silence limit.
-// FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/upkeep does the site
-// queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts, and
-// FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
+// FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/board-jobs does the
+// site queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts,
+// and FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
 // FOLDER/connections holds its limit on those. A test may name its address in X-Forwarded-For.
 //
 // scripted_site FOLDER host: the same for a worker host, which is named after its folder.
@@ -15,8 +15,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
-#include "fleet/agent.h"
-#include "fleet/crew.h"
+#include "fleet/supervisor.h"
+#include "fleet/worker.h"
 #include "server/server.h"
 #include "tests/server/scripted.h"
 
@@ -53,11 +53,11 @@ int main(int argc, char **argv)
         .pages_folder = "web",
         .tracks_file = tracks,
         .problems_folder = access("own", F_OK) == 0 ? "own" : NULL,
-        .worker_command = has_broker ? NULL : worker,
+        .judge_command = has_broker ? NULL : worker,
         .broker = has_broker ? &broker : NULL,
         .lease_ms = scripted_number("lease", SERVER_LEASE_MS),
-        .worker_silence_limit_ms = scripted_number("patience", WORKER_SILENCE_LIMIT_MS),
-        .without_upkeep = access("upkeep", F_OK) != 0,
+        .judge_silence_limit_ms = scripted_number("patience", JUDGE_SILENCE_LIMIT_MS),
+        .without_board_jobs = access("board-jobs", F_OK) != 0,
         .now_ms = fake_now_ms,
         .stop_fd = STDIN_FILENO,
         .drain_limit_ms = scripted_number("drain", DRAIN_LIMIT_MS),
@@ -65,14 +65,14 @@ int main(int argc, char **argv)
     };
     settings.http.max_connections = scripted_number("connections", settings.http.max_connections);
     settings.http.trusted_proxies = "127.0.0.1";
-    struct agent_settings host = {.name = strrchr(argv[1], '/') + 1,
-                                  .broker = broker,
-                                  .worker_command = worker,
-                                  .problems_folder = settings.problems_folder,
-                                  .stop_fd = STDIN_FILENO,
-                                  .drain_limit_ms = settings.drain_limit_ms};
+    struct worker_settings host = {.name = strrchr(argv[1], '/') + 1,
+                                   .broker = broker,
+                                   .judge_command = worker,
+                                   .problems_folder = settings.problems_folder,
+                                   .stop_fd = STDIN_FILENO,
+                                   .drain_limit_ms = settings.drain_limit_ms};
     struct error err = {0};
-    if (!(argc > 2 ? agent_run(&host, &err) : server_run(&settings, &err))) {
+    if (!(argc > 2 ? worker_run(&host, &err) : server_run(&settings, &err))) {
         printf("%s\n", err.message);
         return 2;
     }

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/json_lines.h"
 #include "base/memory.h"
-#include "package/catalogue.h"
+#include "catalogue/catalogue.h"
 #include "tests/server/scripted.h"
 
 static struct buffer pending;

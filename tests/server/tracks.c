@@ -1,4 +1,4 @@
-#include "server/tracks.h"
+#include "server/site/tracks.h"
 #include "tests/server/harness.h"
 
 static struct error err;

@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "judge/tools/sanitizer_log.h"
-#include "judge/tools/summary.h"
-#include "judge/tools/tool_jobs.h"
+#include "judge/explain/profile/summary.h"
+#include "judge/explain/sanitizer/log.h"
+#include "judge/jobs/tool_steps.h"
 #include "tests/scratch.h"
 #include "tests/test.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "judge/compiler/compiler.h"
-#include "package/catalogue.h"
-#include "package/standalone.h"
+#include "catalogue/catalogue.h"
+#include "checker/standalone.h"
+#include "judge/languages/cuda/compiler.h"
 #include "tests/judge/fixture.h"
 #include "tests/scratch.h"
 
@@ -76,11 +76,11 @@ static void the_headings_command_builds_it_with_plain_nvcc(void **state)
     struct error err;
     assert_ok(toolchain_find(&(struct target){0}, &toolchain, &err), err);
     // The runtime that nvcc links needs a real driver. A toolkit of wheels keeps it in lib.
-    AUTO_FREE char *script =
-        string_format("cd '%s' && export PATH='%s':$PATH LIBRARY_PATH='%s/lib' && "
-                      "sed -n '/^..   nvcc/,+1s/^..//p' *.cu | sh && %s",
-                      folder, dirname(toolchain.nvcc), toolchain.root,
-                      judge_is_emulated(*state) ? "test -x gemv-fp16" : "./gemv-fp16");
+    AUTO_FREE char *script = string_format(
+        "cd '%s' && export PATH='%s':$PATH LIBRARY_PATH='%s/lib' && "
+        "sed -n '/^..   nvcc/,+1s/^..//p' *.cu | sh && %s",
+        folder, dirname(toolchain.nvcc), toolchain.root,
+        ((struct judge *)*state)->device.emulated ? "test -x gemv-fp16" : "./gemv-fp16");
     assert_int_equal(system(script), 0); // NOLINT(cert-env33-c)
 }
 

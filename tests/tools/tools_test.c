@@ -14,7 +14,7 @@ static cJSON *run_tool(struct judge *judge, enum job_kind kind, const char *slug
     cJSON_Delete(chosen);
     memory_free_at(&source);
     const char *message = json_string_or(result, "message", "");
-    if (judge_is_emulated(judge) || strstr(message, "operator can")) {
+    if (judge->device.emulated || strstr(message, "operator can")) {
         assert_verdict(result, "unsupported");
         print_message("%s\n", message);
         cJSON_Delete(result);
@@ -33,7 +33,7 @@ static void assert_has(const cJSON *result, const char *member, const char *part
 
 static void the_emulator_says_what_to_use_instead(void **state)
 {
-    if (!judge_is_emulated(*state)) {
+    if (!((struct judge *)*state)->device.emulated) {
         skip();
     }
     for (enum job_kind kind = JOB_PROFILE; kind <= JOB_CHECK; kind++) {

@@ -1,0 +1,28 @@
+// A meter counts the work of the launches and transfers that it is given, the same way every time.
+// Addresses are those of base/address_space.h.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/attributes.h"
+#include "emulator/workload.h"
+
+struct meter;
+
+struct meter_settings {
+    // A rehearsal records which launches and transfers are asked for, and performs none.
+    bool rehearses;
+    uint32_t l2_sectors;
+};
+
+// The zeroed `workload` outlives the meter, and is up to date after each launch or transfer.
+MUST_USE struct meter *meter_new(struct meter_settings settings, struct workload *workload);
+void meter_free(struct meter *meter);
+
+// `meter` may be NULL.
+bool meter_rehearses(const struct meter *meter);
+// Whether a rehearsal can tell no more: the host has asked for data, or never stops launching.
+bool meter_is_spent(const struct meter *meter);
+
+void meter_count_copy(struct meter *meter, uint64_t to, uint64_t from, uint64_t bytes);
+void meter_count_fill(struct meter *meter, uint64_t bytes);

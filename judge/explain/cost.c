@@ -1,0 +1,217 @@
+// Only sums, products, quotients and square roots are used, which every host rounds alike.
+#include "judge/explain/cost.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "judge/slots/result.h"
+
+#define CYCLES_IN_A_UNIT 1000
+#define SHOWN_DIGITS 4
+#define SECTOR_BYTES 32
+
+// The model's GPU, in cycles. docs/cost.md says which figures were fitted.
+#define L2_BYTES 25e6 // half of it, since data that both partitions use is kept twice
+#define DRAM_SECTOR_CYCLES (1 / 50.0)
+#define ATOMIC_TURN_CYCLES 3.5
+#define BLOCK_START_CYCLES 1.2    // at the one unit that hands them out
+#define BLOCK_TURNOVER_CYCLES 500 // for which its place stands empty, and more for each warp
+#define WARP_TURNOVER_CYCLES 40
+#define LAUNCH_CYCLES 4000
+#define READ_BACK_CYCLES 40000
+#define HOST_BYTE_CYCLES 0.08
+#define HOST_OPERATION_CYCLES 0.5
+
+// A step that asks for less than this share of the case's bytes only finishes off what others did.
+#define MINOR_SHARE (1 / 32.0)
+// The host may look at this share of the case's bytes without being taken to do any of the work.
+#define GLANCE_SHARE 0.01
+
+// What each multiprocessor has its own of.
+static const struct {
+    enum cost_part part;
+    enum work_count count;
+    double cycles;
+} pipes[] = {
+    {COST_INSTRUCTIONS, COUNT_ISSUE_SLOTS, 0.25}, {COST_SPECIAL_FUNCTIONS, COUNT_SPECIAL, 2},
+    {COST_DOUBLE_PRECISION, COUNT_DOUBLE, 0.5},   {COST_TENSOR_CORES, COUNT_TENSOR, 1 / 1280.0},
+    {COST_L1_AND_SHARED, COUNT_L1_PASSES, 1},     {COST_L2, COUNT_L2_SECTORS, 1},
+};
+
+static const char *const part_names[COST_PARTS][2] = {
+    [COST_INSTRUCTIONS] = {"instructions", "Issuing instructions"},
+    [COST_SPECIAL_FUNCTIONS] = {"special_functions", "Special functions"},
+    [COST_DOUBLE_PRECISION] = {"double_precision", "Double precision"},
+    [COST_TENSOR_CORES] = {"tensor_cores", "Tensor cores"},
+    [COST_L1_AND_SHARED] = {"l1", "L1 and shared memory"},
+    [COST_L2] = {"l2", "L2 traffic"},
+    [COST_DRAM] = {"dram", "DRAM traffic"},
+    [COST_ATOMICS] = {"atomics", "Atomics in a queue"},
+    [COST_LATENCY] = {"latency", "Waits with too few warps"},
+    [COST_BLOCKS] = {"blocks", "Starting blocks"},
+    [COST_LAUNCHES] = {"launches", "Launches"},
+    [COST_HOST] = {"host", "The host and its copies"},
+};
+
+static double growth_of_bytes(struct cost_scale scale)
+{
+    return fmax(scale.ranked.bytes / fmax(scale.counted.bytes, 1), 1);
+}
+
+static double growth_of_work(struct cost_scale scale)
+{
+    return fmax(scale.ranked.operations / fmax(scale.counted.operations, 1),
+                growth_of_bytes(scale));
+}
+
+uint32_t cost_l2_sectors(struct cost_scale scale)
+{
+    return (uint32_t)(L2_BYTES / SECTOR_BYTES / growth_of_bytes(scale));
+}
+
+static uint32_t step_count(const struct workload *workload)
+{
+    return workload->step_count <= WORKLOAD_MAX_STEPS ? workload->step_count : 0;
+}
+
+// The kernel's nth step, or its last; NULL if it has none.
+static const struct workload_step *step_of(const struct workload *workload, uint32_t kernel,
+                                           uint32_t nth)
+{
+    const struct workload_step *found = NULL;
+    for (uint32_t i = 0, seen = 0; i < step_count(workload) && seen <= nth; i++) {
+        if (workload->steps[i].kernel == kernel) {
+            found = &workload->steps[i];
+            seen++;
+        }
+    }
+    return found;
+}
+
+// The step of the rehearsal that shows how the counted one is launched at the ranked size: one of
+// the same kernel, or else one in the same place, as where the size chooses among a template's
+// kernels.
+static const struct workload_step *ranked_step(const struct workload *counted,
+                                               const struct workload *rehearsed, uint32_t index)
+{
+    const struct workload_step *step = &counted->steps[index];
+    uint32_t nth = 0;
+    for (uint32_t i = 0; i < index; i++) {
+        nth += counted->steps[i].kernel == step->kernel;
+    }
+    return step_of(rehearsed, step->kernel, nth)
+               ?: index < step_count(rehearsed) ? &rehearsed->steps[index]
+                                                : step;
+}
+
+// The units work side by side, so the busiest counts most; but they never overlap perfectly, so all
+// count. Each gets its share of the whole, the root of the sum of squares.
+static void add_overlapped(struct cost *cost, const double bounds[COST_PARTS])
+{
+    double sum = 0;
+    for (int part = 0; part < COST_PARTS; part++) {
+        sum += bounds[part] * bounds[part];
+    }
+    for (int part = 0; part < COST_PARTS && sum > 0; part++) {
+        cost->parts[part] += bounds[part] * bounds[part] / sqrt(sum);
+    }
+}
+
+// The amount of work comes from the counted step alone. The ranked one says how widely it is
+// spread.
+static void add_step(struct cost *cost, const struct workload_step *step,
+                     const struct workload_step *ranked, struct cost_scale scale)
+{
+    double growth = growth_of_work(scale);
+    double blocks = fmax((double)ranked->blocks / fmax(ranked->launches, 1), 1);
+    if ((double)step->requested_sectors * SECTOR_BYTES < MINOR_SHARE * scale.counted.bytes) {
+        blocks = fmax(blocks, growth * (double)step->blocks / fmax(step->launches, 1));
+    }
+    // The busiest multiprocessor has a whole number of blocks.
+    double multiprocessors = blocks / ceil(blocks / WORKLOAD_MULTIPROCESSORS);
+    double resident = fmin(blocks, multiprocessors * fmax(ranked->resident_blocks, 1));
+
+    double turnover = BLOCK_TURNOVER_CYCLES + WARP_TURNOVER_CYCLES * (double)ranked->warps;
+
+    double bounds[COST_PARTS] = {0};
+    for (size_t i = 0; i < ARRAY_COUNT(pipes); i++) {
+        bounds[pipes[i].part] =
+            (double)step->counts[pipes[i].count] * growth * pipes[i].cycles / multiprocessors;
+    }
+    bounds[COST_DRAM] =
+        (double)step->counts[COUNT_DRAM_SECTORS] * growth_of_bytes(scale) * DRAM_SECTOR_CYCLES;
+    bounds[COST_ATOMICS] = (double)step->counts[COUNT_ATOMIC_QUEUE] * growth * ATOMIC_TURN_CYCLES;
+    bounds[COST_LATENCY] =
+        ((double)step->counts[COUNT_WARP_CYCLES] * growth / fmax(ranked->warps, 1) +
+         (double)ranked->blocks * turnover) /
+        resident;
+    bounds[COST_BLOCKS] = (double)ranked->blocks * BLOCK_START_CYCLES;
+    add_overlapped(cost, bounds);
+}
+
+static double launches_of(const struct workload *workload)
+{
+    double launches = (double)workload->transfers;
+    for (uint32_t i = 0; i < step_count(workload); i++) {
+        launches += workload->steps[i].launches;
+    }
+    return launches;
+}
+
+// What the host does cannot be counted. So it is taken to do as much of the problem's operations as
+// it sees of the data.
+static double host_cycles(const struct workload *counted, struct cost_scale scale)
+{
+    double seen = (double)counted->to_host_bytes / fmax(scale.counted.bytes, 1);
+    double bytes = (double)counted->to_host_bytes + (double)counted->from_host_bytes;
+    return (double)counted->read_backs * READ_BACK_CYCLES +
+           bytes * growth_of_bytes(scale) * HOST_BYTE_CYCLES +
+           fmin(fmax(seen - GLANCE_SHARE, 0), 1) * scale.ranked.operations * HOST_OPERATION_CYCLES;
+}
+
+struct cost cost_of(const struct workload *counted, const struct workload *rehearsed,
+                    struct cost_scale scale)
+{
+    struct cost cost = {0};
+    for (uint32_t i = 0; i < step_count(counted); i++) {
+        add_step(&cost, &counted->steps[i], ranked_step(counted, rehearsed, i), scale);
+    }
+    cost.parts[COST_DRAM] +=
+        (double)counted->device_bytes / SECTOR_BYTES * growth_of_bytes(scale) * DRAM_SECTOR_CYCLES;
+    cost.parts[COST_LAUNCHES] =
+        fmax(fmax(launches_of(counted), launches_of(rehearsed)), 1) * LAUNCH_CYCLES;
+    cost.parts[COST_HOST] = host_cycles(counted, scale);
+    for (int part = 0; part < COST_PARTS; part++) {
+        cost.units += cost.parts[part] /= CYCLES_IN_A_UNIT;
+    }
+    return cost;
+}
+
+void cost_add(cJSON *result, const struct cost *cost, const char *counted, const char *ranked)
+{
+    cJSON *object = cJSON_AddObjectToObject(result, "cost");
+    cJSON_AddNumberToObject(object, "model", COST_MODEL);
+    json_add_rounded(object, "units", cost->units, SHOWN_DIGITS);
+    cJSON_AddStringToObject(object, "case", counted);
+    cJSON_AddStringToObject(object, "ranked_case", ranked);
+    cJSON *parts = cJSON_AddArrayToObject(object, "parts");
+    bool added[COST_PARTS] = {0};
+    for (;;) {
+        int largest = -1;
+        for (int part = 0; part < COST_PARTS; part++) {
+            if (!added[part] && (largest < 0 || cost->parts[part] > cost->parts[largest])) {
+                largest = part;
+            }
+        }
+        double thousandths = largest < 0 ? 0 : round(1000 * cost->parts[largest] / cost->units);
+        if (thousandths < 5) {
+            return;
+        }
+        added[largest] = true;
+        cJSON *part = cJSON_CreateObject();
+        cJSON_AddStringToObject(part, "kind", part_names[largest][0]);
+        cJSON_AddStringToObject(part, "name", part_names[largest][1]);
+        cJSON_AddNumberToObject(part, "share", thousandths / 1000);
+        cJSON_AddItemToArray(parts, part);
+    }
+}

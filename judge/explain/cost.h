@@ -1,0 +1,49 @@
+// The modelled cost, which docs/cost.md explains: from what the meter counted in a small case, and
+// from the launches that the ranked case asks for, to what the ranked case would ask of an H100.
+#pragma once
+
+#include "base/json.h"
+#include "emulator/workload.h"
+
+// Raise it with any change to a price, a constant or the choice of case: boards never mix models.
+#define COST_MODEL 1
+
+enum cost_part {
+    COST_INSTRUCTIONS,
+    COST_SPECIAL_FUNCTIONS,
+    COST_DOUBLE_PRECISION,
+    COST_TENSOR_CORES,
+    COST_L1_AND_SHARED,
+    COST_L2,
+    COST_DRAM,
+    COST_ATOMICS,
+    COST_LATENCY,
+    COST_BLOCKS,
+    COST_LAUNCHES,
+    COST_HOST,
+    COST_PARTS,
+};
+
+// By the problem's formulas.
+struct cost_size {
+    double bytes;
+    double operations;
+};
+
+struct cost_scale {
+    struct cost_size counted;
+    struct cost_size ranked;
+};
+
+struct cost {
+    double units;
+    double parts[COST_PARTS]; // which add up to it
+};
+
+// The L2 that holds as much of the counted case as an H100's does of the ranked one.
+uint32_t cost_l2_sectors(struct cost_scale scale);
+// Both workloads may be anything that came out of a box, and `rehearsed` may be cut short or empty.
+struct cost cost_of(const struct workload *counted, const struct workload *rehearsed,
+                    struct cost_scale scale);
+// Adds the member `cost`. The labels name the two cases.
+void cost_add(cJSON *result, const struct cost *cost, const char *counted, const char *ranked);

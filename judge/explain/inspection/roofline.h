@@ -1,0 +1,16 @@
+// Where a solution stands against the limits of its device.
+#pragma once
+
+#include "catalogue/problem.h"
+#include "judge/wire/peaks.h"
+
+struct achievement {
+    double bytes;
+    double operations;
+    double time_us;
+    bool on_tensor_cores; // a kernel of the solution uses them
+};
+
+// The `roofline` of docs/inspection.md, which the caller owns.
+MUST_USE cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
+                                  const struct peaks *peaks);

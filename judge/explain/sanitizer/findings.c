@@ -1,0 +1,130 @@
+// compute-sanitizer's findings, in words and as data.
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "judge/explain/sanitizer/log.h"
+
+// Further than this, the nearest allocation is likely not the one that was meant.
+#define NEAR_BYTES (64 * MIB)
+
+static void name_index(struct buffer *text, const char *what, const long index[3])
+{
+    if (index[2]) {
+        buffer_printf(text, "%s (%ld, %ld, %ld)", what, index[0], index[1], index[2]);
+    } else if (index[1]) {
+        buffer_printf(text, "%s (%ld, %ld)", what, index[0], index[1]);
+    } else {
+        buffer_printf(text, "%s %ld", what, index[0]);
+    }
+}
+
+static void open_sentence(struct buffer *text, const struct party *party, const long block[3])
+{
+    if (party->line) {
+        buffer_printf(text, "On line %d, ", party->line);
+    }
+    if (party->has_thread) {
+        name_index(text, party->line ? "thread" : "Thread", party->thread);
+        name_index(text, " of block", block);
+    } else {
+        buffer_puts(text, party->line ? "a thread" : "A thread");
+    }
+}
+
+static void name_place(struct buffer *text, const struct finding *finding,
+                       const struct named_array *arrays)
+{
+    int64_t offset = (int64_t)(finding->address - finding->nearest_address);
+    bool near = finding->nearest_address && offset > -(int64_t)NEAR_BYTES &&
+                offset < (int64_t)(finding->nearest_bytes % (1024 * GIB) + NEAR_BYTES);
+    while (arrays->name && arrays->address != finding->nearest_address) {
+        arrays++;
+    }
+    if (strcmp(finding->space, "global") != 0) {
+        buffer_printf(text, "%s %s memory",
+                      finding->kind == FINDING_MISALIGNED ? "of" : "outside its", finding->space);
+    } else if (near && arrays->name) {
+        int64_t size = (int64_t)arrays->element_bytes;
+        buffer_printf(text, "at %s[%" PRId64 "], where %s has %" PRIu64 " element%s", arrays->name,
+                      (offset - (offset < 0 ? size - 1 : 0)) / size, arrays->name, arrays->elements,
+                      arrays->elements == 1 ? "" : "s");
+    } else if (near) {
+        buffer_printf(text, "at byte %" PRId64 " of an allocation of %" PRIu64, offset,
+                      finding->nearest_bytes);
+    } else {
+        buffer_printf(text, "at 0x%" PRIx64 ", far from any array", finding->address);
+    }
+}
+
+static void describe_access(struct buffer *text, const struct finding *finding,
+                            const struct named_array *arrays)
+{
+    buffer_printf(text, " %s %ld byte%s ", finding->first.writes ? "writes" : "reads",
+                  finding->bytes, finding->bytes == 1 ? "" : "s");
+    name_place(text, finding, arrays);
+    if (finding->kind == FINDING_MISALIGNED) {
+        buffer_printf(text,
+                      ", at an address that is no multiple of %ld: use narrower accesses where the "
+                      "index is not aligned.",
+                      finding->bytes);
+    } else {
+        buffer_puts(text, ": compare the index with the size first, and check the size itself.");
+    }
+}
+
+static void describe_race(struct buffer *text, const struct finding *race)
+{
+    buffer_puts(text, " writes shared memory that ");
+    if (race->second.has_thread) {
+        name_index(text, "thread", race->second.thread);
+    } else {
+        buffer_puts(text, "another");
+    }
+    buffer_puts(text, race->second.writes ? " also writes" : " reads");
+    if (race->second.line) {
+        buffer_printf(text, " on line %d", race->second.line);
+    }
+    buffer_printf(text, ", with no barrier between: %sseparate the two with %s.",
+                  race->second.writes ? "give each its own place, use an atomic, or " : "",
+                  race->warning ? "__syncwarp()" : "__syncthreads()");
+}
+
+static void add_index(cJSON *object, const char *key, const long index[3])
+{
+    const double numbers[] = {(double)index[0], (double)index[1], (double)index[2]};
+    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(numbers, 3));
+}
+
+cJSON *finding_describe(const struct finding *finding, const struct named_array *arrays)
+{
+    static const char *const kinds[] = {[FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
+                                        [FINDING_MISALIGNED] = "misaligned",
+                                        [FINDING_RACE] = "race",
+                                        [FINDING_OTHER] = "fault"};
+    AUTO_BUFFER struct buffer text = {0};
+    open_sentence(&text, &finding->first, finding->block);
+    if (finding->kind == FINDING_RACE) {
+        describe_race(&text, finding);
+    } else if (finding->kind == FINDING_OTHER) {
+        buffer_printf(&text, " is stopped: %s.", finding->heading);
+    } else {
+        describe_access(&text, finding, arrays);
+    }
+    cJSON *item = cJSON_CreateObject();
+    cJSON_AddStringToObject(item, "kind", kinds[finding->kind]);
+    json_add_integer(item, "line", finding->first.line);
+    if (finding->second.line) {
+        json_add_integer(item, "other_line", finding->second.line);
+    }
+    if (finding->first.has_thread) {
+        add_index(item, "thread", finding->first.thread);
+        add_index(item, "block", finding->block);
+    }
+    if (finding->second.has_thread) {
+        add_index(item, "other_thread", finding->second.thread);
+    }
+    cJSON_AddNumberToObject(item, "count", finding->count);
+    json_add_text(item, "text", buffer_text(&text));
+    return item;
+}

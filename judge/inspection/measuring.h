@@ -1,7 +1,0 @@
-// In the referee, where no submitted code runs: times the kernels of peaks.cu.
-#pragma once
-
-#include "judge/executor/service.h"
-
-// CONTROL_PEAKS.
-control_handler measuring_handle;

@@ -1,0 +1,327 @@
+#include "judge/round/referee.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/address_space.h"
+#include "base/memory.h"
+#include "judge/languages/cuda/entry.h"
+
+#define REFERENCE_LIMIT_MS 120000
+// Examples are written to seven digits.
+#define WRITTEN_TOLERANCE 1e-5
+
+static uint64_t place(uint64_t base, uint64_t *used_bytes, uint64_t bytes)
+{
+    uint64_t address = base + *used_bytes + ARGUMENT_MARGIN_BYTES;
+    *used_bytes += round_up(bytes, BUFFER_ALIGNMENT) + 2 * ARGUMENT_MARGIN_BYTES;
+    return address;
+}
+
+static uint64_t expected_bytes(const struct round *round, size_t argument)
+{
+    return round->instance.arguments[argument].elements * sizeof(struct expected);
+}
+
+bool round_plan(const struct problem *problem, const struct problem_case *chosen, uint64_t seed,
+                struct round *round, struct error *err)
+{
+    *round = (struct round){.problem = problem, .chosen = chosen, .seed = seed};
+    if (!instance_draw(problem, chosen, seed, &round->instance, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        struct placement *at = &round->places[i];
+        if (argument_is_array(argument)) {
+            at->bytes =
+                round->instance.arguments[i].elements * element_describe(argument->type)->bytes;
+            at->staged = place(STAGING_BASE, &round->staging_bytes, at->bytes);
+        }
+        if (argument_is_read(argument)) {
+            at->original = place(PRIVATE_BASE, &round->private_bytes, at->bytes);
+        }
+        if (argument_is_written(argument)) {
+            at->expected = place(PRIVATE_BASE, &round->private_bytes, expected_bytes(round, i));
+        }
+    }
+    return (round->staging_bytes <= STAGING_MAX_BYTES &&
+            round->private_bytes <= PRIVATE_MAX_BYTES) ||
+           error_set(err, ERROR_TOO_LARGE, "the arrays for %s take more than %llu GiB",
+                     chosen->label, STAGING_MAX_BYTES / GIB);
+}
+
+union call_value round_scalar(const struct round *round, size_t argument)
+{
+    double value = round->instance.arguments[argument].value;
+    return element_describe(round->problem->arguments[argument].type)->integer
+               ? (union call_value){.integer = (int64_t)value}
+               : (union call_value){.real = value};
+}
+
+void round_add_region(struct round_setup *setup, uint64_t address, uint64_t bytes, const char *name)
+{
+    BUG_UNLESS(setup->region_count < ROUND_MAX_REGIONS);
+    struct region *region = &setup->regions[setup->region_count++];
+    *region = (struct region){address, bytes, ARGUMENT_MARGIN_BYTES, ""};
+    snprintf(region->name, sizeof region->name, "%s", name);
+}
+
+static bool ask(struct slot *slot, struct control_request request, struct error *err)
+{
+    return service_ask(&slot->referee, &request, -1, NULL, NULL, err);
+}
+
+bool referee_reserve(struct slot *slot, const struct problem *problem,
+                     const struct problem_case *const *cases, size_t case_count,
+                     uint64_t *staging_bytes, int *staging_fd, struct error *err)
+{
+    uint64_t private_bytes = 0;
+    *staging_bytes = 0;
+    for (size_t i = 0; i < case_count; i++) {
+        struct round round;
+        if (!round_plan(problem, cases[i], 0, &round, err)) {
+            return false;
+        }
+        *staging_bytes =
+            round.staging_bytes > *staging_bytes ? round.staging_bytes : *staging_bytes;
+        private_bytes = round.private_bytes > private_bytes ? round.private_bytes : private_bytes;
+    }
+    *staging_bytes = round_up(*staging_bytes, DEVICE_PAGE_BYTES);
+    struct control_request request = {
+        .call = CONTROL_RESERVE,
+        .reserve = {*staging_bytes, round_up(private_bytes, DEVICE_PAGE_BYTES)}};
+    slot->memory_reserved = true;
+    return service_ask(&slot->referee, &request, -1, NULL, staging_fd, err);
+}
+
+bool referee_release(struct slot *slot, struct error *err)
+{
+    slot->memory_reserved = false;
+    return ask(slot, (struct control_request){.call = CONTROL_RESERVE}, err);
+}
+
+bool referee_has_reference(const struct slot *slot, const struct problem *problem)
+{
+    return strcmp(slot->loaded_reference, problem->version) == 0;
+}
+
+bool referee_load(struct slot *slot, const struct problem *problem,
+                  const struct compilation *reference, struct error *err)
+{
+    struct control_reply reply;
+    slot->loaded_reference[0] = '\0';
+    if (!service_start_runner(&slot->referee, &reference->library, NULL, err) ||
+        !service_ask_with(&slot->referee, &(struct control_request){.call = CONTROL_LOAD},
+                          reference->device_code.data, reference->device_code.bytes, &reply, err)) {
+        return false;
+    }
+    if (reply.outcome == CONTROL_VERDICT) {
+        return error_set(err, ERROR_SYSTEM, "the reference of %s: %s", problem->slug,
+                         reply.message);
+    }
+    memcpy(slot->loaded_reference, problem->version, sizeof slot->loaded_reference);
+    return true;
+}
+
+static bool call_reference(struct slot *slot, const struct round *round,
+                           enum reference_function function, struct error *err)
+{
+    const struct problem *problem = round->problem;
+    struct call call = {.request.function = function,
+                        .limit_ms = REFERENCE_LIMIT_MS,
+                        .emulated = slot->judge->device.emulated};
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        const struct placement *at = &round->places[i];
+        union call_value *slots = &call.request.values[SLOT_COUNT * i];
+        if (!argument_is_array(argument)) {
+            slots[SLOT_INPUT] = round_scalar(round, i);
+        }
+        if (argument_is_read(argument)) {
+            slots[SLOT_INPUT].address = at->original;
+            round_add_region(&call.setup, at->original, at->bytes, argument->name);
+        }
+        if (argument_is_written(argument)) {
+            slots[SLOT_EXPECTED].address = at->expected;
+            round_add_region(&call.setup, at->expected, expected_bytes(round, i), argument->name);
+        }
+        if (argument_is_written(argument) && function == REFERENCE_REVIEW) {
+            slots[SLOT_GIVEN].address = at->staged;
+            round_add_region(&call.setup, at->staged, at->bytes, argument->name);
+        }
+    }
+    call.request.values[SLOT_COUNT * problem->argument_count].address = ~round->seed;
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    return call_run(&slot->referee, &call, &outcome, err) &&
+           (outcome.verdict == VERDICT_ACCEPTED ||
+            error_set(err, ERROR_SYSTEM, "the reference of %s failed for %s: %s %s", problem->slug,
+                      round->chosen->label, outcome.message, buffer_text(&outcome.output)));
+}
+
+static struct array array_at(const struct round *round, size_t argument, uint64_t address)
+{
+    return (struct array){address, round->instance.arguments[argument].elements,
+                          round->problem->arguments[argument].type};
+}
+
+static bool upload(struct slot *slot, struct array array, const double *values, struct error *err)
+{
+    return service_ask_with(&slot->referee,
+                            &(struct control_request){.call = CONTROL_UPLOAD, .array = array},
+                            values, array.elements * sizeof *values, NULL, err);
+}
+
+static bool make_input(struct slot *slot, const struct round *round, size_t argument,
+                       struct error *err)
+{
+    struct array array = array_at(round, argument, round->places[argument].original);
+    if (round->chosen->kind == CASE_EXAMPLE) {
+        AUTO_FREE double *values = memory_new(array.elements, sizeof *values);
+        instance_example_input(round->chosen, argument, array.elements, values);
+        return upload(slot, array, values, err);
+    }
+    const struct instance_data *data = &round->instance.arguments[argument].data;
+    // Each array reads the generator's sequence from a place far from the others'.
+    uint64_t seed = round->seed + (argument + 1) * 0xD1B54A32D192ED03;
+    return ask(
+        slot,
+        (struct control_request){.call = CONTROL_GENERATE,
+                                 .generate = {array, seed, data->low, data->high, data->spike}},
+        err);
+}
+
+bool referee_make_inputs(struct slot *slot, const struct round *round, struct error *err)
+{
+    const struct problem *problem = round->problem;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        if (argument_is_read(&problem->arguments[i]) && !make_input(slot, round, i, err)) {
+            return false;
+        }
+    }
+    return !problem->prepares || round->chosen->kind == CASE_EXAMPLE ||
+           call_reference(slot, round, REFERENCE_PREPARE, err);
+}
+
+bool referee_fill(struct slot *slot, uint64_t address, uint64_t bytes, uint32_t word,
+                  struct error *err)
+{
+    return ask(slot,
+               (struct control_request){.call = CONTROL_FILL,
+                                        .block = {.to = address, .bytes = bytes, .word = word}},
+               err);
+}
+
+struct compare_task referee_compare_task(const struct round *round, size_t argument)
+{
+    const struct instance_argument *drawn = &round->instance.arguments[argument];
+    uint64_t row = drawn->elements && drawn->dimensions ? drawn->shape[drawn->dimensions - 1] : 1;
+    uint64_t rows = drawn->elements / row;
+    return (struct compare_task){
+        .given = array_at(round, argument, round->places[argument].staged),
+        .expected = round->places[argument].expected,
+        .tolerance = drawn->tolerance,
+        .floor = drawn->floor,
+        .row_elements = row,
+        .map_rows = rows < MAP_MAX_ROWS ? rows : MAP_MAX_ROWS,
+        .map_columns = row < MAP_MAX_COLUMNS ? row : MAP_MAX_COLUMNS,
+    };
+}
+
+static bool compare(struct slot *slot, struct compare_task task, struct comparison *comparison,
+                    struct error *err)
+{
+    struct control_reply reply;
+    if (!service_ask(&slot->referee,
+                     &(struct control_request){.call = CONTROL_COMPARE, .compare = task}, -1,
+                     &reply, NULL, err)) {
+        return false;
+    }
+    *comparison = reply.comparison;
+    return true;
+}
+
+// A fault in the relay or the emulator would hit reference and submission alike; this catches it.
+static bool check_written_answer(struct slot *slot, const struct round *round, size_t argument,
+                                 struct error *err)
+{
+    const struct argument *output = &round->problem->arguments[argument];
+    struct compare_task task = referee_compare_task(round, argument);
+    if (!element_describe(output->type)->integer) {
+        task.tolerance = fmax(task.tolerance, WRITTEN_TOLERANCE);
+    }
+    struct comparison found;
+    return upload(slot, task.given, round->chosen->outputs[argument], err) &&
+           compare(slot, task, &found, err) &&
+           (!found.wrong ||
+            error_set(err, ERROR_SYSTEM,
+                      "%s/problem.json: in the example %s, element %llu of %s is written as %.7g, "
+                      "but the reference gives %.7g",
+                      round->problem->slug, round->chosen->label, ~found.first_wrong, output->name,
+                      found.got, found.expected));
+}
+
+bool referee_solve(struct slot *slot, const struct round *round, struct error *err)
+{
+    const struct problem *problem = round->problem;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        if (argument_is_written(&problem->arguments[i]) &&
+            !referee_fill(slot, round->places[i].expected, expected_bytes(round, i), 0, err)) {
+            return false;
+        }
+    }
+    if (!call_reference(slot, round, REFERENCE_ANSWER, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        if (round->chosen->outputs[i] && !check_written_answer(slot, round, i, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool referee_stage(struct slot *slot, const struct round *round, bool zero_outputs,
+                   struct error *err)
+{
+    bool staged = true;
+    for (size_t i = 0; staged && i < round->problem->argument_count; i++) {
+        const struct argument *argument = &round->problem->arguments[i];
+        const struct placement *at = &round->places[i];
+        if (argument_is_read(argument)) {
+            staged = ask(slot,
+                         (struct control_request){.call = CONTROL_COPY,
+                                                  .block = {at->staged, at->original, at->bytes}},
+                         err);
+        } else if (argument_is_written(argument)) {
+            staged = referee_fill(slot, at->staged, at->bytes,
+                                  argument->zeroed || zero_outputs ? 0 : POISON_WORD, err);
+        }
+    }
+    return staged;
+}
+
+bool referee_rule(struct slot *slot, const struct round *round, struct ruling *ruling,
+                  struct error *err)
+{
+    const struct problem *problem = round->problem;
+    ruling->wrong_argument = -1;
+    ruling->tolerance_used = 0;
+    if (problem->reviews && !call_reference(slot, round, REFERENCE_REVIEW, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < problem->argument_count && ruling->wrong_argument < 0; i++) {
+        if (argument_is_written(&problem->arguments[i])) {
+            ruling->task = referee_compare_task(round, i);
+            if (!compare(slot, ruling->task, &ruling->comparison, err)) {
+                return false;
+            }
+            ruling->tolerance_used =
+                fmax(ruling->tolerance_used, ruling->comparison.tolerance_used);
+            ruling->wrong_argument = ruling->comparison.wrong ? (int)i : -1;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,62 @@
+// What the judge asks of the referee in a round, and where each array lies.
+#pragma once
+
+#include "catalogue/instance.h"
+#include "judge/slots/judging.h"
+
+struct placement {
+    uint64_t staged;   // what the submission is given
+    uint64_t original; // the referee's own copy of an input
+    uint64_t expected; // the right answer for an output
+    uint64_t bytes;
+};
+
+struct round {
+    const struct problem *problem;
+    const struct problem_case *chosen;
+    uint64_t seed;
+    struct instance instance;
+    struct placement places[PROBLEM_MAX_ARGUMENTS];
+    uint64_t staging_bytes;
+    uint64_t private_bytes;
+};
+
+// Draws the round's numbers and places its arrays. Asks nothing of the referee.
+MUST_USE bool round_plan(const struct problem *problem, const struct problem_case *chosen,
+                         uint64_t seed, struct round *round, struct error *err);
+union call_value round_scalar(const struct round *round, size_t argument);
+void round_add_region(struct round_setup *setup, uint64_t address, uint64_t bytes,
+                      const char *name);
+
+// Maps memory for the largest of the cases. *staging_fd is for the executor.
+MUST_USE bool referee_reserve(struct slot *slot, const struct problem *problem,
+                              const struct problem_case *const *cases, size_t case_count,
+                              uint64_t *staging_bytes, int *staging_fd, struct error *err);
+MUST_USE bool referee_release(struct slot *slot, struct error *err);
+// In probe.c. Leaves a round's arrays as they are.
+MUST_USE bool referee_probe(struct slot *slot, struct error *err);
+bool referee_has_reference(const struct slot *slot, const struct problem *problem);
+MUST_USE bool referee_load(struct slot *slot, const struct problem *problem,
+                           const struct compilation *reference, struct error *err);
+
+// The steps of a round, in order.
+MUST_USE bool referee_make_inputs(struct slot *slot, const struct round *round, struct error *err);
+// For an example, also holds the reference against the answer that the package writes out.
+MUST_USE bool referee_solve(struct slot *slot, const struct round *round, struct error *err);
+// Hands over the inputs, and poisons the outputs, or with `zero_outputs` zeroes them all.
+MUST_USE bool referee_stage(struct slot *slot, const struct round *round, bool zero_outputs,
+                            struct error *err);
+
+struct ruling {
+    int wrong_argument; // the first, or -1
+    struct compare_task task;
+    struct comparison comparison; // of that argument
+    double tolerance_used;
+};
+MUST_USE bool referee_rule(struct slot *slot, const struct round *round, struct ruling *ruling,
+                           struct error *err);
+
+// For forgeries.
+struct compare_task referee_compare_task(const struct round *round, size_t argument);
+MUST_USE bool referee_fill(struct slot *slot, uint64_t address, uint64_t bytes, uint32_t word,
+                           struct error *err);

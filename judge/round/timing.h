@@ -1,0 +1,12 @@
+// Timed rounds, and the score that they give.
+#pragma once
+
+#include "judge/round/round.h"
+
+// Whether the round's time is one that this GPU could have given.
+bool timing_believes(const struct judging *judging, const struct round_measure *measure);
+
+// Times each case, which has had an untimed round, and adds `timings`, `time_us` and `gpu`. Every
+// round is checked, so it may also decide the result. *credible is whether the times may be ranked.
+MUST_USE bool timing_run(struct judging *judging, const struct problem_case *const *cases,
+                         size_t count, bool *credible, struct error *err);

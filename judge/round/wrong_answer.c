@@ -1,0 +1,137 @@
+// Says which element is wrong, by how much, and what is likely to be the cause.
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "judge/round/round.h"
+
+// An error within this many times the allowed one looks like rounding.
+#define NEAR_MISS 300
+
+static char *number_text(double value, bool integer)
+{
+    if (isnan(value)) {
+        return string_copy("NaN");
+    }
+    return string_format(integer ? "%.17g" : "%.7g", value);
+}
+
+// "C[3][5]"
+static char *locate(const char *name, const struct instance_argument *drawn, uint64_t index,
+                    cJSON *failure)
+{
+    cJSON *shape = cJSON_AddArrayToObject(failure, "shape");
+    cJSON *coordinates = cJSON_AddArrayToObject(failure, "index");
+    struct buffer text = {0};
+    buffer_puts(&text, name);
+    uint64_t stride = drawn->elements;
+    for (size_t i = 0; i < drawn->dimensions; i++) {
+        stride /= drawn->shape[i];
+        uint64_t coordinate = index / stride % drawn->shape[i];
+        cJSON_AddItemToArray(shape, cJSON_CreateNumber((double)drawn->shape[i]));
+        cJSON_AddItemToArray(coordinates, cJSON_CreateNumber((double)coordinate));
+        buffer_printf(&text, "[%" PRIu64 "]", coordinate);
+    }
+    return buffer_take(&text);
+}
+
+// How many of `count` things fall in that one of `parts`, as kernels.cu deals them.
+static uint64_t share_of(uint64_t count, uint64_t parts, uint64_t part)
+{
+    return ((part + 1) * count + parts - 1) / parts - (part * count + parts - 1) / parts;
+}
+
+static void add_map(cJSON *failure, const struct ruling *ruling)
+{
+    const struct compare_task *task = &ruling->task;
+    cJSON *map = cJSON_AddObjectToObject(failure, "map");
+    cJSON_AddNumberToObject(map, "rows", task->map_rows);
+    cJSON_AddNumberToObject(map, "columns", task->map_columns);
+    cJSON *cells = cJSON_AddArrayToObject(map, "cells");
+    uint64_t rows = task->given.elements / task->row_elements;
+    for (uint32_t cell = 0; cell < task->map_rows * task->map_columns; cell++) {
+        uint64_t elements =
+            share_of(rows, task->map_rows, cell / task->map_columns) *
+            share_of(task->row_elements, task->map_columns, cell % task->map_columns);
+        // Rounded up, so that a single wrong element shows.
+        double share = ceil(100.0 * ruling->comparison.map[cell] / (double)elements) / 100;
+        cJSON_AddItemToArray(cells, cJSON_CreateNumber(share));
+    }
+}
+
+static void add_likely_cause(struct buffer *message, const struct judging *judging,
+                             const struct argument *argument, const struct ruling *ruling,
+                             bool needs_zeros)
+{
+    const struct comparison *found = &ruling->comparison;
+    const char *name = argument->name;
+    if (needs_zeros) {
+        buffer_printf(message,
+                      "\nYour code never clears %s: it is right only if %s starts as zeros, and it "
+                      "does not. Store every element rather than adding to it, or call cudaMemset "
+                      "first.",
+                      name, name);
+    } else if (found->untouched == ruling->task.given.elements) {
+        buffer_printf(message,
+                      "\nNothing was written to %s. Does solve launch the kernel, with "
+                      "this size too?",
+                      name);
+    } else if (found->untouched == found->wrong) {
+        buffer_puts(message, "\nThe wrong elements were never written. Check that the grid covers "
+                             "every element, and the remainder where a size does not divide "
+                             "evenly.");
+    } else if (found->got_poison) {
+        buffer_puts(message, "\nSome were never written and others hold the wrong value, so check "
+                             "where each thread stores.");
+    } else if (isnan(found->got)) {
+        buffer_puts(message, "\nBesides 0/0 and inf - inf, a NaN comes from reading outside an "
+                             "array, or memory that nothing has written: cudaMalloc and shared "
+                             "memory do not start as zeros.");
+    } else if (fabs(found->got - found->expected) <= NEAR_MISS * found->allowed &&
+               !element_describe(argument->type)->integer) {
+        buffer_puts(message, "\nThat is close. Look for lost precision (half or TF32 arithmetic, "
+                             "a fast-math intrinsic, a very long serial sum) or one missing term.");
+    } else if (judging->cases_passed) {
+        buffer_printf(message,
+                      "\n%d earlier case%s passed, so look at what these sizes change: more than "
+                      "one block, a remainder, unequal dimensions, or a race.",
+                      judging->cases_passed, judging->cases_passed == 1 ? "" : "s");
+    }
+}
+
+void wrong_answer_explain(struct judging *judging, const struct round *round,
+                          const struct ruling *ruling, bool needs_zeros)
+{
+    const struct argument *argument = &round->problem->arguments[ruling->wrong_argument];
+    const struct instance_argument *drawn = &round->instance.arguments[ruling->wrong_argument];
+    const struct comparison *found = &ruling->comparison;
+    bool integer = element_describe(argument->type)->integer;
+    AUTO_FREE char *got = number_text(found->got, integer);
+    AUTO_FREE char *expected = number_text(found->expected, integer);
+    AUTO_FREE char *allowed = string_format("%.2g", found->allowed);
+
+    cJSON *failure = result_object(&judging->result, "failure");
+    cJSON_AddStringToObject(failure, "argument", argument->name);
+    AUTO_FREE char *element = locate(argument->name, drawn, ~found->first_wrong, failure);
+    cJSON_AddStringToObject(failure, "expected", expected);
+    cJSON_AddStringToObject(failure, "got", got);
+    cJSON_AddStringToObject(failure, "allowed", allowed);
+    cJSON_AddNumberToObject(failure, "wrong", (double)found->wrong);
+    cJSON_AddNumberToObject(failure, "elements", (double)drawn->elements);
+    add_map(failure, ruling);
+
+    // Only an output that arrived poisoned can show this, and adding to it may not change it.
+    bool unwritten =
+        found->got_poison && !needs_zeros && argument->role == ROLE_OUTPUT && !argument->zeroed;
+    struct result *result = &judging->result;
+    result_decide(result, VERDICT_WRONG_ANSWER, "%s %s%s, expected %s%s%s", element,
+                  unwritten ? "was never written" : "is ", unwritten ? "" : got, expected,
+                  found->allowed > 0 ? " within " : "", found->allowed > 0 ? allowed : "");
+    if (drawn->elements > 1) {
+        buffer_printf(&result->message, " (%llu of %" PRIu64 " elements %s wrong)", found->wrong,
+                      drawn->elements, found->wrong == 1 ? "is" : "are");
+    }
+    buffer_puts(&result->message, ".");
+    add_likely_cause(&result->message, judging, argument, ruling, needs_zeros);
+}

@@ -1,0 +1,233 @@
+#include "judge/slots/build.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/embed.h"
+#include "catalogue/catalogue.h"
+#include "judge/languages/cuda/entry.h"
+
+EMBED(support_source, "checker/kernels.cu");
+EMBED(support_header, "checker/kernels.h");
+EMBED(element_header, "catalogue/element.h");
+
+static void *compile(void *argument)
+{
+    struct build *build = argument;
+    int cancel_fd = build->observer ? build->observer->cancel_fd : -1;
+    build->succeeded = build->recent
+                           ? recent_compile(build->recent, build->toolchain, &build->request,
+                                            cancel_fd, &build->compilation, &build->err)
+                           : compiler_run(build->toolchain, &build->request, cancel_fd,
+                                          &build->compilation, &build->err);
+    return NULL;
+}
+
+static void name_architecture(struct build *build, const struct judge *judge)
+{
+    int major = judge->device.attributes[cudaDevAttrComputeCapabilityMajor];
+    int minor = judge->device.attributes[cudaDevAttrComputeCapabilityMinor];
+    // From Hopper on, the suffix admits the instructions that only this GPU has.
+    snprintf(build->architecture, sizeof build->architecture, "%d%d%s", major, minor,
+             major >= 9 ? "a" : "");
+}
+
+void build_prepare(const struct judge *judge)
+{
+    struct build build;
+    name_architecture(&build, judge);
+    compiler_prepare(&judge->toolchain, build.architecture);
+}
+
+static void start(struct build *build, const struct judge *judge,
+                  const struct job_observer *observer)
+{
+    name_architecture(build, judge);
+    build->toolchain = &judge->toolchain;
+    build->observer = observer;
+    build->request.entry = build->entry;
+    build->request.headers = build->headers;
+    build->request.architecture = build->architecture;
+    if (judge->device.emulated && build->request.device_code == DEVICE_CODE_CUBIN) {
+        build->request.device_code = DEVICE_CODE_PTX;
+    }
+    build->running = pthread_create(&build->thread, NULL, compile, build) == 0;
+    if (!build->running) {
+        error_format(&build->err, ERROR_SYSTEM, "cannot start a thread for the compiler");
+    }
+}
+
+static struct compile_request own_file(const char *name, const char *source, size_t header_count)
+{
+    return (struct compile_request){.file_name = name,
+                                    .source = source,
+                                    .source_bytes = strlen(source),
+                                    .header_count = header_count,
+                                    .keep = true};
+}
+
+void build_start_support(struct build *build, const struct judge *judge)
+{
+    build->request = own_file("kernels.cu", support_source, 2);
+    build->headers[0] = (struct compile_header){"kernels.h", support_header};
+    build->headers[1] = (struct compile_header){"element.h", element_header};
+    build->entry = entry_for_nothing();
+    start(build, judge, NULL);
+}
+
+void build_start_reference(struct build *build, const struct judge *judge,
+                           const struct problem *problem)
+{
+    build->request = own_file("reference.cu", problem->reference, 1);
+    if (catalogue_read_helpers(&build->helpers, &build->err)) {
+        build->headers[0] = (struct compile_header){"reference.cuh", buffer_text(&build->helpers)};
+        build->entry = entry_for_reference(problem);
+        start(build, judge, NULL);
+    }
+}
+
+void build_start_submission(struct build *build, const struct judging *judging)
+{
+    const struct job *job = judging->job;
+    bool program = job->kind == JOB_PLAY;
+    build->request = (struct compile_request){.file_name = program ? "program.cu" : "solution.cu",
+                                              .source = job->source,
+                                              .source_bytes = job->source_bytes,
+                                              .fast_math = job->fast_math,
+                                              .debug = job->debug,
+                                              .keep = job->bundled};
+    build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
+    build->recent = &judging->judge->recent;
+    start(build, judging->judge, judging->observer);
+}
+
+void build_start_listing(struct build *build, const struct judging *judging)
+{
+    const struct job *job = judging->job;
+    build->request = (struct compile_request){.file_name = "solution.cu",
+                                              .source = job->source,
+                                              .source_bytes = job->source_bytes,
+                                              .device_code = DEVICE_CODE_LISTING};
+    build->entry = entry_for_solve(job->problem);
+    start(build, judging->judge, judging->observer);
+}
+
+void build_start_kernels(struct build *build, const struct judge *judge, const char *file_name,
+                         const char *source, struct compile_header header)
+{
+    build->request = own_file(file_name, source, 1);
+    build->headers[0] = header;
+    build->entry = entry_for_nothing();
+    start(build, judge, NULL);
+}
+
+bool build_wait(struct build *build, struct error *err)
+{
+    while (build->running) {
+        struct timespec next_second = {.tv_sec = clock_unix_ms() / 1000 + 1};
+        build->running = pthread_timedjoin_np(build->thread, NULL, &next_second) == ETIMEDOUT;
+        observer_tell_waiting(build->observer);
+    }
+    if (!build->succeeded) {
+        *err = build->err;
+    }
+    return build->succeeded;
+}
+
+bool build_finish_own(struct build *build, struct error *err)
+{
+    return build_wait(build, err) &&
+           (build->compilation.outcome == COMPILE_DONE ||
+            error_set(err, ERROR_SYSTEM, "%s does not compile:\n%s", build->request.file_name,
+                      buffer_text(&build->compilation.output)));
+}
+
+static const cJSON *first_error(const cJSON *diagnostics)
+{
+    const cJSON *diagnostic = NULL;
+    cJSON_ArrayForEach (diagnostic, diagnostics) {
+        if (strcmp(json_string_or(diagnostic, "severity", ""), "error") == 0) {
+            break;
+        }
+    }
+    return diagnostic;
+}
+
+static void explain_rejection(const char *output, const cJSON *diagnostics, struct judging *judging)
+{
+    struct result *result = &judging->result;
+    AUTO_JSON cJSON *in_entry = compiler_diagnostics(output, COMPILER_ENTRY_FILE);
+    const cJSON *error = first_error(diagnostics);
+    const char *entry_error = json_string_or(first_error(in_entry), "message", NULL);
+    if (error) {
+        int line = (int)json_number_or(error, "line", 0);
+        const char *fix = json_string_or(error, "fix", NULL);
+        result_decide(result, VERDICT_COMPILE_ERROR, "Line %d: %s%s%s", line,
+                      json_string_or(error, "message", ""), fix ? "\n" : "", fix ? fix : "");
+        cJSON_AddNumberToObject(result_object(result, "failure"), "line", line);
+    } else if (entry_error && judging->job->problem && strstr(output, "solve(warpjudge_")) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file must define solve, a host function with these parameters in this "
+                      "order:\n%s",
+                      judging->job->problem->signature);
+        // The compiler's words are about our entry, which the person has never seen.
+        cJSON_DeleteItemFromObjectCaseSensitive(result->members, "compiler_output");
+    } else if (entry_error) {
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "The file does not end cleanly (%s). Look for a brace, comment or #if that "
+                      "is never closed, or a macro that redefines a keyword.",
+                      entry_error);
+    } else {
+        result_decide(result, VERDICT_COMPILE_ERROR, "The file does not compile:\n%.600s", output);
+    }
+}
+
+bool build_finish_submission(struct build *build, struct judging *judging, struct error *err)
+{
+    if (!build_wait(build, err)) {
+        return false;
+    }
+    struct result *result = &judging->result;
+    const char *output = buffer_text(&build->compilation.output);
+    cJSON *diagnostics = NULL;
+    if (*output) {
+        diagnostics = compiler_diagnostics(output, build->request.file_name);
+        cJSON_AddItemToObject(result->members, "diagnostics", diagnostics);
+        json_add_text(result->members, "compiler_output", output);
+    }
+    switch (build->compilation.outcome) {
+    case COMPILE_DONE:
+        break;
+    case COMPILE_REJECTED:
+        explain_rejection(output, diagnostics, judging);
+        break;
+    case COMPILE_TIME_LIMIT:
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "Compiling was stopped at its limit of %d s. Unroll less, or instantiate "
+                      "fewer templates.",
+                      judging->judge->toolchain.wall_ms / 1000);
+        break;
+    case COMPILE_MEMORY_LIMIT:
+        result_decide(result, VERDICT_COMPILE_ERROR,
+                      "Compiling passed its limit of memory (%llu MiB) or of file size. Look for "
+                      "a macro, template or initialised array that grows very large.",
+                      judging->judge->toolchain.memory_bytes / MIB);
+        break;
+    case COMPILE_CANCELLED:
+        result_decide(result, VERDICT_CANCELLED, "Cancelled.");
+        break;
+    }
+    return true;
+}
+
+void build_free(struct build *build)
+{
+    struct error ignored;
+    (void)!build_wait(build, &ignored);
+    compilation_free(&build->compilation);
+    buffer_free(&build->helpers);
+    free(build->entry);
+}

@@ -1,0 +1,131 @@
+#include "judge/slots/judging.h"
+
+#include <sodium.h>
+
+#include "base/clock.h"
+
+struct judging judging_new(struct slot *slot, const struct job *job,
+                           const struct job_observer *observer)
+{
+    static const struct job_observer nobody = {.cancel_fd = -1};
+    struct job_time time = slot->judge->job_time;
+    time.limit_ms *= 1 + job->extra_passes;
+    time.host_limit_ms *= 1 + job->extra_passes;
+    return (struct judging){.slot = slot,
+                            .judge = slot->judge,
+                            .job = job,
+                            .observer = observer ? observer : &nobody,
+                            .executor = &slot->executor,
+                            .result = result_begin(),
+                            .time = time};
+}
+
+// A submission sees its inputs and so could work out a round's seed. Each is therefore drawn on its
+// own, and tells nothing about the next.
+uint64_t judging_next_seed(struct judging *judging)
+{
+    uint64_t seed = 0;
+    judging->seeds_drawn++;
+    // An analysis is never ranked, and should come out the same each time.
+    if (judging->job->seed || judging->analysed) {
+        const uint64_t key[randombytes_SEEDBYTES / 8] = {judging->job->seed, judging->seeds_drawn};
+        randombytes_buf_deterministic(&seed, sizeof seed, (const unsigned char *)key);
+    } else {
+        randombytes_buf(&seed, sizeof seed);
+    }
+    return seed;
+}
+
+void judging_report(const struct judging *judging, const char *stage, int done, int total)
+{
+    if (judging->observer->progress) {
+        judging->observer->progress(judging->observer->context, stage, done, total);
+    }
+}
+
+int64_t judging_end_stage(struct judging *judging, const char *stage, int64_t start_ms)
+{
+    int64_t now_ms = clock_monotonic_ms();
+    cJSON_AddNumberToObject(result_object(&judging->result, "stages_ms"), stage,
+                            (double)(now_ms - start_ms));
+    return now_ms;
+}
+
+void judging_add_times(struct judging *judging, int64_t start_ms)
+{
+    json_add_integer(result_object(&judging->result, "stages_ms"), "wait", judging->waited_ms);
+    judging_end_stage(judging, "total", start_ms);
+    cJSON *own = result_object(&judging->result, "own_ms");
+    json_add_integer(own, "calls", judging->time.used_ms);
+    json_add_integer(own, "host_code", judging->time.host_used_ms);
+}
+
+bool judging_take_turn(struct judging *judging, struct error *err)
+{
+    struct judge *judge = judging->judge;
+    if (judging->slot->turn.held || result_is_decided(&judging->result)) {
+        return true;
+    }
+    int64_t start_ms = clock_monotonic_ms();
+    if (!turn_take(&judge->turns, judging->job->arrival, judging->observer, &judging->slot->turn,
+                   err)) {
+        return false;
+    }
+    judging->waited_ms += clock_monotonic_ms() - start_ms;
+    if (!judging->slot->turn.held) {
+        result_decide(&judging->result, VERDICT_CANCELLED, "Cancelled.");
+    }
+    return true;
+}
+
+static void move_to(struct judging *judging, const cpu_set_t *cpus)
+{
+    sched_setaffinity(0, sizeof *cpus, cpus);
+    service_move(&judging->slot->referee, cpus);
+    service_move(judging->executor, cpus);
+}
+
+void judging_occupy_cores(struct judging *judging)
+{
+    const struct cores *cores = &judging->judge->cores;
+    if (cores->divided && judging->slot->turn.held &&
+        (!judging->slot->on_turn_cores || judging->executor->cpus != &cores->turn)) {
+        judging->slot->on_turn_cores = true;
+        move_to(judging, &cores->turn);
+    }
+}
+
+void judging_end_turn(struct judging *judging)
+{
+    struct judge *judge = judging->judge;
+    turn_end(&judge->turns, &judging->slot->turn);
+    if (judging->slot->on_turn_cores) {
+        judging->slot->on_turn_cores = false;
+        move_to(judging, &judge->cores.rest);
+    }
+}
+
+bool judging_give_way(struct judging *judging, struct error *err)
+{
+    if (turns_count_waiting(&judging->judge->turns, judging->job->arrival)) {
+        judging_end_turn(judging);
+    }
+    return judging_take_turn(judging, err);
+}
+
+bool judging_load(struct judging *judging, const struct compilation *compilation,
+                  const char *const *arguments, struct error *err)
+{
+    struct service *executor = judging->executor;
+    struct control_reply reply;
+    if (!service_start_runner(executor, &compilation->library, arguments, err) ||
+        !service_ask_with(executor, &(struct control_request){.call = CONTROL_LOAD},
+                          compilation->device_code.data, compilation->device_code.bytes, &reply,
+                          err)) {
+        return false;
+    }
+    if (reply.outcome == CONTROL_VERDICT) {
+        result_decide(&judging->result, reply.verdict, "%s", reply.message);
+    }
+    return true;
+}

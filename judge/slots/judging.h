@@ -1,0 +1,46 @@
+// A job while a slot performs it, and what every kind needs on its way: seeds, progress, its turn
+// on the device, and its code.
+#pragma once
+
+#include "catalogue/problem.h"
+#include "judge/slots/result.h"
+#include "judge/slots/slot.h"
+#include "protocol/job.h"
+
+struct judging {
+    struct slot *slot;
+    struct judge *judge; // the slot's
+    const struct job *job;
+    const struct job_observer *observer; // never NULL
+    struct service *executor;            // the slot's, unless the job is a rival in a comparison
+    struct result result;
+    uint64_t seeds_drawn;
+    struct job_time time;
+    int64_t waited_ms; // for turns
+    double tolerance_used;
+    int cases_passed;
+    bool traced;   // the executor notes what its calls put on the device
+    bool analysed; // the emulator watches its calls
+};
+
+// Waits for the device, unless the slot has it; a job that is cancelled meanwhile gets its
+// verdict.
+MUST_USE bool judging_take_turn(struct judging *judging, struct error *err);
+// Moves what a round uses onto the cores that are kept for the turn.
+void judging_occupy_cores(struct judging *judging);
+// Between rounds: lets any job that ranks ahead of this one have its turn first.
+MUST_USE bool judging_give_way(struct judging *judging, struct error *err);
+void judging_end_turn(struct judging *judging);
+struct judging judging_new(struct slot *slot, const struct job *job,
+                           const struct job_observer *observer);
+uint64_t judging_next_seed(struct judging *judging);
+void judging_report(const struct judging *judging, const char *stage, int done, int total);
+// Records the time since `start_ms` as that stage in `stages_ms`, and returns the present.
+int64_t judging_end_stage(struct judging *judging, const char *stage, int64_t start_ms);
+// Adds the times that are those of the whole job, which began at `start_ms`.
+void judging_add_times(struct judging *judging, int64_t start_ms);
+
+// Gives the executor and its runner the compiled submission; device code that cannot be loaded
+// decides the result.
+MUST_USE bool judging_load(struct judging *judging, const struct compilation *compilation,
+                           const char *const *arguments, struct error *err);

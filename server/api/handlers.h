@@ -1,0 +1,58 @@
+// The handlers that the route table names. docs/openapi.json says what each does.
+#pragma once
+
+#include "server/site/request.h"
+
+// monitor.c
+route_handler health_get, metrics_get;
+// pages.c
+route_handler page_get;
+// api/sessions.c
+route_handler session_get, session_create, session_delete, user_create, token_create;
+// api/account.c
+route_handler tokens_get, token_revoke, password_change, password_reset, account_storage_get,
+    account_storage_delete, account_delete;
+// api/export.c
+route_handler account_export;
+// api/people.c
+route_handler profile_get, ranking_get;
+// api/problems.c
+route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get,
+    all_problems_get, problem_open_practice;
+// api/submit.c
+route_handler submission_create, comparison_create;
+// api/submissions.c
+route_handler submission_get, submission_events_get, submission_cancel, history_get,
+    publication_set, publication_delete;
+// api/downloads.c
+route_handler standalone_get, ncu_report_get;
+// api/shares.c
+route_handler share_create, share_get;
+// api/tracks.c
+route_handler tracks_get, track_get;
+// api/admin.c
+route_handler admin_users_get, admin_user_update, admin_user_delete, admin_reset_link_create,
+    admin_invitation_create, admin_settings_get, admin_settings_set, admin_storage_get,
+    admin_queue_get, admin_drain_set, admin_disqualify, admin_reinstate, admin_submission_delete,
+    admin_audit_get;
+// api/events.c
+route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get;
+// api/contests.c
+route_handler contest_events_get, scoreboard_get, contest_submissions_get, messages_get,
+    question_create, announcement_create, question_answer, contest_reveal, contest_open_practice;
+// api/entrants.c
+route_handler contest_enter, entrants_get, roster_add, entrant_change, entrant_remove;
+// api/reruns.c
+route_handler finals_start, finals_get, finals_discard, rejudge_start, rejudge_get, rejudge_confirm,
+    rejudge_discard;
+// api/results.c
+route_handler results_export;
+// api/similar.c
+route_handler similar_pairs_get, side_by_side_get;
+// api/screens.c
+route_handler candidates_get, report_get, playback_get, note_create, candidate_change,
+    candidate_remove;
+// api/invitations.c
+route_handler candidates_create, preview_create, candidate_link_replace, candidate_link_revoke;
+// api/sitting.c
+route_handler sitting_get, sitting_begin, sitting_end, draft_put;

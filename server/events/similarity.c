@@ -1,0 +1,207 @@
+#include "server/events/similarity.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#define FNV_OFFSET 0xcbf29ce484222325ULL
+#define FNV_PRIME 0x100000001b3ULL
+
+// Names that an author cannot change, besides those that start with one of the prefixes.
+static const char *const fixed_names[] = {
+    "asm",       "auto",  "blockDim", "blockIdx", "bool",     "break",   "case",
+    "char",      "const", "continue", "dim3",     "do",       "double",  "else",
+    "extern",    "float", "float2",   "float4",   "for",      "gridDim", "half",
+    "if",        "int",   "long",     "return",   "sizeof",   "struct",  "switch",
+    "threadIdx", "void",  "template", "unsigned", "volatile", "while"};
+static const char *const fixed_prefixes[] = {"__", "cuda", "atomic"};
+
+static bool is_word_part(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter > 127;
+}
+
+static uint64_t word_kind(const char *word, size_t length)
+{
+    bool fixed = false;
+    for (size_t i = 0; i < ARRAY_COUNT(fixed_names); i++) {
+        fixed |= strncmp(word, fixed_names[i], length) == 0 && !fixed_names[i][length];
+    }
+    for (size_t i = 0; i < ARRAY_COUNT(fixed_prefixes); i++) {
+        fixed |= text_starts_with(word, fixed_prefixes[i]);
+    }
+    uint64_t hash = FNV_OFFSET;
+    for (size_t i = 0; fixed && i < length; i++) {
+        hash = (hash ^ (unsigned char)word[i]) * FNV_PRIME;
+    }
+    return hash;
+}
+
+// Returns the length of what starts here. Space and comments are of kind 0.
+static size_t scan(const char *at, uint64_t *kind)
+{
+    size_t length = 1;
+    *kind = 0;
+    if (text_starts_with(at, "//")) {
+        return strcspn(at, "\n");
+    }
+    if (text_starts_with(at, "/*")) {
+        const char *end = strstr(at + 2, "*/");
+        return end ? (size_t)(end + 2 - at) : strlen(at);
+    }
+    if (*at == '"') {
+        while (at[length] && !strchr("\"\n", at[length])) {
+            length += at[length] == '\\' && at[length + 1] ? 2 : 1;
+        }
+        *kind = '"';
+        return length + (at[length] == '"');
+    }
+    if (!is_word_part(*at)) {
+        *kind = isspace((unsigned char)*at) ? 0 : (unsigned char)*at;
+        return 1;
+    }
+    bool number = isdigit((unsigned char)*at);
+    while (is_word_part(at[length]) || (number && at[length] == '.')) {
+        length++;
+    }
+    *kind = number ? '0' : word_kind(at, length);
+    return length;
+}
+
+static void read_tokens(const char *at, struct likeness *likeness)
+{
+    likeness->tokens = memory_new(strnlen(at, SIMILARITY_MAX_TOKENS) + 1, sizeof *likeness->tokens);
+    for (int line = 1; *at && likeness->token_count < SIMILARITY_MAX_TOKENS;) {
+        uint64_t kind = 0;
+        const char *end = at + scan(at, &kind);
+        if (kind) {
+            likeness->tokens[likeness->token_count++] = (struct source_token){kind, 0, line};
+        }
+        for (; at < end; at++) {
+            line += *at == '\n';
+        }
+    }
+}
+
+static size_t run_starts(const struct likeness *likeness)
+{
+    size_t count = likeness->token_count;
+    return count < SIMILARITY_RUN_TOKENS ? 0 : count - SIMILARITY_RUN_TOKENS + 1;
+}
+
+static void hash_runs(struct likeness *likeness)
+{
+    for (size_t i = 0; i < run_starts(likeness); i++) {
+        uint64_t hash = FNV_OFFSET;
+        for (size_t k = 0; k < SIMILARITY_RUN_TOKENS; k++) {
+            hash = (hash ^ likeness->tokens[i + k].kind) * FNV_PRIME;
+        }
+        likeness->tokens[i].run = hash;
+    }
+}
+
+static int by_hash(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a;
+    uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static void drop_starter(struct likeness *likeness, const struct likeness *starter)
+{
+    size_t kept = 0;
+    for (size_t i = 0, covered_to = 0; i < likeness->token_count; i++) {
+        if (bsearch(&likeness->tokens[i].run, starter->runs, starter->run_count, sizeof(uint64_t),
+                    by_hash)) {
+            covered_to = i + SIMILARITY_RUN_TOKENS;
+        }
+        if (i >= covered_to) {
+            likeness->tokens[kept++] = likeness->tokens[i];
+        }
+    }
+    likeness->token_count = kept;
+}
+
+void likeness_make(const char *source, const struct likeness *starter, struct likeness *likeness)
+{
+    *likeness = (struct likeness){0};
+    read_tokens(source, likeness);
+    hash_runs(likeness);
+    if (starter) {
+        drop_starter(likeness, starter);
+        hash_runs(likeness);
+    }
+    size_t count = run_starts(likeness);
+    uint64_t *runs = likeness->runs = memory_new(count + 1, sizeof *runs);
+    for (size_t i = 0; i < count; i++) {
+        runs[i] = likeness->tokens[i].run;
+    }
+    qsort(runs, count, sizeof *runs, by_hash);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || runs[i] != runs[likeness->run_count - 1]) {
+            runs[likeness->run_count++] = runs[i];
+        }
+    }
+}
+
+void likeness_free(struct likeness *likeness)
+{
+    free(TAKE(likeness->tokens));
+    free(TAKE(likeness->runs));
+}
+
+double likeness_share(const struct likeness *a, const struct likeness *b)
+{
+    size_t common = 0;
+    for (size_t i = 0, j = 0; i < a->run_count && j < b->run_count;) {
+        uint64_t left = a->runs[i];
+        uint64_t right = b->runs[j];
+        common += left == right;
+        i += left <= right;
+        j += right <= left;
+    }
+    return common ? (double)common / (double)MIN(a->run_count, b->run_count) : 0;
+}
+
+// The longest passage of b, among its tokens not yet taken, that a has from `start` on.
+static size_t longest_match(const struct likeness *a, size_t start, const struct likeness *b,
+                            const bool *taken, size_t *place)
+{
+    size_t longest = 0;
+    for (size_t j = 0; j < run_starts(b); j++) {
+        size_t length = 0;
+        while (a->tokens[start].run == b->tokens[j].run && start + length < a->token_count &&
+               j + length < b->token_count && !taken[j + length] &&
+               a->tokens[start + length].kind == b->tokens[j + length].kind) {
+            length++;
+        }
+        if (length > longest) {
+            longest = length;
+            *place = j;
+        }
+    }
+    return longest;
+}
+
+void likeness_add_matches(const struct likeness *a, const struct likeness *b, cJSON *into)
+{
+    cJSON *matches = cJSON_AddArrayToObject(into, "matches");
+    AUTO_FREE bool *taken = memory_new(b->token_count + 1, sizeof *taken);
+    for (size_t i = 0; i < run_starts(a); i++) {
+        size_t j = 0;
+        size_t length = longest_match(a, i, b, taken, &j);
+        if (length >= SIMILARITY_RUN_TOKENS) {
+            cJSON *match = json_append_object(matches);
+            cJSON_AddNumberToObject(match, "a_first", a->tokens[i].line);
+            cJSON_AddNumberToObject(match, "a_last", a->tokens[i + length - 1].line);
+            cJSON_AddNumberToObject(match, "b_first", b->tokens[j].line);
+            cJSON_AddNumberToObject(match, "b_last", b->tokens[j + length - 1].line);
+            memset(taken + j, true, length);
+            i += length - 1;
+        }
+    }
+}

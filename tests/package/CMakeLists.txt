@@ -1,4 +1,0 @@
-warpjudge_test(formula SOURCES formula.c LIBRARIES packages)
-warpjudge_test(package_format SOURCES format.c fixture.c LIBRARIES packages scratch)
-warpjudge_test(package_cases SOURCES cases.c fixture.c LIBRARIES packages scratch)
-warpjudge_test(catalogue SOURCES catalogue.c fixture.c LIBRARIES packages scratch)
