@@ -1,4 +1,5 @@
 // warpjudge analyse: says why a kernel is slow or wrong, line by line.
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -6,26 +7,30 @@
 #include "cli/explain.h"
 #include "cli/report.h"
 
-static void print_pair(const cJSON *pair, const char *first, const char *second)
+#define PRINT_PAIR(pair, first, second)                                                            \
+    print_pair(pair, (pair) ? (pair)->first : 0, (pair) ? (pair)->second : 0)
+
+static void print_pair(bool present, int64_t first, int64_t second)
 {
-    AUTO_FREE char *text =
-        string_format("%.0f/%.0f", json_number_or(pair, first, 0), json_number_or(pair, second, 0));
-    printf("%15s ", pair ? text : "");
+    AUTO_FREE char *text = string_format("%" PRId64 "/%" PRId64, first, second);
+    printf("%15s ", present ? text : "");
 }
 
-static void print_source(const char *source, const cJSON *lines)
+static void print_source(const char *source, const struct result_line_counts_list *lines)
 {
     printf("\n%15s %15s %15s %15s\n%15s %15s %15s %15s\n", "global loads", "global stores",
            "shared memory", "branches", "sectors/ideal", "sectors/ideal", "passes/ideal",
            "divergent/all");
-    const cJSON *next = cJSON_GetArrayItem(lines, 0);
+    size_t next = 0;
     for (int line = 1; *source; line++) {
-        const cJSON *counts = json_number_or(next, "line", 0) == line ? next : NULL;
-        next = counts ? counts->next : next;
-        print_pair(json_member(counts, "loads"), "sectors", "ideal");
-        print_pair(json_member(counts, "stores"), "sectors", "ideal");
-        print_pair(json_member(counts, "shared"), "wavefronts", "ideal");
-        print_pair(json_member(counts, "branches"), "divergent", "executed");
+        struct result_line_counts counts = {0};
+        if (next < lines->count && lines->items[next].line == line) {
+            counts = lines->items[next++];
+        }
+        PRINT_PAIR(counts.loads, sectors, ideal);
+        PRINT_PAIR(counts.stores, sectors, ideal);
+        PRINT_PAIR(counts.shared, wavefronts, ideal);
+        PRINT_PAIR(counts.branches, divergent, executed);
         printf("%4d  ", line);
         size_t bytes = strcspn(source, "\n");
         fwrite(source, 1, bytes, stdout);
@@ -34,19 +39,18 @@ static void print_source(const char *source, const cJSON *lines)
     }
 }
 
-void analyse_print(const cJSON *result, const char *source)
+void analyse_print(const struct result *result, const char *source)
 {
-    const cJSON *analysis = json_member(result, "analysis");
     explain_print_advice(result);
-    if (cJSON_GetArraySize(json_member(result, "advice")) == 0) {
+    if (!result->advice.count) {
         puts("\nNo hazards, and no line wastes much on scattered access, bank conflicts or "
              "divergence.");
     }
-    const cJSON *hazards = json_member(analysis, "hazards");
-    if (cJSON_GetArraySize(hazards) > 1) {
-        explain_print_texts("All hazards", hazards);
+    const struct result_hazard_list *hazards = &result->analysis->hazards;
+    for (size_t i = 0; hazards->count > 1 && i < hazards->count; i++) {
+        printf("%s- %s\n", i ? "" : "\nAll hazards:\n", hazards->items[i].text);
     }
-    print_source(source, json_member(analysis, "lines"));
+    print_source(source, &result->analysis->lines);
 }
 
 const struct command command_analyse = {

@@ -8,13 +8,13 @@ static enum exit_status time_baseline(const struct invocation *invocation, struc
                                       const struct problem *problem)
 {
     struct job job = {.kind = JOB_BASELINE, .problem = problem, .source = ""};
-    AUTO_JSON cJSON *result = local_run(judge, &job, NULL);
+    AUTO_RESULT struct result result = local_run(judge, &job, NULL);
     if (invocation_has(invocation, "json")) {
-        report_json(result);
+        report_result_json(&result, NULL);
     } else {
-        report_result(stdout, problem->baseline, result);
+        report_result(stdout, problem->baseline, &result);
     }
-    return report_status(result);
+    return report_status(result.verdict);
 }
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)

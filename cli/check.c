@@ -4,24 +4,21 @@
 #include "cli/commands.h"
 #include "cli/explain.h"
 
-void check_print(const cJSON *result, const char *source)
+void check_print(const struct result *result)
 {
-    (void)source;
-    const cJSON *check = json_member(result, "check");
-    const cJSON *tools = json_member(check, "tools");
-    const cJSON *tool = NULL;
     putchar('\n');
-    cJSON_ArrayForEach (tool, tools) {
-        double findings = json_number_or(tool, "findings", 0);
-        double cases = json_number_or(tool, "cases", 0);
-        printf("%s: %.0f finding%s in %.0f case%s, up to %s\n", json_string_or(tool, "name", ""),
-               findings, findings == 1 ? "" : "s", cases, cases == 1 ? "" : "s",
-               json_string_or(tool, "last_case", "none"));
-        if (json_member(tool, "incomplete")) {
-            printf("%s\n", json_string_or(tool, "incomplete", ""));
+    FOR_ITEMS (tool, &result->check->tools) {
+        printf("%s: %d finding%s in %d case%s, up to %s\n", tool->name, (int)tool->findings,
+               tool->findings == 1 ? "" : "s", (int)tool->cases, tool->cases == 1 ? "" : "s",
+               tool->last_case ?: "none");
+        if (tool->incomplete) {
+            puts(tool->incomplete);
         }
     }
-    explain_print_texts("Findings", json_member(check, "findings"));
+    const struct result_finding_list *findings = &result->check->findings;
+    FOR_ITEMS (finding, findings) {
+        printf("%s- %s\n", finding == findings->items ? "\nFindings:\n" : "", finding->text);
+    }
 }
 
 const struct command command_check = {

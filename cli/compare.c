@@ -14,14 +14,14 @@
 #include "cli/local.h"
 #include "cli/report.h"
 
-static void print_entry(const cJSON *entry, const char *name, bool first)
+static void print_entry(const struct result_compared *entry, const char *name, bool first)
 {
-    double time_us = json_number_or(entry, "time_us", 0);
-    double change = json_number_or(entry, "ratio", 1) - 1;
-    double noise = json_number_or(entry, "ratio_noise", 0) * (1 + change);
+    double time_us = entry->time_us;
+    double change = entry->has_ratio ? entry->ratio - 1 : 0;
+    double noise = entry->ratio_noise * (1 + change);
     printf("  %s: ", name);
     if (time_us <= 0) {
-        printf("%s, with no time\n", json_string_or(entry, "verdict", ""));
+        printf("%s, with no time\n", verdict_name(entry->verdict));
     } else if (first) {
         printf("%g µs\n", time_us);
     } else if (fabs(change) <= noise) {
@@ -32,41 +32,44 @@ static void print_entry(const cJSON *entry, const char *name, bool first)
     }
 }
 
-void compare_print_attempts(const cJSON *submission)
+static struct result_compared_list entries_of(const struct result *result)
+{
+    return result->comparison ? result->comparison->entries : (struct result_compared_list){0};
+}
+
+void compare_print_attempts(const cJSON *submission, const struct result *result)
 {
     const cJSON *ids = json_member(json_member(submission, "options"), "attempts");
-    const cJSON *entries =
-        json_member(json_member(json_member(submission, "result"), "comparison"), "entries");
-    for (int i = 0; i < cJSON_GetArraySize(ids) && i < cJSON_GetArraySize(entries); i++) {
+    struct result_compared_list entries = entries_of(result);
+    for (int i = 0; i < cJSON_GetArraySize(ids) && (size_t)i < entries.count; i++) {
         AUTO_FREE char *name = string_format("#%.0f", cJSON_GetArrayItem(ids, i)->valuedouble);
-        print_entry(cJSON_GetArrayItem(entries, i), name, i == 0);
+        print_entry(&entries.items[i], name, i == 0);
     }
 }
 
 // Success is a time for every entry.
-static enum exit_status status_of(const cJSON *result)
+static enum exit_status status_of(const struct result *result)
 {
-    enum exit_status status = report_status(result);
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, json_member(json_member(result, "comparison"), "entries")) {
-        status = json_member(entry, "time_us") ? status : EXIT_REJECTED;
+    enum exit_status status = report_status(result->verdict);
+    struct result_compared_list entries = entries_of(result);
+    FOR_ITEMS (entry, &entries) {
+        status = entry->has_time_us ? status : EXIT_REJECTED;
     }
     return status;
 }
 
 // `names` has one for each entry.
-static enum exit_status report_comparison(const struct invocation *invocation, const cJSON *result,
-                                          char *const *names)
+static enum exit_status report_comparison(const struct invocation *invocation,
+                                          const struct result *result, char *const *names)
 {
     if (invocation_has(invocation, "json")) {
-        report_json(result);
+        report_result_json(result, NULL);
         return status_of(result);
     }
     report_result(stdout, NULL, result);
-    const cJSON *entries = json_member(json_member(result, "comparison"), "entries");
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, entries) {
-        print_entry(entry, *names++, entry == entries->child);
+    struct result_compared_list entries = entries_of(result);
+    FOR_ITEMS (entry, &entries) {
+        print_entry(entry, *names++, entry == entries.items);
     }
     return status_of(result);
 }
@@ -86,7 +89,7 @@ static enum exit_status run_on_site(const struct invocation *invocation, struct 
 {
     AUTO_JSON cJSON *body = cJSON_CreateObject();
     AUTO_JSON cJSON *reply = NULL;
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result result = {0};
     AUTO_REMOTE struct remote remote = {0};
     struct remote_request request = {.method = "POST", .path = "/comparisons", .body = body};
     if (!add_id(invocation->operands[0], "before", body, err) ||
@@ -97,7 +100,7 @@ static enum exit_status run_on_site(const struct invocation *invocation, struct 
     }
     enum exit_status status = follow_submission(
         &remote, json_integer(reply, "id"), invocation_has(invocation, "json"), NULL, &result, err);
-    return status == EXIT_OK ? status_of(result) : status;
+    return status == EXIT_OK ? status_of(&result) : status;
 }
 
 static bool read_sources(const struct invocation *invocation, struct words *sources,
@@ -134,9 +137,9 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
                       .problem = problem,
                       .source = sources.items[0],
                       .source_bytes = strlen(sources.items[0]),
-                      .rivals = (const char *const *)sources.items + 1};
-    AUTO_JSON cJSON *result = local_run(judge, &job, NULL);
-    return report_comparison(invocation, result, invocation->operands + 1);
+                      .rivals = {(const char **)sources.items + 1, sources.count - 1}};
+    AUTO_RESULT struct result result = local_run(judge, &job, NULL);
+    return report_comparison(invocation, &result, invocation->operands + 1);
 }
 
 const struct command command_compare = {

@@ -121,14 +121,12 @@ static bool check_device(struct examination *examination, struct error *found)
                     found)) {
         return false;
     }
-    AUTO_JSON cJSON *about = cJSON_CreateObject();
-    judge_describe(examination->judge, about);
     error_format(found, ERROR_NONE, "%s",
-                 examination->judge->notice ?: json_string_or(about, "device", ""));
+                 examination->judge->notice ?: examination->judge->device.name);
     return true;
 }
 
-static bool run_sample(struct examination *examination, struct job job, cJSON **result,
+static bool run_sample(struct examination *examination, struct job job, struct result *result,
                        struct error *err)
 {
     AUTO_PROBLEM struct problem *problem = NULL;
@@ -149,12 +147,25 @@ static bool run_sample(struct examination *examination, struct job job, cJSON **
 
 static bool check_kernel(struct examination *examination, struct error *found)
 {
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result result = {0};
     if (!run_sample(examination, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
         return false;
     }
-    error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", json_string_or(result, "message", ""));
-    return json_bool_or(result, "ranked", false);
+    error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", result.message);
+    return result.ranked;
+}
+
+// NULL where the tool did all its work.
+static const char *find_trouble(const struct result *result)
+{
+    if (!result->check) {
+        return result->profile ? result->profile->incomplete : result->message;
+    }
+    const char *trouble = NULL;
+    FOR_ITEMS (tool, &result->check->tools) {
+        trouble = trouble ?: tool->incomplete;
+    }
+    return trouble;
 }
 
 // A site can do without these, so a failure is only advice.
@@ -162,20 +173,13 @@ static void try_tool(struct examination *examination, enum job_kind kind, const 
 {
     const char *name = job_kind_traits(kind)->name;
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"N\": 1000}");
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result result = {0};
     struct error err;
     if (!run_sample(examination, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
         record(examination, name, "advice", err.message);
         return;
     }
-    const cJSON *found = json_member(result, name);
-    const char *trouble =
-        found ? json_string_or(found, "incomplete", NULL) : json_string_or(result, "message", "");
-    const cJSON *tools = json_member(found, "tools");
-    const cJSON *tool = NULL;
-    cJSON_ArrayForEach (tool, tools) {
-        trouble = trouble ?: json_string_or(tool, "incomplete", NULL);
-    }
+    const char *trouble = find_trouble(&result);
     record(examination, name, trouble ? "advice" : "ok", trouble ?: success);
 }
 

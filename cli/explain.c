@@ -3,41 +3,28 @@
 #include "cli/local.h"
 #include "cli/report.h"
 #include "cli/submit.h"
-#include "protocol/attachment.h"
 
-static const struct {
-    const char *member;
-    void (*print)(const cJSON *result, const char *source);
-} printers[] = {
-    {"analysis", analyse_print},
-    {"inspection", inspect_print},
-    {"profile", profile_print},
-    {"check", check_print},
-};
-
-void explain_print(const cJSON *result, const char *source)
+void explain_print(const struct result *result, const char *source)
 {
-    for (size_t i = 0; i < ARRAY_COUNT(printers); i++) {
-        if (json_member(result, printers[i].member)) {
-            printers[i].print(result, source);
-        }
+    if (result->analysis) {
+        analyse_print(result, source);
+    }
+    if (result->inspection) {
+        inspect_print(result);
+    }
+    if (result->profile) {
+        profile_print(result);
+    }
+    if (result->check) {
+        check_print(result);
     }
 }
 
-void explain_print_texts(const char *heading, const cJSON *list)
+void explain_print_advice(const struct result *result)
 {
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, list) {
-        if (item == list->child) {
-            printf("\n%s:\n", heading);
-        }
-        printf("- %s\n", json_string_or(item, "text", ""));
+    FOR_ITEMS (piece, &result->advice) {
+        printf("%s- %s\n", piece == result->advice.items ? "\nAdvice:\n" : "", piece->text);
     }
-}
-
-void explain_print_advice(const cJSON *result)
-{
-    explain_print_texts("Advice", json_member(result, "advice"));
 }
 
 static bool open_judge(const struct invocation *invocation, struct judge **judge, struct error *err)
@@ -47,7 +34,7 @@ static bool open_judge(const struct invocation *invocation, struct judge **judge
                : judge_open(&(struct judge_settings){.device = "emulator"}, judge, err);
 }
 
-enum exit_status explain_result(const struct invocation *invocation, cJSON **result,
+enum exit_status explain_result(const struct invocation *invocation, struct result *result,
                                 struct error *err)
 {
     if (invocation_has(invocation, "remote")) {
@@ -69,18 +56,16 @@ enum exit_status explain_result(const struct invocation *invocation, cJSON **res
     BUG_UNLESS(job_kind_parse(invocation->command->name, &job.kind));
     *result = local_run(judge, &job, NULL);
     if (invocation_has(invocation, "json")) {
-        AUTO_JSON cJSON *shown = cJSON_Duplicate(*result, true);
-        cJSON_Delete(attachment_take(shown));
-        report_json(shown);
+        report_result_json(result, NULL);
     } else {
-        report_result(stdout, NULL, *result);
-        explain_print(*result, job.source);
+        report_result(stdout, NULL, result);
+        explain_print(result, job.source);
     }
-    return report_status(*result);
+    return report_status(result->verdict);
 }
 
 enum exit_status explain_run(const struct invocation *invocation, struct error *err)
 {
-    AUTO_JSON cJSON *result = NULL;
+    AUTO_RESULT struct result result = {0};
     return explain_result(invocation, &result, err);
 }

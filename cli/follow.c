@@ -176,14 +176,23 @@ static void print_standing(const cJSON *submission)
     }
 }
 
+static bool read_result(const cJSON *submission, struct result *result, struct error *err)
+{
+    return result_from_json(json_member(submission, "result"), result, err) ||
+           error_prefix(err, "cannot read the site's result");
+}
+
 enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
-                                   bool (*cancel_wanted)(void), cJSON **result, struct error *err)
+                                   bool (*cancel_wanted)(void), struct result *result,
+                                   struct error *err)
 {
     struct follower follower = {.remote = remote, .id = id, .cancel_wanted = cancel_wanted};
     bool finished = await(&follower, err);
     AUTO_JSON cJSON *submission = follower.finished;
     show(&follower, "");
-    if (!finished) {
+    AUTO_RESULT struct result own = {0};
+    result = result ?: &own;
+    if (!finished || !read_result(submission, result, err)) {
         return EXIT_TROUBLE;
     }
     AUTO_FREE char *page = string_format("%s/submissions/%" PRId64, remote->url, id);
@@ -191,16 +200,12 @@ enum exit_status follow_submission(const struct remote *remote, int64_t id, bool
         json_add_text(submission, "url", page);
         report_json(submission);
     } else {
-        const cJSON *judged = json_member(submission, "result");
-        report_result(stdout, NULL, judged ? judged : submission);
-        explain_print(judged, json_string_or(submission, "source", ""));
-        compare_print_attempts(submission);
+        report_result(stdout, NULL, result);
+        explain_print(result, json_string_or(submission, "source", ""));
+        compare_print_attempts(submission, result);
         print_standing(submission);
         puts(page);
         fflush(stdout);
     }
-    if (result) {
-        *result = cJSON_DetachItemFromObjectCaseSensitive(submission, "result");
-    }
-    return report_status(submission);
+    return report_status(result->verdict);
 }

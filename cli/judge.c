@@ -15,15 +15,14 @@ static enum exit_status judge_file(const struct invocation *invocation, struct j
     }
     job.source = buffer_text(&source);
     job.source_bytes = source.bytes;
-    AUTO_JSON cJSON *result = local_run(judge, &job, NULL);
+    AUTO_RESULT struct result result = local_run(judge, &job, NULL);
     if (invocation_has(invocation, "json")) {
-        json_add_text(result, "file", path);
-        report_json(result);
+        report_result_json(&result, path);
     } else {
-        report_result(stdout, invocation->operand_count > 2 ? path : NULL, result);
+        report_result(stdout, invocation->operand_count > 2 ? path : NULL, &result);
         fflush(stdout);
     }
-    return report_status(result);
+    return report_status(result.verdict);
 }
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)

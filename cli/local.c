@@ -9,7 +9,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "catalogue/catalogue.h"
-#include "cli/report.h"
 #include "cli/sizes.h"
 
 #define RETRIES 2
@@ -65,11 +64,12 @@ bool local_read_source(const char *path, struct buffer *source, struct error *er
            convert_if_utf16(path, source, err);
 }
 
-cJSON *local_run(struct judge *judge, const struct job *job, const struct job_observer *observer)
+struct result local_run(struct judge *judge, const struct job *job,
+                        const struct job_observer *observer)
 {
-    cJSON *result = judge_run(judge, job, observer);
-    for (int i = 0; i < RETRIES && report_status(result) == EXIT_TROUBLE; i++) {
-        cJSON_Delete(result);
+    struct result result = judge_run(judge, job, observer);
+    for (int i = 0; i < RETRIES && result.verdict == VERDICT_JUDGE_ERROR; i++) {
+        result_free(&result);
         result = judge_run(judge, job, observer);
     }
     return result;

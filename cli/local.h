@@ -15,5 +15,5 @@ MUST_USE bool local_read_problem(const struct invocation *invocation, struct pro
 // mark becomes UTF-8.
 MUST_USE bool local_read_source(const char *path, struct buffer *source, struct error *err);
 // judge_run, and twice more while the verdict is our own failure.
-MUST_USE cJSON *local_run(struct judge *judge, const struct job *job,
-                          const struct job_observer *observer);
+MUST_USE struct result local_run(struct judge *judge, const struct job *job,
+                                 const struct job_observer *observer);

@@ -22,21 +22,22 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         .kind = JOB_PLAY,
         .source = buffer_text(&source),
         .source_bytes = source.bytes,
-        .arguments = (const char *const *)invocation->operands + 1,
+        .arguments = {(const char **)invocation->operands + 1,
+                      (size_t)invocation->operand_count - 1},
         .fast_math = invocation_has(invocation, "fast-math"),
         .debug = invocation_has(invocation, "debug"),
     };
     bool json = invocation_has(invocation, "json");
     struct job_observer observer = {.output = json ? NULL : print_output, .cancel_fd = -1};
-    AUTO_JSON cJSON *result = local_run(judge, &job, &observer);
+    AUTO_RESULT struct result result = local_run(judge, &job, &observer);
     if (json) {
-        report_json(result);
+        report_result_json(&result, NULL);
     } else {
         // Standard output is the program's alone, and it has been printed as it came.
-        cJSON_DeleteItemFromObjectCaseSensitive(result, "stdout");
-        report_result(stderr, NULL, result);
+        result_set_output(&result, &(struct buffer){0}, 0);
+        report_result(stderr, NULL, &result);
     }
-    return report_status(result);
+    return report_status(result.verdict);
 }
 
 const struct command command_play = {

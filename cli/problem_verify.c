@@ -22,27 +22,30 @@ struct campaign {
     struct error trouble;
 };
 
-static void print_report(const cJSON *report)
+static void print_report(const struct verification *report)
 {
-    printf("%s %s (%.1f s)\n", json_bool_or(report, "passed", false) ? "ok    " : "FAILED",
-           json_string_or(report, "problem", ""), json_number_or(report, "seconds", 0));
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, json_member(report, "solutions")) {
-        printf("         %-34s %-14s", json_string_or(item, "name", ""),
-               json_string_or(item, "verdict", ""));
-        if (json_member(item, "tolerance_used")) {
-            printf(" %5.1f%% of the tolerance", 100 * json_number_or(item, "tolerance_used", 0));
+    printf("%s %s (%.1f s)\n", report->passed ? "ok    " : "FAILED", report->problem,
+           report->seconds);
+    FOR_ITEMS (solution, &report->solutions) {
+        printf("         %-34s %-14s", solution->name, verdict_name(solution->verdict));
+        if (solution->has_tolerance_used) {
+            printf(" %5.1f%% of the tolerance", 100 * solution->tolerance_used);
         }
-        if (json_member(item, "time_us")) {
-            printf("  %9g µs  %6g GB/s", json_number_or(item, "time_us", 0),
-                   json_number_or(item, "gb_per_s", 0));
+        if (solution->time_us > 0) {
+            printf("  %9g µs  %6g GB/s", solution->time_us, solution->gb_per_s);
         }
         putchar('\n');
     }
-    cJSON_ArrayForEach (item, json_member(report, "findings")) {
-        printf("       ! %s\n", item->valuestring);
+    FOR_ITEMS (finding, &report->findings) {
+        printf("       ! %s\n", *finding);
     }
     fflush(stdout);
+}
+
+static void print_json(const struct verification *report)
+{
+    AUTO_JSON cJSON *json = record_to_json(&verification_type, report);
+    report_json(json);
 }
 
 static void *work(void *argument)
@@ -57,12 +60,13 @@ static void *work(void *argument)
         return NULL;
     }
     for (size_t i; (i = campaign->next++) < campaign->catalogue.count;) {
-        AUTO_JSON cJSON *report =
+        struct verification report =
             verify_problem(judge, campaign->catalogue.problems[i], &campaign->settings);
         pthread_mutex_lock(&campaign->printing);
-        (invocation_has(campaign->invocation, "json") ? report_json : print_report)(report);
-        campaign->passed += json_bool_or(report, "passed", false);
+        (invocation_has(campaign->invocation, "json") ? print_json : print_report)(&report);
+        campaign->passed += report.passed;
         pthread_mutex_unlock(&campaign->printing);
+        record_free(&verification_type, &report);
     }
     return NULL;
 }

@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-#include "protocol/verdict.h"
-
 void report_error(const struct error *err)
 {
     if (err->message[0]) {
@@ -14,7 +11,7 @@ void report_error(const struct error *err)
 
 static void report_paragraph(FILE *stream, const char *heading, const char *text)
 {
-    size_t bytes = strlen(text);
+    size_t bytes = strlen(text ?: "");
     if (bytes) {
         fputs(heading, stream);
         fwrite(text, 1, bytes - (text[bytes - 1] == '\n'), stream);
@@ -22,52 +19,39 @@ static void report_paragraph(FILE *stream, const char *heading, const char *text
     }
 }
 
-static void report_timings(FILE *stream, const cJSON *result)
+static void report_timing(FILE *stream, const struct result_timing *timing)
 {
-    const cJSON *timing = NULL;
-    cJSON_ArrayForEach (timing, json_member(result, "timings")) {
-        double median_us = json_number_or(timing, "median_us", 0);
-        AUTO_FREE char *line = string_format(
-            "%s: %g µs (p10 %g, p90 %g, %g rounds), %g GB/s (%.0f%% of peak), %g TFLOP/s",
-            json_string_or(timing, "case", ""), median_us, json_number_or(timing, "p10_us", 0),
-            json_number_or(timing, "p90_us", 0), json_number_or(timing, "rounds", 0),
-            json_number_or(timing, "gb_per_s", 0),
-            100 * json_number_or(timing, "floor_us", 0) / median_us,
-            json_number_or(timing, "tflop_per_s", 0));
-        report_paragraph(stream, "  ", line);
+    fprintf(
+        stream, "  %s: %g µs (p10 %g, p90 %g, %d rounds), %g GB/s (%.0f%% of peak), %g TFLOP/s\n",
+        timing->case_name, timing->median_us, timing->p10_us, timing->p90_us, (int)timing->rounds,
+        timing->gb_per_s, 100 * timing->floor_us / timing->median_us, timing->tflop_per_s);
+}
+
+static void report_cost(FILE *stream, const struct result_cost *cost)
+{
+    fprintf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n", cost->units,
+            cost->case_name);
+    FOR_ITEMS (part, &cost->parts) {
+        fprintf(stream, "  %3.0f%%  %s\n", 100 * part->share, part->name);
     }
 }
 
-static void report_cost(FILE *stream, const cJSON *cost)
+void report_result(FILE *stream, const char *title, const struct result *result)
 {
-    if (!cost) {
-        return;
+    fprintf(stream, "%s%s%s  (%s)\n", title ?: "", title ? ": " : "", verdict_name(result->verdict),
+            result->device ?: "?");
+    report_paragraph(stream, "", result->message);
+    FOR_ITEMS (timing, &result->timings) {
+        report_timing(stream, timing);
     }
-    fprintf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n",
-            json_number_or(cost, "units", 0), json_string_or(cost, "case", ""));
-    const cJSON *part = NULL;
-    cJSON_ArrayForEach (part, json_member(cost, "parts")) {
-        fprintf(stream, "  %3.0f%%  %s\n", 100 * json_number_or(part, "share", 0),
-                json_string_or(part, "name", ""));
+    if (result->cost) {
+        report_cost(stream, result->cost);
     }
-}
-
-void report_result(FILE *stream, const char *title, const cJSON *result)
-{
-    AUTO_FREE char *heading =
-        string_format("%s%s%s  (%s)", title ? title : "", title ? ": " : "",
-                      json_string_or(result, "verdict", ""), json_string_or(result, "device", "?"));
-    report_paragraph(stream, "", heading);
-    report_paragraph(stream, "", json_string_or(result, "message", ""));
-    report_timings(stream, result);
-    report_cost(stream, json_member(result, "cost"));
-    const cJSON *note = NULL;
-    cJSON_ArrayForEach (note, json_member(result, "notes")) {
-        report_paragraph(stream, "Note: ", cJSON_IsString(note) ? note->valuestring : "");
+    FOR_ITEMS (note, &result->notes) {
+        report_paragraph(stream, "Note: ", *note);
     }
-    report_paragraph(stream, "\nThe compiler said:\n",
-                     json_string_or(result, "compiler_output", ""));
-    report_paragraph(stream, "\nIt printed:\n", json_string_or(result, "stdout", ""));
+    report_paragraph(stream, "\nThe compiler said:\n", result->compiler_output);
+    report_paragraph(stream, "\nIt printed:\n", result->output);
 }
 
 void report_json(const cJSON *json)
@@ -77,11 +61,20 @@ void report_json(const cJSON *json)
     fflush(stdout);
 }
 
-enum exit_status report_status(const cJSON *result)
+void report_result_json(const struct result *result, const char *file)
 {
-    enum verdict verdict = VERDICT_JUDGE_ERROR;
-    if (!verdict_parse(json_string_or(result, "verdict", ""), &verdict) ||
-        verdict == VERDICT_JUDGE_ERROR) {
+    struct result shown = *result;
+    shown.attachment = NULL;
+    AUTO_JSON cJSON *json = result_to_json(&shown);
+    if (file) {
+        json_add_text(json, "file", file);
+    }
+    report_json(json);
+}
+
+enum exit_status report_status(enum verdict verdict)
+{
+    if (verdict == VERDICT_JUDGE_ERROR) {
         return EXIT_TROUBLE;
     }
     return verdict == VERDICT_ACCEPTED ? EXIT_OK : EXIT_REJECTED;

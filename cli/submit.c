@@ -23,7 +23,7 @@ struct entry {
     const cJSON *sizes;
     const char *device; // or NULL
     bool json;
-    cJSON **result; // may be NULL
+    struct result *result; // may be NULL
 };
 
 static volatile sig_atomic_t interrupted;
@@ -115,8 +115,8 @@ static enum exit_status submit_on_every_save(const struct entry *entry, struct e
     }
 }
 
-static enum exit_status send_file(const struct invocation *invocation, bool watch, cJSON **result,
-                                  struct error *err)
+static enum exit_status send_file(const struct invocation *invocation, bool watch,
+                                  struct result *result, struct error *err)
 {
     const char *wanted =
         invocation->command != &command_submit ? invocation_value(invocation, "sizes", NULL) : NULL;
@@ -140,7 +140,7 @@ static enum exit_status send_file(const struct invocation *invocation, bool watc
     return watch ? submit_on_every_save(&entry, err) : submit_once(&entry, err);
 }
 
-enum exit_status submit_for_result(const struct invocation *invocation, cJSON **result,
+enum exit_status submit_for_result(const struct invocation *invocation, struct result *result,
                                    struct error *err)
 {
     return send_file(invocation, false, result, err);

@@ -31,24 +31,6 @@ static void line_up_add_all(struct line_up *line_up, const cJSON *ids)
     }
 }
 
-bool comparison_fill_job(struct db *db, cJSON *job, struct error *err)
-{
-    AUTO_JSON cJSON *attempts = cJSON_DetachItemFromObject(job, "attempts");
-    if (!attempts) {
-        return true;
-    }
-    AUTO_FREE char *ids = json_print(attempts);
-    cJSON_DeleteItemFromObject(job, "duel");
-    cJSON_DeleteItemFromObject(job, "source");
-    return query_list(db,
-                      SQL("SELECT coalesce(source, '') AS \":text\" FROM json_each(?)"
-                          " LEFT JOIN submission_texts ON submission_id = value ORDER BY key",
-                          TEXT(ids)),
-                      job, "rivals", err) &&
-           cJSON_AddItemToObject(job, "source",
-                                 cJSON_DetachItemFromArray(json_member(job, "rivals"), 0));
-}
-
 bool line_up_trim(struct db *db, struct line_up *line_up, struct error *err)
 {
     uint64_t total = 0;

@@ -13,9 +13,6 @@ struct line_up {
     bool duel; // all are one person's, and the first is the holder
 };
 
-// Turns the `attempts` of a `job` message, if it has any, into its `source` and `rivals`. Sources
-// are never copied into a waiting job, so that deleting an account leaves none behind.
-MUST_USE bool comparison_fill_job(struct db *db, cJSON *job, struct error *err);
 // Drops from the end those that one job message could not carry.
 MUST_USE bool line_up_trim(struct db *db, struct line_up *line_up, struct error *err);
 // Yields a duel for the row, or an empty line-up where it needs none: one is needed where the

@@ -7,7 +7,6 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "db/comparisons.h"
 #include "db/fair_share.h"
 #include "db/profile_reports.h"
 #include "db/query.h"
@@ -63,6 +62,7 @@ static bool join_queue(struct db *db, int64_t id, enum queue_class class,
                        const struct new_submission *submission, struct error *err)
 {
     bool rerun = class == CLASS_RERUN;
+    bool anywhere = !rerun && job_kind_named(submission->kind)->on_emulator;
     return query_run(db,
                      SQL("INSERT INTO submission_texts VALUES (?, ?, NULL, ?)", INTEGER(id),
                          TEXT(submission->options), TEXT(submission->source)),
@@ -70,12 +70,12 @@ static bool join_queue(struct db *db, int64_t id, enum queue_class class,
            query_run(db,
                      SQL("INSERT INTO queue (submission_id, user_id, class, tier, due_ms, device)"
                          " SELECT ?1, new.user_id, ?2, ?2, ?3,"
-                         "  iif(new.kind = 'analyse', '', coalesce(events.device, ?4))"
+                         " iif(?5, '', coalesce(events.device, ?4))"
                          " FROM submissions AS new"
                          " LEFT JOIN entrants ON entrants.id = entrant_id"
                          " LEFT JOIN events ON events.id = event_id WHERE new.id = ?1",
                          INTEGER(id), INTEGER(class), INTEGER(rerun ? 0 : INT64_MAX),
-                         TEXT(submission->device)),
+                         TEXT(submission->device), INTEGER(anywhere)),
                      err) &&
            (rerun || fair_share_order(db, submission->user_id, submission->created_ms, err));
 }
@@ -122,20 +122,36 @@ bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose, i
            join_queue(db, id, CLASS_RERUN, &texts, err) && txn_commit(&txn, err);
 }
 
-static bool read_job(struct db *db, int64_t id, cJSON **job, struct error *err)
+static void add_source(void *context, sqlite3_stmt *row)
 {
-    return query_row(db,
-                     SQL("SELECT options AS \":json\" FROM submission_texts"
-                         " WHERE submission_id = ?",
-                         INTEGER(id)),
-                     job, err) &&
-           query_members(db,
-                         SQL("SELECT 'job' AS type, id, kind, problem, source FROM submissions"
-                             " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
-                             " WHERE id = ?",
-                             INTEGER(id)),
-                         *job, err) &&
-           comparison_fill_job(db, *job, err);
+    struct job *job = context;
+    const char **place = job->has_rivals ? ITEMS_ADD(&job->rivals) : &job->source;
+    free((char *)*place);
+    *place = string_copy((const char *)sqlite3_column_text(row, 0));
+    job->has_rivals = true;
+}
+
+// A comparison names its `attempts`. Their sources are never copied into a job that waits, so that
+// deleting an account leaves none behind.
+static bool read_job(struct db *db, int64_t id, struct job *job, struct error *err)
+{
+    const struct query *options = SQL(
+        "SELECT options AS \":json\" FROM submission_texts WHERE submission_id = ?", INTEGER(id));
+    const struct query *members =
+        SQL("SELECT kind, problem, source FROM submissions"
+            " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
+            " WHERE id = ?",
+            INTEGER(id));
+    const struct query *attempts =
+        SQL("SELECT coalesce(attempt.source, '') FROM submission_texts AS own,"
+            " json_each(own.options, '$.attempts')"
+            " LEFT JOIN submission_texts AS attempt ON attempt.submission_id = value"
+            " WHERE own.submission_id = ? ORDER BY key",
+            INTEGER(id));
+    AUTO_JSON cJSON *stored = NULL;
+    return query_row(db, options, &stored, err) && query_members(db, members, stored, err) &&
+           job_from_json(stored, job, err) &&
+           (!json_member(stored, "attempts") || query_each(db, attempts, add_source, job, err));
 }
 
 static char *print_pins(struct queue_room room)
@@ -165,7 +181,7 @@ static struct lease read_lease(const cJSON *row)
     return lease;
 }
 
-bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSON **job,
+bool queue_take(struct db *db, struct queue_room room, struct lease *lease, struct job *job,
                 struct error *err)
 {
     AUTO_FREE char *pins = print_pins(room);
@@ -183,15 +199,13 @@ bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSO
             TEXT(pins), INTEGER(room.only_people));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;
-    AUTO_JSON cJSON *message = NULL;
     if (!txn_begin(db, &txn, err) || !fair_share_promote(db, room.now_ms, err) ||
         !query_row(db, take, &row, err) ||
-        (row && !read_job(db, json_integer(row, "submission_id"), &message, err)) ||
+        (row && !read_job(db, json_integer(row, "submission_id"), job, err)) ||
         !txn_commit(&txn, err)) {
         return false;
     }
     *lease = read_lease(row);
-    *job = TAKE(message);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/boards.h"
+#include "protocol/job.h"
 #include "protocol/verdict.h"
 
 #define QUEUE_MAX_JOBS 5000
@@ -68,10 +69,11 @@ struct queue_room {
     int64_t now_ms;
 };
 
-// Takes the job whose turn it is among those, and yields its `job` message, or NULL. The caller
-// charges for its time: see db/fair_share.h.
-MUST_USE bool queue_take(struct db *db, struct queue_room room, struct lease *lease, cJSON **job,
-                         struct error *err);
+// Takes the job whose turn it is among those, into a zeroed job that the caller frees in any case.
+// Where there is none, the lease's `submission_id` is 0. The caller charges for its time: see
+// db/fair_share.h.
+MUST_USE bool queue_take(struct db *db, struct queue_room room, struct lease *lease,
+                         struct job *job, struct error *err);
 
 struct outcome {
     enum verdict verdict;

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "fleet/jetstream.h"
+#include "protocol/job.h"
 #include "protocol/message.h"
 
 #define ID_MAX (1LL << 53)
@@ -99,12 +100,10 @@ bool claimed_jobs_is_new(struct claimed_jobs *claims, const struct delivery *job
 }
 
 // "" where the job needs none.
-static const char *problem_folder(struct claimed_jobs *claims, const cJSON *job)
+static const char *problem_folder(struct claimed_jobs *claims, const char *slug,
+                                  const char *version)
 {
-    const char *version = json_string_or(job, "problem_version", NULL);
-    return version
-               ? package_cache_find(&claims->packages, json_string_or(job, "problem", ""), version)
-               : "";
+    return version ? package_cache_find(&claims->packages, slug ?: "", version) : "";
 }
 
 void claimed_jobs_claim(struct claimed_jobs *claims, const struct delivery *job, size_t judge)
@@ -116,7 +115,9 @@ void claimed_jobs_claim(struct claimed_jobs *claims, const struct delivery *job,
                                     .reminder = message_new("claim")};
     LIST_INSERT_HEAD(&claims->list, claimed, neighbours);
     cJSON_AddBoolToObject(claimed->reminder, "wants_job", !json_member(job->json, "source"));
-    cJSON_AddBoolToObject(claimed->reminder, "wants_package", !problem_folder(claims, job->json));
+    cJSON_AddBoolToObject(claimed->reminder, "wants_package",
+                          !problem_folder(claims, json_string_or(job->json, "problem", NULL),
+                                          json_string_or(job->json, "problem_version", NULL)));
     tell(claims, claimed, claimed->reminder);
 }
 
@@ -132,30 +133,26 @@ int64_t claimed_jobs_room(const struct claimed_jobs *claims, size_t judge)
 }
 
 // A path is this host's to give, never the broker's.
-static bool prepare_job(struct claimed_jobs *claims, const struct claimed_job *claimed,
-                        const cJSON *grant, cJSON *job, struct error *err)
+static bool prepare_job(struct claimed_jobs *claims, const cJSON *grant, struct job *job,
+                        struct error *err)
 {
-    const char *source = NULL;
-    if (!json_get_string(job, "source", &source, err) ||
-        (!problem_folder(claims, job) && !package_unpack(json_string_or(job, "problem", ""),
-                                                         json_string_or(job, "problem_version", ""),
-                                                         json_member(grant, "package"), err))) {
+    const char *slug = job->problem_slug ?: "";
+    if (!problem_folder(claims, slug, job->problem_version) &&
+        !package_unpack(slug, job->problem_version, json_member(grant, "package"), err)) {
         return false;
     }
-    const char *folder = problem_folder(claims, job);
-    put(job, "type", cJSON_CreateString("job"));
-    put(job, "id", cJSON_Duplicate(json_member(claimed->offer, "id"), false));
-    put(job, "ticket", NULL);
-    put(job, "problem_folder", folder && *folder ? cJSON_CreateString(folder) : NULL);
+    const char *folder = problem_folder(claims, slug, job->problem_version);
+    free((char *)job->problem_folder);
+    job->problem_folder = folder && *folder ? string_copy(folder) : NULL;
     return true;
 }
 
 static void start(struct claimed_jobs *claims, struct claimed_job *claimed, const cJSON *grant)
 {
-    const cJSON *sent = json_member(grant, "job");
-    AUTO_JSON cJSON *job = cJSON_Duplicate(sent ? sent : claimed->offer, true);
+    AUTO_JOB struct job job = {0};
     struct error err = {0};
-    if (!prepare_job(claims, claimed, grant, job, &err)) {
+    if (!job_from_json(json_member(grant, "job") ?: claimed->offer, &job, &err) ||
+        !prepare_job(claims, grant, &job, &err)) {
         log_warning("a job is declined: %s", err.message);
         cJSON *declined = message_new("declined");
         json_add_text(declined, "message", err.message);
@@ -164,7 +161,8 @@ static void start(struct claimed_jobs *claims, struct claimed_job *claimed, cons
         return;
     }
     enter(claimed, CLAIM_RUNNING, message_new("holding"));
-    supervisor_give(claims->supervisor, claimed->judge, TAKE(job),
+    supervisor_give(claims->supervisor, claimed->judge,
+                    job_message(&job, json_integer(claimed->offer, "id")),
                     json_bool_or(grant, "alone", false), claimed);
 }
 

@@ -24,11 +24,11 @@ warpjudge_embed(compiler languages/cuda/entry.c judge/languages/cuda/entry.cuh)
 add_dependencies(compiler compile)
 
 warpjudge_library(judge
-  FOLDERS . jobs round slots tools explain explain/analysis explain/inspection explain/profile
+  FOLDERS . jobs round slots steps tools explain explain/analysis explain/inspection explain/profile
           explain/sanitizer
   LIBRARIES base catalogue compiler protocol sandbox wire PkgConfig::SODIUM ${CMAKE_DL_LIBS})
 warpjudge_embed(judge slots/build.c catalogue/element.h checker/kernels.cu checker/kernels.h)
-warpjudge_embed(judge jobs/peaks.c judge/boxed/referee/peaks.cu judge/wire/peaks.h)
+warpjudge_embed(judge steps/peaks.c judge/boxed/referee/peaks.cu judge/wire/peaks.h)
 add_dependencies(judge executor referee runner tool-launcher)
 
 # The same source must get the same cost on every host.

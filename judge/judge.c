@@ -132,9 +132,14 @@ void judge_close(struct judge **judge)
     }
 }
 
-void judge_describe(const struct judge *judge, cJSON *object)
+const char *judge_backend(const struct judge *judge)
 {
-    cJSON_AddStringToObject(object, "backend", judge->device.emulated ? "emulator" : "cuda");
-    json_add_text(object, "device", judge->device.name);
-    cJSON_AddStringToObject(object, "toolchain", judge->toolchain.version);
+    return judge->device.emulated ? "emulator" : "cuda";
+}
+
+void judge_describe(const struct judge *judge, struct result *result)
+{
+    result->backend = string_copy(judge_backend(judge));
+    result->device = string_copy(judge->device.name);
+    result->toolchain = string_copy(judge->toolchain.version);
 }

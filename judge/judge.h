@@ -3,7 +3,6 @@
 // should outlive the slot. One thread at a time may use a slot.
 #pragma once
 
-#include "base/json.h"
 #include "catalogue/problem.h"
 #include "judge/slots/slot.h"
 #include "protocol/job.h"
@@ -27,16 +26,18 @@ MUST_USE bool slot_open(struct judge *judge, struct slot **slot, struct error *e
 void slot_close(struct slot **slot);
 #define AUTO_SLOT CLEANUP(slot_close)
 
-// Adds `backend`, `device` and `toolchain`.
-void judge_describe(const struct judge *judge, cJSON *object);
+// "cuda" or "emulator".
+const char *judge_backend(const struct judge *judge);
+// Sets `backend`, `device` and `toolchain`.
+void judge_describe(const struct judge *judge, struct result *result);
 
-// Returns the result of docs/protocol.md, which the caller owns. Our own failure is the verdict
+// The caller owns the result. Our own failure is the verdict
 // judge_error, after which the slot can go on. `observer` may be NULL.
-MUST_USE cJSON *slot_run(struct slot *slot, const struct job *job,
-                         const struct job_observer *observer);
+MUST_USE struct result slot_run(struct slot *slot, const struct job *job,
+                                const struct job_observer *observer);
 // The same, in the first slot.
-MUST_USE cJSON *judge_run(struct judge *judge, const struct job *job,
-                          const struct job_observer *observer);
+MUST_USE struct result judge_run(struct judge *judge, const struct job *job,
+                                 const struct job_observer *observer);
 // Runs a real kernel, in a new referee if need be. A failure means that the device is unfit to
 // judge.
 MUST_USE bool slot_probe(struct slot *slot, struct error *err);

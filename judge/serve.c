@@ -67,11 +67,6 @@ struct serving {
     bool closed;
 };
 
-static bool has(const cJSON *message, const char *name, const char *value)
-{
-    return strcmp(json_string_or(message, name, ""), value) == 0;
-}
-
 static cJSON *message_about(const char *type, const struct held_job *job)
 {
     cJSON *message = message_new(type);
@@ -173,16 +168,18 @@ static void judge_jobs(struct serving *serving, struct slot *slot)
 {
     for (struct held_job *job; (job = take_job(serving));) {
         struct error reason;
-        cJSON *result = serve_job(slot, &serving->catalogue, job->message, job->arrival,
-                                  &(struct job_observer){send_progress, send_output, job,
-                                                         job->cancel_fd, repeat_progress},
-                                  &reason);
-        AUTO_JSON cJSON *message = message_about(result ? "result" : "declined", job);
-        cJSON_AddItemToObject(message, "result", result);
-        if (!result) {
+        AUTO_RESULT struct result result = {0};
+        struct job_observer observer = {send_progress, send_output, job, job->cancel_fd,
+                                        repeat_progress};
+        bool judged = serve_job(slot, &serving->catalogue, job->message, job->arrival, &observer,
+                                &result, &reason);
+        AUTO_JSON cJSON *message = message_about(judged ? "result" : "declined", job);
+        if (judged) {
+            cJSON_AddItemToObject(message, "result", result_to_json(&result));
+        } else {
             json_add_text(message, "message", reason.message);
         }
-        if (has(result, "verdict", "judge_error") && !slot_probe(slot, &reason)) {
+        if (result.verdict == VERDICT_JUDGE_ERROR && !slot_probe(slot, &reason)) {
             withdraw(serving, &reason);
         }
         release_job(serving, job);
@@ -291,7 +288,9 @@ static void read_messages(struct serving *serving, int input_fd, struct error *e
 static void serve(struct serving *serving, int input_fd, struct error *err)
 {
     AUTO_JSON cJSON *ready = message_new("ready");
-    judge_describe(serving->judge, ready);
+    cJSON_AddStringToObject(ready, "backend", judge_backend(serving->judge));
+    json_add_text(ready, "device", serving->judge->device.name);
+    cJSON_AddStringToObject(ready, "toolchain", serving->judge->toolchain.version);
     cJSON_AddNumberToObject(ready, "slots", serving->judge->slot_count);
     cJSON_AddNumberToObject(ready, "gpus", serving->gpus);
     if (serving->judge->notice) {

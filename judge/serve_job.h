@@ -1,11 +1,11 @@
-// One job of a judge, from its message to its result.
+// One job of judge/serve.h, from its message to its result.
 #pragma once
 
 #include "catalogue/catalogue.h"
 #include "judge/judge.h"
 
-// The caller owns the result. `arrival` is the job's number among all that the judge was given.
-// NULL, with the reason, where the judge declines it for want of its problem's version.
-MUST_USE cJSON *serve_job(struct slot *slot, const struct catalogue *catalogue,
-                          const cJSON *message, uint64_t arrival,
-                          const struct job_observer *observer, struct error *reason);
+// `arrival` is the job's number among all that the judge was given. Fails where the judge declines
+// the job, for want of its problem's version.
+MUST_USE bool serve_job(struct slot *slot, const struct catalogue *catalogue, const cJSON *message,
+                        uint64_t arrival, const struct job_observer *observer,
+                        struct result *result, struct error *err);

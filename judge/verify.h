@@ -9,8 +9,29 @@ struct verify_settings {
     uint64_t seed; // not 0
 };
 
-// Returns {problem, passed, seconds, solutions, findings}, which the caller owns. A solution is
-// {name, verdict}, and if right has `tolerance_used`, and on a GPU `time_us` and `gb_per_s`. A
-// finding is a sentence about a broken rule.
-MUST_USE cJSON *verify_problem(struct judge *judge, const struct problem *problem,
-                               const struct verify_settings *settings);
+struct verified_solution {
+    const char *name;
+    enum verdict verdict;
+    double tolerance_used; // of a right one
+    double time_us;        // these two on a GPU
+    double gb_per_s;
+    bool has_tolerance_used;
+};
+
+struct verification {
+    const char *problem;
+    struct {
+        struct verified_solution *items;
+        size_t count;
+    } solutions;
+    struct text_list findings; // a sentence for each broken rule
+    double seconds;
+    bool passed;
+};
+
+// For protocol/record.h. Its JSON is that of `warpjudge problem verify --json`.
+extern const struct record_type verification_type;
+
+// The caller owns it.
+MUST_USE struct verification verify_problem(struct judge *judge, const struct problem *problem,
+                                            const struct verify_settings *settings);

@@ -1,1 +1,1 @@
-warpjudge_library(protocol FOLDERS . LIBRARIES base PkgConfig::SODIUM)
+warpjudge_library(protocol FOLDERS . generated LIBRARIES base PkgConfig::SODIUM)

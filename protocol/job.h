@@ -1,26 +1,41 @@
-// A job: what the queue holds and a slot performs.
+// A job: what the queue holds and a slot performs. docs/protocol.md describes its message.
 #pragma once
 
-#include "base/json.h"
 #include "protocol/job_kind.h"
+#include "protocol/record.h"
 
 struct problem;
 
 struct job {
+    // The members of its message.
     enum job_kind kind;
     const char *source;
-    size_t source_bytes;
-    uint64_t arrival; // of jobs that wait for the device, the lowest goes first
-
-    const struct problem *problem;
-    const cJSON *sizes; // of a sized kind; NULL for its usual cases
-    int extra_passes;   // through the cases, each with new inputs
-    uint64_t seed;      // 0 for a secret one
-    bool bundled;       // the source is a package's own, so its build may be kept
-
-    const char *const *arguments; // JOB_PLAY, ending with NULL
+    const char *problem_slug;
+    const char *problem_version; // or NULL for whichever the judge has
+    const char *problem_folder;  // a package to use in place of the installed one; or NULL
+    const cJSON *sizes;          // of a sized kind; NULL for its usual cases
+    struct text_list rivals;     // more sources, for a comparison
+    struct text_list arguments;  // these three are for a whole program
     bool fast_math;
     bool debug;
+    bool has_kind; // a message without one is a `submit`
+    bool has_rivals;
+    bool has_fast_math;
+    bool has_debug;
 
-    const char *const *rivals; // JOB_COMPARE: more sources, ending with NULL
+    // What a judge's caller adds.
+    bool bundled;                  // the source is a package's own, so its build may be kept
+    int extra_passes;              // through the cases, each with new inputs
+    const struct problem *problem; // NULL for a whole program
+    size_t source_bytes;           // a file's source may hold NULs
+    uint64_t arrival;              // of jobs that wait for the device, the lowest goes first
+    uint64_t seed;                 // 0 for a secret one
 };
+
+// Fills a zeroed job, which the caller frees even after a failure. Fails with ERROR_INVALID.
+MUST_USE bool job_from_json(const cJSON *message, struct job *job, struct error *err);
+// The `job` message.
+MUST_USE cJSON *job_message(const struct job *job, int64_t id);
+// For a job that owns its members, as one from job_from_json does.
+void job_free(struct job *job);
+#define AUTO_JOB CLEANUP(job_free)

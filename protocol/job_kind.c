@@ -1,20 +1,12 @@
 #include "protocol/job_kind.h"
 
-#include <string.h>
+#include "protocol/record.h"
 
-#include "base/error.h"
+#define NAME(constant, word, ...) #word,
+const char *const job_kind_names[JOB_KIND_COUNT] = {JOB_KINDS(NAME)};
 
-static const struct job_traits traits[JOB_KIND_COUNT] = {
-    [JOB_SUBMIT] = {"submit"},
-    [JOB_RUN] = {"run", .sized = true},
-    [JOB_PLAY] = {"play"},
-    [JOB_ANALYSE] = {"analyse", .sized = true},
-    [JOB_INSPECT] = {"inspect", .sized = true, .not_in_events = true},
-    [JOB_PROFILE] = {"profile", .sized = true, .slow = true, .not_in_events = true},
-    [JOB_CHECK] = {"check", .sized = true, .slow = true, .not_in_events = true},
-    [JOB_COMPARE] = {"compare", .internal = true, .slow = true},
-    [JOB_BASELINE] = {"baseline", .internal = true},
-};
+#define TRAITS(constant, word, ...) {.name = #word, __VA_ARGS__},
+static const struct job_traits traits[JOB_KIND_COUNT] = {JOB_KINDS(TRAITS)};
 
 const struct job_traits *job_kind_traits(enum job_kind kind)
 {
@@ -31,11 +23,7 @@ const struct job_traits *job_kind_named(const char *name)
 
 bool job_kind_parse(const char *name, enum job_kind *kind)
 {
-    for (int i = 0; i < JOB_KIND_COUNT; i++) {
-        if (strcmp(name, traits[i].name) == 0) {
-            *kind = (enum job_kind)i;
-            return true;
-        }
-    }
-    return false;
+    int index = names_find(job_kind_names, JOB_KIND_COUNT, name);
+    *kind = index < 0 ? *kind : (enum job_kind)index;
+    return index >= 0;
 }

@@ -1,4 +1,4 @@
-// The kinds of job. docs/protocol.md says what each does.
+// The kinds of job. Each has one row here, and one file in judge/jobs, which defines job_NAME.
 #pragma once
 
 #include <stdbool.h>
@@ -7,27 +7,34 @@
 
 #define JOB_MAX_RIVALS 4 // in a comparison
 
-enum job_kind {
-    JOB_SUBMIT,
-    JOB_RUN,
-    JOB_PLAY,
-    JOB_ANALYSE, // always on the emulator
-    JOB_INSPECT,
-    JOB_PROFILE,
-    JOB_CHECK,
-    JOB_COMPARE,
-    JOB_BASELINE,
-    JOB_KIND_COUNT,
-};
-
 struct job_traits {
     const char *name;
-    bool sized;    // it may choose its `sizes`
-    bool internal; // only the site makes one, so POST /submissions refuses it
-    bool slow;     // it holds a GPU for seconds, even for a quick kernel
+    bool sized;         // it may choose its `sizes`
+    bool whole_program; // its source has a main, and it has no problem
+    bool on_emulator;   // whatever the judge's device, so any judge will do
+    bool internal;      // only the site makes one, so POST /submissions refuses it
+    bool slow;          // it holds a GPU for seconds, even for a quick kernel
     // It times the ranked case or runs hidden ones, and counts as no attempt.
     bool not_in_events;
 };
+
+#define JOB_KINDS(ROW)                                                                             \
+    ROW(SUBMIT, submit, )                                                                          \
+    ROW(RUN, run, .sized = true)                                                                   \
+    ROW(ANALYSE, analyse, .sized = true, .on_emulator = true)                                      \
+    ROW(INSPECT, inspect, .sized = true, .not_in_events = true)                                    \
+    ROW(PROFILE, profile, .sized = true, .slow = true, .not_in_events = true)                      \
+    ROW(CHECK, check, .sized = true, .slow = true, .not_in_events = true)                          \
+    ROW(PLAY, play, .whole_program = true)                                                         \
+    ROW(COMPARE, compare, .internal = true, .slow = true)                                          \
+    ROW(BASELINE, baseline, .internal = true)
+
+#define JOB_KIND_CONSTANT(constant, ...) JOB_##constant,
+enum job_kind {
+    JOB_KINDS(JOB_KIND_CONSTANT) JOB_KIND_COUNT,
+};
+
+extern const char *const job_kind_names[JOB_KIND_COUNT];
 
 const struct job_traits *job_kind_traits(enum job_kind kind);
 const struct job_traits *job_kind_named(const char *name); // which must be a kind's

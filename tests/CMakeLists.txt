@@ -1,6 +1,7 @@
 warpjudge_library(scratch SOURCES scratch.c LIBRARIES base PkgConfig::CMOCKA)
 
 add_subdirectory(base)
+add_subdirectory(protocol)
 add_subdirectory(catalogue)
 add_subdirectory(sandbox)
 add_subdirectory(hosts)

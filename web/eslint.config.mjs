@@ -1,4 +1,4 @@
-// Run from the repository's root, so that it reaches tests/browser too.
+// Run from the repository's root, so that it reaches tests/browser and api/generator too.
 import js from "@eslint/js";
 import hooks from "eslint-plugin-react-hooks";
 import typescript from "typescript-eslint";

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "judge/slots/result.h"
 
 #define CYCLES_IN_A_UNIT 1000
 #define SHOWN_DIGITS 4
@@ -187,14 +186,14 @@ struct cost cost_of(const struct workload *counted, const struct workload *rehea
     return cost;
 }
 
-void cost_add(cJSON *result, const struct cost *cost, const char *counted, const char *ranked)
+void cost_add(struct result *result, const struct cost *cost, const char *counted,
+              const char *ranked)
 {
-    cJSON *object = cJSON_AddObjectToObject(result, "cost");
-    cJSON_AddNumberToObject(object, "model", COST_MODEL);
-    json_add_rounded(object, "units", cost->units, SHOWN_DIGITS);
-    cJSON_AddStringToObject(object, "case", counted);
-    cJSON_AddStringToObject(object, "ranked_case", ranked);
-    cJSON *parts = cJSON_AddArrayToObject(object, "parts");
+    struct result_cost *shown = ENSURE(result->cost);
+    *shown = (struct result_cost){.model = COST_MODEL,
+                                  .units = round_to_digits(cost->units, SHOWN_DIGITS),
+                                  .case_name = string_copy(counted),
+                                  .ranked_case = string_copy(ranked)};
     bool added[COST_PARTS] = {0};
     for (;;) {
         int largest = -1;
@@ -208,10 +207,8 @@ void cost_add(cJSON *result, const struct cost *cost, const char *counted, const
             return;
         }
         added[largest] = true;
-        cJSON *part = cJSON_CreateObject();
-        cJSON_AddStringToObject(part, "kind", part_names[largest][0]);
-        cJSON_AddStringToObject(part, "name", part_names[largest][1]);
-        cJSON_AddNumberToObject(part, "share", thousandths / 1000);
-        cJSON_AddItemToArray(parts, part);
+        *ITEMS_ADD(&shown->parts) =
+            (struct result_cost_part){string_copy(part_names[largest][0]),
+                                      string_copy(part_names[largest][1]), thousandths / 1000};
     }
 }

@@ -2,8 +2,8 @@
 // from the launches that the ranked case asks for, to what the ranked case would ask of an H100.
 #pragma once
 
-#include "base/json.h"
 #include "emulator/workload.h"
+#include "protocol/result.h"
 
 // Raise it with any change to a price, a constant or the choice of case: boards never mix models.
 #define COST_MODEL 1
@@ -46,4 +46,5 @@ uint32_t cost_l2_sectors(struct cost_scale scale);
 struct cost cost_of(const struct workload *counted, const struct workload *rehearsed,
                     struct cost_scale scale);
 // Adds the member `cost`. The labels name the two cases.
-void cost_add(cJSON *result, const struct cost *cost, const char *counted, const char *ranked);
+void cost_add(struct result *result, const struct cost *cost, const char *counted,
+              const char *ranked);

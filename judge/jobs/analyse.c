@@ -1,14 +1,13 @@
-// Takes the findings of an analysed round out of the executor, and into the result.
-#include "base/memory.h"
+// Checks one case on the emulator, with every instruction watched.
 #include "judge/explain/analysis/findings.h"
 #include "judge/jobs/jobs.h"
+#include "judge/steps/steps.h"
 
-bool analysing_collect(struct judging *judging, const struct problem_case *chosen,
-                       struct error *err)
+static bool collect(struct judging *judging, const struct problem_case *chosen, struct error *err)
 {
     struct service *executor = judging->executor;
     // A call that ended badly took the executor with it, and its verdict says more.
-    if (!executor->helper) {
+    if (!judging->result.cases || !executor->helper) {
         return true;
     }
     AUTO_FREE struct analysis *analysis = memory_new(1, sizeof *analysis);
@@ -16,6 +15,20 @@ bool analysing_collect(struct judging *judging, const struct problem_case *chose
         return false;
     }
     findings_tidy(analysis);
-    findings_add(judging->result.members, analysis, chosen->label);
+    findings_add(&judging->result, analysis, chosen->label);
+    return true;
+}
+
+bool job_analyse(struct judging *judging, struct error *err)
+{
+    AUTO_PLAN struct plan plan = {0};
+    judging->analysed = true;
+    plan_one_case(judging, ANALYSIS_BUDGET, ANALYSIS_MOST_COST, &plan);
+    plan_cost(judging, &plan);
+    if (!steps_set_up(judging, &plan, err) || !steps_check(judging, &plan, err) ||
+        !collect(judging, &plan.single, err) || !steps_measure(judging, &plan, err)) {
+        return false;
+    }
+    steps_accept(judging, &plan);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "judge/jobs/jobs.h"
+#include "judge/steps/steps.h"
 
 // A submission that calls these by their own names still fails to load.
 static const char blas_names[] =
@@ -14,8 +15,7 @@ static const char blas_names[] =
     "#define cublasSgeam warpjudge_cublasSgeam\n"
     "#line 1\n";
 
-static bool open_blas(struct judging *judging, struct service *executor, cJSON *about,
-                      struct error *err)
+static bool open_blas(struct judging *judging, struct service *executor, struct error *err)
 {
     struct judge *judge = judging->judge;
     struct control_reply reply;
@@ -29,9 +29,8 @@ static bool open_blas(struct judging *judging, struct service *executor, cJSON *
         result_decide(&judging->result, VERDICT_UNSUPPORTED, "%s", reply.message);
         return true;
     }
-    AUTO_FREE char *version =
+    judging->result.baseline->version =
         string_format("%d.%d.%d", reply.version[0], reply.version[1], reply.version[2]);
-    cJSON_AddStringToObject(about, "version", version);
     return true;
 }
 
@@ -44,7 +43,9 @@ static bool judge_source(struct judging *judging, struct error *err)
     job.source_bytes = strlen(source);
     job.bundled = true;
     judging->job = &job;
-    bool judged = job_judge_solution(judging, err);
+    AUTO_PLAN struct plan plan = {0};
+    plan_cases(judging, ALL_CASES, &plan);
+    bool judged = steps_judge(judging, &plan, err);
     judging->job = asked;
 
     struct result *result = &judging->result;
@@ -52,13 +53,13 @@ static bool judge_source(struct judging *judging, struct error *err)
         result_decide(result, VERDICT_UNSUPPORTED,
                       "The baseline does not compile with CUDA %s, whose %s may be missing or too "
                       "old.\n%s",
-                      judging->judge->toolchain.version, asked->problem->baseline,
-                      buffer_text(&result->message));
+                      judging->judge->toolchain.version, asked->problem->baseline, result->message);
     }
-    return judged;
+    return judged && (result_is_decided(result) || !judging->time_doubted ||
+                      error_set(err, ERROR_SYSTEM, "the baseline's time cannot be believed"));
 }
 
-bool job_judge_baseline(struct judging *judging, struct error *err)
+bool job_baseline(struct judging *judging, struct error *err)
 {
     const struct problem *problem = judging->job->problem;
     struct result *result = &judging->result;
@@ -66,8 +67,7 @@ bool job_judge_baseline(struct judging *judging, struct error *err)
         result_decide(result, VERDICT_UNSUPPORTED, "%s has no baseline.", problem->slug);
         return true;
     }
-    cJSON *about = result_object(result, "baseline");
-    cJSON_AddStringToObject(about, "name", problem->baseline);
+    ENSURE(result->baseline)->name = string_copy(problem->baseline);
     if (judging->judge->device.emulated) {
         result_decide(result, VERDICT_UNSUPPORTED,
                       "A baseline is a time, and the emulator gives none.");
@@ -75,9 +75,8 @@ bool job_judge_baseline(struct judging *judging, struct error *err)
     }
     struct service *usual = judging->executor;
     CLEANUP(service_stop) struct service own = {0};
-    bool judged =
-        (strcmp(problem->baseline, "cuBLAS") != 0 || open_blas(judging, &own, about, err)) &&
-        (result_is_decided(result) || judge_source(judging, err));
+    bool judged = (strcmp(problem->baseline, "cuBLAS") != 0 || open_blas(judging, &own, err)) &&
+                  (result_is_decided(result) || judge_source(judging, err));
     judging->executor = usual;
     return judged;
 }

@@ -1,13 +1,15 @@
-// A `check` job: the problem's cases under compute-sanitizer's memcheck, and then its racecheck.
+// The problem's cases under compute-sanitizer's memcheck, and then its racecheck.
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/words.h"
-#include "judge/explain/analysis/findings.h"
+#include "judge/explain/advice.h"
 #include "judge/explain/sanitizer/log.h"
-#include "judge/jobs/tool_steps.h"
+#include "judge/jobs/jobs.h"
+#include "judge/tools/steps.h"
 
 #define MOST_OPTIONS 6
 
@@ -72,7 +74,7 @@ static bool run_pass(const struct checker *checker, const struct pass *pass,
     return true;
 }
 
-static void add_findings(cJSON *findings, const struct sanitizer_log *log,
+static void add_findings(struct result_finding_list *findings, const struct sanitizer_log *log,
                          const struct round *round)
 {
     struct named_array arrays[PROBLEM_MAX_ARGUMENTS + 1] = {0};
@@ -86,30 +88,29 @@ static void add_findings(cJSON *findings, const struct sanitizer_log *log,
         }
     }
     for (size_t i = 0; i < log->count; i++) {
-        cJSON_AddItemToArray(findings, finding_describe(&log->findings[i], arrays));
+        *ITEMS_ADD(findings) = finding_describe(&log->findings[i], arrays);
     }
 }
 
-static void add_pass(cJSON *check, const struct pass *pass, struct watched *watched,
+static void add_pass(struct result_check *check, const struct pass *pass, struct watched *watched,
                      const struct sanitizer_log *log)
 {
-    cJSON *about = json_append_object(json_member(check, "tools"));
-    cJSON_AddStringToObject(about, "name", pass->name);
     bool stopped = watched->ending != VERDICT_ACCEPTED;
-    json_add_integer(about, "cases", (int64_t)watched->cases_finished + stopped);
-    json_add_integer(about, "findings", (int64_t)log->count);
-    if (watched->last.chosen) {
-        cJSON_AddStringToObject(about, "last_case", watched->last.chosen->label);
-    }
+    struct result_check_pass *about = ITEMS_ADD(&check->tools);
+    *about = (struct result_check_pass){
+        .name = string_copy(pass->name),
+        .cases = (int64_t)watched->cases_finished + stopped,
+        .findings = (int64_t)log->count,
+        .last_case = watched->last.chosen ? string_copy(watched->last.chosen->label) : NULL};
     if (log->trouble[0] && watched->ending != VERDICT_TIME_LIMIT) {
         error_format(&watched->trouble, ERROR_NONE, "%s", log->trouble);
     }
     // memcheck ends a kernel at its first error, which is no trouble.
     bool explained = pass->separate && log->count;
     if (!explained && (stopped || watched->broken || log->trouble[0])) {
-        tool_job_add_trouble(about, pass->name, watched);
+        about->incomplete = tool_job_explain_trouble(pass->name, watched);
     }
-    add_findings(json_member(check, "findings"), log, &watched->last);
+    add_findings(&check->findings, log, &watched->last);
 }
 
 static bool is_cancelled(const struct checker *checker)
@@ -117,8 +118,8 @@ static bool is_cancelled(const struct checker *checker)
     return checker->judging->result.verdict == VERDICT_CANCELLED;
 }
 
-static bool check_with(const struct checker *checker, const struct pass *pass, cJSON *check,
-                       struct error *err)
+static bool check_with(const struct checker *checker, const struct pass *pass,
+                       struct result_check *check, struct error *err)
 {
     AUTO_WATCHED struct watched watched = {0};
     AUTO_WATCHED struct watched again = {0};
@@ -132,25 +133,22 @@ static bool check_with(const struct checker *checker, const struct pass *pass, c
     return true;
 }
 
-static void add_advice(struct result *result, const cJSON *findings)
+static struct advice_list advice_on(const struct result_finding_list *findings)
 {
-    cJSON *advice = result_array(result, "advice");
-    for (const cJSON *finding = findings->child;
-         finding && cJSON_GetArraySize(advice) < ADVICE_MOST; finding = finding->next) {
-        cJSON *item = json_append_object(advice);
-        cJSON_AddStringToObject(item, "kind", json_string_or(finding, "kind", ""));
-        json_add_integer(item, "line", json_integer(finding, "line"));
-        cJSON_AddStringToObject(item, "text", json_string_or(finding, "text", ""));
+    struct adviser adviser = {0};
+    FOR_ITEMS (finding, findings) {
+        advise(&adviser, INFINITY, finding->kind, finding->line, "%s", finding->text);
     }
+    return adviser.list;
 }
 
 static bool check_all(struct checker *checker, struct error *err)
 {
     struct judging *judging = checker->judging;
     int64_t start_ms = clock_monotonic_ms();
-    AUTO_JSON cJSON *check = cJSON_CreateObject();
-    cJSON_AddArrayToObject(check, "tools");
-    cJSON *findings = cJSON_AddArrayToObject(check, "findings");
+    // It joins the result only if the job is not cancelled.
+    AUTO_RESULT struct result found = {0};
+    struct result_check *check = ENSURE(found.check);
     if (!check_with(checker, &memcheck, check, err)) {
         return false;
     }
@@ -159,37 +157,35 @@ static bool check_all(struct checker *checker, struct error *err)
     if (checker->count && !is_cancelled(checker) && !check_with(checker, &racecheck, check, err)) {
         return false;
     }
-    judging_end_stage(judging, "tool", start_ms);
+    JUDGING_END_STAGE(judging, tool, start_ms);
     if (!is_cancelled(checker)) {
-        add_advice(&judging->result, findings);
-        if (findings->child && !result_is_decided(&judging->result)) {
-            buffer_puts(&judging->result.message, " But it may fail elsewhere: see the findings.");
+        SET(&judging->result, advice, advice_on(&check->findings));
+        if (check->findings.count && !result_is_decided(&judging->result)) {
+            result_say(&judging->result, " But it may fail elsewhere: see the findings.");
         }
-        cJSON_AddItemToObject(judging->result.members, "check", TAKE(check));
+        judging->result.check = TAKE(found.check);
     }
     return true;
 }
 
-bool job_check_solution(struct judging *judging, struct error *err)
+bool job_check(struct judging *judging, struct error *err)
 {
-    const struct problem *problem = judging->job->problem;
-    struct problem_case own;
-    AUTO_FREE const struct problem_case **cases =
-        memory_new(problem->case_count, sizeof(struct problem_case *));
-    struct checker checker = {.judging = judging, .cases = cases};
-    tool_job_begin(judging, TOOL_SANITIZER, &checker.tool, &own);
-    if (result_is_decided(&judging->result)) {
+    struct checker checker = {.judging = judging};
+    if (!tool_job_begin(judging, TOOL_SANITIZER, &checker.tool)) {
         return true;
     }
-    checker.count = judging->job->sizes ? 1 : problem->case_count;
-    for (size_t i = 0; i < checker.count; i++) {
-        cases[i] = judging->job->sizes ? &own : &problem->cases[i];
+    AUTO_PLAN struct plan plan = {0};
+    if (judging->job->sizes) {
+        plan_one_case(judging, 0, INFINITY, &plan);
+    } else {
+        plan_cases(judging, ALL_CASES, &plan);
     }
-    if (!tool_job_judge(judging, cases, checker.count, err)) {
+    if (!tool_job_judge(judging, &plan, err)) {
         return false;
     }
+    checker.cases = plan.cases;
     enum verdict verdict = judging->result.verdict;
-    bool ran = json_member(judging->result.members, "cases") != NULL;
+    bool ran = judging->result.cases != NULL;
     if (!ran || (verdict != VERDICT_ACCEPTED && verdict != VERDICT_WRONG_ANSWER &&
                  verdict != VERDICT_RUNTIME_ERROR)) {
         return true;

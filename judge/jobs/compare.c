@@ -12,6 +12,7 @@
 #include "judge/round/round.h"
 #include "judge/round/timing.h"
 #include "judge/slots/samples.h"
+#include "judge/steps/steps.h"
 
 #define LEAST_LAPS 7
 #define LEAST_STEADY_LAPS 61
@@ -23,12 +24,12 @@
 #define CONTEXT_NOISE 0.003
 #define RATIO_SCALE 1e9
 
-struct racer {
+struct entry {
     struct judging *judging;
     int64_t lap_ns; // 0 where the lap had a round that is not believed
     size_t doubts;
     struct samples times;
-    struct samples ratios; // to the first racer's time, in billionths
+    struct samples ratios; // to the first entry's time, in billionths
 
     // A rival's.
     struct job job;
@@ -37,40 +38,39 @@ struct racer {
     struct build build;
 };
 
-struct race {
+struct lineup {
     struct job_observer silent;
-    const struct problem_case **cases;
-    size_t case_count;
-    struct racer racers[1 + JOB_MAX_RIVALS];
+    struct plan plan;
+    struct entry entries[1 + JOB_MAX_RIVALS];
     size_t count;
 };
 
-static void race_free(struct race **race)
+static void lineup_free(struct lineup **lineup)
 {
-    for (size_t i = 1; i < (*race)->count; i++) {
-        struct racer *rival = &(*race)->racers[i];
+    for (size_t i = 1; i < (*lineup)->count; i++) {
+        struct entry *rival = &(*lineup)->entries[i];
         build_free(&rival->build);
         service_stop(&rival->executor);
-        cJSON_Delete(result_finish(&rival->own_judging.result));
+        judging_free(&rival->own_judging);
     }
-    free((*race)->cases);
-    free(*race);
+    plan_free(&(*lineup)->plan);
+    free(*lineup);
 }
 
-static bool is_racing(const struct racer *racer)
+static bool is_timed(const struct entry *entry)
 {
-    return !result_is_decided(&racer->judging->result) &&
-           racer->doubts < racer->times.count + MOST_DOUBTS;
+    return !result_is_decided(&entry->judging->result) &&
+           entry->doubts < entry->times.count + MOST_DOUBTS;
 }
 
-static bool start_rival(struct race *race, const char *source, struct error *err)
+static bool start_rival(struct lineup *lineup, const char *source, struct error *err)
 {
-    const struct judging *first = race->racers[0].judging;
-    struct racer *rival = &race->racers[race->count++];
+    const struct judging *first = lineup->entries[0].judging;
+    struct entry *rival = &lineup->entries[lineup->count++];
     rival->job = *first->job;
     rival->job.source = source;
     rival->job.source_bytes = strlen(source);
-    rival->own_judging = judging_new(first->slot, &rival->job, &race->silent);
+    rival->own_judging = judging_new(first->slot, &rival->job, &lineup->silent);
     rival->own_judging.executor = &rival->executor;
     rival->judging = &rival->own_judging;
     build_start_submission(&rival->build, rival->judging);
@@ -78,34 +78,34 @@ static bool start_rival(struct race *race, const char *source, struct error *err
 }
 
 // The rivals compile, and their contexts are made, before the first takes its turn on the GPU.
-static bool set_up(struct race *race, struct error *err)
+static bool set_up(struct lineup *lineup, struct error *err)
 {
-    struct judging *first = race->racers[0].judging;
+    struct judging *first = lineup->entries[0].judging;
     judging_report(first, "compiling", 0, 1);
-    for (const char *const *source = first->job->rivals; source && *source; source++) {
-        if (race->count == ARRAY_COUNT(race->racers)) {
+    FOR_ITEMS (source, &first->job->rivals) {
+        if (lineup->count == ARRAY_COUNT(lineup->entries)) {
             return error_set(err, ERROR_INVALID, "a comparison has at most %d rivals",
                              JOB_MAX_RIVALS);
         }
-        if (!start_rival(race, *source, err)) {
+        if (!start_rival(lineup, *source, err)) {
             return false;
         }
     }
-    for (size_t i = 1; i < race->count; i++) {
-        struct racer *rival = &race->racers[i];
+    for (size_t i = 1; i < lineup->count; i++) {
+        struct entry *rival = &lineup->entries[i];
         if (!build_finish_submission(&rival->build, rival->judging, err) ||
             !service_ask(&rival->executor, &(struct control_request){.call = CONTROL_DESCRIBE}, -1,
                          NULL, NULL, err)) {
             return false;
         }
     }
-    if (!job_set_up(first, race->cases, race->case_count, err)) {
+    if (!steps_set_up(first, &lineup->plan, err)) {
         return false;
     }
-    for (size_t i = 1; i < race->count && !result_is_decided(&first->result); i++) {
-        struct racer *rival = &race->racers[i];
-        if (is_racing(rival) &&
-            (!job_attach_executor(rival->judging, err) ||
+    for (size_t i = 1; i < lineup->count && !result_is_decided(&first->result); i++) {
+        struct entry *rival = &lineup->entries[i];
+        if (is_timed(rival) &&
+            (!steps_attach_executor(rival->judging, err) ||
              !judging_load(rival->judging, &rival->build.compilation, NULL, err))) {
             return false;
         }
@@ -113,37 +113,38 @@ static bool set_up(struct race *race, struct error *err)
     return true;
 }
 
-static bool run_rounds(const struct race *race, struct racer *racer, bool timed, struct error *err)
+static bool run_rounds(const struct lineup *lineup, struct entry *entry, bool timed,
+                       struct error *err)
 {
     double log_sum = 0;
     bool believed = timed;
-    for (size_t i = 0; i < race->case_count && is_racing(racer); i++) {
+    for (size_t i = 0; i < lineup->plan.count && is_timed(entry); i++) {
         struct round_measure measure = {0};
-        if (!round_run(racer->judging, race->cases[i], timed ? &measure : NULL, err)) {
+        if (!round_run(entry->judging, lineup->plan.cases[i], timed ? &measure : NULL, err)) {
             return false;
         }
-        believed = believed && timing_believes(racer->judging, &measure);
+        believed = believed && timing_believes(entry->judging, &measure);
         log_sum += log(fmax((double)measure.time_ns, 1));
     }
-    racer->lap_ns = believed ? llround(exp(log_sum / (double)race->case_count)) : 0;
-    racer->doubts += timed && !believed;
+    entry->lap_ns = believed ? llround(exp(log_sum / (double)lineup->plan.count)) : 0;
+    entry->doubts += timed && !believed;
     return true;
 }
 
-// Each lap starts with another racer, and counts only if every round in it is believed.
-static bool run_lap(struct race *race, size_t lap, struct error *err)
+// Each lap starts with another entry, and counts only if every round in it is believed.
+static bool run_lap(struct lineup *lineup, size_t lap, struct error *err)
 {
-    struct racer *all = race->racers;
+    struct entry *all = lineup->entries;
     bool whole = true;
-    for (size_t i = 0; i < race->count; i++) {
-        struct racer *next = &all[(lap + i) % race->count];
-        if (is_racing(next) && !run_rounds(race, next, lap > 0, err)) {
+    for (size_t i = 0; i < lineup->count; i++) {
+        struct entry *next = &all[(lap + i) % lineup->count];
+        if (is_timed(next) && !run_rounds(lineup, next, lap > 0, err)) {
             return false;
         }
-        whole &= !is_racing(next) || next->lap_ns;
+        whole &= !is_timed(next) || next->lap_ns;
     }
-    for (size_t i = 0; i < race->count && whole && is_racing(all); i++) {
-        if (is_racing(&all[i])) {
+    for (size_t i = 0; i < lineup->count && whole && is_timed(all); i++) {
+        if (is_timed(&all[i])) {
             samples_add(&all[i].times, all[i].lap_ns);
             samples_add(&all[i].ratios,
                         llround(RATIO_SCALE * (double)all[i].lap_ns / (double)all[0].lap_ns));
@@ -152,54 +153,51 @@ static bool run_lap(struct race *race, size_t lap, struct error *err)
     return true;
 }
 
-static bool is_finished(const struct race *race, int64_t spent_ms)
+static bool is_finished(const struct lineup *lineup, int64_t spent_ms)
 {
-    const struct racer *all = race->racers;
+    const struct entry *all = lineup->entries;
     size_t laps = all[0].times.count;
     bool steady = laps >= LEAST_STEADY_LAPS;
-    for (size_t i = 0; i < race->count && steady; i++) {
-        steady = !is_racing(&all[i]) || samples_noise(&all[i].ratios) <= STEADY_NOISE;
+    for (size_t i = 0; i < lineup->count && steady; i++) {
+        steady = !is_timed(&all[i]) || samples_noise(&all[i].ratios) <= STEADY_NOISE;
     }
-    return !is_racing(all) || steady || laps == SAMPLES_MAX ||
+    return !is_timed(all) || steady || laps == SAMPLES_MAX ||
            (laps >= LEAST_LAPS && spent_ms >= BUDGET_MS);
 }
 
-static void add_entry(cJSON *entries, const struct racer *racer, bool first, bool timed)
+static struct result_compared describe(const struct entry *entry, bool first, bool timed)
 {
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddItemToArray(entries, entry);
-    cJSON_AddStringToObject(entry, "verdict", verdict_name(racer->judging->result.verdict));
-    if (!timed || !is_racing(racer)) {
-        return;
+    struct result_compared shown = {.verdict = entry->judging->result.verdict};
+    if (timed && is_timed(entry)) {
+        SET(&shown, time_us, round_to_digits(samples_quantile_ns(&entry->times, 0.5) / 1e3, 5));
+        SET(&shown, noise, round_to_digits(hypot(samples_noise(&entry->times), CONTEXT_NOISE), 2));
+        SET(&shown, ratio,
+            round_to_digits(samples_quantile_ns(&entry->ratios, 0.5) / RATIO_SCALE, 5));
+        SET(&shown, ratio_noise,
+            first ? 0 : round_to_digits(hypot(samples_noise(&entry->ratios), CONTEXT_NOISE), 2));
     }
-    json_add_rounded(entry, "time_us", samples_quantile_ns(&racer->times, 0.5) / 1e3, 5);
-    json_add_rounded(entry, "noise", hypot(samples_noise(&racer->times), CONTEXT_NOISE), 2);
-    json_add_rounded(entry, "ratio", samples_quantile_ns(&racer->ratios, 0.5) / RATIO_SCALE, 5);
-    json_add_rounded(entry, "ratio_noise",
-                     first ? 0 : hypot(samples_noise(&racer->ratios), CONTEXT_NOISE), 2);
+    return shown;
 }
 
-static void conclude(const struct race *race)
+static void conclude(const struct lineup *lineup)
 {
-    const struct racer *all = race->racers;
+    const struct entry *all = lineup->entries;
     struct result *result = &all->judging->result;
-    cJSON *comparison = result_object(result, "comparison");
-    cJSON_AddNumberToObject(comparison, "rounds", (double)all->times.count);
-    cJSON *entries = cJSON_AddArrayToObject(comparison, "entries");
-    for (size_t i = 0; i < race->count; i++) {
-        add_entry(entries, &all[i], i == 0, is_racing(all));
+    ENSURE(result->comparison)->rounds = (int64_t)all->times.count;
+    for (size_t i = 0; i < lineup->count; i++) {
+        *ITEMS_ADD(&result->comparison->entries) = describe(&all[i], i == 0, is_timed(all));
     }
-    cJSON_AddFalseToObject(result->members, "ranked");
-    gpu_sensors_read(all->judging->judge->sensors, result_object(result, "gpu"));
-    if (is_racing(all)) {
-        buffer_printf(&result->message, "Timed in %zu interleaved rounds.", all->times.count);
+    SET(result, ranked, false);
+    gpu_sensors_read(all->judging->judge->sensors, ENSURE(result->gpu));
+    if (is_timed(all)) {
+        result_say(result, "Timed in %zu interleaved rounds.", all->times.count);
     } else {
-        buffer_puts(&result->message, "The times cannot be believed, so nothing was compared. "
-                                      "Another program may be using the GPU; try again.");
+        result_say(result, "The times cannot be believed, so nothing was compared. "
+                           "Another program may be using the GPU; try again.");
     }
 }
 
-bool job_compare_solutions(struct judging *judging, struct error *err)
+bool job_compare(struct judging *judging, struct error *err)
 {
     const struct problem *problem = judging->job->problem;
     struct result *result = &judging->result;
@@ -208,31 +206,31 @@ bool job_compare_solutions(struct judging *judging, struct error *err)
                       "A comparison is of times, and the emulator gives none.");
         return true;
     }
-    CLEANUP(race_free) struct race *race = memory_new(1, sizeof *race);
-    race->cases = memory_new(problem->case_count, sizeof(struct problem_case *));
-    race->silent = *judging->observer;
-    race->silent.progress = NULL;
-    race->racers[race->count++].judging = judging;
+    CLEANUP(lineup_free) struct lineup *lineup = memory_new(1, sizeof *lineup);
+    lineup->plan.cases = memory_new(problem->case_count, sizeof(struct problem_case *));
+    lineup->silent = *judging->observer;
+    lineup->silent.progress = NULL;
+    lineup->entries[lineup->count++].judging = judging;
     for (size_t i = 0; i < problem->case_count; i++) {
         if (problem->cases[i].kind == CASE_RANKED) {
-            race->cases[race->case_count++] = &problem->cases[i];
+            lineup->plan.cases[lineup->plan.count++] = &problem->cases[i];
         }
     }
-    if (!set_up(race, err)) {
+    if (!set_up(lineup, err)) {
         return false;
     }
     int64_t start_ms = clock_monotonic_ms();
     judging_report(judging, "timing", 0, 1);
     int64_t origin_ms = start_ms - judging->waited_ms;
-    for (size_t lap = 0; !is_finished(race, clock_monotonic_ms() - origin_ms - judging->waited_ms);
-         lap++) {
-        if (!run_lap(race, lap, err) || !judging_give_way(judging, err)) {
+    for (size_t lap = 0;
+         !is_finished(lineup, clock_monotonic_ms() - origin_ms - judging->waited_ms); lap++) {
+        if (!run_lap(lineup, lap, err) || !judging_give_way(judging, err)) {
             return false;
         }
     }
-    judging_end_stage(judging, "time", start_ms);
+    JUDGING_END_STAGE(judging, time, start_ms);
     if (!result_is_decided(result)) {
-        conclude(race);
+        conclude(lineup);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-// JOB_INSPECT: checks one case, times it on a GPU, traces further rounds of it, and then asks the
+// Checks one case, times it on a GPU, traces further rounds of it, and then asks the
 // compiler about the kernels. What can be said without a run is said whatever the run's verdict.
 #include <math.h>
 
@@ -8,9 +8,10 @@
 #include "judge/explain/inspection/kernels.h"
 #include "judge/explain/inspection/roofline.h"
 #include "judge/jobs/jobs.h"
-#include "judge/jobs/peaks.h"
 #include "judge/round/round.h"
 #include "judge/round/timing.h"
+#include "judge/steps/peaks.h"
+#include "judge/steps/steps.h"
 
 // The timeline is the middle one by its time.
 #define TRACED_ROUNDS 5
@@ -23,24 +24,11 @@ struct traced_round {
 };
 
 struct inspection {
-    struct problem_case chosen;
+    const struct plan *plan;
     struct traced_round rounds[TRACED_ROUNDS];
-    const struct traced_round *shown;
+    const struct traced_round *middle;
     struct listing listing;
-    cJSON *json; // the result's
-    cJSON *missing;
 };
-
-static void choose_case(struct judging *judging, struct problem_case *chosen)
-{
-    const struct job *job = judging->job;
-    if (job->sizes) {
-        job_choose_own_sizes(judging, chosen);
-    } else {
-        *chosen = problem_case_within(job->problem,
-                                      judging->judge->device.emulated ? EMULATED_COST : INFINITY);
-    }
-}
 
 static bool trace_round(struct judging *judging, const struct problem_case *chosen, bool timed,
                         struct traced_round *round, struct error *err)
@@ -74,12 +62,12 @@ static const struct traced_round *middle_round(const struct traced_round *rounds
     }
 }
 
-static bool time_and_trace(struct judging *judging, struct inspection *inspection, bool *credible,
+static bool time_and_trace(struct judging *judging, struct inspection *inspection,
                            struct error *err)
 {
     struct result *result = &judging->result;
-    const struct problem_case *chosen = &inspection->chosen;
-    if (!timing_run(judging, &chosen, 1, credible, err)) {
+    const struct problem_case *chosen = &inspection->plan->single;
+    if (!timing_run(judging, &chosen, 1, err)) {
         return false;
     }
     int64_t deadline_ms = clock_monotonic_ms() + TRACING_BUDGET_MS;
@@ -88,13 +76,12 @@ static bool time_and_trace(struct judging *judging, struct inspection *inspectio
         if (!trace_round(judging, chosen, true, &inspection->rounds[count++], err)) {
             return false;
         }
-        inspection->shown = middle_round(inspection->rounds, count);
+        inspection->middle = middle_round(inspection->rounds, count);
     }
     if (result_is_decided(result)) {
-        cJSON_DeleteItemFromObjectCaseSensitive(result->members, "time_us");
-        cJSON_DeleteItemFromObjectCaseSensitive(result->members, "timings");
+        result_drop_times(result);
         inspection->rounds[0].trace.span_count = 0;
-        inspection->shown = inspection->rounds;
+        inspection->middle = inspection->rounds;
     }
     return true;
 }
@@ -102,23 +89,21 @@ static bool time_and_trace(struct judging *judging, struct inspection *inspectio
 static bool run_case(struct judging *judging, struct inspection *inspection, struct error *err)
 {
     struct result *result = &judging->result;
-    const struct problem_case *chosen = &inspection->chosen;
+    const struct problem_case *chosen = &inspection->plan->single;
     int64_t start_ms = clock_monotonic_ms();
     judging_report(judging, "checking", 0, 1);
     if (!trace_round(judging, chosen, false, inspection->rounds, err)) {
         return false;
     }
-    start_ms = judging_end_stage(judging, "check", start_ms);
-    bool credible = true;
+    JUDGING_END_STAGE(judging, check, start_ms);
+    start_ms = clock_monotonic_ms();
     if (!result_is_decided(result) && !judging->judge->device.emulated) {
-        if (!time_and_trace(judging, inspection, &credible, err)) {
+        if (!time_and_trace(judging, inspection, err)) {
             return false;
         }
-        judging_end_stage(judging, "time", start_ms);
+        JUDGING_END_STAGE(judging, time, start_ms);
     }
-    if (!result_is_decided(result)) {
-        job_accept_case(judging, chosen, credible);
-    }
+    steps_accept(judging, inspection->plan);
     return true;
 }
 
@@ -134,6 +119,7 @@ static int count_lines(const struct job *job)
 static bool describe_kernels(struct judging *judging, struct inspection *inspection,
                              struct error *err)
 {
+    struct result_inspection *shown = judging->result.inspection;
     AUTO_BUILD struct build build = {0};
     build_start_listing(&build, judging);
     if (!build_wait(&build, err)) {
@@ -146,43 +132,30 @@ static bool describe_kernels(struct judging *judging, struct inspection *inspect
     if (build.compilation.outcome == COMPILE_CANCELLED) {
         result_decide(&judging->result, VERDICT_CANCELLED, "Cancelled.");
     } else if (build.compilation.outcome != COMPILE_DONE) {
-        json_append_format(inspection->missing,
-                           "There are no registers, PTX or SASS, because listing the code passed "
-                           "the compiler's limits. Unroll less, or instantiate fewer templates.");
+        text_list_add(&shown->missing,
+                      "There are no registers, PTX or SASS, because listing the code passed "
+                      "the compiler's limits. Unroll less, or instantiate fewer templates.");
     } else if (listing->count && !listing->has_sass) {
-        json_append_format(inspection->missing,
-                           "There is no SASS, because the judge's CUDA toolkit has no nvdisasm. "
-                           "Its operator can add it (cuda-nvdisasm) beside nvcc.");
+        text_list_add(&shown->missing,
+                      "There is no SASS, because the judge's CUDA toolkit has no nvdisasm. "
+                      "Its operator can add it (cuda-nvdisasm) beside nvcc.");
     }
-    AUTO_FREE char *architecture = string_format("sm_%s", build.architecture);
-    cJSON_AddStringToObject(inspection->json, "architecture", architecture);
-    cJSON_AddItemToObject(
-        inspection->json, "kernels",
-        kernels_describe(listing, &inspection->shown->trace, &judging->judge->device));
+    shown->architecture = string_format("sm_%s", build.architecture);
+    shown->kernels = kernels_describe(listing, &inspection->middle->trace, &judging->judge->device);
     return true;
 }
 
-static bool uses_tensor_cores(const cJSON *kernels)
-{
-    bool uses = false;
-    const cJSON *kernel = NULL;
-    cJSON_ArrayForEach (kernel, kernels) {
-        uses |= json_bool_or(kernel, "tensor_cores", false);
-    }
-    return uses;
-}
-
-static void describe_times(struct judging *judging, struct inspection *inspection,
+static void describe_times(struct judging *judging, const struct traced_round *round,
                            const struct peaks *peaks)
 {
-    const struct traced_round *round = inspection->shown;
+    struct result_inspection *shown = judging->result.inspection;
     struct achievement achieved = {round->measure.bytes, round->measure.operations,
-                                   json_number_or(judging->result.members, "time_us", 0),
-                                   uses_tensor_cores(json_member(inspection->json, "kernels"))};
-    cJSON_AddItemToObject(inspection->json, "timeline",
-                          trace_timeline(&round->trace, round->measure.time_ns));
-    cJSON_AddItemToObject(inspection->json, "roofline",
-                          roofline_describe(judging->job->problem, achieved, peaks));
+                                   judging->result.time_us, false};
+    FOR_ITEMS (kernel, &shown->kernels) {
+        achieved.on_tensor_cores |= kernel->tensor_cores;
+    }
+    *ENSURE(shown->timeline) = trace_timeline(&round->trace, round->measure.time_ns);
+    *ENSURE(shown->roofline) = roofline_describe(judging->job->problem, achieved, peaks);
 }
 
 static bool describe(struct judging *judging, struct inspection *inspection, struct error *err)
@@ -194,44 +167,44 @@ static bool describe(struct judging *judging, struct inspection *inspection, str
         return false;
     }
     judging_end_turn(judging);
-    inspection->json = result_object(result, "inspection");
-    inspection->missing = cJSON_AddArrayToObject(inspection->json, "missing");
-    cJSON_AddStringToObject(inspection->json, "case", inspection->chosen.label);
+    struct result_inspection *shown = ENSURE(result->inspection);
+    shown->case_name = string_copy(inspection->plan->single.label);
     if (!describe_kernels(judging, inspection, err)) {
         return false;
     }
     if (device->emulated) {
-        json_append_format(inspection->missing,
-                           "The timeline and the roofline need a GPU, and this judge has none. "
-                           "Registers, occupancy and code are those of an H100.");
+        text_list_add(&shown->missing,
+                      "The timeline and the roofline need a GPU, and this judge has none. "
+                      "Registers, occupancy and code are those of an H100.");
     } else {
-        json_add_integer(inspection->json, "multiprocessors",
-                         device->attributes[cudaDevAttrMultiProcessorCount]);
+        SET(shown, multiprocessors, device->attributes[cudaDevAttrMultiProcessorCount]);
     }
     if (result_is_decided(result)) {
-        json_append_format(inspection->missing, "%s",
-                           inspection->shown->trace.kernel_count
-                               ? "Only a right answer is timed."
-                               : "The run did not finish, so these are all the file's kernels, "
-                                 "without their launches or occupancy.");
+        text_list_add(&shown->missing, "%s",
+                      inspection->middle->trace.kernel_count
+                          ? "Only a right answer is timed."
+                          : "The run did not finish, so these are all the file's kernels, "
+                            "without their launches or occupancy.");
     } else if (!device->emulated) {
-        describe_times(judging, inspection, &peaks);
+        describe_times(judging, inspection->middle, &peaks);
     }
-    cJSON_AddItemToObject(result->members, "advice", inspection_advice(inspection->json));
+    SET(result, advice, inspection_advice(shown));
     return true;
 }
 
-bool job_inspect_solution(struct judging *judging, struct error *err)
+bool job_inspect(struct judging *judging, struct error *err)
 {
     struct result *result = &judging->result;
+    AUTO_PLAN struct plan plan = {0};
     AUTO_FREE struct inspection *inspection = memory_new(1, sizeof *inspection);
-    const struct problem_case *chosen = &inspection->chosen;
-    inspection->shown = inspection->rounds;
-    choose_case(judging, &inspection->chosen);
+    inspection->plan = &plan;
+    inspection->middle = inspection->rounds;
+    plan_one_case(judging, judging->judge->device.emulated ? EMULATED_COST : INFINITY,
+                  EMULATOR_BUDGET, &plan);
     if (result_is_decided(result)) {
         return true;
     }
-    if (!job_set_up(judging, &chosen, 1, err) ||
+    if (!steps_set_up(judging, &plan, err) ||
         (!result_is_decided(result) && !run_case(judging, inspection, err))) {
         return false;
     }

@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "judge/jobs/jobs.h"
 #include "judge/round/round.h"
+#include "judge/slots/build.h"
 
 static bool run_main(struct judging *judging, struct error *err)
 {
@@ -15,18 +16,19 @@ static bool run_main(struct judging *judging, struct error *err)
     }
     result_set_output(result, &outcome.output, CALL_OUTPUT_BYTES);
     if (result->verdict == VERDICT_ACCEPTED || result->verdict == VERDICT_RUNTIME_ERROR) {
-        cJSON_AddNumberToObject(result->members, "exit_code", outcome.exit_code);
+        SET(result, exit_code, outcome.exit_code);
     }
     if (!result_is_decided(result)) {
-        buffer_puts(&result->message, judging->judge->device.emulated
-                                          ? "The program ran on the emulator. Any time that it "
-                                            "prints is emulated, and says nothing about a GPU."
-                                          : "The program ran.");
+        result_say(result, "%s",
+                   judging->judge->device.emulated
+                       ? "The program ran on the emulator. Any time that it "
+                         "prints is emulated, and says nothing about a GPU."
+                       : "The program ran.");
     }
     return true;
 }
 
-bool job_play_program(struct judging *judging, struct error *err)
+bool job_play(struct judging *judging, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
     judging_report(judging, "compiling", 0, 1);
@@ -36,11 +38,11 @@ bool job_play_program(struct judging *judging, struct error *err)
     if (!build_finish_submission(&build, judging, err)) {
         return false;
     }
-    judging_end_stage(judging, "compile", start_ms);
+    JUDGING_END_STAGE(judging, compile, start_ms);
 
     AUTO_WORDS struct words argv = {0};
     words_add(&argv, "program");
-    for (const char *const *word = judging->job->arguments; word && *word; word++) {
+    FOR_ITEMS (word, &judging->job->arguments) {
         words_add(&argv, *word);
     }
     return result_is_decided(&judging->result) ||

@@ -1,14 +1,14 @@
-// A `profile` job: one call of solve under Nsight Compute.
+// One call of solve under Nsight Compute.
 #include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/words.h"
-#include "judge/jobs/tool_steps.h"
+#include "judge/jobs/jobs.h"
 #include "judge/tools/importing.h"
+#include "judge/tools/steps.h"
 #include "judge/wire/tool_launcher.h"
-#include "protocol/attachment.h"
 
 // A call that takes longer than this with no tool is profiled on a smaller case.
 #define SLOW_CALL_MS 30
@@ -27,26 +27,6 @@ static const char *const sections[] = {
     "SourceCounters",
 };
 
-// What the profiler prints where no solution could be profiled, and the remedy.
-static const struct {
-    const char *sign;
-    const char *remedy;
-} refusals[] = {
-    {"ERR_NVGPUCTRPERM",
-     "The GPU's driver keeps its performance counters for administrators (ERR_NVGPUCTRPERM), and a "
-     "judge's boxes never run as one. The operator can put `options nvidia "
-     "NVreg_RestrictProfilingToAdminUsers=0` in a file under /etc/modprobe.d, and reboot."},
-    {"driver resource was unavailable",
-     "Another program, such as DCGM or a profiler, holds the GPU's performance counters. Try "
-     "again; the operator can pause DCGM with `dcgmi profile --pause`."},
-    {"Profiling is not supported on",
-     "This Nsight Compute cannot profile this GPU. The operator can install a release that "
-     "supports it; a virtual GPU must also have profiling turned on."},
-    {"driver is not compatible",
-     "This Nsight Compute does not work with the GPU's driver. The operator can install the "
-     "release that came with the driver's version of CUDA."},
-};
-
 static void list_options(struct words *options)
 {
     words_add(options, "--clock-control", "none", "--import-source", "yes", "--source-folders", ".",
@@ -59,17 +39,8 @@ static void list_options(struct words *options)
     }
 }
 
-const char *profiling_explain_refusal(const char *printed)
-{
-    for (size_t i = 0; i < ARRAY_COUNT(refusals); i++) {
-        if (strstr(printed, refusals[i].sign)) {
-            return refusals[i].remedy;
-        }
-    }
-    return NULL;
-}
-
-static void explain_silence(cJSON *profile, const struct tool *tool, struct watched *watched)
+static void explain_silence(struct result_profile *profile, const struct tool *tool,
+                            struct watched *watched)
 {
     const char *complaint = strstr(buffer_text(&watched->text), "==ERROR== ");
     if (complaint && watched->ending != VERDICT_TIME_LIMIT) {
@@ -81,42 +52,43 @@ static void explain_silence(cJSON *profile, const struct tool *tool, struct watc
                      watched->report.bytes ? "its report cannot be read."
                                            : "it saw no kernel launched.");
     }
-    tool_job_add_trouble(profile, tool->title, watched);
+    profile->incomplete = tool_job_explain_trouble(tool->title, watched);
 }
 
-static void attach_report(struct result *result, cJSON *profile, const struct buffer *report)
+static void attach_report(struct result *result, struct result_profile *profile,
+                          const struct buffer *report)
 {
-    if (report->bytes > ATTACHMENT_MAX_BYTES) {
-        notes_add(result->notes, "The report is too large to download. `warpjudge export` writes a "
-                                 "program that you can profile yourself.");
+    if (report->bytes > RESULT_ATTACHMENT_MAX_BYTES) {
+        notes_add(&result->notes,
+                  "The report is too large to download. `warpjudge export` writes a "
+                  "program that you can profile yourself.");
         return;
     }
-    json_add_integer(cJSON_AddObjectToObject(profile, "report"), "bytes", (int64_t)report->bytes);
-    attachment_add(result->members, report);
+    ENSURE(profile->report)->bytes = (int64_t)report->bytes;
+    result_attach(result, report);
 }
 
 static bool summarise(struct judging *judging, const struct tool *tool, struct watched *watched,
-                      cJSON *profile, struct error *err)
+                      struct result_profile *profile, struct error *err)
 {
     struct result *result = &judging->result;
     struct buffer pages[PAGE_COUNT] = {0};
     bool printed =
         !watched->report.bytes || watched->report.overflowed ||
         importing_print_pages(tool, &watched->report, judging->observer->cancel_fd, pages, err);
-    cJSON *kernels = summary_of_kernels(pages);
+    profile->kernels = summary_of_kernels(pages);
     for (int page = 0; page < PAGE_COUNT; page++) {
         buffer_free(&pages[page]);
     }
-    cJSON_AddItemToObject(profile, "kernels", kernels);
-    cJSON_AddItemToObject(result->members, "advice", summary_advice(kernels));
-    if (!kernels->child || watched->broken || watched->ending != VERDICT_ACCEPTED) {
+    SET(result, advice, summary_advice(&profile->kernels));
+    if (!profile->kernels.count || watched->broken || watched->ending != VERDICT_ACCEPTED) {
         explain_silence(profile, tool, watched);
     }
-    if (kernels->child) {
+    if (profile->kernels.count) {
         attach_report(result, profile, &watched->report);
     }
-    if (cJSON_GetArraySize(kernels) == SUMMARY_MAX_KERNELS) {
-        notes_add(result->notes, "Any kernels that follow these were not profiled.");
+    if (profile->kernels.count == SUMMARY_MAX_KERNELS) {
+        notes_add(&result->notes, "Any kernels that follow these were not profiled.");
     }
     return printed;
 }
@@ -136,7 +108,8 @@ static bool profile_case(struct judging *judging, const struct tool *tool,
         return false;
     }
     judging_end_turn(judging);
-    start_ms = judging_end_stage(judging, "tool", start_ms);
+    JUDGING_END_STAGE(judging, tool, start_ms);
+    start_ms = clock_monotonic_ms();
     const char *remedy = profiling_explain_refusal(buffer_text(&watched.text));
     if (watched.ending == VERDICT_CANCELLED) {
         return true;
@@ -145,34 +118,35 @@ static bool profile_case(struct judging *judging, const struct tool *tool,
         result_decide(&judging->result, VERDICT_UNSUPPORTED, "%s", remedy);
         return true;
     }
-    cJSON *profile = result_object(&judging->result, "profile");
-    cJSON_AddStringToObject(profile, "case", chosen->label);
+    struct result_profile *profile = ENSURE(judging->result.profile);
+    profile->case_name = string_copy(chosen->label);
     bool read = summarise(judging, tool, &watched, profile, err);
-    judging_end_stage(judging, "read", start_ms);
+    JUDGING_END_STAGE(judging, read, start_ms);
     return read;
 }
 
-bool job_profile_solution(struct judging *judging, struct error *err)
+bool job_profile(struct judging *judging, struct error *err)
 {
     const struct job *job = judging->job;
     struct result *result = &judging->result;
     struct tool tool;
-    struct problem_case chosen = problem_case_within(job->problem, INFINITY);
-    tool_job_begin(judging, TOOL_PROFILER, &tool, &chosen);
-    if (result_is_decided(result)) {
+    if (!tool_job_begin(judging, TOOL_PROFILER, &tool)) {
         return true;
     }
-    if (!tool_job_judge(judging, &(const struct problem_case *){&chosen}, 1, err)) {
+    AUTO_PLAN struct plan plan = {0};
+    plan_one_case(judging, INFINITY, INFINITY, &plan);
+    if (!tool_job_judge(judging, &plan, err)) {
         return false;
     }
+    struct problem_case chosen = plan.single;
     if (result->verdict != VERDICT_ACCEPTED && result->verdict != VERDICT_WRONG_ANSWER) {
         return true;
     }
     if (!job->sizes && judging->time.used_ms > SLOW_CALL_MS) {
         chosen = problem_case_within(job->problem,
                                      chosen.cost * SLOW_CALL_MS / (double)judging->time.used_ms);
-        notes_add(result->notes, "The profiler runs each kernel many times, so it was given a "
-                                 "smaller case than the ranked one.");
+        notes_add(&result->notes, "The profiler runs each kernel many times, so it was given a "
+                                  "smaller case than the ranked one.");
     }
     return profile_case(judging, &tool, &chosen, err);
 }

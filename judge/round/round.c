@@ -37,7 +37,7 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
     call->job_time = &judging->time;
     call->emulated = judge->device.emulated;
     call->observer = judging->observer;
-    call->notes = judging->result.notes;
+    call->notes = &judging->result.notes;
     judging_occupy_cores(judging);
     if (!assign_blame(judging, call_run(judging->executor, call, outcome, err), outcome, err)) {
         return false;
@@ -48,7 +48,7 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
         result_decide(&judging->result, outcome->verdict, "%s", outcome->message);
     }
     if (outcome->line > 0) {
-        cJSON_AddNumberToObject(result_object(&judging->result, "failure"), "line", outcome->line);
+        ENSURE(judging->result.failure)->line = outcome->line;
     }
     return true;
 }
@@ -86,8 +86,8 @@ static bool passes_with_zeros(const struct judging *judging, const struct round 
     if (wrong->role != ROLE_OUTPUT || wrong->zeroed) {
         return true;
     }
-    struct judging again = *judging;
-    again.result = result_begin();
+    AUTO_JUDGING struct judging again = *judging;
+    again.result = (struct result){0};
     again.analysed = again.traced = false;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     struct ruling ruling = {0};
@@ -98,7 +98,6 @@ static bool passes_with_zeros(const struct judging *judging, const struct round 
         call_solve(&again, round, false, &outcome, err) &&
         (result_is_decided(&again.result) || referee_rule(judging->slot, round, &ruling, err));
     *passes = ran && ruling.wrong_argument < 0;
-    cJSON_Delete(result_finish(&again.result));
     return ran;
 }
 
@@ -129,10 +128,9 @@ static void name_the_case(struct result *result, const struct problem_case *chos
         verdict == VERDICT_UNSUPPORTED) {
         return;
     }
-    cJSON_AddStringToObject(result_object(result, "failure"), "case", chosen->label);
+    ENSURE(result->failure)->case_name = string_copy(chosen->label);
     result_decide(result, verdict, "With %s%s: %s", chosen->label,
-                  chosen->kind == CASE_EXAMPLE ? " (an example)" : "",
-                  buffer_text(&result->message));
+                  chosen->kind == CASE_EXAMPLE ? " (an example)" : "", result->message);
 }
 
 bool round_play(struct judging *judging, const struct round *round, struct round_measure *measure,

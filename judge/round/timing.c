@@ -121,16 +121,15 @@ static bool time_case(struct judging *judging, const struct problem_case *chosen
 
 static void report_disturbance(struct result *result, int repeats, bool lasted)
 {
-    cJSON *gpu = result_object(result, "gpu");
-    cJSON_AddNumberToObject(gpu, "repeated_runs", repeats);
-    cJSON_AddBoolToObject(gpu, "disturbed", lasted);
+    SET(result->gpu, repeated_runs, repeats);
+    SET(result->gpu, disturbed, lasted);
     if (lasted) {
-        notes_add(result->notes,
+        notes_add(&result->notes,
                   "Another program kept using the GPU while this was timed, however "
                   "often it was repeated, so the time may be too long. Submit again later.");
     } else if (repeats) {
-        notes_add(result->notes, "Another program disturbed the GPU while this was timed, so the "
-                                 "timing was repeated. This time is from an undisturbed run.");
+        notes_add(&result->notes, "Another program disturbed the GPU while this was timed, so the "
+                                  "timing was repeated. This time is from an undisturbed run.");
     }
 }
 
@@ -141,27 +140,26 @@ static double add_timing(struct judging *judging, const struct problem_case *cho
     const struct samples *samples = is_flagged(timing) ? &timing->doubted : &timing->believed;
     double median_us = fmax(samples_quantile_ns(samples, 0.5), 1) / 1e3;
     double peak = gpu_peak_bytes_per_s(&judging->judge->device);
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddItemToArray(result_array(&judging->result, "timings"), entry);
-    cJSON_AddStringToObject(entry, "case", chosen->label);
-    json_add_rounded(entry, "median_us", median_us, TIME_DIGITS);
-    json_add_rounded(entry, "p10_us", samples_quantile_ns(samples, 0.1) / 1e3, TIME_DIGITS);
-    json_add_rounded(entry, "p90_us", samples_quantile_ns(samples, 0.9) / 1e3, TIME_DIGITS);
-    cJSON_AddNumberToObject(entry, "rounds", (double)samples->count);
-    json_add_rounded(entry, "gb_per_s", timing->last.bytes / median_us / 1e3, 4);
-    json_add_rounded(entry, "tflop_per_s", timing->last.operations / median_us / 1e6, 4);
-    json_add_rounded(entry, "floor_us", peak > 0 ? timing->last.bytes / peak * 1e6 : 0, 4);
+    *ITEMS_ADD(&judging->result.timings) = (struct result_timing){
+        .case_name = string_copy(chosen->label),
+        .median_us = round_to_digits(median_us, TIME_DIGITS),
+        .p10_us = round_to_digits(samples_quantile_ns(samples, 0.1) / 1e3, TIME_DIGITS),
+        .p90_us = round_to_digits(samples_quantile_ns(samples, 0.9) / 1e3, TIME_DIGITS),
+        .rounds = (int64_t)samples->count,
+        .gb_per_s = round_to_digits(timing->last.bytes / median_us / 1e3, 4),
+        .tflop_per_s = round_to_digits(timing->last.operations / median_us / 1e6, 4),
+        .floor_us = round_to_digits(peak > 0 ? timing->last.bytes / peak * 1e6 : 0, 4),
+    };
     return median_us;
 }
 
 bool timing_run(struct judging *judging, const struct problem_case *const *cases, size_t count,
-                bool *credible, struct error *err)
+                struct error *err)
 {
     struct result *result = &judging->result;
     double log_sum = 0;
     int repeats = 0;
     bool disturbed = false;
-    *credible = true;
     for (size_t i = 0; i < count; i++) {
         judging_report(judging, "timing", (int)i, (int)count);
         struct case_timing timing = {0};
@@ -169,19 +167,19 @@ bool timing_run(struct judging *judging, const struct problem_case *const *cases
             return false;
         }
         if (result_is_decided(result)) {
-            cJSON_DeleteItemFromObjectCaseSensitive(result->members, "timings");
+            result_drop_times(result);
             return true;
         }
         log_sum += log(add_timing(judging, cases[i], &timing));
-        *credible &= !is_flagged(&timing);
+        judging->time_doubted |= is_flagged(&timing);
         repeats += timing.repeats;
         disturbed |= canary_is_disturbed(&timing.canary);
         canary_learn(&judging->judge->calm, &timing.canary, clock_monotonic_ms());
     }
-    json_add_rounded(result->members, "time_us", exp(log_sum / (double)count), TIME_DIGITS);
-    cJSON *gpu = result_object(result, "gpu");
-    gpu_sensors_read(judging->judge->sensors, gpu);
-    json_add_rounded(gpu, "peak_gb_per_s", gpu_peak_bytes_per_s(&judging->judge->device) / 1e9, 4);
+    SET(result, time_us, round_to_digits(exp(log_sum / (double)count), TIME_DIGITS));
+    gpu_sensors_read(judging->judge->sensors, ENSURE(result->gpu));
+    SET(result->gpu, peak_gb_per_s,
+        round_to_digits(gpu_peak_bytes_per_s(&judging->judge->device) / 1e9, 4));
     report_disturbance(result, repeats, disturbed);
     return true;
 }

@@ -19,18 +19,17 @@ static char *number_text(double value, bool integer)
 
 // "C[3][5]"
 static char *locate(const char *name, const struct instance_argument *drawn, uint64_t index,
-                    cJSON *failure)
+                    struct result_failure *failure)
 {
-    cJSON *shape = cJSON_AddArrayToObject(failure, "shape");
-    cJSON *coordinates = cJSON_AddArrayToObject(failure, "index");
+    failure->has_shape = failure->has_index = true;
     struct buffer text = {0};
     buffer_puts(&text, name);
     uint64_t stride = drawn->elements;
     for (size_t i = 0; i < drawn->dimensions; i++) {
         stride /= drawn->shape[i];
         uint64_t coordinate = index / stride % drawn->shape[i];
-        cJSON_AddItemToArray(shape, cJSON_CreateNumber((double)drawn->shape[i]));
-        cJSON_AddItemToArray(coordinates, cJSON_CreateNumber((double)coordinate));
+        *ITEMS_ADD(&failure->shape) = (int64_t)drawn->shape[i];
+        *ITEMS_ADD(&failure->index) = (int64_t)coordinate;
         buffer_printf(&text, "[%" PRIu64 "]", coordinate);
     }
     return buffer_take(&text);
@@ -42,13 +41,12 @@ static uint64_t share_of(uint64_t count, uint64_t parts, uint64_t part)
     return ((part + 1) * count + parts - 1) / parts - (part * count + parts - 1) / parts;
 }
 
-static void add_map(cJSON *failure, const struct ruling *ruling)
+static void add_map(struct result_failure *failure, const struct ruling *ruling)
 {
     const struct compare_task *task = &ruling->task;
-    cJSON *map = cJSON_AddObjectToObject(failure, "map");
-    cJSON_AddNumberToObject(map, "rows", task->map_rows);
-    cJSON_AddNumberToObject(map, "columns", task->map_columns);
-    cJSON *cells = cJSON_AddArrayToObject(map, "cells");
+    struct result_wrong_map *map = ENSURE(failure->map);
+    map->rows = task->map_rows;
+    map->columns = task->map_columns;
     uint64_t rows = task->given.elements / task->row_elements;
     for (uint32_t cell = 0; cell < task->map_rows * task->map_columns; cell++) {
         uint64_t elements =
@@ -56,47 +54,47 @@ static void add_map(cJSON *failure, const struct ruling *ruling)
             share_of(task->row_elements, task->map_columns, cell % task->map_columns);
         // Rounded up, so that a single wrong element shows.
         double share = ceil(100.0 * ruling->comparison.map[cell] / (double)elements) / 100;
-        cJSON_AddItemToArray(cells, cJSON_CreateNumber(share));
+        *ITEMS_ADD(&map->cells) = share;
     }
 }
 
-static void add_likely_cause(struct buffer *message, const struct judging *judging,
-                             const struct argument *argument, const struct ruling *ruling,
-                             bool needs_zeros)
+static void add_likely_cause(struct judging *judging, const struct argument *argument,
+                             const struct ruling *ruling, bool needs_zeros)
 {
     const struct comparison *found = &ruling->comparison;
+    struct result *result = &judging->result;
     const char *name = argument->name;
     if (needs_zeros) {
-        buffer_printf(message,
-                      "\nYour code never clears %s: it is right only if %s starts as zeros, and it "
-                      "does not. Store every element rather than adding to it, or call cudaMemset "
-                      "first.",
-                      name, name);
+        result_say(result,
+                   "\nYour code never clears %s: it is right only if %s starts as zeros, and it "
+                   "does not. Store every element rather than adding to it, or call cudaMemset "
+                   "first.",
+                   name, name);
     } else if (found->untouched == ruling->task.given.elements) {
-        buffer_printf(message,
-                      "\nNothing was written to %s. Does solve launch the kernel, with "
-                      "this size too?",
-                      name);
+        result_say(result,
+                   "\nNothing was written to %s. Does solve launch the kernel, with "
+                   "this size too?",
+                   name);
     } else if (found->untouched == found->wrong) {
-        buffer_puts(message, "\nThe wrong elements were never written. Check that the grid covers "
-                             "every element, and the remainder where a size does not divide "
-                             "evenly.");
+        result_say(result, "\nThe wrong elements were never written. Check that the grid covers "
+                           "every element, and the remainder where a size does not divide "
+                           "evenly.");
     } else if (found->got_poison) {
-        buffer_puts(message, "\nSome were never written and others hold the wrong value, so check "
-                             "where each thread stores.");
+        result_say(result, "\nSome were never written and others hold the wrong value, so check "
+                           "where each thread stores.");
     } else if (isnan(found->got)) {
-        buffer_puts(message, "\nBesides 0/0 and inf - inf, a NaN comes from reading outside an "
-                             "array, or memory that nothing has written: cudaMalloc and shared "
-                             "memory do not start as zeros.");
+        result_say(result, "\nBesides 0/0 and inf - inf, a NaN comes from reading outside an "
+                           "array, or memory that nothing has written: cudaMalloc and shared "
+                           "memory do not start as zeros.");
     } else if (fabs(found->got - found->expected) <= NEAR_MISS * found->allowed &&
                !element_describe(argument->type)->integer) {
-        buffer_puts(message, "\nThat is close. Look for lost precision (half or TF32 arithmetic, "
-                             "a fast-math intrinsic, a very long serial sum) or one missing term.");
+        result_say(result, "\nThat is close. Look for lost precision (half or TF32 arithmetic, "
+                           "a fast-math intrinsic, a very long serial sum) or one missing term.");
     } else if (judging->cases_passed) {
-        buffer_printf(message,
-                      "\n%d earlier case%s passed, so look at what these sizes change: more than "
-                      "one block, a remainder, unequal dimensions, or a race.",
-                      judging->cases_passed, judging->cases_passed == 1 ? "" : "s");
+        result_say(result,
+                   "\n%d earlier case%s passed, so look at what these sizes change: more than "
+                   "one block, a remainder, unequal dimensions, or a race.",
+                   judging->cases_passed, judging->cases_passed == 1 ? "" : "s");
     }
 }
 
@@ -107,18 +105,14 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
     const struct instance_argument *drawn = &round->instance.arguments[ruling->wrong_argument];
     const struct comparison *found = &ruling->comparison;
     bool integer = element_describe(argument->type)->integer;
-    AUTO_FREE char *got = number_text(found->got, integer);
-    AUTO_FREE char *expected = number_text(found->expected, integer);
-    AUTO_FREE char *allowed = string_format("%.2g", found->allowed);
-
-    cJSON *failure = result_object(&judging->result, "failure");
-    cJSON_AddStringToObject(failure, "argument", argument->name);
+    struct result_failure *failure = ENSURE(judging->result.failure);
+    const char *got = failure->got = number_text(found->got, integer);
+    const char *expected = failure->expected = number_text(found->expected, integer);
+    const char *allowed = failure->allowed = string_format("%.2g", found->allowed);
+    failure->argument = string_copy(argument->name);
     AUTO_FREE char *element = locate(argument->name, drawn, ~found->first_wrong, failure);
-    cJSON_AddStringToObject(failure, "expected", expected);
-    cJSON_AddStringToObject(failure, "got", got);
-    cJSON_AddStringToObject(failure, "allowed", allowed);
-    cJSON_AddNumberToObject(failure, "wrong", (double)found->wrong);
-    cJSON_AddNumberToObject(failure, "elements", (double)drawn->elements);
+    SET(failure, wrong, (int64_t)found->wrong);
+    SET(failure, elements, (int64_t)drawn->elements);
     add_map(failure, ruling);
 
     // Only an output that arrived poisoned can show this, and adding to it may not change it.
@@ -129,9 +123,9 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
                   unwritten ? "was never written" : "is ", unwritten ? "" : got, expected,
                   found->allowed > 0 ? " within " : "", found->allowed > 0 ? allowed : "");
     if (drawn->elements > 1) {
-        buffer_printf(&result->message, " (%llu of %" PRIu64 " elements %s wrong)", found->wrong,
-                      drawn->elements, found->wrong == 1 ? "is" : "are");
+        result_say(result, " (%llu of %" PRIu64 " elements %s wrong)", found->wrong,
+                   drawn->elements, found->wrong == 1 ? "is" : "are");
     }
-    buffer_puts(&result->message, ".");
-    add_likely_cause(&result->message, judging, argument, ruling, needs_zeros);
+    result_say(result, ".");
+    add_likely_cause(judging, argument, ruling, needs_zeros);
 }

@@ -92,13 +92,14 @@ void build_start_reference(struct build *build, const struct judge *judge,
 void build_start_submission(struct build *build, const struct judging *judging)
 {
     const struct job *job = judging->job;
-    bool program = job->kind == JOB_PLAY;
-    build->request = (struct compile_request){.file_name = program ? "program.cu" : "solution.cu",
-                                              .source = job->source,
-                                              .source_bytes = job->source_bytes,
-                                              .fast_math = job->fast_math,
-                                              .debug = job->debug,
-                                              .keep = job->bundled};
+    bool program = job_kind_traits(job->kind)->whole_program;
+    build->request =
+        (struct compile_request){.file_name = program ? "program.cu" : SOLUTION_FILE_NAME,
+                                 .source = job->source,
+                                 .source_bytes = job->source_bytes,
+                                 .fast_math = program && job->fast_math,
+                                 .debug = program && job->debug,
+                                 .keep = job->bundled};
     build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
     build->recent = &judging->judge->recent;
     start(build, judging->judge, judging->observer);
@@ -107,7 +108,7 @@ void build_start_submission(struct build *build, const struct judging *judging)
 void build_start_listing(struct build *build, const struct judging *judging)
 {
     const struct job *job = judging->job;
-    build->request = (struct compile_request){.file_name = "solution.cu",
+    build->request = (struct compile_request){.file_name = SOLUTION_FILE_NAME,
                                               .source = job->source,
                                               .source_bytes = job->source_bytes,
                                               .device_code = DEVICE_CODE_LISTING};
@@ -145,41 +146,36 @@ bool build_finish_own(struct build *build, struct error *err)
                       buffer_text(&build->compilation.output)));
 }
 
-static const cJSON *first_error(const cJSON *diagnostics)
+// Errors come first.
+static const struct result_diagnostic *first_error(const struct result_diagnostic_list *list)
 {
-    const cJSON *diagnostic = NULL;
-    cJSON_ArrayForEach (diagnostic, diagnostics) {
-        if (strcmp(json_string_or(diagnostic, "severity", ""), "error") == 0) {
-            break;
-        }
-    }
-    return diagnostic;
+    return list->count && list->items->severity == SEVERITY_ERROR ? list->items : NULL;
 }
 
-static void explain_rejection(const char *output, const cJSON *diagnostics, struct judging *judging)
+static void explain_rejection(const char *output, struct judging *judging)
 {
     struct result *result = &judging->result;
-    AUTO_JSON cJSON *in_entry = compiler_diagnostics(output, COMPILER_ENTRY_FILE);
-    const cJSON *error = first_error(diagnostics);
-    const char *entry_error = json_string_or(first_error(in_entry), "message", NULL);
+    AUTO_RESULT struct result in_entry = {.diagnostics =
+                                              compiler_diagnostics(output, COMPILER_ENTRY_FILE)};
+    const struct result_diagnostic *error = first_error(&result->diagnostics);
+    const struct result_diagnostic *entry_error = first_error(&in_entry.diagnostics);
     if (error) {
-        int line = (int)json_number_or(error, "line", 0);
-        const char *fix = json_string_or(error, "fix", NULL);
-        result_decide(result, VERDICT_COMPILE_ERROR, "Line %d: %s%s%s", line,
-                      json_string_or(error, "message", ""), fix ? "\n" : "", fix ? fix : "");
-        cJSON_AddNumberToObject(result_object(result, "failure"), "line", line);
+        result_decide(result, VERDICT_COMPILE_ERROR, "Line %d: %s%s%s", (int)error->line,
+                      error->message, error->fix ? "\n" : "", error->fix ?: "");
+        ENSURE(result->failure);
+        SET(result->failure, line, error->line);
     } else if (entry_error && judging->job->problem && strstr(output, "solve(warpjudge_")) {
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "The file must define solve, a host function with these parameters in this "
                       "order:\n%s",
                       judging->job->problem->signature);
         // The compiler's words are about our entry, which the person has never seen.
-        cJSON_DeleteItemFromObjectCaseSensitive(result->members, "compiler_output");
+        free((char *)TAKE(result->compiler_output));
     } else if (entry_error) {
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "The file does not end cleanly (%s). Look for a brace, comment or #if that "
                       "is never closed, or a macro that redefines a keyword.",
-                      entry_error);
+                      entry_error->message);
     } else {
         result_decide(result, VERDICT_COMPILE_ERROR, "The file does not compile:\n%.600s", output);
     }
@@ -192,17 +188,15 @@ bool build_finish_submission(struct build *build, struct judging *judging, struc
     }
     struct result *result = &judging->result;
     const char *output = buffer_text(&build->compilation.output);
-    cJSON *diagnostics = NULL;
     if (*output) {
-        diagnostics = compiler_diagnostics(output, build->request.file_name);
-        cJSON_AddItemToObject(result->members, "diagnostics", diagnostics);
-        json_add_text(result->members, "compiler_output", output);
+        SET(result, diagnostics, compiler_diagnostics(output, build->request.file_name));
+        result->compiler_output = string_copy(output);
     }
     switch (build->compilation.outcome) {
     case COMPILE_DONE:
         break;
     case COMPILE_REJECTED:
-        explain_rejection(output, diagnostics, judging);
+        explain_rejection(output, judging);
         break;
     case COMPILE_TIME_LIMIT:
         result_decide(result, VERDICT_COMPILE_ERROR,

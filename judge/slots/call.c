@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "judge/slots/result.h"
 #include "judge/wire/packet.h"
 
 // An executor on a GPU that spends this long on one request is waiting for a kernel, which a busy

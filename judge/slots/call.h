@@ -1,9 +1,9 @@
 // One call of a file's entry function, watched from outside until it ends in one way or another.
 #pragma once
 
-#include "base/json.h"
 #include "judge/slots/observer.h"
 #include "judge/slots/service.h"
+#include "protocol/result.h"
 
 #define CALL_OUTPUT_BYTES (256 * KIB)
 
@@ -23,7 +23,7 @@ struct call {
     bool emulated;
     bool under_tool;                     // the executor itself may work for long on one request
     const struct job_observer *observer; // may be NULL
-    cJSON *notes;                        // an array that gains what is new; may be NULL
+    struct text_list *notes;             // gains what is new; may be NULL
 };
 
 struct call_outcome {

@@ -89,7 +89,7 @@ bool gpu_is_throttled(const struct gpu_sensors *sensors)
            (reasons & NVML_POWER_OR_HEAT_REASONS);
 }
 
-void gpu_sensors_read(const struct gpu_sensors *sensors, cJSON *object)
+void gpu_sensors_read(const struct gpu_sensors *sensors, struct result_gpu *gpu)
 {
     if (!sensors) {
         return;
@@ -97,15 +97,15 @@ void gpu_sensors_read(const struct gpu_sensors *sensors, cJSON *object)
     unsigned value = 0;
     unsigned long long reasons = 0;
     if (sensors->clock(sensors->handle, NVML_CLOCK_SM, &value) == 0) {
-        cJSON_AddNumberToObject(object, "sm_clock_mhz", value);
+        SET(gpu, sm_clock_mhz, value);
     }
     if (sensors->clock(sensors->handle, NVML_CLOCK_MEMORY, &value) == 0) {
-        cJSON_AddNumberToObject(object, "memory_clock_mhz", value);
+        SET(gpu, memory_clock_mhz, value);
     }
     if (sensors->temperature(sensors->handle, NVML_TEMPERATURE_GPU, &value) == 0) {
-        cJSON_AddNumberToObject(object, "temperature_c", value);
+        SET(gpu, temperature_c, value);
     }
     if (sensors->throttling(sensors->handle, &reasons) == 0) {
-        cJSON_AddBoolToObject(object, "throttled", (reasons & NVML_POWER_OR_HEAT_REASONS) != 0);
+        SET(gpu, throttled, (reasons & NVML_POWER_OR_HEAT_REASONS) != 0);
     }
 }

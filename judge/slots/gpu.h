@@ -1,9 +1,9 @@
 // What follows from an opened GPU's description, and its sensors.
 #pragma once
 
-#include "base/json.h"
 #include "host/releases.h"
 #include "judge/wire/device_info.h"
+#include "protocol/result.h"
 
 // What a toolkit must suit. Takes the emulator too.
 struct target gpu_target(const struct device_info *info);
@@ -20,4 +20,4 @@ struct gpu_sensors *gpu_sensors_open(const struct device_info *info);
 // Whether power or heat is holding its clocks down now. Takes NULL.
 bool gpu_is_throttled(const struct gpu_sensors *sensors);
 // Adds clocks, temperature and throttling. Takes NULL.
-void gpu_sensors_read(const struct gpu_sensors *sensors, cJSON *object);
+void gpu_sensors_read(const struct gpu_sensors *sensors, struct result_gpu *gpu);

@@ -16,8 +16,13 @@ struct judging judging_new(struct slot *slot, const struct job *job,
                             .job = job,
                             .observer = observer ? observer : &nobody,
                             .executor = &slot->executor,
-                            .result = result_begin(),
+                            .result.stages_ms = memory_new(1, sizeof(struct result_stages)),
                             .time = time};
+}
+
+void judging_free(struct judging *judging)
+{
+    result_free(&judging->result);
 }
 
 // A submission sees its inputs and so could work out a round's seed. Each is therefore drawn on its
@@ -43,21 +48,12 @@ void judging_report(const struct judging *judging, const char *stage, int done, 
     }
 }
 
-int64_t judging_end_stage(struct judging *judging, const char *stage, int64_t start_ms)
-{
-    int64_t now_ms = clock_monotonic_ms();
-    cJSON_AddNumberToObject(result_object(&judging->result, "stages_ms"), stage,
-                            (double)(now_ms - start_ms));
-    return now_ms;
-}
-
 void judging_add_times(struct judging *judging, int64_t start_ms)
 {
-    json_add_integer(result_object(&judging->result, "stages_ms"), "wait", judging->waited_ms);
-    judging_end_stage(judging, "total", start_ms);
-    cJSON *own = result_object(&judging->result, "own_ms");
-    json_add_integer(own, "calls", judging->time.used_ms);
-    json_add_integer(own, "host_code", judging->time.host_used_ms);
+    SET(judging->result.stages_ms, wait, judging->waited_ms);
+    JUDGING_END_STAGE(judging, total, start_ms);
+    *ENSURE(judging->result.own_ms) =
+        (struct result_own_time){judging->time.used_ms, judging->time.host_used_ms};
 }
 
 bool judging_take_turn(struct judging *judging, struct error *err)

@@ -2,10 +2,11 @@
 // on the device, and its code.
 #pragma once
 
+#include "base/clock.h"
 #include "catalogue/problem.h"
-#include "judge/slots/result.h"
 #include "judge/slots/slot.h"
 #include "protocol/job.h"
+#include "protocol/result.h"
 
 struct judging {
     struct slot *slot;
@@ -19,8 +20,9 @@ struct judging {
     int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
-    bool traced;   // the executor notes what its calls put on the device
-    bool analysed; // the emulator watches its calls
+    bool time_doubted; // it is less than the device could have taken, so it is not ranked
+    bool traced;       // the executor notes what its calls put on the device
+    bool analysed;     // the emulator watches its calls
 };
 
 // Waits for the device, unless the slot has it; a job that is cancelled meanwhile gets its
@@ -31,12 +33,16 @@ void judging_occupy_cores(struct judging *judging);
 // Between rounds: lets any job that ranks ahead of this one have its turn first.
 MUST_USE bool judging_give_way(struct judging *judging, struct error *err);
 void judging_end_turn(struct judging *judging);
+// `observer` may be NULL.
 struct judging judging_new(struct slot *slot, const struct job *job,
                            const struct job_observer *observer);
+void judging_free(struct judging *judging);
+#define AUTO_JUDGING CLEANUP(judging_free)
 uint64_t judging_next_seed(struct judging *judging);
 void judging_report(const struct judging *judging, const char *stage, int done, int total);
-// Records the time since `start_ms` as that stage in `stages_ms`, and returns the present.
-int64_t judging_end_stage(struct judging *judging, const char *stage, int64_t start_ms);
+// Records the time since `start_ms` as that member of `stages_ms`.
+#define JUDGING_END_STAGE(judging, stage, start_ms)                                                \
+    SET((judging)->result.stages_ms, stage, clock_monotonic_ms() - (start_ms))
 // Adds the times that are those of the whole job, which began at `start_ms`.
 void judging_add_times(struct judging *judging, int64_t start_ms);
 

@@ -37,7 +37,7 @@ static bool start(struct judging *judging, const struct watching *watching, cons
     words_add_list(&command, watching->options);
     words_add(&command, executor);
     const char *visible[] = {watching->tool->folder, NULL};
-    struct sandbox_file file = {WATCHED_SOURCE, source_fd};
+    struct sandbox_file file = {SOLUTION_FILE_NAME, source_fd};
     struct sandbox_spec spec = tool_box_spec(&command, visible, &file);
     spec.fds = outputs;
     spec.fd_count = 2;
@@ -158,13 +158,12 @@ bool watched_run(struct judging *judging, const struct watching *watching, struc
     AUTO_CLOSE int text = -1;
     AUTO_CLOSE int report = -1;
     struct service executor = {0};
-    struct judging aside = *judging;
+    AUTO_JUDGING struct judging aside = *judging;
     aside.executor = &executor;
-    aside.result = result_begin();
+    aside.result = (struct result){0};
     bool ran = tool_output_make(&text, err) && tool_output_make(&report, err) &&
                watch(&aside, watching, (int[]){text, report}, watched, err);
     service_stop(&executor);
-    cJSON_Delete(result_finish(&aside.result));
     if (watched->ending == VERDICT_CANCELLED) {
         result_decide(&judging->result, VERDICT_CANCELLED, "Cancelled.");
     }

@@ -2,12 +2,9 @@
 // runner, and the tool shares the executor's box, so all that it says may be the submission's work.
 #pragma once
 
-#include "judge/jobs/jobs.h"
 #include "judge/round/referee.h"
+#include "judge/steps/steps.h"
 #include "judge/tools/locate.h"
-
-// The file name in line information.
-#define WATCHED_SOURCE "solution.cu"
 
 struct watching {
     const struct tool *tool;
@@ -32,7 +29,7 @@ struct watched {
 void watched_free(struct watched *watched);
 #define AUTO_WATCHED CLEANUP(watched_free)
 
-// Follows job_set_up, and stops at the first call that ends badly. It checks no answers, and
+// Follows steps_set_up, and stops at the first call that ends badly. It checks no answers, and
 // decides the result only where the job is cancelled.
 MUST_USE bool watched_run(struct judging *judging, const struct watching *watching,
                           struct watched *watched, struct error *err);

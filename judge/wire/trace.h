@@ -3,6 +3,9 @@
 
 #include "judge/wire/launch.h"
 
+// The streams that an executor has, of which a span names one.
+#define LANE_COUNT 32
+
 #define TRACE_MAX_KERNELS 32
 #define TRACE_MAX_SPANS 256
 #define TRACE_NAME_BYTES 4096

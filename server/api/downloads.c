@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "checker/standalone.h"
 #include "db/profile_reports.h"
-#include "protocol/attachment.h"
+#include "protocol/result.h"
 #include "server/accounts/rules.h"
 #include "server/api/handlers.h"
 #include "server/site/submission_view.h"

@@ -70,6 +70,21 @@ bool submit_read_play_options(const cJSON *given, cJSON *options, struct error *
     return true;
 }
 
+// Such as "run, analyse and check".
+static char *list_kinds(bool only_sized, const char *conjunction)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    const char *last = NULL;
+    for (int kind = 0; kind < JOB_KIND_COUNT; kind++) {
+        const struct job_traits *traits = job_kind_traits(kind);
+        if (!traits->internal && (traits->sized || !only_sized)) {
+            buffer_printf(&text, "%s%s", text.bytes ? ", " : "", last ?: "");
+            last = traits->name;
+        }
+    }
+    return string_format("%s %s %s", buffer_text(&text), conjunction, last);
+}
+
 static bool read_job(const struct request *request, struct new_submission *submission,
                      cJSON *options, struct error *err)
 {
@@ -78,17 +93,16 @@ static bool read_job(const struct request *request, struct new_submission *submi
     }
     enum job_kind kind = JOB_SUBMIT;
     if (!job_kind_parse(submission->kind, &kind) || job_kind_traits(kind)->internal) {
-        return error_set(err, ERROR_INVALID,
-                         "\"kind\" must be submit, run, analyse, inspect, profile, check or play");
+        AUTO_FREE char *kinds = list_kinds(false, "or");
+        return error_set(err, ERROR_INVALID, "\"kind\" must be %s", kinds);
     }
-    if (kind == JOB_PLAY) {
+    if (job_kind_traits(kind)->whole_program) {
         return submit_read_play_options(request->body, options, err);
     }
     const cJSON *sizes = json_member(request->body, "sizes");
     if (sizes && !job_kind_traits(kind)->sized) {
-        return error_set(
-            err, ERROR_INVALID,
-            "\"sizes\" go only with the kinds run, analyse, inspect, profile and check");
+        AUTO_FREE char *kinds = list_kinds(true, "and");
+        return error_set(err, ERROR_INVALID, "\"sizes\" go only with the kinds %s", kinds);
     }
     cJSON_AddItemToObject(options, "sizes", cJSON_Duplicate(sizes, true));
     return json_get_string(request->body, "problem", &submission->problem, err);
@@ -114,7 +128,7 @@ static bool check_device(const struct request *request, const struct new_submiss
            dispatch_check_device(&request->site->dispatch, submission->device, err);
 }
 
-// Turns go by job, not by second, so one person's slow jobs could fill every slot.
+// A job is charged only as it runs, so one person's slow jobs could fill every slot.
 static bool admit_slow_job(struct request *request, const char *kind, struct error *err)
 {
     if (!job_kind_named(kind)->slow) {

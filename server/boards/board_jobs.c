@@ -1,8 +1,6 @@
 #include "server/boards/board_jobs.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
 #include "base/log.h"
 
@@ -25,20 +23,18 @@ bool board_jobs_compare(struct db *db, const struct board *board, int64_t now_ms
                          : !job.id || board_job_end(db, job.id, false, now_ms, err);
 }
 
-static bool settle_baseline(struct db *db, int64_t board_id, const cJSON *result, bool *usable,
-                            struct error *err)
+static bool settle_baseline(struct db *db, int64_t board_id, const struct result *result,
+                            bool *usable, struct error *err)
 {
-    const cJSON *library = json_member(result, "baseline");
-    const char *name = json_string_or(library, "name", NULL);
-    double time_us = json_number_or(result, "time_us", 0);
-    *usable = strcmp(json_string_or(result, "verdict", ""), "accepted") == 0 && name &&
-              time_us > 0 && isfinite(time_us);
-    return !*usable || board_set_baseline(db, board_id, name,
-                                          json_string_or(library, "version", ""), time_us, err);
+    const struct result_library *library = result->baseline;
+    *usable =
+        result->verdict == VERDICT_ACCEPTED && library && *library->name && result->time_us > 0;
+    return !*usable || board_set_baseline(db, board_id, library->name, library->version ?: "",
+                                          result->time_us, err);
 }
 
 bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *judged,
-                       const cJSON *result, int64_t now_ms, struct error *err)
+                       const struct result *result, int64_t now_ms, struct error *err)
 {
     struct finished_job job;
     if (!board_job_identify(db, job_id, judged, &job, err)) {
@@ -58,7 +54,8 @@ bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *ju
     if (!usable) {
         log_warning("the %s job of board %" PRId64 " gave no times, and is tried again later: %s",
                     job_kind_traits(job.kind)->name, job.board_id,
-                    json_string_or(result, job.kind == JOB_BASELINE ? "message" : "verdict", ""));
+                    job.kind == JOB_BASELINE ? result->message ?: ""
+                                             : verdict_name(result->verdict));
     }
     return board_job_end(db, job_id, !usable, now_ms, err);
 }

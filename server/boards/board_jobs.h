@@ -10,4 +10,4 @@ MUST_USE bool board_jobs_compare(struct db *db, const struct board *board, int64
                                  int64_t *retry_ms, struct error *err);
 // Takes in the result of a job that has just been finished, if it is the site's.
 MUST_USE bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *judged,
-                                const cJSON *result, int64_t now_ms, struct error *err);
+                                const struct result *result, int64_t now_ms, struct error *err);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "db/noise.h"
-#include "protocol/verdict.h"
 
 // Times within this share of each other may be in the wrong order by luck or drift.
 #define NEAR 0.10
@@ -87,22 +86,30 @@ struct measured {
 };
 
 // Where the first was not timed nobody was, and another program may have been using the GPU.
-static struct measured read_entry(const cJSON *entry, bool first_timed)
+static struct measured read_entry(struct result_compared entry, bool first_timed)
 {
-    enum verdict verdict = VERDICT_JUDGE_ERROR;
-    if (!verdict_parse(json_string_or(entry, "verdict", ""), &verdict)) {
-        return (struct measured){0};
-    }
+    enum verdict verdict = entry.verdict;
     if (verdict != VERDICT_ACCEPTED) {
         bool own = verdict == VERDICT_WRONG_ANSWER || verdict == VERDICT_RUNTIME_ERROR ||
                    verdict == VERDICT_TIME_LIMIT;
         return (struct measured){.fault = own ? verdict_name(verdict) : NULL};
     }
-    double time_us = json_number_or(entry, "time_us", 0);
-    if (!(time_us > 0 && isfinite(time_us))) {
+    if (entry.time_us <= 0) {
         return (struct measured){.fault = first_timed ? "a time that cannot be believed" : NULL};
     }
-    return (struct measured){time_us, fmin(fmax(json_number_or(entry, "noise", 0), 0), 1), NULL};
+    return (struct measured){entry.time_us, fmin(fmax(entry.noise, 0), 1), NULL};
+}
+
+// Where the first source fails, the result is its own.
+static struct result_compared entry_at(const struct result *result, size_t index)
+{
+    const struct result_comparison *comparison = result->comparison;
+    if (!comparison && index == 0) {
+        return (struct result_compared){.verdict = result->verdict, .time_us = result->time_us};
+    }
+    return comparison && index < comparison->entries.count
+               ? comparison->entries.items[index]
+               : (struct result_compared){.verdict = VERDICT_JUDGE_ERROR};
 }
 
 static bool strike(struct db *db, int64_t id, const char *fault, struct error *err)
@@ -119,17 +126,14 @@ static bool beats(const struct measured *challenger, const struct measured *hold
 }
 
 bool confirm_settle(struct db *db, int64_t job_id, const struct line_up *line_up,
-                    const cJSON *result, bool *usable, struct error *err)
+                    const struct result *result, bool *usable, struct error *err)
 {
-    const cJSON *entries = json_member(json_member(result, "comparison"), "entries");
     struct measured all[COMPARISON_MAX_ATTEMPTS];
     bool whole = true;
     bool ok = true;
     *usable = false;
     for (size_t i = 0; i < line_up->count; i++) {
-        // Where the first source fails, the result is its own.
-        all[i] = read_entry(entries || i ? cJSON_GetArrayItem(entries, (int)i) : result,
-                            i && all[0].time_us > 0);
+        all[i] = read_entry(entry_at(result, i), i && all[0].time_us > 0);
         whole &= all[i].time_us > 0;
         if (all[i].fault) {
             *usable = true;

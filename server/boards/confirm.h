@@ -10,6 +10,7 @@
 #pragma once
 
 #include "db/comparisons.h"
+#include "protocol/result.h"
 
 // Yields what the board needs measured next; an empty line-up where nothing. Trouble with the
 // first source spoils a whole comparison, so after each of `failures` another one goes first.
@@ -17,4 +18,4 @@ MUST_USE bool confirm_plan(struct db *db, const struct board *board, int64_t fai
                            struct line_up *line_up, struct error *err);
 // Takes in the result of such a job. *usable is false where the fault was the site's.
 MUST_USE bool confirm_settle(struct db *db, int64_t job_id, const struct line_up *line_up,
-                             const cJSON *result, bool *usable, struct error *err);
+                             const struct result *result, bool *usable, struct error *err);

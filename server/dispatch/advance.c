@@ -43,8 +43,8 @@ static void advance_free(struct advance *advance)
 
 bool advance_cancel_waiting(struct dispatch *dispatch, int64_t id, struct error *err)
 {
-    AUTO_JSON cJSON *result = result_of_cancelling();
-    if (!result_record(dispatch->db, &(struct lease){.submission_id = id}, result,
+    AUTO_RESULT struct result result = result_of_cancelling();
+    if (!result_record(dispatch->db, &(struct lease){.submission_id = id}, &result,
                        dispatch->setup.settings->now_ms(), err)) {
         return err->kind == ERROR_CONFLICT;
     }
@@ -124,8 +124,8 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
     do {
         AUTO_JSON cJSON *devices = cJSON_CreateArray();
         struct queue_room room;
-        struct lease lease;
-        cJSON *job = NULL;
+        struct lease lease = {0};
+        AUTO_JOB struct job job = {0};
         bool has_room = placing_room(&placing, devices, &room);
         // One for each judge, or they would fill the slots that the next person needs.
         room.only_people = site_jobs >= dispatch->registry.count;
@@ -133,12 +133,13 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
         if (has_room && !queue_take(dispatch->db, room, &lease, &job, err)) {
             return false;
         }
-        if (!job) {
+        if (!lease.submission_id) {
             return true;
         }
         site_jobs += !lease.user_id;
         advance->departures[advance->departure_count].dispatched =
             dispatched_job_new(&lease, job, dispatch->setup.settings->now_ms);
+        job = (struct job){0};
         advance->departures[advance->departure_count++].opening = *placing_choose(&placing, &lease);
     } while (advance->departure_count < TAKEN_MAX && clock_monotonic_ms() < deadline_ms);
     advance->cut_short = true;
@@ -150,16 +151,16 @@ static void report_verdict(struct dispatch *dispatch, const struct dispatched_jo
     int64_t waited_ms = dispatch->setup.settings->now_ms() - dispatched->lease.created_ms;
     AUTO_JSON cJSON *fields = cJSON_CreateObject();
     json_add_integer(fields, "submission", dispatched->lease.submission_id);
-    json_add_text(fields, "kind", json_string_or(dispatched->job, "kind", ""));
-    json_add_text(fields, "problem", json_string_or(dispatched->job, "problem", ""));
-    json_add_text(fields, "verdict", verdict_name(result_verdict(dispatched->result)));
-    json_add_text(fields, "device", json_string_or(dispatched->result, "device", ""));
+    json_add_text(fields, "kind", job_kind_names[dispatched->job.kind]);
+    json_add_text(fields, "problem", dispatched->job.problem_slug ?: "");
+    json_add_text(fields, "verdict", verdict_name(dispatched->result->verdict));
+    json_add_text(fields, "device", dispatched->result->device ?: "");
     json_add_integer(fields, "ms", waited_ms);
     log_write("info", fields, "judged");
     // Anybody may be able to read these counts, and could follow a frozen contest by them. User 0
     // is the site itself.
     if (!dispatched->lease.for_event && dispatched->lease.user_id) {
-        dispatch->verdicts[result_verdict(dispatched->result)]++;
+        dispatch->verdicts[dispatched->result->verdict]++;
         histogram_add(&dispatch->waits, (double)waited_ms / 1000);
     }
 }
@@ -196,8 +197,8 @@ static void depart(struct dispatch *dispatch, struct dispatched_job *dispatched,
     if (opening->judge) {
         dispatched_job_hold(dispatched, opening->judge);
         supervisor_give(&dispatch->supervisor, opening->judge->index,
-                        cJSON_Duplicate(dispatched->job, true), dispatched->lease.alone,
-                        dispatched);
+                        job_message(&dispatched->job, dispatched->lease.submission_id),
+                        dispatched->lease.alone, dispatched);
     } else {
         remote_offer(dispatch->remote, dispatched, opening->model);
     }

@@ -13,26 +13,21 @@
 // Long enough for a worker that pulled it and died to be passed over.
 #define OFFER_LEASES 2
 
-static char *ticket_of(const struct remote *remote, const struct dispatched_job *dispatched)
+static cJSON *with_ticket(cJSON *message, const struct dispatched_job *dispatched)
 {
-    return string_format("%s-%" PRId64 "-%" PRId64, remote->epoch, dispatched->lease.submission_id,
-                         dispatched->lease.attempt);
+    cJSON_AddStringToObject(message, "ticket", dispatched->ticket);
+    return message;
 }
 
-static cJSON *message_about(const struct remote *remote, const struct dispatched_job *dispatched,
-                            const char *type)
+static cJSON *offer_of(const struct job *job, const struct dispatched_job *dispatched)
 {
-    AUTO_FREE char *ticket = ticket_of(remote, dispatched);
-    cJSON *message = message_new(type);
-    cJSON_AddStringToObject(message, "ticket", ticket);
-    return message;
+    return with_ticket(job_message(job, dispatched->lease.submission_id), dispatched);
 }
 
 static const struct problem *problem_of(const struct remote *remote,
                                         const struct dispatched_job *dispatched)
 {
-    return catalogue_find(remote->dispatch->setup.catalogue,
-                          json_string_or(dispatched->job, "problem", ""));
+    return catalogue_find(remote->dispatch->setup.catalogue, dispatched->job.problem_slug ?: "");
 }
 
 static void await_claim(struct remote *remote, struct dispatched_job *dispatched,
@@ -45,27 +40,26 @@ static void await_claim(struct remote *remote, struct dispatched_job *dispatched
 // A job that is too large for the broker waits there as its heading, and comes with the grant.
 static char *print_offer(const struct remote *remote, const struct dispatched_job *dispatched)
 {
-    AUTO_FREE char *whole = json_print(dispatched->job);
+    const struct job *job = &dispatched->job;
+    AUTO_JSON cJSON *offer = offer_of(job, dispatched);
+    AUTO_FREE char *whole = json_print(offer);
     // JetStream counts its own headers too.
     if (strlen(whole) + KIB <= remote->channel.max_payload_bytes) {
         return TAKE(whole);
     }
-    const char *const kept[] = {"id", "ticket", "problem", "problem_version"};
-    AUTO_JSON cJSON *heading = message_new("job");
-    for (size_t i = 0; i < ARRAY_COUNT(kept); i++) {
-        cJSON_AddItemToObject(heading, kept[i],
-                              cJSON_Duplicate(json_member(dispatched->job, kept[i]), false));
-    }
+    AUTO_JSON cJSON *heading = offer_of(
+        &(struct job){.problem_slug = job->problem_slug, .problem_version = job->problem_version},
+        dispatched);
     return json_print(heading);
 }
 
 void remote_offer(struct remote *remote, struct dispatched_job *dispatched, struct model *model)
 {
-    AUTO_FREE char *ticket = ticket_of(remote, dispatched);
     const struct problem *problem = problem_of(remote, dispatched);
-    cJSON_AddStringToObject(dispatched->job, "ticket", ticket);
-    if (problem && !json_member(dispatched->job, "problem_version")) {
-        cJSON_AddStringToObject(dispatched->job, "problem_version", problem->version);
+    dispatched->ticket = string_format("%s-%" PRId64 "-%" PRId64, remote->epoch,
+                                       dispatched->lease.submission_id, dispatched->lease.attempt);
+    if (problem && !dispatched->job.problem_version) {
+        dispatched->job.problem_version = string_copy(problem->version);
     }
     AUTO_FREE char *offer = print_offer(remote, dispatched);
     jetstream_publish(&remote->channel, model->device, offer);
@@ -74,18 +68,18 @@ void remote_offer(struct remote *remote, struct dispatched_job *dispatched, stru
 
 void remote_cancel(struct remote *remote, const struct dispatched_job *dispatched)
 {
-    AUTO_JSON cJSON *cancel = message_about(remote, dispatched, "cancel");
+    AUTO_JSON cJSON *cancel = with_ticket(message_new("cancel"), dispatched);
     channel_send(&remote->channel, dispatched->judge->host->address, cancel);
 }
 
 static void grant(struct remote *remote, const struct dispatched_job *dispatched,
                   const cJSON *claim)
 {
-    AUTO_JSON cJSON *grant = message_about(remote, dispatched, "grant");
+    AUTO_JSON cJSON *grant = with_ticket(message_new("grant"), dispatched);
     const struct problem *problem = problem_of(remote, dispatched);
     cJSON_AddBoolToObject(grant, "alone", dispatched->lease.alone);
     if (json_bool_or(claim, "wants_job", false)) {
-        cJSON_AddItemReferenceToObject(grant, "job", dispatched->job);
+        cJSON_AddItemToObject(grant, "job", offer_of(&dispatched->job, dispatched));
     }
     if (json_bool_or(claim, "wants_package", false) && problem) {
         cJSON_AddItemToObject(grant, "package", package_pack(problem));
@@ -126,8 +120,8 @@ static struct dispatched_job *find_job(const struct remote *remote, const cJSON 
             : NULL;
     bool out = dispatched &&
                (dispatched->state == DISPATCHED_OFFERED || dispatched->state == DISPATCHED_HELD);
-    return out && cJSON_Compare(json_member(dispatched->job, "ticket"),
-                                json_member(message, "ticket"), true)
+    return out && dispatched->ticket &&
+                   strcmp(dispatched->ticket, json_string_or(message, "ticket", "")) == 0
                ? dispatched
                : NULL;
 }

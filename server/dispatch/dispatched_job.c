@@ -1,7 +1,6 @@
 #include "server/dispatch/dispatched_job.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -16,7 +15,7 @@
 #define OUTPUT_KEPT_BYTES MIB
 #define DECLINED_MS 2000
 
-struct dispatched_job *dispatched_job_new(const struct lease *lease, cJSON *job,
+struct dispatched_job *dispatched_job_new(const struct lease *lease, struct job job,
                                           int64_t (*now_ms)(void))
 {
     struct dispatched_job *dispatched = memory_new(1, sizeof *dispatched);
@@ -30,8 +29,12 @@ struct dispatched_job *dispatched_job_new(const struct lease *lease, cJSON *job,
 
 void dispatched_job_free(struct dispatched_job *dispatched)
 {
-    cJSON_Delete(dispatched->job);
-    cJSON_Delete(dispatched->result);
+    job_free(&dispatched->job);
+    if (dispatched->result) {
+        result_free(dispatched->result);
+    }
+    free(dispatched->result);
+    free(dispatched->ticket);
     free(dispatched->fault);
     buffer_free(&dispatched->output);
     free(dispatched);
@@ -51,8 +54,8 @@ int64_t dispatched_job_owed_ms(const struct dispatched_job *dispatched)
     int64_t whole_ms = used_ms(dispatched);
     if (dispatched->result) {
         // While it waited for its turn on the device, the time was another job's.
-        double waited_ms = json_number_or(json_member(dispatched->result, "stages_ms"), "wait", 0);
-        whole_ms = (int64_t)fmax((double)whole_ms - fmax(waited_ms, 0), FAIR_SHARE_JOB_MS);
+        const struct result_stages *stages = dispatched->result->stages_ms;
+        whole_ms = MAX(whole_ms - (stages ? MAX(stages->wait, 0) : 0), FAIR_SHARE_JOB_MS);
     }
     return whole_ms - dispatched->charged_ms;
 }
@@ -88,39 +91,45 @@ void dispatched_job_hold(struct dispatched_job *dispatched, struct registered_ju
     judge->held++;
 }
 
-static void end(struct dispatched_job *dispatched, cJSON *result)
+// Takes the result's members.
+static void end(struct dispatched_job *dispatched, struct result result)
 {
     enter(dispatched, DISPATCHED_ENDED);
-    dispatched->result = result;
+    *ENSURE(dispatched->result) = result;
 }
 
-cJSON *result_of_cancelling(void)
+struct result result_of_cancelling(void)
 {
-    return result_new(VERDICT_CANCELLED, "Cancelled before it was judged.");
+    return (struct result){.verdict = VERDICT_CANCELLED,
+                           .message = string_copy("Cancelled before it was judged.")};
 }
 
 void dispatched_job_return(struct dispatched_job *dispatched)
 {
-    end(dispatched, dispatched->cancelled ? result_of_cancelling() : NULL);
+    if (dispatched->cancelled) {
+        end(dispatched, result_of_cancelling());
+    } else {
+        enter(dispatched, DISPATCHED_ENDED);
+    }
 }
 
 // A judge's own words may hold its host's paths, or name a private problem.
-static cJSON *result_of_fault(const cJSON *judged)
+static struct result result_of_fault(struct result *judged)
 {
-    cJSON *result = result_new(VERDICT_JUDGE_ERROR,
-                               "The judge failed, through no fault of your code. This does not "
-                               "count against you: please submit again.");
-    const char *const kept[] = {"backend", "device", "toolchain", "problem", "problem_version"};
-    for (size_t i = 0; i < ARRAY_COUNT(kept); i++) {
-        cJSON_AddItemToObject(result, kept[i],
-                              cJSON_Duplicate(json_member(judged, kept[i]), false));
-    }
-    return result;
+    return (struct result){
+        .verdict = VERDICT_JUDGE_ERROR,
+        .message = string_copy("The judge failed, through no fault of your code. This does not "
+                               "count against you: please submit again."),
+        .backend = TAKE(judged->backend),
+        .device = TAKE(judged->device),
+        .toolchain = TAKE(judged->toolchain),
+        .problem = TAKE(judged->problem),
+        .problem_version = TAKE(judged->problem_version)};
 }
 
-// `judged` is the judge's result, or NULL.
+// `judged` is the judge's result, or an empty one.
 static bool survive(struct dispatched_job *dispatched, bool blamed, const char *reason,
-                    const cJSON *judged)
+                    struct result *judged)
 {
     log_warning("submission %" PRId64 ", attempt %" PRId64 " on %s: %s",
                 dispatched->lease.submission_id, dispatched->lease.attempt, dispatched->judge->name,
@@ -138,24 +147,25 @@ static bool survive(struct dispatched_job *dispatched, bool blamed, const char *
 bool dispatched_job_survive_loss(struct dispatched_job *dispatched, bool blamed, const char *reason)
 {
     dispatched->lease.alone = true;
-    return survive(dispatched, blamed, reason, NULL);
+    return survive(dispatched, blamed, reason, &(struct result){0});
 }
 
 static void hear_result(struct dispatched_job *dispatched, const cJSON *message)
 {
-    AUTO_JSON cJSON *result = cJSON_Duplicate(json_member(message, "result"), true);
+    AUTO_RESULT struct result result = {0};
     struct error err = {0};
     bool survives = false;
-    if (!result_admit(result, dispatched->job, &err)) {
+    if (!result_from_json(json_member(message, "result"), &result, &err) ||
+        !result_admit(&result, &dispatched->job, &err)) {
         error_format_prefix(&err, "its result was refused");
-        survives = survive(dispatched, true, err.message, NULL);
-    } else if (result_verdict(result) == VERDICT_JUDGE_ERROR) {
-        bool excused = json_bool_or(result, "host_busy", false) &&
-                       dispatched->lease.attempt <= JOB_BUSY_ATTEMPTS;
-        survives = survive(dispatched, !excused, json_string_or(result, "message", ""), result);
+        survives = survive(dispatched, true, err.message, &(struct result){0});
+    } else if (result.verdict == VERDICT_JUDGE_ERROR) {
+        bool excused = result.host_busy && dispatched->lease.attempt <= JOB_BUSY_ATTEMPTS;
+        survives = survive(dispatched, !excused, result.message ?: "", &result);
     } else {
         dispatched->judge->finished++;
-        end(dispatched, TAKE(result));
+        end(dispatched, result);
+        result = (struct result){0};
     }
     if (survives) {
         dispatched_job_return(dispatched);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "db/queue.h"
+#include "protocol/result.h"
 #include "server/dispatch/registry.h"
 
 #define JOB_MAX_RETRIES 2
@@ -27,7 +28,8 @@ enum dispatched_job_state {
 
 struct dispatched_job {
     struct lease lease;
-    cJSON *job; // its message
+    struct job job;
+    char *ticket; // that names this attempt at the broker; NULL for one of the server's own judges
     enum dispatched_job_state state;
     struct model *model;            // while it is offered
     struct registered_judge *judge; // while it is held
@@ -36,8 +38,8 @@ struct dispatched_job {
     struct buffer output;
     int64_t offers; // with each, its progress and output start again
     bool cancelled;
-    cJSON *result; // once it has ended; NULL to wait in the queue again
-    char *fault;   // with a judge_error, the reason, which only admins may read
+    struct result *result; // once it has ended; NULL to wait in the queue again
+    char *fault;           // with a judge_error, the reason, which only admins may read
 
     int64_t (*now_ms)(void); // the site's clock
     int64_t held_since_ms;
@@ -46,7 +48,7 @@ struct dispatched_job {
 };
 
 // Takes the job. The job is ended until it is offered or held.
-MUST_USE struct dispatched_job *dispatched_job_new(const struct lease *lease, cJSON *job,
+MUST_USE struct dispatched_job *dispatched_job_new(const struct lease *lease, struct job job,
                                                    int64_t (*now_ms)(void));
 void dispatched_job_free(struct dispatched_job *dispatched);
 
@@ -63,4 +65,5 @@ MUST_USE bool dispatched_job_survive_loss(struct dispatched_job *dispatched, boo
 // What its author should be charged now; negative if they were charged too much while it ran.
 int64_t dispatched_job_owed_ms(const struct dispatched_job *dispatched);
 
-MUST_USE cJSON *result_of_cancelling(void);
+// The caller owns it.
+MUST_USE struct result result_of_cancelling(void);

@@ -11,9 +11,6 @@ static const char *const public_members[] = {
     "finished_ms",  "verdict", "device",   "time_us", "ranked", "published",
     "disqualified", "result",  "standing", "title",   "cost",   NULL};
 static const char *const published_members[] = {"source", "note", NULL};
-static const char *const public_results[] = {
-    "verdict", "backend", "device",  "toolchain", "problem", "problem_version",
-    "ranked",  "time_us", "timings", "gpu",       "cost",    NULL};
 
 enum sight submission_sight(const struct submission_facts *facts, const struct user *reader)
 {
@@ -55,17 +52,30 @@ bool request_submission(struct request *request, int64_t id, enum sight least, e
 
 static bool is_listed(const char *const *names, const char *name)
 {
-    while (names && *names && strcmp(*names, name) != 0) {
+    while (*names && strcmp(*names, name) != 0) {
         names++;
     }
-    return names && *names;
+    return *names != NULL;
 }
 
-static void keep_only(cJSON *object, const char *const *names, const char *const *more_names)
+static bool is_shown(const char *key, enum sight sight)
+{
+    return is_listed(public_members, key) ||
+           (sight == SIGHT_SOURCE && is_listed(published_members, key));
+}
+
+static bool is_shown_in_result(const char *key, enum sight sight)
+{
+    (void)sight;
+    const struct field *field = record_field(&result_type, key);
+    return field && field->is_public;
+}
+
+static void keep_only(cJSON *object, bool (*is_kept)(const char *, enum sight), enum sight sight)
 {
     for (cJSON *member = object ? object->child : NULL, *next = NULL; member; member = next) {
         next = member->next;
-        if (!is_listed(names, member->string) && !is_listed(more_names, member->string)) {
+        if (!is_kept(member->string, sight)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
         }
     }
@@ -104,8 +114,8 @@ bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *int
         json_add_bytes(into, "output", dispatched->output.data, dispatched->output.bytes);
     }
     if (sight < SIGHT_REVIEW) {
-        keep_only(into, public_members, sight == SIGHT_SOURCE ? published_members : NULL);
-        keep_only(result, public_results, NULL);
+        keep_only(into, is_shown, sight);
+        keep_only(result, is_shown_in_result, sight);
     }
     return true;
 }

@@ -4,8 +4,9 @@
 #include "base/memory.h"
 #include "catalogue/catalogue.h"
 #include "judge/explain/analysis/findings.h"
-#include "judge/jobs/jobs.h"
+#include "judge/steps/steps.h"
 #include "tests/judge/fixture.h"
+#include "tests/records.h"
 
 static char *read_solution(const char *slug, const char *name)
 {
@@ -122,7 +123,7 @@ static void advice_stops_at_the_three_worst(NO_STATE)
             (struct line_counts){.line = i + 1, .traffic = {{100 + i, 10}}};
     }
     analysis->total.traffic[0].actual = 406;
-    AUTO_JSON cJSON *advice = advice_list(analysis);
+    AUTO_JSON cJSON *advice = LIST_AS_JSON(advice, analysis_advice(analysis));
     assert_int_equal(cJSON_GetArraySize(advice), ADVICE_MOST);
     assert_int_equal(json_number_or(advice->child, "line", 0), 4);
 }

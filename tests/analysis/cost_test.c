@@ -10,9 +10,9 @@
 #include "base/memory.h"
 #include "catalogue/catalogue.h"
 #include "judge/explain/cost.h"
-#include "judge/jobs/cost.h"
-#include "judge/jobs/jobs.h"
 #include "judge/slots/judging.h"
+#include "judge/steps/cost.h"
+#include "judge/steps/steps.h"
 #include "tests/emulator/random.h"
 #include "tests/judge/fixture.h"
 

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import type { Edit } from "../../web/src/api/screens";
+import type { Edit } from "../../web/src/api/types";
 import { editBetween } from "../../web/src/lib/edits";
 import { Replay } from "../../web/src/pages/report/replay";
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "judge/languages/cuda/cache.h"
 #include "tests/compiler/compiling.h"
+#include "tests/records.h"
 #include "tests/scratch.h"
 
 #define USES_CUTLASS                                                                               \
@@ -81,7 +82,8 @@ static void missing_cutlass_names_the_setting(NO_STATE)
 {
     struct compile_request request = request_for(USES_CUTLASS);
     AUTO_COMPILATION struct compilation failed = compile_expecting(&request, COMPILE_REJECTED);
-    AUTO_JSON cJSON *diagnostics = compiler_diagnostics(buffer_text(&failed.output), "solution.cu");
+    AUTO_JSON cJSON *diagnostics = LIST_AS_JSON(
+        result_diagnostic, compiler_diagnostics(buffer_text(&failed.output), "solution.cu"));
     assert_contains(json_string_or(cJSON_GetArrayItem(diagnostics, 0), "fix", NULL),
                     "WARPJUDGE_CUTLASS");
 }

@@ -13,6 +13,7 @@
 #include "sandbox/sandbox.h"
 #include "sandbox/threads.h"
 #include "tests/compiler/compiling.h"
+#include "tests/records.h"
 
 // Expands 10^levels macros, to nothing.
 static char *macro_bomb(int levels)
@@ -161,7 +162,8 @@ static void a_flood_of_errors_is_cut(NO_STATE)
     struct compile_request request = request_for(buffer_text(&source));
     AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_REJECTED);
     assert_int_equal(built.output.bytes, 16 * KIB);
-    AUTO_JSON cJSON *diagnostics = compiler_diagnostics(buffer_text(&built.output), "solution.cu");
+    AUTO_JSON cJSON *diagnostics = LIST_AS_JSON(
+        result_diagnostic, compiler_diagnostics(buffer_text(&built.output), "solution.cu"));
     assert_int_equal(cJSON_GetArraySize(diagnostics), 50);
 }
 

@@ -1,13 +1,15 @@
 // Diagnostics, from what the real tools print.
 #include "base/memory.h"
 #include "tests/compiler/compiling.h"
+#include "tests/records.h"
 
 static cJSON *diagnose(const char *source, const char *file_name)
 {
     struct compile_request request = request_for(source);
     AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_REJECTED);
     assert_null(strstr(buffer_text(&built.output), "warpjudge-source"));
-    return compiler_diagnostics(buffer_text(&built.output), file_name);
+    return LIST_AS_JSON(result_diagnostic,
+                        compiler_diagnostics(buffer_text(&built.output), file_name));
 }
 
 // Some diagnostic at `line` must have `part` in its member `key`.
@@ -125,14 +127,15 @@ static void old_warp_functions_come_with_a_fix(NO_STATE)
 
 static void repeats_quoted_source_and_other_files_are_left_out(NO_STATE)
 {
-    AUTO_JSON cJSON *found = compiler_diagnostics("a (1).cu(3): warning #1-D: caf\xe9\n"
-                                                  "  a (1).cu(4): error: quoted\n"
-                                                  "  ^\n"
-                                                  "a (1).cu(3): warning #1-D: caf\xe9\n"
-                                                  "a (1).cu(3): note #2-D: an error: here\n"
-                                                  "a (1).cuh(5): error: other\n"
-                                                  "a (1).cu(",
-                                                  "a (1).cu");
+    AUTO_JSON cJSON *found = LIST_AS_JSON(
+        result_diagnostic, compiler_diagnostics("a (1).cu(3): warning #1-D: caf\xe9\n"
+                                                "  a (1).cu(4): error: quoted\n"
+                                                "  ^\n"
+                                                "a (1).cu(3): warning #1-D: caf\xe9\n"
+                                                "a (1).cu(3): note #2-D: an error: here\n"
+                                                "a (1).cuh(5): error: other\n"
+                                                "a (1).cu(",
+                                                "a (1).cu"));
     AUTO_FREE char *text = json_print(found);
     assert_string_equal(text, "[{\"line\":3,\"column\":0,\"severity\":\"warning\","
                               "\"message\":\"caf\xef\xbf\xbd\"}]");

@@ -33,7 +33,7 @@ static bool add_job(struct db *db)
 static struct lease take_job(struct db *db)
 {
     struct lease lease;
-    AUTO_JSON cJSON *job = NULL;
+    AUTO_JOB struct job job = {0};
     assert_ok(queue_take(db, ANY_JOB, &lease, &job, &err), err);
     return lease;
 }
@@ -90,7 +90,7 @@ static void database_of_the_first_schema_opens_whole(NO_STATE)
     sqlite3_close(first);
 
     AUTO_DB struct db *db = NULL;
-    AUTO_JSON cJSON *job = NULL;
+    AUTO_JOB struct job job = {0};
     AUTO_JSON cJSON *board = cJSON_CreateObject();
     struct lease lease;
     struct problem_facts facts;
@@ -102,7 +102,7 @@ static void database_of_the_first_schema_opens_whole(NO_STATE)
                   queue_finish(db, &lease, &faster, &err) && board_statistics(db, 1, board, &err),
               err);
     assert_true(facts.open);
-    assert_string_equal(json_string_or(job, "source", ""), "waiting");
+    assert_string_equal(job.source, "waiting");
     assert_string_equal(each((struct reply){.json = board}, "records", "time_us"), "9 4");
     assert_string_equal(each((struct reply){.json = board}, "records", "user"), "ada ada");
 }
@@ -126,12 +126,12 @@ static void site_job_waits_while_there_is_room_only_for_people(NO_STATE)
                                  .automatic = true};
     int64_t id = 0;
     struct lease lease;
-    AUTO_JSON cJSON *job = NULL;
+    AUTO_JOB struct job job = {0};
     assert_ok(queue_add(db, &own, &id, &err) &&
                   queue_take(db, (struct queue_room){.unpinned = true, .only_people = true}, &lease,
                              &job, &err),
               err);
-    assert_null(job);
+    assert_null(job.source);
     assert_int_equal(take_job(db).submission_id, id);
 }
 

@@ -14,7 +14,7 @@ static struct error err;
 static int64_t now_ms;
 
 // By id.
-static struct job {
+static struct expected_job {
     int64_t user_id; // 0 once it has finished
     const char *device;
     struct lease lease;
@@ -37,7 +37,7 @@ static int64_t check_order(struct db *db, const char *device)
     int64_t first = 0;
     int64_t latest[PEOPLE + 1] = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct job *job = &jobs[in_order[i]];
+        const struct expected_job *job = &jobs[in_order[i]];
         assert_true(job->user_id && !job->running);
         assert_true(in_order[i] > latest[job->user_id]);
         latest[job->user_id] = in_order[i];
@@ -49,7 +49,7 @@ static int64_t check_order(struct db *db, const char *device)
 static void take(struct db *db, const char *device)
 {
     AUTO_JSON cJSON *devices = cJSON_CreateStringArray(&device, 1);
-    AUTO_JSON cJSON *message = NULL;
+    AUTO_JOB struct job message = {0};
     struct lease lease;
     int64_t wanted = check_order(db, device);
     assert_ok(
@@ -61,7 +61,7 @@ static void take(struct db *db, const char *device)
     jobs[wanted].running = true;
 }
 
-static void end(struct db *db, struct job *job, bool put_back)
+static void end(struct db *db, struct expected_job *job, bool put_back)
 {
     struct lease waiting = {.submission_id = job - jobs};
     if (job->running) {
@@ -97,7 +97,7 @@ static void places_agree_and_each_persons_jobs_keep_their_order(NO_STATE)
     for (int step = 0; step < STEPS; step++) {
         now_ms += nrand48(random) % 20000;
         long action = nrand48(random) % 8;
-        struct job *some = &jobs[nrand48(random) % (last_id + 1)];
+        struct expected_job *some = &jobs[nrand48(random) % (last_id + 1)];
         if (action < 2) {
             struct new_submission new = {.user_id = 1 + nrand48(random) % PEOPLE,
                                          .kind = "play",
@@ -106,7 +106,7 @@ static void places_agree_and_each_persons_jobs_keep_their_order(NO_STATE)
                                          .created_ms = now_ms,
                                          .device = devices[nrand48(random) % 3]};
             assert_ok(queue_add(db, &new, &last_id, &err), err);
-            jobs[last_id] = (struct job){.user_id = new.user_id, .device = new.device};
+            jobs[last_id] = (struct expected_job){.user_id = new.user_id, .device = new.device};
         } else if (action == 2) {
             take(db, devices[nrand48(random) % 2]);
         } else if (some->user_id) {
@@ -145,7 +145,7 @@ static void people_get_equal_time_however_long_their_jobs(NO_STATE)
     }
     while (now_ms < span_ms) {
         struct lease lease;
-        AUTO_JSON cJSON *job = NULL;
+        AUTO_JOB struct job job = {0};
         struct queue_room room = {.unpinned = true, .now_ms = now_ms};
         assert_ok(queue_take(db, room, &lease, &job, &err), err);
         int64_t who = lease.user_id;

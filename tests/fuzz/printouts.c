@@ -17,11 +17,23 @@
 #define RECORDED "tests/tools/recorded/"
 #define SOURCE_LINES 40
 
-static void check_json(const cJSON *json)
+// Frees it. The server must be able to read what a judge prints.
+static void check_result(struct result *result)
 {
+    AUTO_JSON cJSON *json = result_to_json(result);
     AUTO_FREE char *text = json_print(json);
     AUTO_JSON cJSON *again = cJSON_Parse(text);
     BUG_UNLESS(again && !u8_check((const uint8_t *)text, strlen(text)));
+    result_free(result);
+    BUG_UNLESS(result_from_json(again, result, &(struct error){0}));
+    result_free(result);
+}
+
+static void check_kernels(const struct listing *listing, const struct trace *trace)
+{
+    struct result result = {0};
+    ENSURE(result.inspection)->kernels = kernels_describe(listing, trace, &emulator_info);
+    check_result(&result);
 }
 
 // Once as a file that never ran, and once with each of its functions launched.
@@ -35,7 +47,7 @@ static void read_listing(const char *data, size_t bytes)
     listing_parse(&text, listing);
 
     AUTO_FREE struct trace *trace = memory_new(1, sizeof *trace);
-    AUTO_JSON cJSON *listed = kernels_describe(listing, trace, &emulator_info);
+    check_kernels(listing, trace);
     for (; trace->kernel_count < listing->count && trace->kernel_count < TRACE_MAX_KERNELS;
          trace->kernel_count++) {
         struct traced_kernel *kernel = &trace->kernels[trace->kernel_count];
@@ -43,9 +55,7 @@ static void read_listing(const char *data, size_t bytes)
                 sizeof kernel->name - 1);
         kernel->largest = (struct launch_shape){.grid = {9, 1, 1}, .block = {96, 1, 1}};
     }
-    AUTO_JSON cJSON *launched = kernels_describe(listing, trace, &emulator_info);
-    check_json(listed);
-    check_json(launched);
+    check_kernels(listing, trace);
 }
 
 // A NUL ends each page.
@@ -56,11 +66,11 @@ static void read_profile(const char *data, size_t bytes)
         buffer_append(&pages[page], data + at, strnlen(data + at, bytes - at));
         at += pages[page].bytes + 1;
     }
-    AUTO_JSON cJSON *kernels = summary_of_kernels(pages);
-    AUTO_JSON cJSON *advice = summary_advice(kernels);
-    BUG_UNLESS(cJSON_GetArraySize(kernels) <= SUMMARY_MAX_KERNELS);
-    check_json(kernels);
-    check_json(advice);
+    struct result result = {0};
+    ENSURE(result.profile)->kernels = summary_of_kernels(pages);
+    result.advice = summary_advice(&result.profile->kernels);
+    BUG_UNLESS(result.profile->kernels.count <= SUMMARY_MAX_KERNELS);
+    check_result(&result);
     for (int page = 0; page < PAGE_COUNT; page++) {
         buffer_free(&pages[page]);
     }
@@ -73,10 +83,12 @@ static void read_log(const char *data, size_t bytes)
     AUTO_FREE struct sanitizer_log *log = memory_new(1, sizeof *log);
     sanitizer_log_read(log, text);
     BUG_UNLESS(log->count <= LOG_MAX_FINDINGS);
+    struct result result = {0};
+    struct result_finding_list *findings = &ENSURE(result.check)->findings;
     for (size_t i = 0; i < log->count; i++) {
-        AUTO_JSON cJSON *finding = finding_describe(&log->findings[i], arrays);
-        check_json(finding);
+        *ITEMS_ADD(findings) = finding_describe(&log->findings[i], arrays);
     }
+    check_result(&result);
 }
 
 static void check_symbol(const struct cubin_symbol *symbol, void *end)

@@ -9,7 +9,7 @@
 #include "judge/explain/inspection/advice.h"
 #include "judge/explain/inspection/kernels.h"
 #include "judge/explain/inspection/roofline.h"
-#include "tests/test.h"
+#include "tests/records.h"
 
 #define FOLDER "tests/inspection/"
 #define SOURCE_LINES 20
@@ -56,7 +56,7 @@ static cJSON *describe(struct buffer *text, const struct trace *trace)
     listing->file_name = "solution.cu";
     listing->source_lines = SOURCE_LINES;
     listing_parse(text, listing);
-    return kernels_describe(listing, trace, &h100);
+    return LIST_AS_JSON(result_inspected_kernel, kernels_describe(listing, trace, &h100));
 }
 
 static cJSON *describe_pick(uint32_t threads, uint32_t shared_bytes)
@@ -148,6 +148,16 @@ static void code_past_its_room_is_counted(NO_STATE)
                      ROWS + 1);
 }
 
+static cJSON *advice_on(const cJSON *inspection)
+{
+    AUTO_RESULT struct result result = {0};
+    struct error err;
+    assert_ok(
+        record_from_json(&result_inspection_type, inspection, ENSURE(result.inspection), &err),
+        err);
+    return LIST_AS_JSON(advice, inspection_advice(result.inspection));
+}
+
 static void assert_lines_in_source(const cJSON *json)
 {
     assert_in_range(json_integer(json, "line"), 0, SOURCE_LINES);
@@ -189,8 +199,9 @@ static void damaged_listings_and_traces_give_sound_results(NO_STATE)
         trace_tidy(trace, 1000000);
         AUTO_JSON cJSON *inspection = cJSON_CreateObject();
         cJSON_AddItemToObject(inspection, "kernels", describe(&text, trace));
-        cJSON_AddItemToObject(inspection, "timeline", trace_timeline(trace, 1000000));
-        cJSON_AddItemToObject(inspection, "advice", inspection_advice(inspection));
+        cJSON_AddItemToObject(inspection, "timeline",
+                              AS_JSON(result_timeline, trace_timeline(trace, 1000000)));
+        cJSON_AddItemToObject(inspection, "advice", advice_on(inspection));
         assert_lines_in_source(inspection);
         assert_spans_in_round(json_member(inspection, "timeline"));
         AUTO_FREE char *printed = json_print(inspection);
@@ -211,7 +222,7 @@ static void the_gpu_waits_only_where_every_stream_is_idle_for_late_work(NO_STATE
     AUTO_FREE struct trace *trace = memory_new(1, sizeof *trace);
     memcpy(trace->spans, spans, sizeof spans);
     trace->span_count = ARRAY_COUNT(spans);
-    AUTO_JSON cJSON *timeline = trace_timeline(trace, 50000);
+    AUTO_JSON cJSON *timeline = AS_JSON(result_timeline, trace_timeline(trace, 50000));
     assert_json(json_member(timeline, "waits"),
                 "[{\"start_us\":30,\"duration_us\":10},{\"start_us\":42,\"duration_us\":8}]");
 }
@@ -238,7 +249,8 @@ static void the_roof_is_the_limit_that_binds(NO_STATE)
         AUTO_PROBLEM struct problem *problem = NULL;
         struct error err;
         assert_ok(catalogue_load_one(NULL, cases[i].slug, &problem, &err), err);
-        AUTO_JSON cJSON *roofline = roofline_describe(problem, cases[i].achieved, &peaks);
+        AUTO_JSON cJSON *roofline =
+            AS_JSON(result_roofline, roofline_describe(problem, cases[i].achieved, &peaks));
         assert_string_equal(json_string_or(roofline, "limit", ""), cases[i].limit);
         assert_float_equal(json_number_or(roofline, "share", 0), cases[i].share, 1e-6);
     }
@@ -252,7 +264,7 @@ static void assert_advice(const char *name, const char *kinds)
     struct error err;
     assert_ok(file_read(path, &text, &err) && json_parse(text.data, text.bytes, &result, &err),
               err);
-    AUTO_JSON cJSON *advice = inspection_advice(json_member(result, "inspection"));
+    AUTO_JSON cJSON *advice = advice_on(json_member(result, "inspection"));
     AUTO_BUFFER struct buffer given = {0};
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, advice) {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "catalogue/catalogue.h"
+#include "tests/records.h"
 
 int fixture_open_judge(void **state)
 {
@@ -42,7 +43,7 @@ cJSON *fixture_judge(struct judge *judge, const char *slug, const char *source, 
     job.problem = problem;
     job.source = source;
     job.source_bytes = strlen(source);
-    return judge_run(judge, &job, observer);
+    return AS_JSON(result, judge_run(judge, &job, observer));
 }
 
 void assert_verdict(const cJSON *result, const char *verdict)

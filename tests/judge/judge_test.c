@@ -11,6 +11,7 @@
 #include "base/paths.h"
 #include "judge/slots/judging.h"
 #include "tests/judge/fixture.h"
+#include "tests/records.h"
 #include "tests/scratch.h"
 
 #define PLAIN "problems/vector-add/solutions/plain.accepted.cu"
@@ -18,9 +19,9 @@
 static cJSON *play(struct judge *judge, const char *source, const char *argument,
                    const struct job_observer *observer)
 {
-    return fixture_judge(
-        judge, NULL, source,
-        (struct job){.kind = JOB_PLAY, .arguments = (const char *[]){argument, NULL}}, observer);
+    return fixture_judge(judge, NULL, source,
+                         (struct job){.kind = JOB_PLAY, .arguments = {&argument, argument != NULL}},
+                         observer);
 }
 
 static void collect(void *context, const char *text, size_t bytes)
@@ -250,9 +251,11 @@ static void oversized_and_utf16_sources_are_refused(void **state)
     memset(source, ' ', SOURCE_MAX_BYTES + 1);
     AUTO_JSON cJSON *large = play(*state, source, NULL, NULL);
     assert_contains(json_string_or(large, "message", ""), "256 KiB");
-    AUTO_JSON cJSON *wide = judge_run(
-        *state, &(struct job){.kind = JOB_PLAY, .source = "\xFF\xFEi\0n\0t\0", .source_bytes = 8},
-        NULL);
+    AUTO_JSON cJSON *wide = AS_JSON(
+        result,
+        judge_run(*state,
+                  &(struct job){.kind = JOB_PLAY, .source = "\xFF\xFEi\0n\0t\0", .source_bytes = 8},
+                  NULL));
     assert_contains(json_string_or(wide, "message", ""), "UTF-16");
 }
 

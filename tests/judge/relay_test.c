@@ -16,9 +16,9 @@ static cJSON *play(struct judge *judge, const char *name, const char *argument)
     AUTO_FREE char *checks = fixture_read("test-programs/expect.cuh");
     AUTO_FREE char *program = program_named(name);
     AUTO_FREE char *source = string_format("%s#line 1\n%s", checks, program);
-    return fixture_judge(
-        judge, NULL, source,
-        (struct job){.kind = JOB_PLAY, .arguments = (const char *[]){argument, NULL}}, NULL);
+    return fixture_judge(judge, NULL, source,
+                         (struct job){.kind = JOB_PLAY, .arguments = {&argument, argument != NULL}},
+                         NULL);
 }
 
 // `lacked` is how the emulator names what it lacks, or NULL where it runs the program.

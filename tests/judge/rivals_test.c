@@ -26,7 +26,7 @@ static void the_emulator_has_no_times_to_compare(void **state)
     if (!((struct judge *)*state)->device.emulated) {
         skip();
     }
-    struct job job = {.kind = JOB_COMPARE, .rivals = (const char *[]){"rival", NULL}};
+    struct job job = {.kind = JOB_COMPARE, .rivals = {(const char *[]){"rival"}, 1}};
     AUTO_JSON cJSON *compared = fixture_judge(*state, "sum", "first", job, NULL);
     assert_verdict(compared, "unsupported");
     AUTO_JSON cJSON *vendor = baseline(*state, "sum");
@@ -48,7 +48,7 @@ static void a_rival_that_fails_has_only_a_verdict(void **state)
     const char *lazy = "#include <cstdio>\nvoid solve(const float*, const float*, float*, int) { "
                        "puts(\"private\"); }";
     struct job job = {.kind = JOB_COMPARE,
-                      .rivals = (const char *[]){"private nonsense", lazy, plain, NULL}};
+                      .rivals = {(const char *[]){"private nonsense", lazy, plain}, 3}};
     AUTO_JSON cJSON *result = fixture_judge(*state, "vector-add", plain, job, NULL);
     assert_verdict(result, "accepted");
     assert_false(json_bool_or(result, "ranked", true));
@@ -66,7 +66,7 @@ static void a_first_that_fails_is_compared_with_nothing(void **state)
 {
     need_a_gpu(*state);
     AUTO_FREE char *plain = fixture_read(SOLUTION("vector-add", "plain.accepted"));
-    struct job job = {.kind = JOB_COMPARE, .rivals = (const char *[]){plain, NULL}};
+    struct job job = {.kind = JOB_COMPARE, .rivals = {(const char *[]){plain}, 1}};
     AUTO_JSON cJSON *result = fixture_judge(
         *state, "vector-add", "void solve(const float*, const float*, float*, int) {}", job, NULL);
     assert_verdict(result, "wrong_answer");

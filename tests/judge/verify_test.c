@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "judge/verify.h"
 #include "tests/judge/fixture.h"
+#include "tests/records.h"
 #include "tests/scratch.h"
 
 // A sum, whose tolerance and written answer the test chooses. Its inputs are all about 1.
@@ -40,7 +41,7 @@ static cJSON *verify_sum(struct judge *judge, const char *tolerance, const char 
     AUTO_PROBLEM struct problem *problem = NULL;
     struct error err;
     assert_ok(problem_load(folder, &problem, &err), err);
-    return verify_problem(judge, problem, &(struct verify_settings){1, 1});
+    return AS_JSON(verification, verify_problem(judge, problem, &(struct verify_settings){1, 1}));
 }
 
 static void assert_findings(cJSON *made, const char *const *present, const char *const *absent)

@@ -37,7 +37,7 @@ static int64_t leave_a_job_running(struct db *db)
         .user_id = 1, .kind = "play", .source = "", .options = "{}"};
     int64_t id = 0;
     struct lease lease;
-    AUTO_JSON cJSON *job = NULL;
+    AUTO_JOB struct job job = {0};
     assert_ok(user_insert(db, &(struct user){.name = "ada"}, &err) &&
                   queue_add(db, &submission, &id, &err) &&
                   queue_take(db, (struct queue_room){.unpinned = true}, &lease, &job, &err),

@@ -33,9 +33,9 @@ static double normal(struct world *world)
     return radius * cos(2 * M_PI * erand48(world->seed));
 }
 
-static double measure(struct world *world, const cJSON *source, double drift, cJSON *into)
+static double measure(struct world *world, const char *source, double drift, cJSON *into)
 {
-    double time_us = strtod(source->valuestring, NULL) * (1 + drift + JITTER * normal(world));
+    double time_us = strtod(source, NULL) * (1 + drift + JITTER * normal(world));
     cJSON_AddStringToObject(into, "verdict", "accepted");
     cJSON_AddNumberToObject(into, "time_us", time_us);
     cJSON_AddNumberToObject(into, "noise", 1.96 * JITTER);
@@ -46,30 +46,31 @@ static double measure(struct world *world, const cJSON *source, double drift, cJ
 static double judge_one(struct world *world)
 {
     AUTO_JSON cJSON *devices = cJSON_Parse("[\"GPU\"]");
-    AUTO_JSON cJSON *job = NULL;
+    AUTO_JOB struct job job = {0};
     struct lease lease;
     assert_ok(queue_take(world->db, (struct queue_room){.devices = devices, .unpinned = true},
                          &lease, &job, &err),
               err);
-    if (!job) {
+    if (!lease.submission_id) {
         return 0;
     }
     AUTO_JSON cJSON *result = cJSON_Parse("{\"backend\":\"cuda\",\"device\":\"GPU\",\"toolchain\":"
                                           "\"13\",\"problem_version\":\"1\",\"ranked\":true}");
     cJSON_AddStringToObject(result, "problem", world->problem);
     double drift = DRIFT * normal(world);
-    double time_us = measure(world, json_member(job, "source"), drift, result);
-    if (json_member(job, "rivals")) {
+    double time_us = measure(world, job.source, drift, result);
+    if (job.has_rivals) {
         world->comparisons++;
         cJSON *entries =
             cJSON_AddArrayToObject(cJSON_AddObjectToObject(result, "comparison"), "entries");
-        measure(world, json_member(job, "source"), drift, json_append_object(entries));
-        const cJSON *rival = NULL;
-        cJSON_ArrayForEach (rival, json_member(job, "rivals")) {
-            measure(world, rival, drift, json_append_object(entries));
+        measure(world, job.source, drift, json_append_object(entries));
+        FOR_ITEMS (rival, &job.rivals) {
+            measure(world, *rival, drift, json_append_object(entries));
         }
     }
-    assert_ok(result_admit(result, job, &err) && result_record(world->db, &lease, result, 0, &err),
+    AUTO_RESULT struct result read = {0};
+    assert_ok(result_from_json(result, &read, &err) && result_admit(&read, &job, &err) &&
+                  result_record(world->db, &lease, &read, 0, &err),
               err);
     return time_us;
 }

@@ -7,9 +7,9 @@
 #include "base/text.h"
 #include "judge/explain/profile/summary.h"
 #include "judge/explain/sanitizer/log.h"
-#include "judge/jobs/tool_steps.h"
+#include "judge/tools/steps.h"
+#include "tests/records.h"
 #include "tests/scratch.h"
-#include "tests/test.h"
 
 static const struct named_array no_arrays[1];
 
@@ -45,11 +45,23 @@ static cJSON *summarise(const char *name, uint32_t seed)
         read_recording(name, endings[page], &pages[page]);
     }
     spoil(&pages[seed % PAGE_COUNT], seed);
-    cJSON *kernels = summary_of_kernels(pages);
+    cJSON *kernels = LIST_AS_JSON(result_profiled_kernel, summary_of_kernels(pages));
     for (int page = 0; page < PAGE_COUNT; page++) {
         buffer_free(&pages[page]);
     }
     return kernels;
+}
+
+static cJSON *advice_on(const cJSON *kernels)
+{
+    AUTO_RESULT struct result result = {0};
+    struct result_profiled_kernel_list *list = &ENSURE(result.profile)->kernels;
+    struct error err;
+    for (const cJSON *kernel = kernels->child; kernel; kernel = kernel->next) {
+        assert_ok(record_from_json(&result_profiled_kernel_type, kernel, ITEMS_ADD(list), &err),
+                  err);
+    }
+    return LIST_AS_JSON(advice, summary_advice(list));
 }
 
 static cJSON *describe(const char *text, const struct named_array *arrays)
@@ -58,7 +70,8 @@ static cJSON *describe(const char *text, const struct named_array *arrays)
     sanitizer_log_read(log, text);
     cJSON *findings = cJSON_CreateArray();
     for (size_t i = 0; i < log->count; i++) {
-        cJSON_AddItemToArray(findings, finding_describe(&log->findings[i], arrays));
+        cJSON_AddItemToArray(findings,
+                             AS_JSON(result_finding, finding_describe(&log->findings[i], arrays)));
     }
     return findings;
 }
@@ -94,7 +107,7 @@ static void advice_names_the_fault_and_its_line(NO_STATE)
     };
     for (size_t i = 0; i < ARRAY_COUNT(rows); i++) {
         AUTO_JSON cJSON *kernels = summarise(rows[i].recording, 0);
-        AUTO_JSON cJSON *advice = summary_advice(kernels);
+        AUTO_JSON cJSON *advice = advice_on(kernels);
         assert_int_equal(cJSON_GetArraySize(advice), 1);
         assert_string_equal(json_string_or(advice->child, "kind", ""), rows[i].kind);
         assert_int_equal(json_integer(advice->child, "line"), rows[i].line);
@@ -111,7 +124,7 @@ static void each_step_of_a_reduction_gets_its_own_advice_and_the_last_no_alarm(N
     for (size_t i = 0; i < ARRAY_COUNT(kinds); i++) {
         AUTO_JSON cJSON *one = cJSON_CreateArray();
         cJSON_AddItemToArray(one, cJSON_DetachItemFromArray(kernels, 0));
-        AUTO_JSON cJSON *advice = summary_advice(one);
+        AUTO_JSON cJSON *advice = advice_on(one);
         assert_int_equal(cJSON_GetArraySize(advice), 1);
         assert_string_equal(json_string_or(advice->child, "kind", ""), kinds[i]);
     }
@@ -128,7 +141,7 @@ static void quotes_in_a_line_of_source_shift_no_counter(NO_STATE)
     assert_non_null(line);
     buffer_printf(&pages[PAGE_SOURCE], "%.*sputs(\"a\",\"1\",\"\");%s", (int)(line - source.data),
                   source.data, line);
-    AUTO_JSON cJSON *quoted = summary_of_kernels(pages);
+    AUTO_JSON cJSON *quoted = LIST_AS_JSON(result_profiled_kernel, summary_of_kernels(pages));
     AUTO_JSON cJSON *plain = summarise("transpose-naive", 0);
     assert_true(cJSON_Compare(quoted, plain, true));
     for (int page = 0; page < PAGE_COUNT; page++) {
@@ -198,7 +211,7 @@ static void spoilt_output_still_gives_sound_json(NO_STATE)
 {
     for (uint32_t seed = 1; seed <= 300; seed++) {
         AUTO_JSON cJSON *kernels = summarise("transpose-conflicts", seed);
-        AUTO_JSON cJSON *advice = summary_advice(kernels);
+        AUTO_JSON cJSON *advice = advice_on(kernels);
         AUTO_BUFFER struct buffer text = {0};
         read_recording("reads-past", "log", &text);
         read_recording("races", "log", &text);

@@ -1,6 +1,6 @@
 // The real tools, on a real GPU.
 #include "base/memory.h"
-#include "protocol/attachment.h"
+#include "protocol/result.h"
 #include "tests/judge/fixture.h"
 
 // Skips the test where this machine cannot run the tool, once the result has said so.

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "judge/boxed/device/device.h"
+#include "judge/wire/trace.h"
 
 // A lane is a real stream. Lane 0 is the legacy default stream, then come the blocking ones.
-#define LANE_COUNT 32
 #define FIRST_NONBLOCKING_LANE 16
 // The last few of each kind have a higher priority.
 #define URGENT_LANES 4

@@ -1,10 +1,7 @@
 // Chooses and words the advice: hazards first, then the lines that waste the most.
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "judge/explain/analysis/findings.h"
 
 #define WARP_LANES 32
@@ -16,12 +13,6 @@
 enum {
     WASTE_DIVERGENCE = TRAFFIC_KINDS,
     WASTE_KINDS,
-};
-
-struct waste {
-    const struct line_counts *counts;
-    int kind;
-    double share;
 };
 
 static double share_of(const struct analysis *analysis, const struct line_counts *counts, int kind)
@@ -52,30 +43,32 @@ static double excess_of(struct traffic traffic)
     return (double)traffic.actual / fmax((double)traffic.ideal, 1);
 }
 
-static char *advice_on_waste(struct waste waste)
+static void advise_on_line(struct adviser *adviser, const struct analysis *analysis,
+                           const struct line_counts *counts, int kind)
 {
-    const struct line_counts *counts = waste.counts;
-    if (waste.kind == WASTE_DIVERGENCE) {
-        return string_format(
+    double share = share_of(analysis, counts, kind);
+    if (share < LEAST_SHARE) {
+        return;
+    }
+    if (kind == WASTE_DIVERGENCE) {
+        advise(
+            adviser, share, ADVICE_DIVERGENCE, counts->line,
             "The branch on line %d splits its warp %.0f%% of the time, which leaves lanes idle for "
-            "%.0f%% of all the work: arrange for neighbouring threads to take the same path.",
+            "%.0f%% of all the work: " REMEDY_FOR_DIVERGENCE ".",
             counts->line,
             100 * (double)counts->divergent_branches / fmax((double)counts->branches, 1),
-            100 * waste.share);
+            100 * share);
+        return;
     }
-    double excess = round(10 * excess_of(counts->traffic[waste.kind])) / 10;
-    if (waste.kind == TRAFFIC_SHARED) {
-        return string_format(
-            "Bank conflicts make line %d take %g times the passes through shared memory that it "
-            "needs: have neighbouring threads use neighbouring words, or pad the array's rows.",
-            counts->line, excess);
+    double excess = excess_of(counts->traffic[kind]);
+    if (excess >= LEAST_EXCESS && kind == TRAFFIC_SHARED) {
+        advise_on_bank_conflicts(adviser, share, counts->line, excess);
+    } else if (excess >= LEAST_EXCESS) {
+        advise_on_coalescing(adviser, share,
+                             kind == TRAFFIC_GLOBAL_STORES ? ADVICE_UNCOALESCED_STORES
+                                                           : ADVICE_UNCOALESCED_LOADS,
+                             counts->line, excess);
     }
-    bool stores = waste.kind == TRAFFIC_GLOBAL_STORES;
-    return string_format(
-        "The %s on line %d are not coalesced, and move %g times the sectors of global memory that "
-        "they use: have neighbouring threads %s neighbouring addresses, by way of a tile in shared "
-        "memory if need be.",
-        stores ? "stores" : "loads", counts->line, excess, stores ? "write" : "read");
 }
 
 static char *thread_name(const struct hazard_party *party)
@@ -116,59 +109,18 @@ char *advice_on_hazard(const struct hazard *hazard)
     }
 }
 
-void advice_add(cJSON *list, const char *kind, int line, char *text)
+struct advice_list analysis_advice(const struct analysis *analysis)
 {
-    bool wanted = cJSON_GetArraySize(list) < ADVICE_MOST;
-    const cJSON *given = NULL;
-    cJSON_ArrayForEach (given, list) {
-        wanted &= json_number_or(given, "line", 0) != line ||
-                  strcmp(json_string_or(given, "kind", ""), kind) != 0;
-    }
-    if (wanted) {
-        cJSON *item = cJSON_CreateObject();
-        cJSON_AddStringToObject(item, "kind", kind);
-        cJSON_AddNumberToObject(item, "line", line);
-        cJSON_AddStringToObject(item, "text", text);
-        cJSON_AddItemToArray(list, item);
-    }
-    free(text);
-}
-
-static int by_falling_share(const void *left, const void *right)
-{
-    const struct waste *a = left;
-    const struct waste *b = right;
-    if (a->share != b->share) {
-        return a->share < b->share ? 1 : -1;
-    }
-    return a->counts != b->counts ? (int)(a->counts - b->counts) : a->kind - b->kind;
-}
-
-cJSON *advice_list(const struct analysis *analysis)
-{
-    cJSON *list = cJSON_CreateArray();
+    struct adviser adviser = {.one_for_a_line = true};
     for (uint32_t i = 0; i < analysis->hazard_count; i++) {
         const struct hazard *hazard = &analysis->hazards[i];
-        advice_add(list, "hazard", hazard->first.line, advice_on_hazard(hazard));
+        AUTO_FREE char *text = advice_on_hazard(hazard);
+        advise(&adviser, INFINITY, ADVICE_HAZARD, hazard->first.line, "%s", text);
     }
-    AUTO_FREE struct waste *wastes =
-        memory_new((size_t)analysis->line_count * WASTE_KINDS + 1, sizeof *wastes);
-    size_t count = 0;
     for (uint32_t i = 0; i < analysis->line_count; i++) {
-        const struct line_counts *counts = &analysis->lines[i];
         for (int kind = 0; kind < WASTE_KINDS; kind++) {
-            struct waste waste = {counts, kind, share_of(analysis, counts, kind)};
-            if (waste.share >= LEAST_SHARE &&
-                (kind == WASTE_DIVERGENCE || excess_of(counts->traffic[kind]) >= LEAST_EXCESS)) {
-                wastes[count++] = waste;
-            }
+            advise_on_line(&adviser, analysis, &analysis->lines[i], kind);
         }
     }
-    qsort(wastes, count, sizeof *wastes, by_falling_share);
-    static const char *const kinds[WASTE_KINDS] = {"uncoalesced_loads", "uncoalesced_stores",
-                                                   "bank_conflicts", "divergence"};
-    for (size_t i = 0; i < count; i++) {
-        advice_add(list, kinds[wastes[i].kind], wastes[i].counts->line, advice_on_waste(wastes[i]));
-    }
-    return list;
+    return adviser.list;
 }

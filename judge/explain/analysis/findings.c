@@ -41,39 +41,35 @@ void findings_tidy(struct analysis *analysis)
     analysis->hazard_count = count;
 }
 
-static void add_pair(cJSON *object, const char *key, const char *const names[2], uint64_t first,
-                     uint64_t second)
+static struct result_sectors *describe_sectors(struct traffic traffic)
 {
-    if (first) {
-        cJSON *pair = cJSON_AddObjectToObject(object, key);
-        cJSON_AddNumberToObject(pair, names[0], (double)first);
-        cJSON_AddNumberToObject(pair, names[1], (double)second);
+    struct result_sectors *sectors = NULL;
+    if (traffic.actual) {
+        *ENSURE(sectors) = (struct result_sectors){(int64_t)traffic.actual, (int64_t)traffic.ideal};
     }
+    return sectors;
 }
 
-static void add_counts(cJSON *object, const struct line_counts *counts)
+static struct result_line_counts describe_counts(const struct line_counts *counts)
 {
-    static const char *const names[TRAFFIC_KINDS][3] = {
-        [TRAFFIC_GLOBAL_LOADS] = {"loads", "sectors", "ideal"},
-        [TRAFFIC_GLOBAL_STORES] = {"stores", "sectors", "ideal"},
-        [TRAFFIC_SHARED] = {"shared", "wavefronts", "ideal"},
+    struct result_line_counts shown = {
+        .instructions = (int64_t)counts->instructions,
+        .loads = describe_sectors(counts->traffic[TRAFFIC_GLOBAL_LOADS]),
+        .stores = describe_sectors(counts->traffic[TRAFFIC_GLOBAL_STORES]),
     };
-    cJSON_AddNumberToObject(object, "instructions", (double)counts->instructions);
-    for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
-        add_pair(object, names[kind][0], names[kind] + 1, counts->traffic[kind].actual,
-                 counts->traffic[kind].ideal);
+    struct traffic shared = counts->traffic[TRAFFIC_SHARED];
+    if (shared.actual) {
+        *ENSURE(shown.shared) =
+            (struct result_wavefronts){(int64_t)shared.actual, (int64_t)shared.ideal};
     }
-    add_pair(object, "branches", (const char *[]){"executed", "divergent"}, counts->branches,
-             counts->divergent_branches);
+    if (counts->branches) {
+        *ENSURE(shown.branches) = (struct result_branches){(int64_t)counts->branches,
+                                                           (int64_t)counts->divergent_branches};
+    }
+    return shown;
 }
 
-static void add_index(cJSON *object, const char *key, const uint32_t index[3])
-{
-    const double axes[] = {index[0], index[1], index[2]};
-    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(axes, 3));
-}
-
-static cJSON *hazard_json(const struct hazard *hazard)
+static struct result_hazard describe_hazard(const struct hazard *hazard)
 {
     static const char *const kinds[HAZARD_KINDS] = {
         [HAZARD_READ_WRITE_RACE] = "race",
@@ -81,38 +77,33 @@ static cJSON *hazard_json(const struct hazard *hazard)
         [HAZARD_DIVERGENT_BARRIER] = "divergent_barrier",
         [HAZARD_UNINITIALISED] = "uninitialised",
     };
-    cJSON *object = cJSON_CreateObject();
-    AUTO_FREE char *text = advice_on_hazard(hazard);
-    cJSON_AddStringToObject(object, "kind", kinds[hazard->kind]);
-    cJSON_AddNumberToObject(object, "line", hazard->first.line);
-    add_index(object, "thread", hazard->first.thread);
+    struct result_hazard shown = {.kind = string_copy(kinds[hazard->kind]),
+                                  .line = hazard->first.line,
+                                  .thread = DIM3_OF(hazard->first.thread),
+                                  .block = DIM3_OF(hazard->block),
+                                  .count = (int64_t)hazard->count,
+                                  .text = advice_on_hazard(hazard)};
     if (hazard->kind != HAZARD_UNINITIALISED) {
-        cJSON_AddNumberToObject(object, "other_line", hazard->second.line);
-        add_index(object, "other_thread", hazard->second.thread);
+        SET(&shown, other_line, hazard->second.line);
+        SET_DIM3(&shown, other_thread, hazard->second.thread);
     }
-    add_index(object, "block", hazard->block);
-    cJSON_AddNumberToObject(object, "count", (double)hazard->count);
-    cJSON_AddStringToObject(object, "text", text);
-    return object;
+    return shown;
 }
 
-void findings_add(cJSON *result, const struct analysis *analysis, const char *label)
+void findings_add(struct result *result, const struct analysis *analysis, const char *label)
 {
-    cJSON *object = cJSON_AddObjectToObject(result, "analysis");
-    cJSON_AddStringToObject(object, "case", label);
-    add_counts(cJSON_AddObjectToObject(object, "total"), &analysis->total);
-    cJSON *lines = cJSON_AddArrayToObject(object, "lines");
+    struct result_analysis *shown = ENSURE(result->analysis);
+    shown->case_name = string_copy(label);
+    shown->total = describe_counts(&analysis->total);
     for (uint32_t i = 0; i < analysis->line_count; i++) {
         const struct line_counts *counts = &analysis->lines[i];
-        cJSON *line = cJSON_CreateObject();
-        cJSON_AddNumberToObject(line, "line", counts->line);
-        cJSON_AddNumberToObject(line, "heat", round(1000 * advice_heat(analysis, counts)) / 1000);
-        add_counts(line, counts);
-        cJSON_AddItemToArray(lines, line);
+        struct result_line_counts *line = ITEMS_ADD(&shown->lines);
+        *line = describe_counts(counts);
+        SET(line, line, counts->line);
+        SET(line, heat, round(1000 * advice_heat(analysis, counts)) / 1000);
     }
-    cJSON *hazards = cJSON_AddArrayToObject(object, "hazards");
     for (uint32_t i = 0; i < analysis->hazard_count; i++) {
-        cJSON_AddItemToArray(hazards, hazard_json(&analysis->hazards[i]));
+        *ITEMS_ADD(&shown->hazards) = describe_hazard(&analysis->hazards[i]);
     }
-    cJSON_AddItemToObject(result, "advice", advice_list(analysis));
+    SET(result, advice, analysis_advice(analysis));
 }

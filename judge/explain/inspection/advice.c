@@ -3,13 +3,7 @@
 #include "judge/explain/inspection/advice.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
-#include "judge/explain/analysis/findings.h"
-
-#define AT_THE_ROOF 0.8
 #define FAR_FROM_THE_ROOF 0.6
 // Of the time, and so the least that a sentence is about.
 #define LEAST_SHARE 0.2
@@ -17,291 +11,253 @@
 #define LEAST_SPILL_BYTES 64
 // Above what sinf and printf use.
 #define LEAST_STACK_BYTES 96
-#define LOW_OCCUPANCY 0.25
 #define MANY_LAUNCHES 16
 #define SHORT_LAUNCH_US 6
 
-struct adviser {
-    const cJSON *inspection;
-    const cJSON *timeline; // these two are NULL without a GPU
-    const cJSON *roofline;
-    const cJSON *longest; // kernel
-    cJSON *list;
-    double traced_us; // the part of the round that the timeline holds
+struct review {
+    struct adviser adviser;
+    const struct result_inspection *inspection;
+    const struct result_timeline *timeline;        // NULL without a GPU
+    struct result_roofline roofline;               // zeros without one
+    const struct result_inspected_kernel *longest; // NULL where there is no kernel
+    double traced_us;                              // the part of the round that the timeline holds
 };
 
-static double number(const cJSON *object, const char *key)
+static bool is_weighty(const struct review *review, double time_us)
 {
-    return json_number_or(object, key, 0);
+    return time_us >= fmax(LEAST_US, LEAST_SHARE * review->traced_us);
 }
 
-static bool is(const cJSON *object, const char *key, const char *value)
+// What a fault can cost is taken to be all of the time that it touches.
+static double share_of(const struct review *review, double time_us)
 {
-    return strcmp(json_string_or(object, key, ""), value) == 0;
+    return review->traced_us > 0 ? time_us / review->traced_us : 0;
 }
 
-static const char *name_of(const cJSON *kernel)
+static int64_t line_of(const struct result_inspected_kernel *kernel)
 {
-    return json_string_or(kernel, "name", "");
+    return kernel ? kernel->line : 0;
 }
 
-static double volume(const cJSON *kernel, const char *key)
+static void praise(struct review *review)
 {
-    double product = 1;
-    const cJSON *side = NULL;
-    cJSON_ArrayForEach (side, json_member(kernel, key)) {
-        product *= side->valuedouble;
-    }
-    return product;
-}
-
-PRINTF_LIKE(4)
-static void advise(struct adviser *adviser, const char *kind, double line, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    advice_add(adviser->list, kind, (int)line, string_vformat(format, arguments));
-    va_end(arguments);
-}
-
-static bool is_weighty(const struct adviser *adviser, double time_us)
-{
-    return time_us >= fmax(LEAST_US, LEAST_SHARE * adviser->traced_us);
-}
-
-static void praise(struct adviser *adviser)
-{
-    const cJSON *roofline = adviser->roofline;
-    const char *limit = json_string_or(roofline, "limit", "");
-    double time_us = number(roofline, "time_us");
-    double line = number(adviser->longest, "line");
-    if (is(roofline, "limit", "memory")) {
-        advise(adviser, "at_the_roof", line,
+    const struct result_roofline *roofline = &review->roofline;
+    if (roofline->limit == ROOF_MEMORY) {
+        advise(&review->adviser, 0, ADVICE_AT_THE_ROOF, line_of(review->longest),
                "This is at the roof: it moves the problem's bytes at %.0f GB/s, and this GPU's "
                "memory was measured at %.0f, so little is left to gain.",
-               number(roofline, "bytes") / time_us / 1e3, number(roofline, "peak_gb_per_s"));
+               roofline->bytes / roofline->time_us / 1e3, roofline->peak_gb_per_s);
     } else {
-        advise(adviser, "at_the_roof", line,
+        advise(&review->adviser, 0, ADVICE_AT_THE_ROOF, line_of(review->longest),
                "This is at the roof: it computes at %.1f TFLOP/s, and this GPU was measured at "
                "%.1f, so little is left to gain.",
-               number(roofline, "operations") / time_us / 1e6,
-               number(json_member(roofline, "peak_tflop_per_s"), limit));
+               roofline->operations / roofline->time_us / 1e6,
+               roof_tflop_per_s(roofline, roofline->limit));
     }
 }
 
 // The last kernel to start before a time, or else the longest.
-static const cJSON *kernel_before(const struct adviser *adviser, double time_us)
+static const struct result_inspected_kernel *kernel_before(const struct review *review,
+                                                           double time_us)
 {
-    const cJSON *kernel = adviser->longest;
-    const cJSON *span = NULL;
-    cJSON_ArrayForEach (span, json_member(adviser->timeline, "spans")) {
-        if (json_member(span, "kernel") && number(span, "start_us") < time_us) {
-            kernel = cJSON_GetArrayItem(json_member(adviser->inspection, "kernels"),
-                                        (int)number(span, "kernel"));
+    const struct result_inspected_kernel_list *kernels = &review->inspection->kernels;
+    const struct result_inspected_kernel *kernel = review->longest;
+    FOR_ITEMS (span, &review->timeline->spans) {
+        if (span->has_kernel && (size_t)span->kernel < kernels->count && span->start_us < time_us) {
+            kernel = &kernels->items[span->kernel];
         }
     }
     return kernel;
 }
 
 // What it costs to bring the host into the work: the copies, and the waits between them.
-static void on_round_trips(struct adviser *adviser)
+static void on_round_trips(struct review *review)
 {
     double lost_us = 0;
     double bytes = 0;
-    const cJSON *longest = NULL;
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach (item, json_member(adviser->timeline, "waits")) {
-        lost_us += number(item, "duration_us");
-        longest = number(item, "duration_us") > number(longest, "duration_us") ? item : longest;
+    struct result_interval longest = {0};
+    FOR_ITEMS (wait, &review->timeline->waits) {
+        lost_us += wait->duration_us;
+        longest = wait->duration_us > longest.duration_us ? *wait : longest;
     }
-    cJSON_ArrayForEach (item, json_member(adviser->timeline, "spans")) {
-        if (is(item, "kind", "upload") || is(item, "kind", "download")) {
-            lost_us += number(item, "duration_us");
-            bytes += number(item, "bytes");
+    FOR_ITEMS (span, &review->timeline->spans) {
+        if (span->kind == ACTIVITY_UPLOAD || span->kind == ACTIVITY_DOWNLOAD) {
+            lost_us += span->duration_us;
+            bytes += (double)span->bytes;
         }
     }
-    const cJSON *kernel = kernel_before(adviser, number(longest, "start_us"));
-    if (!is_weighty(adviser, lost_us)) {
+    const struct result_inspected_kernel *kernel = kernel_before(review, longest.start_us);
+    if (!is_weighty(review, lost_us)) {
         return;
     }
     if (bytes >= MIB) {
-        advise(adviser, "transfers", number(kernel, "line"),
+        advise(&review->adviser, share_of(review, lost_us), ADVICE_TRANSFERS, line_of(kernel),
                "Taking %.1f MB to the host and back costs %.0f of %.0f µs: the arguments are on "
                "the device already, so do all the work there.",
-               bytes / 1e6, lost_us, adviser->traced_us);
-    } else if (kernel && longest) {
-        advise(adviser, "gaps", number(kernel, "line"),
+               bytes / 1e6, lost_us, review->traced_us);
+    } else if (kernel && longest.duration_us > 0) {
+        advise(&review->adviser, share_of(review, lost_us), ADVICE_GAPS, kernel->line,
                "Waiting for the host costs %.0f of %.0f µs, with the longest gap after the kernel "
                "%s: keep results on the device, and let the next kernel read them there.",
-               lost_us, adviser->traced_us, name_of(kernel));
+               lost_us, review->traced_us, kernel->name);
     }
 }
 
 // Only of launches that the timeline holds, so a kernel that has more is judged by its first.
-static bool on_short_launches(struct adviser *adviser, const cJSON *kernel, int index)
+static bool on_short_launches(struct review *review, const struct result_inspected_kernel *kernel)
 {
     double timed = 0;
-    const cJSON *span = NULL;
-    cJSON_ArrayForEach (span, json_member(adviser->timeline, "spans")) {
-        timed += json_number_or(span, "kernel", -1) == index;
+    FOR_ITEMS (span, &review->timeline->spans) {
+        timed += span->has_kernel && span->kernel == kernel - review->inspection->kernels.items;
     }
-    double launches = number(kernel, "launches");
-    double each_us = number(kernel, "time_us") / fmax(timed, 1);
-    if (launches < MANY_LAUNCHES || each_us > SHORT_LAUNCH_US ||
-        !is_weighty(adviser, number(kernel, "time_us"))) {
+    double each_us = kernel->time_us / fmax(timed, 1);
+    if (kernel->launches < MANY_LAUNCHES || each_us > SHORT_LAUNCH_US ||
+        !is_weighty(review, kernel->time_us)) {
         return false;
     }
-    advise(adviser, "short_launches", number(kernel, "line"),
+    advise(&review->adviser, share_of(review, kernel->time_us), ADVICE_SHORT_LAUNCHES, kernel->line,
            "The kernel %s is launched %.0f times for %.1f µs each, which is little more than an "
            "empty kernel takes: do more in each launch, or loop inside the kernel.",
-           name_of(kernel), launches, each_us);
+           kernel->name, (double)kernel->launches, each_us);
     return true;
 }
 
-static bool on_grid(struct adviser *adviser, const cJSON *kernel)
+static bool on_grid(struct review *review, const struct result_inspected_kernel *kernel)
 {
-    double blocks = volume(kernel, "grid");
-    double multiprocessors = number(adviser->inspection, "multiprocessors");
-    if (blocks > multiprocessors / 2) {
-        return false;
+    double blocks = dim3_volume(kernel->grid);
+    double multiprocessors = (double)review->inspection->multiprocessors;
+    bool small = grid_is_small(blocks, multiprocessors);
+    if (small) {
+        advise_on_small_grid(&review->adviser, share_of(review, kernel->time_us),
+                             ADVICE_TOO_FEW_BLOCKS, kernel->line, kernel->name, blocks,
+                             multiprocessors, kernel->time_us);
     }
-    advise(adviser, "too_few_blocks", number(kernel, "line"),
-           "The kernel %s has %.0f block%s for %.0f multiprocessors, so %.0f%% of the GPU stands "
-           "idle for %.0f µs: divide the work among at least %.0f blocks.",
-           name_of(kernel), blocks, blocks == 1 ? "" : "s", multiprocessors,
-           floor(100 * (1 - blocks / multiprocessors)), number(kernel, "time_us"), multiprocessors);
-    return true;
+    return small;
 }
 
-static char *occupancy_remedy(const cJSON *kernel, double warps)
+static char *occupancy_remedy(const struct result_inspected_kernel *kernel, double warps)
 {
-    const cJSON *occupancy = json_member(kernel, "occupancy");
-    if (warps < number(occupancy, "warps")) {
+    const struct result_occupancy *occupancy = kernel->occupancy;
+    if (warps < (double)occupancy->warps) {
         return string_format("its grid has only %.0f blocks of %.0f threads: launch more threads",
-                             volume(kernel, "grid"), volume(kernel, "block"));
+                             dim3_volume(kernel->grid), dim3_volume(kernel->block));
     }
-    if (is(occupancy, "limited_by", "shared_memory")) {
+    if (occupancy->limited_by == RESOURCE_SHARED_MEMORY) {
         return string_format(
             "each block takes %.0f KiB of shared memory: use less, or more threads in a block",
-            (number(kernel, "static_shared_bytes") + number(kernel, "dynamic_shared_bytes")) / KIB);
+            (double)(kernel->static_shared_bytes + kernel->dynamic_shared_bytes) / KIB);
     }
-    return is(occupancy, "limited_by", "registers")
-               ? string_format("each thread takes %.0f registers: keep fewer values live, or cap "
+    return occupancy->limited_by == RESOURCE_REGISTERS
+               ? string_format("each thread takes %d registers: keep fewer values live, or cap "
                                "them with __launch_bounds__",
-                               number(kernel, "registers"))
+                               (int)kernel->registers)
                : NULL;
 }
 
-static void on_occupancy(struct adviser *adviser, const cJSON *kernel)
+static void on_occupancy(struct review *review, const struct result_inspected_kernel *kernel)
 {
-    const cJSON *occupancy = json_member(kernel, "occupancy");
-    double most = number(occupancy, "most_warps");
-    double warps = number(occupancy, "warps") * fmin(json_number_or(occupancy, "waves", 1), 1);
-    double threads = volume(kernel, "block");
+    const struct result_occupancy *occupancy = kernel->occupancy;
+    double gain = share_of(review, kernel->time_us);
+    double most = (double)occupancy->most_warps;
+    double warps =
+        (double)occupancy->warps * (occupancy->has_waves ? fmin(occupancy->waves, 1) : 1);
+    double threads = dim3_volume(kernel->block);
     // Where arithmetic binds, few warps with many registers each are the way to the roof.
-    bool waits_for_memory =
-        is(adviser->roofline, "limit", "memory") && !json_bool_or(kernel, "tensor_cores", false);
+    bool waits_for_memory = review->roofline.limit == ROOF_MEMORY && !kernel->tensor_cores;
     AUTO_FREE char *remedy = occupancy_remedy(kernel, warps);
-    if (is(occupancy, "limited_by", "blocks") && threads <= 32 &&
-        (adviser->timeline || threads < 32)) {
-        advise(adviser, "low_occupancy", number(kernel, "line"),
-               "The kernel %s has blocks of %.0f thread%s, and a multiprocessor holds only %.0f "
+    if (occupancy->limited_by == RESOURCE_BLOCKS && threads <= 32 &&
+        (review->timeline || threads < 32)) {
+        advise(&review->adviser, gain, ADVICE_LOW_OCCUPANCY, kernel->line,
+               "The kernel %s has blocks of %.0f thread%s, and a multiprocessor holds only %d "
                "blocks, so it runs %.0f of its %.0f threads: use 128 or 256 threads in a block.",
-               name_of(kernel), threads, threads == 1 ? "" : "s", number(occupancy, "blocks"),
-               threads * number(occupancy, "blocks"), 32 * most);
-    } else if (occupancy && waits_for_memory && warps <= LOW_OCCUPANCY * most && remedy) {
-        advise(adviser, "low_occupancy", number(kernel, "line"),
+               kernel->name, threads, threads == 1 ? "" : "s", (int)occupancy->blocks,
+               threads * (double)occupancy->blocks, 32 * most);
+    } else if (waits_for_memory && warps <= LOW_OCCUPANCY_SHARE * most && remedy) {
+        advise(&review->adviser, gain, ADVICE_LOW_OCCUPANCY, kernel->line,
                "The kernel %s reaches %.0f%% of the memory's bandwidth with %.0f of %.0f warps on "
                "a multiprocessor, because %s.",
-               name_of(kernel), 100 * number(adviser->roofline, "share"), ceil(warps), most,
-               remedy);
+               kernel->name, 100 * review->roofline.share, ceil(warps), most, remedy);
     }
 }
 
-static void on_local_memory(struct adviser *adviser, const cJSON *kernel)
+static void on_local_memory(struct review *review, const struct result_inspected_kernel *kernel)
 {
-    double line = number(kernel, "local_memory_line");
-    double spilled = number(kernel, "spill_store_bytes");
-    if (spilled >= LEAST_SPILL_BYTES) {
-        advise(adviser, "spills", line ?: number(kernel, "line"),
-               "The kernel %s does not fit in its %.0f registers, and spills %.0f bytes a thread "
+    double gain = share_of(review, kernel->time_us);
+    int64_t line = kernel->local_memory_line;
+    if (kernel->spill_store_bytes >= LEAST_SPILL_BYTES) {
+        advise(&review->adviser, gain, ADVICE_SPILLS, line ?: kernel->line,
+               "The kernel %s does not fit in its %d registers, and spills %d bytes a thread "
                "to local memory: keep fewer values live, unroll less, or loosen __launch_bounds__.",
-               name_of(kernel), number(kernel, "registers"), spilled);
-    } else if (line && number(kernel, "stack_bytes") >= LEAST_STACK_BYTES) {
-        advise(adviser, "local_memory", line,
-               "The kernel %s keeps %.0f bytes a thread in local memory, and uses them most on "
-               "line %.0f: an array stays in registers only if every index is known at compile "
+               kernel->name, (int)kernel->registers, (int)kernel->spill_store_bytes);
+    } else if (line && kernel->stack_bytes >= LEAST_STACK_BYTES) {
+        advise(&review->adviser, gain, ADVICE_LOCAL_MEMORY, line,
+               "The kernel %s keeps %d bytes a thread in local memory, and uses them most on "
+               "line %d: an array stays in registers only if every index is known at compile "
                "time, so unroll the loops over it.",
-               name_of(kernel), number(kernel, "stack_bytes"), line);
+               kernel->name, (int)kernel->stack_bytes, (int)line);
     }
 }
 
-static void on_tensor_cores(struct adviser *adviser)
+static void on_tensor_cores(struct review *review)
 {
-    const cJSON *roofline = adviser->roofline;
-    const cJSON *peaks = json_member(roofline, "peak_tflop_per_s");
-    const char *limit = json_string_or(roofline, "limit", "");
-    const cJSON *kernel = adviser->longest;
-    if (strstr(limit, "tensor") && json_member(kernel, "ptx") &&
-        !json_bool_or(kernel, "tensor_cores", false)) {
-        advise(adviser, "no_tensor_cores", number(kernel, "line"),
+    const struct result_roofline *roofline = &review->roofline;
+    const struct result_inspected_kernel *kernel = review->longest;
+    bool wanted = roofline->limit == ROOF_TENSOR_FP16 || roofline->limit == ROOF_TENSOR_8BIT;
+    if (wanted && kernel && kernel->ptx && !kernel->tensor_cores) {
+        advise(&review->adviser, share_of(review, kernel->time_us), ADVICE_NO_TENSOR_CORES,
+               kernel->line,
                "The kernel %s does not use the tensor cores, which were measured at %.0f TFLOP/s "
                "against %.0f for plain arithmetic: multiply tiles with wmma or mma.",
-               name_of(kernel), number(peaks, limit), number(peaks, "fp32"));
+               kernel->name, roof_tflop_per_s(roofline, roofline->limit),
+               roofline->peak_tflop_per_s.fp32);
     }
 }
 
-static void on_kernel(struct adviser *adviser, const cJSON *kernel, int index)
+static void on_kernel(struct review *review, const struct result_inspected_kernel *kernel)
 {
-    if (adviser->timeline && (on_short_launches(adviser, kernel, index) ||
-                              !is_weighty(adviser, number(kernel, "time_us")))) {
+    if (review->timeline &&
+        (on_short_launches(review, kernel) || !is_weighty(review, kernel->time_us))) {
         return;
     }
     // The grid of a kernel that launches others says nothing of how full the GPU is.
-    if (number(adviser->roofline, "share") < FAR_FROM_THE_ROOF &&
-        !json_bool_or(kernel, "launches_others", false) &&
-        !(adviser->timeline && on_grid(adviser, kernel))) {
-        on_occupancy(adviser, kernel);
+    if (review->roofline.share < FAR_FROM_THE_ROOF && !kernel->launches_others &&
+        !(review->timeline && on_grid(review, kernel)) && kernel->occupancy) {
+        on_occupancy(review, kernel);
     }
-    on_local_memory(adviser, kernel);
+    on_local_memory(review, kernel);
 }
 
-static double traced_us(const cJSON *timeline)
+static double traced_us(const struct result_timeline *timeline)
 {
     double end_us = 0;
-    const cJSON *span = NULL;
-    cJSON_ArrayForEach (span, json_member(timeline, "spans")) {
-        end_us = fmax(end_us, number(span, "start_us") + number(span, "duration_us"));
+    FOR_ITEMS (span, &timeline->spans) {
+        end_us = fmax(end_us, span->start_us + span->duration_us);
     }
-    return number(timeline, "left_out") > 0 ? end_us : number(timeline, "total_us");
+    return timeline->left_out > 0 ? end_us : timeline->total_us;
 }
 
-cJSON *inspection_advice(const cJSON *inspection)
+struct advice_list inspection_advice(const struct result_inspection *inspection)
 {
-    struct adviser adviser = {inspection,
-                              json_member(inspection, "timeline"),
-                              json_member(inspection, "roofline"),
-                              NULL,
-                              cJSON_CreateArray(),
-                              traced_us(json_member(inspection, "timeline"))};
-    const cJSON *kernels = json_member(inspection, "kernels");
-    int longest = 0;
-    for (int i = 0; i < cJSON_GetArraySize(kernels); i++) {
-        const cJSON *kernel = cJSON_GetArrayItem(kernels, i);
-        if (!adviser.longest || number(kernel, "time_us") > number(adviser.longest, "time_us")) {
-            adviser.longest = kernel;
-            longest = i;
-        }
+    struct review review = {
+        .adviser.one_for_a_line = true,
+        .inspection = inspection,
+        .timeline = inspection->timeline,
+        .roofline = inspection->roofline ? *inspection->roofline : (struct result_roofline){0},
+        .traced_us = inspection->timeline ? traced_us(inspection->timeline) : 0};
+    FOR_ITEMS (kernel, &inspection->kernels) {
+        review.longest =
+            !review.longest || kernel->time_us > review.longest->time_us ? kernel : review.longest;
     }
-    if (number(adviser.roofline, "share") >= AT_THE_ROOF) {
-        praise(&adviser);
-        return adviser.list;
+    if (review.roofline.share >= AT_THE_ROOF_SHARE) {
+        praise(&review);
+        return review.adviser.list;
     }
-    on_round_trips(&adviser);
-    for (int i = 0, count = cJSON_GetArraySize(kernels); i < count; i++) {
-        int index = (longest + i) % count;
-        on_kernel(&adviser, cJSON_GetArrayItem(kernels, index), index);
+    if (review.timeline) {
+        on_round_trips(&review);
     }
-    on_tensor_cores(&adviser);
-    return adviser.list;
+    FOR_ITEMS (kernel, &inspection->kernels) {
+        on_kernel(&review, kernel);
+    }
+    on_tensor_cores(&review);
+    return review.adviser.list;
 }

@@ -1,7 +1,6 @@
 // Chooses and words an inspection's advice.
 #pragma once
 
-#include "base/json.h"
+#include "judge/explain/advice.h"
 
-// The `advice` for an `inspection`, which the caller owns: at most three, the weightiest first.
-MUST_USE cJSON *inspection_advice(const cJSON *inspection);
+MUST_USE struct advice_list inspection_advice(const struct result_inspection *inspection);

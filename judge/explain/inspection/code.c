@@ -19,7 +19,7 @@ struct walk {
     const struct listed_function *function;
     const char *short_name;
     size_t room_bytes;
-    cJSON *rows;
+    struct result_code_row_list *rows;
     int instructions;
     int left_out;
 
@@ -75,9 +75,7 @@ static void add_row(struct walk *walk, int line, const char *text)
         return;
     }
     walk->room_bytes -= row.bytes + ROW_JSON_BYTES;
-    cJSON *item = json_append_object(walk->rows);
-    cJSON_AddNumberToObject(item, "line", line);
-    json_add_text(item, "text", buffer_text(&row));
+    *ITEMS_ADD(walk->rows) = (struct result_code_row){line, string_copy(buffer_text(&row))};
 }
 
 static void move_to_line(struct walk *walk, long line)
@@ -178,17 +176,17 @@ static void walk_sass(struct walk *walk)
 
 // A kernel takes most of the room that is left, and never all.
 static void add_code(struct walk *walk, void (*walker)(struct walk *), size_t *room_bytes,
-                     cJSON *code)
+                     struct result_inspected_code *code)
 {
-    walk->rows = cJSON_AddArrayToObject(code, "rows");
+    walk->rows = &code->rows;
     walk->room_bytes = *room_bytes / 4 * 3;
     walk->instructions = walk->left_out = walk->line = 0;
     memset(walk->local_accesses, 0, (walk->listing->source_lines + 1) * sizeof(int));
     *room_bytes -= walk->room_bytes;
     walker(walk);
     *room_bytes += walk->room_bytes;
-    cJSON_AddNumberToObject(code, "instructions", walk->instructions);
-    cJSON_AddNumberToObject(code, "left_out", walk->left_out);
+    code->instructions = walk->instructions;
+    code->left_out = walk->left_out;
 }
 
 static int line_of_most_local_accesses(const struct walk *walk)
@@ -202,21 +200,19 @@ static int line_of_most_local_accesses(const struct walk *walk)
 }
 
 void code_describe(const struct listing *listing, const struct listed_function *function,
-                   struct code_room *room, cJSON *kernel)
+                   struct code_room *room, struct result_inspected_kernel *kernel)
 {
     AUTO_FREE char *short_name = name_without_arguments(function->name);
     AUTO_FREE int *local_accesses = memory_new(listing->source_lines + 1, sizeof(int));
     struct walk walk = {listing, function, short_name, .local_accesses = local_accesses};
-    json_add_text(kernel, "name", short_name);
-    json_add_bytes(kernel, "full_name", function->name,
-                   strnlen(function->name, SIGNATURE_MAX_BYTES));
-    add_code(&walk, walk_ptx_with_callees, &room->ptx_bytes,
-             cJSON_AddObjectToObject(kernel, "ptx"));
+    kernel->name = string_copy(short_name);
+    kernel->full_name = string_format("%.*s", SIGNATURE_MAX_BYTES, function->name);
+    add_code(&walk, walk_ptx_with_callees, &room->ptx_bytes, ENSURE(kernel->ptx));
     if (*function->sass) {
-        add_code(&walk, walk_sass, &room->sass_bytes, cJSON_AddObjectToObject(kernel, "sass"));
+        add_code(&walk, walk_sass, &room->sass_bytes, ENSURE(kernel->sass));
     }
-    cJSON_AddNumberToObject(kernel, "line", walk.first_line);
-    cJSON_AddNumberToObject(kernel, "local_memory_line", line_of_most_local_accesses(&walk));
-    cJSON_AddBoolToObject(kernel, "launches_others", strstr(function->ptx, "LaunchDevice") != NULL);
-    cJSON_AddBoolToObject(kernel, "tensor_cores", walk.tensor_cores);
+    SET(kernel, line, walk.first_line);
+    SET(kernel, local_memory_line, line_of_most_local_accesses(&walk));
+    SET(kernel, launches_others, strstr(function->ptx, "LaunchDevice") != NULL);
+    SET(kernel, tensor_cores, walk.tensor_cores);
 }

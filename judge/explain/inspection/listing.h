@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
+#include "protocol/result.h"
 
 #define LISTING_MAX_FUNCTIONS 256
 
@@ -45,6 +45,6 @@ struct code_room {
     size_t sass_bytes;
 };
 
-// Adds `name`, `line`, `ptx`, `sass` and what they show to a kernel of docs/inspection.md.
+// Adds `name`, `line`, `ptx`, `sass` and what they show to the kernel.
 void code_describe(const struct listing *listing, const struct listed_function *function,
-                   struct code_room *room, cJSON *kernel);
+                   struct code_room *room, struct result_inspected_kernel *kernel);

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-#include "judge/slots/result.h"
-
 #define DIGITS 4
 // A solution that seems to pass a peak by this much does fewer operations than the formula counts.
 #define BEYOND_BELIEF 1.05
 
-static const char *const names[PEAK_COUNT] = {"memory", "fp64", "fp32", "tensor_fp16",
-                                              "tensor_8bit"};
+static const enum roof roofs[PEAK_COUNT] = {[PEAK_MEMORY] = ROOF_MEMORY,
+                                            [PEAK_FP64] = ROOF_FP64,
+                                            [PEAK_FP32] = ROOF_FP32,
+                                            [PEAK_TENSOR_FP16] = ROOF_TENSOR_FP16,
+                                            [PEAK_TENSOR_8BIT] = ROOF_TENSOR_8BIT};
 
 static bool has_tag(const struct problem *problem, const char *wanted)
 {
@@ -56,20 +57,14 @@ static bool is_about_arithmetic(const struct problem *problem)
     return !has_tag(problem, "memory-bound") && (real || has_tag(problem, "compute-bound"));
 }
 
-cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
-                         const struct peaks *peaks)
+static double tflop_per_s(const struct peaks *peaks, enum peak peak)
 {
-    cJSON *roofline = cJSON_CreateObject();
-    cJSON_AddNumberToObject(roofline, "bytes", achieved.bytes);
-    cJSON_AddNumberToObject(roofline, "operations", achieved.operations);
-    cJSON_AddNumberToObject(roofline, "time_us", achieved.time_us);
-    json_add_rounded(roofline, "peak_gb_per_s", peaks->per_s[PEAK_MEMORY] / 1e9, DIGITS);
-    cJSON *rates = cJSON_AddObjectToObject(roofline, "peak_tflop_per_s");
-    for (int peak = PEAK_MEMORY + 1; peak < PEAK_COUNT; peak++) {
-        if (peaks->per_s[peak] > 0) {
-            json_add_rounded(rates, names[peak], peaks->per_s[peak] / 1e12, DIGITS);
-        }
-    }
+    return round_to_digits(peaks->per_s[peak] / 1e12, DIGITS);
+}
+
+struct result_roofline roofline_describe(const struct problem *problem, struct achievement achieved,
+                                         const struct peaks *peaks)
+{
     enum peak arithmetic = arithmetic_of(problem, achieved.on_tensor_cores, peaks);
     double memory_us = achieved.bytes / peaks->per_s[PEAK_MEMORY] * 1e6;
     double arithmetic_us = achieved.operations / peaks->per_s[arithmetic] * 1e6;
@@ -77,9 +72,18 @@ cJSON *roofline_describe(const struct problem *problem, struct achievement achie
     bool computes = arithmetic_us > memory_us && arithmetic_us < BEYOND_BELIEF * achieved.time_us &&
                     is_about_arithmetic(problem);
     double limit_us = computes ? arithmetic_us : memory_us;
-    cJSON_AddStringToObject(roofline, "arithmetic", names[arithmetic]);
-    cJSON_AddStringToObject(roofline, "limit", names[computes ? arithmetic : PEAK_MEMORY]);
-    json_add_rounded(roofline, "limit_us", limit_us, DIGITS);
-    json_add_rounded(roofline, "share", limit_us / achieved.time_us, 3);
-    return roofline;
+    return (struct result_roofline){
+        .bytes = achieved.bytes,
+        .operations = achieved.operations,
+        .time_us = achieved.time_us,
+        .peak_gb_per_s = round_to_digits(peaks->per_s[PEAK_MEMORY] / 1e9, DIGITS),
+        .peak_tflop_per_s = {.fp64 = tflop_per_s(peaks, PEAK_FP64),
+                             .fp32 = tflop_per_s(peaks, PEAK_FP32),
+                             .tensor_fp16 = tflop_per_s(peaks, PEAK_TENSOR_FP16),
+                             .tensor_8bit = tflop_per_s(peaks, PEAK_TENSOR_8BIT)},
+        .arithmetic = roofs[arithmetic],
+        .limit = roofs[computes ? arithmetic : PEAK_MEMORY],
+        .limit_us = round_to_digits(limit_us, DIGITS),
+        .share = round_to_digits(limit_us / achieved.time_us, 3),
+    };
 }

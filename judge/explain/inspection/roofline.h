@@ -3,6 +3,7 @@
 
 #include "catalogue/problem.h"
 #include "judge/wire/peaks.h"
+#include "protocol/result.h"
 
 struct achievement {
     double bytes;
@@ -11,6 +12,6 @@ struct achievement {
     bool on_tensor_cores; // a kernel of the solution uses them
 };
 
-// The `roofline` of docs/inspection.md, which the caller owns.
-MUST_USE cJSON *roofline_describe(const struct problem *problem, struct achievement achieved,
-                                  const struct peaks *peaks);
+MUST_USE struct result_roofline roofline_describe(const struct problem *problem,
+                                                  struct achievement achieved,
+                                                  const struct peaks *peaks);

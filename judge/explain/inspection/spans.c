@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "judge/boxed/service/timeline.h"
-
 // Two events in a row are this far apart at most, with no wait between them.
 #define EVENT_GAP_NS 2500
 
@@ -36,14 +34,18 @@ int64_t trace_kernel_ns(const struct trace *trace, uint32_t kernel)
     return sum;
 }
 
-static void add_us(cJSON *object, const char *key, int64_t ns)
+static double to_us(int64_t ns)
 {
-    cJSON_AddNumberToObject(object, key, (double)ns / 1e3);
+    return (double)ns / 1e3;
 }
 
-static void add_spans(cJSON *list, const struct trace *trace)
+static void add_spans(struct result_span_list *list, const struct trace *trace)
 {
-    static const char *const kinds[SPAN_KINDS] = {"launch", "fill", "copy", "upload", "download"};
+    static const enum activity kinds[SPAN_KINDS] = {[SPAN_LAUNCH] = ACTIVITY_LAUNCH,
+                                                    [SPAN_FILL] = ACTIVITY_FILL,
+                                                    [SPAN_COPY] = ACTIVITY_COPY,
+                                                    [SPAN_UPLOAD] = ACTIVITY_UPLOAD,
+                                                    [SPAN_DOWNLOAD] = ACTIVITY_DOWNLOAD};
     int streams[LANE_COUNT] = {0};
     int stream_count = 0;
     for (uint32_t i = 0; i < trace->span_count; i++) {
@@ -51,15 +53,18 @@ static void add_spans(cJSON *list, const struct trace *trace)
         if (span->lane && !streams[span->lane]) {
             streams[span->lane] = ++stream_count;
         }
-        cJSON *item = json_append_object(list);
-        cJSON_AddStringToObject(item, "kind", kinds[span->kind]);
-        cJSON_AddNumberToObject(item, "stream", streams[span->lane]);
-        add_us(item, "start_us", span->start_ns);
-        add_us(item, "duration_us", span->end_ns - span->start_ns);
-        cJSON_AddNumberToObject(item, span->kind == SPAN_LAUNCH ? "blocks" : "bytes",
-                                (double)span->amount);
+        struct result_span *item = ITEMS_ADD(list);
+        *item = (struct result_span){.kind = kinds[span->kind],
+                                     .stream = streams[span->lane],
+                                     .start_us = to_us(span->start_ns),
+                                     .duration_us = to_us(span->end_ns - span->start_ns)};
+        if (span->kind == SPAN_LAUNCH) {
+            SET(item, blocks, (int64_t)span->amount);
+        } else {
+            SET(item, bytes, (int64_t)span->amount);
+        }
         if (span->kind == SPAN_LAUNCH && span->kernel < trace->kernel_count) {
-            cJSON_AddNumberToObject(item, "kernel", span->kernel);
+            SET(item, kernel, span->kernel);
         }
     }
 }
@@ -78,17 +83,16 @@ static int64_t busy_until(const struct trace *trace, const struct span *span)
     return until;
 }
 
-static void add_wait(cJSON *list, int64_t start_ns, int64_t end_ns)
+static void add_wait(struct result_interval_list *list, int64_t start_ns, int64_t end_ns)
 {
     if (end_ns - start_ns > EVENT_GAP_NS) {
-        cJSON *item = json_append_object(list);
-        add_us(item, "start_us", start_ns);
-        add_us(item, "duration_us", end_ns - start_ns);
+        *ITEMS_ADD(list) = (struct result_interval){to_us(start_ns), to_us(end_ns - start_ns)};
     }
 }
 
 // The times when every stream was idle for want of work. Other gaps are the cost of our events.
-static void add_waits(cJSON *list, const struct trace *trace, int64_t total_ns)
+static void add_waits(struct result_interval_list *list, const struct trace *trace,
+                      int64_t total_ns)
 {
     int64_t last_ns = 0;
     bool host_looks = false;
@@ -105,12 +109,11 @@ static void add_waits(cJSON *list, const struct trace *trace, int64_t total_ns)
     }
 }
 
-cJSON *trace_timeline(const struct trace *trace, int64_t total_ns)
+struct result_timeline trace_timeline(const struct trace *trace, int64_t total_ns)
 {
-    cJSON *timeline = cJSON_CreateObject();
-    add_us(timeline, "total_us", total_ns);
-    add_spans(cJSON_AddArrayToObject(timeline, "spans"), trace);
-    add_waits(cJSON_AddArrayToObject(timeline, "waits"), trace, total_ns);
-    cJSON_AddNumberToObject(timeline, "left_out", trace->spans_left_out);
+    struct result_timeline timeline = {.total_us = to_us(total_ns),
+                                       .left_out = trace->spans_left_out};
+    add_spans(&timeline.spans, trace);
+    add_waits(&timeline.waits, trace, total_ns);
     return timeline;
 }

@@ -1,15 +1,14 @@
 // A trace outside the executor, where it is hostile input.
 #pragma once
 
-#include "base/json.h"
 #include "judge/wire/trace.h"
+#include "protocol/result.h"
 
 // Brings every count, number and name within bounds, and every span within the round's time.
 void trace_tidy(struct trace *trace, int64_t total_ns);
 
 // These take a tidy trace.
 
-// The `timeline` of docs/inspection.md, which the caller owns.
-MUST_USE cJSON *trace_timeline(const struct trace *trace, int64_t total_ns);
+MUST_USE struct result_timeline trace_timeline(const struct trace *trace, int64_t total_ns);
 // Of those launches that have a span.
 int64_t trace_kernel_ns(const struct trace *trace, uint32_t kernel);

@@ -7,13 +7,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "judge/explain/profile/ranking.h"
+#include "judge/explain/profile/shortlist.h"
 #include "judge/explain/profile/stalls.h"
 #include "judge/explain/profile/table.h"
-#include "judge/slots/result.h"
-#include "judge/tools/watched.h"
 
-#define MOST_LINES 12
 #define LEAST_WEIGHT 0.02
 
 enum counter {
@@ -63,7 +60,7 @@ static long next_line(struct reader *reader)
         const char *second = reader->cells.items[1];
         long line = strtol(first, NULL, 10);
         if (strcmp(first, "File Path") == 0) {
-            reader->own_file = strcmp(basename(second), WATCHED_SOURCE) == 0;
+            reader->own_file = strcmp(basename(second), SOLUTION_FILE_NAME) == 0;
         } else if (strcmp(first, "Function Name") == 0) {
             reader->own_kernel = strcmp(second, reader->name) == 0;
         } else if (strcmp(first, "Line No") == 0) {
@@ -93,50 +90,46 @@ static const struct stall *chief_stall(const struct reader *reader)
     return chief;
 }
 
-// Returns the excess, as a share of the kernel's `total`.
-static double add_traffic(cJSON *line, const char *key, double actual, double ideal, double total)
+// NULL where the line makes no such access. Its waste is a share of the kernel's `total`.
+static struct result_traffic *describe_traffic(double actual, double ideal, double total,
+                                               double *weight)
 {
-    if (ideal < 1) {
-        return 0;
+    struct result_traffic *traffic = NULL;
+    if (ideal >= 1) {
+        double waste = fmax(actual - ideal, 0) / fmax(total, 1);
+        *ENSURE(traffic) = (struct result_traffic){actual, ideal, round_to_digits(waste, 3)};
+        *weight = fmax(*weight, waste);
     }
-    double waste = fmax(actual - ideal, 0) / fmax(total, 1);
-    cJSON *traffic = cJSON_AddObjectToObject(line, key);
-    cJSON_AddNumberToObject(traffic, "actual", actual);
-    cJSON_AddNumberToObject(traffic, "ideal", ideal);
-    json_add_rounded(traffic, "waste", waste, 3);
-    return waste;
+    return traffic;
 }
 
-static void add_line(cJSON *lines, const struct reader *reader, long number, const double *totals)
+// Returns its weight: the most that it takes or wastes of anything.
+static double describe_line(const struct reader *reader, const double *totals,
+                            struct result_profiled_line *line)
 {
     double counts[COUNTER_COUNT];
     for (int i = 0; i < COUNTER_COUNT; i++) {
         counts[i] = count_of(reader, columns[i]);
     }
-    AUTO_JSON cJSON *line = cJSON_CreateObject();
     double share = counts[SAMPLES] / fmax(totals[SAMPLES], 1);
     double idle =
         fmax(counts[INSTRUCTIONS] - counts[LANES] / 32, 0) / fmax(totals[INSTRUCTIONS], 1);
-    json_add_integer(line, "line", number);
-    json_add_rounded(line, "share", share, 3);
-    json_add_rounded(line, "idle_lanes", idle, 3);
+    line->share = round_to_digits(share, 3);
+    line->idle_lanes = round_to_digits(idle, 3);
     const struct stall *stall = chief_stall(reader);
     if (stall) {
-        cJSON_AddStringToObject(line, "reason", stall->reason);
-        cJSON_AddStringToObject(line, "text", stall->text);
+        line->reason = string_copy(stall->reason);
+        line->text = string_copy(stall->text);
     }
-    double global =
-        add_traffic(line, "sectors", counts[SECTORS], counts[IDEAL_SECTORS], totals[SECTORS]);
-    double shared =
-        add_traffic(line, "passes", counts[PASSES], counts[IDEAL_PASSES], totals[PASSES]);
-    double weight = fmax(fmax(share, idle), fmax(global, shared));
-    if (weight >= LEAST_WEIGHT) {
-        cJSON_AddNumberToObject(line, "weight", weight);
-        ranking_insert(lines, TAKE(line), "weight", MOST_LINES);
-    }
+    double weight = fmax(share, idle);
+    line->sectors =
+        describe_traffic(counts[SECTORS], counts[IDEAL_SECTORS], totals[SECTORS], &weight);
+    line->passes = describe_traffic(counts[PASSES], counts[IDEAL_PASSES], totals[PASSES], &weight);
+    return weight;
 }
 
-void source_page_add_lines(cJSON *kernel, const char *page, const char *name)
+void source_page_add_lines(struct result_profiled_kernel *kernel, const char *page,
+                           const char *name)
 {
     double totals[COUNTER_COUNT] = {0};
     CLEANUP(reader_free) struct reader reader = {.rest = page, .name = name};
@@ -145,15 +138,23 @@ void source_page_add_lines(cJSON *kernel, const char *page, const char *name)
             totals[i] += count_of(&reader, columns[i]);
         }
     }
-    cJSON *lines = cJSON_AddArrayToObject(kernel, "lines");
+    struct result_profiled_kernel all = {0};
+    struct shortlist heaviest = {.most = SHORTLIST_MAX};
     reader.rest = page;
     for (long number; (number = next_line(&reader));) {
         if (reader.own_file) {
-            add_line(lines, &reader, number, totals);
+            struct result_profiled_line *line = ITEMS_ADD(&all.lines);
+            line->line = number;
+            double weight = describe_line(&reader, totals, line);
+            if (weight >= LEAST_WEIGHT) {
+                shortlist_offer(&heaviest, weight, all.lines.count - 1);
+            }
         }
     }
-    cJSON *line = NULL;
-    cJSON_ArrayForEach (line, lines) {
-        cJSON_DeleteItemFromObjectCaseSensitive(line, "weight");
+    for (size_t i = 0; i < heaviest.count; i++) {
+        struct result_profiled_line *line = &all.lines.items[heaviest.entries[i].index];
+        *ITEMS_ADD(&kernel->lines) = *line;
+        *line = (struct result_profiled_line){0};
     }
+    record_free(&result_profiled_kernel_type, &all);
 }

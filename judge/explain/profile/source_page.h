@@ -1,7 +1,8 @@
 // The page of a profile that gives each line's counters.
 #pragma once
 
-#include "base/json.h"
+#include "protocol/result.h"
 
 // Adds `lines`: those of the submission where the kernel of that name waits or wastes most.
-void source_page_add_lines(cJSON *kernel, const char *page, const char *name);
+void source_page_add_lines(struct result_profiled_kernel *kernel, const char *page,
+                           const char *name);

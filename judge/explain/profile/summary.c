@@ -6,11 +6,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "judge/explain/profile/ranking.h"
+#include "judge/explain/profile/shortlist.h"
 #include "judge/explain/profile/source_page.h"
 #include "judge/explain/profile/stalls.h"
 #include "judge/explain/profile/table.h"
-#include "judge/slots/result.h"
 
 #define NAME_MAX_BYTES 80
 #define MOST_STALLS 3
@@ -25,34 +24,39 @@ const char *const summary_options[PAGE_COUNT][8] = {
                      "mangled"},
 };
 
+#define FIGURE(name)                                                                               \
+    offsetof(struct result_profiled_kernel, name),                                                 \
+        offsetof(struct result_profiled_kernel, has_##name)
+#define DURATION "gpu__time_duration.sum"
+
 static const struct {
-    const char *key;
+    size_t offset;
+    size_t flag_offset;
     const char *metric;
     double scale;
     bool needs_use; // 0 means that the kernel made no such access
 } figures[] = {
-    {"time_us", "gpu__time_duration.sum", 1e-3, false},
-    {"registers", "launch__registers_per_thread", 1, false},
-    {"multiprocessors", "device__attribute_multiprocessor_count", 1, false},
-    {"waves", "launch__waves_per_multiprocessor", 1, false},
-    {"achieved_occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active", 0.01, false},
-    {"theoretical_occupancy", "sm__maximum_warps_per_active_cycle_pct", 0.01, false},
-    {"compute_throughput", "sm__throughput" PEAK, 0.01, false},
-    {"memory_throughput", "gpu__compute_memory_throughput" PEAK, 0.01, false},
-    {"dram_throughput", "gpu__dram_throughput" PEAK, 0.01, false},
-    {"l1_throughput", "l1tex__throughput" PEAK, 0.01, false},
-    {"dram_gb_per_s", "dram__bytes.sum.per_second", 1e-9, false},
-    {"load_efficiency", BYTES_PER_SECTOR "ld.ratio", 1.0 / 32, true},
-    {"store_efficiency", BYTES_PER_SECTOR "st.ratio", 1.0 / 32, true},
-    {"l1_hit_rate", "l1tex__t_sector_hit_rate.pct", 0.01, false},
-    {"l2_hit_rate", "lts__t_sector_hit_rate.pct", 0.01, false},
+    {FIGURE(registers), "launch__registers_per_thread", 1, false},
+    {FIGURE(multiprocessors), "device__attribute_multiprocessor_count", 1, false},
+    {FIGURE(waves), "launch__waves_per_multiprocessor", 1, false},
+    {FIGURE(achieved_occupancy), "sm__warps_active.avg.pct_of_peak_sustained_active", 0.01, false},
+    {FIGURE(theoretical_occupancy), "sm__maximum_warps_per_active_cycle_pct", 0.01, false},
+    {FIGURE(compute_throughput), "sm__throughput" PEAK, 0.01, false},
+    {FIGURE(memory_throughput), "gpu__compute_memory_throughput" PEAK, 0.01, false},
+    {FIGURE(dram_throughput), "gpu__dram_throughput" PEAK, 0.01, false},
+    {FIGURE(l1_throughput), "l1tex__throughput" PEAK, 0.01, false},
+    {FIGURE(dram_gb_per_s), "dram__bytes.sum.per_second", 1e-9, false},
+    {FIGURE(load_efficiency), BYTES_PER_SECTOR "ld.ratio", 1.0 / 32, true},
+    {FIGURE(store_efficiency), BYTES_PER_SECTOR "st.ratio", 1.0 / 32, true},
+    {FIGURE(l1_hit_rate), "l1tex__t_sector_hit_rate.pct", 0.01, false},
+    {FIGURE(l2_hit_rate), "lts__t_sector_hit_rate.pct", 0.01, false},
     // With the lanes that are only predicated off: a whole warp that skips a statement is no fault.
-    {"active_lanes", "smsp__thread_inst_executed_per_inst_executed.ratio", 1.0 / 32, false},
+    {FIGURE(active_lanes), "smsp__thread_inst_executed_per_inst_executed.ratio", 1.0 / 32, false},
 };
 
 // "void ns::reduce<float, 256>(const float *, int)" as "ns::reduce<float, 256>", or if that is
 // long, without the template's arguments.
-static void add_name(cJSON *kernel, const char *whole)
+static char *short_name(const char *whole)
 {
     whole += strncmp(whole, "void ", 5) == 0 ? 5 : 0;
     size_t bytes = 0;
@@ -62,16 +66,14 @@ static void add_name(cJSON *kernel, const char *whole)
     if (bytes > NAME_MAX_BYTES) {
         bytes = strcspn(whole + 1, "<") + 1;
     }
-    json_add_bytes(kernel, "name", whole, bytes < NAME_MAX_BYTES ? bytes : NAME_MAX_BYTES);
+    return string_format("%.*s", bytes < NAME_MAX_BYTES ? (int)bytes : NAME_MAX_BYTES, whole);
 }
 
-static void add_extent(cJSON *kernel, const char *key, const char *text)
+static void read_extent(const char *text, int64_t extent[3])
 {
-    cJSON *extent = cJSON_AddArrayToObject(kernel, key);
     for (int i = 0; i < 3; i++) {
         char *end = NULL;
-        long length = strtol(text + strspn(text, "(, "), &end, 10);
-        cJSON_AddItemToArray(extent, cJSON_CreateNumber((double)length));
+        extent[i] = strtol(text + strspn(text, "(, "), &end, 10);
         text = end;
     }
 }
@@ -83,39 +85,40 @@ static double stalled_warps(struct table_row row, const char *reason)
     return fmax(table_number(row, metric), 0);
 }
 
-static void add_stalls(cJSON *kernel, struct table_row row)
+static void add_stalls(struct result_profiled_kernel *kernel, struct table_row row)
 {
     double total = stalled_warps(row, "selected") + stalled_warps(row, "not_selected");
     for (const struct stall *stall = stalls; stall->reason; stall++) {
         total += stalled_warps(row, stall->reason);
     }
-    cJSON *list = cJSON_AddArrayToObject(kernel, "stalls");
+    struct shortlist chief = {.most = MOST_STALLS};
     for (const struct stall *stall = stalls; stall->reason; stall++) {
         double share = stalled_warps(row, stall->reason) / total;
         if (share >= LEAST_STALL_SHARE) {
-            cJSON *item = cJSON_CreateObject();
-            cJSON_AddStringToObject(item, "reason", stall->reason);
-            json_add_rounded(item, "share", share, 3);
-            cJSON_AddStringToObject(item, "text", stall->text);
-            ranking_insert(list, item, "share", MOST_STALLS);
+            shortlist_offer(&chief, round_to_digits(share, 3), (size_t)(stall - stalls));
         }
+    }
+    for (size_t i = 0; i < chief.count; i++) {
+        const struct stall *stall = &stalls[chief.entries[i].index];
+        *ITEMS_ADD(&kernel->stalls) = (struct result_stall){
+            string_copy(stall->reason), chief.entries[i].weight, string_copy(stall->text)};
     }
 }
 
-static cJSON *add_kernel(cJSON *kernels, struct table_row row)
+static void read_kernel(struct table_row row, struct result_profiled_kernel *kernel)
 {
-    cJSON *kernel = json_append_object(kernels);
-    add_name(kernel, table_text(row, "Kernel Name"));
-    add_extent(kernel, "grid", table_text(row, "Grid Size"));
-    add_extent(kernel, "block", table_text(row, "Block Size"));
+    kernel->name = short_name(table_text(row, "Kernel Name"));
+    read_extent(table_text(row, "Grid Size"), kernel->grid);
+    read_extent(table_text(row, "Block Size"), kernel->block);
+    kernel->time_us = round_to_digits(table_number(row, DURATION) * 1e-3, 4);
     for (size_t i = 0; i < ARRAY_COUNT(figures); i++) {
         double value = table_number(row, figures[i].metric) * figures[i].scale;
         if (value > 0 || (value == 0 && !figures[i].needs_use)) {
-            json_add_rounded(kernel, figures[i].key, value, 4);
+            *(double *)((char *)kernel + figures[i].offset) = round_to_digits(value, 4);
+            ((bool *)kernel)[figures[i].flag_offset] = true;
         }
     }
     add_stalls(kernel, row);
-    return kernel;
 }
 
 struct raw_page {
@@ -137,21 +140,22 @@ static bool next_kernel(struct raw_page *page, struct table_row *row)
     while (!page->header.count && table_next_row(&page->rest, &page->header)) {
     }
     while (table_next_row(&page->rest, &page->cells)) {
-        if (table_number(*row, "gpu__time_duration.sum") > 0) {
+        if (table_number(*row, DURATION) > 0) {
             return true;
         }
     }
     return false;
 }
 
-cJSON *summary_of_kernels(const struct buffer pages[PAGE_COUNT])
+struct result_profiled_kernel_list summary_of_kernels(const struct buffer pages[PAGE_COUNT])
 {
-    cJSON *kernels = cJSON_CreateArray();
+    struct result_profiled_kernel_list kernels = {0};
     CLEANUP(raw_page_free) struct raw_page metrics = {.rest = buffer_text(&pages[PAGE_METRICS])};
     CLEANUP(raw_page_free) struct raw_page names = {.rest = buffer_text(&pages[PAGE_NAMES])};
     struct table_row row;
     for (int i = 0; i < SUMMARY_MAX_KERNELS && next_kernel(&metrics, &row); i++) {
-        cJSON *kernel = add_kernel(kernels, row);
+        struct result_profiled_kernel *kernel = ITEMS_ADD(&kernels);
+        read_kernel(row, kernel);
         source_page_add_lines(kernel, buffer_text(&pages[PAGE_SOURCE]),
                               next_kernel(&names, &row) ? table_text(row, "Kernel Name") : "");
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
+#include "judge/explain/advice.h"
 
 #define SUMMARY_MAX_KERNELS 6
 
@@ -16,8 +16,8 @@ enum summary_page {
 // The options of `ncu --import --csv` for each. Each list ends with NULL.
 extern const char *const summary_options[PAGE_COUNT][8];
 
-// The array `kernels` of docs/tools.md, which the caller owns.
-MUST_USE cJSON *summary_of_kernels(const struct buffer pages[PAGE_COUNT]);
+MUST_USE struct result_profiled_kernel_list
+summary_of_kernels(const struct buffer pages[PAGE_COUNT]);
 
-// In profile_advice.c: the result's `advice` for that array.
-MUST_USE cJSON *summary_advice(const cJSON *kernels);
+// In advice.c.
+MUST_USE struct advice_list summary_advice(const struct result_profiled_kernel_list *kernels);

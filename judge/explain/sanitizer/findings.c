@@ -1,5 +1,6 @@
 // compute-sanitizer's findings, in words and as data.
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -90,18 +91,13 @@ static void describe_race(struct buffer *text, const struct finding *race)
                   race->warning ? "__syncwarp()" : "__syncthreads()");
 }
 
-static void add_index(cJSON *object, const char *key, const long index[3])
+struct result_finding finding_describe(const struct finding *finding,
+                                       const struct named_array *arrays)
 {
-    const double numbers[] = {(double)index[0], (double)index[1], (double)index[2]};
-    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(numbers, 3));
-}
-
-cJSON *finding_describe(const struct finding *finding, const struct named_array *arrays)
-{
-    static const char *const kinds[] = {[FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
-                                        [FINDING_MISALIGNED] = "misaligned",
-                                        [FINDING_RACE] = "race",
-                                        [FINDING_OTHER] = "fault"};
+    static const enum advice_kind kinds[] = {[FINDING_OUT_OF_BOUNDS] = ADVICE_OUT_OF_BOUNDS,
+                                             [FINDING_MISALIGNED] = ADVICE_MISALIGNED,
+                                             [FINDING_RACE] = ADVICE_RACE,
+                                             [FINDING_OTHER] = ADVICE_FAULT};
     AUTO_BUFFER struct buffer text = {0};
     open_sentence(&text, &finding->first, finding->block);
     if (finding->kind == FINDING_RACE) {
@@ -111,20 +107,17 @@ cJSON *finding_describe(const struct finding *finding, const struct named_array 
     } else {
         describe_access(&text, finding, arrays);
     }
-    cJSON *item = cJSON_CreateObject();
-    cJSON_AddStringToObject(item, "kind", kinds[finding->kind]);
-    json_add_integer(item, "line", finding->first.line);
-    if (finding->second.line) {
-        json_add_integer(item, "other_line", finding->second.line);
-    }
+    struct result_finding shown = {.kind = kinds[finding->kind],
+                                   .line = finding->first.line,
+                                   .other_line = finding->second.line,
+                                   .count = (int64_t)fmin(finding->count, 0x1p53),
+                                   .text = buffer_take(&text)};
     if (finding->first.has_thread) {
-        add_index(item, "thread", finding->first.thread);
-        add_index(item, "block", finding->block);
+        SET_DIM3(&shown, thread, finding->first.thread);
+        SET_DIM3(&shown, block, finding->block);
     }
     if (finding->second.has_thread) {
-        add_index(item, "other_thread", finding->second.thread);
+        SET_DIM3(&shown, other_thread, finding->second.thread);
     }
-    cJSON_AddNumberToObject(item, "count", finding->count);
-    json_add_text(item, "text", buffer_text(&text));
-    return item;
+    return shown;
 }

@@ -11,7 +11,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "judge/tools/watched.h"
 
 #define PREFIX "========= "
 
@@ -42,7 +41,7 @@ static uint64_t number_after(const char *text, const char *mark)
 
 static int line_in(const char *text)
 {
-    uint64_t line = number_after(text, " " WATCHED_SOURCE ":");
+    uint64_t line = number_after(text, " " SOLUTION_FILE_NAME ":");
     return line <= SOURCE_MAX_BYTES ? (int)line : 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/json.h"
+#include "protocol/result.h"
 
 #define LOG_MAX_FINDINGS 32
 
@@ -55,5 +55,6 @@ struct named_array {
     size_t element_bytes;
 };
 
-// In findings.c: an item of `findings` in docs/tools.md. `arrays` ends with a NULL name.
-MUST_USE cJSON *finding_describe(const struct finding *finding, const struct named_array *arrays);
+// In findings.c. `arrays` ends with a NULL name.
+MUST_USE struct result_finding finding_describe(const struct finding *finding,
+                                                const struct named_array *arrays);

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "base/json.h"
 #include "host/toolchain.h"
+#include "protocol/result.h"
 
 // The one function that a compiled library exports.
 #define COMPILER_ENTRY_SYMBOL "warpjudge_entry"
@@ -68,7 +68,8 @@ void compilation_free(struct compilation *compilation);
 // path_of_cache. It takes a second or two the first time, and may fail unnoticed.
 void compiler_prepare(const struct toolchain *toolchain, const char *architecture);
 
-// The messages in `output` that concern `file_name`, as a result's `diagnostics` array
-// (docs/protocol.md), which the caller owns. `file_name` may be COMPILER_ENTRY_FILE. Errors come
-// first. What ptxas says about no line in particular has line 0.
-MUST_USE cJSON *compiler_diagnostics(const char *output, const char *file_name);
+// The messages in `output` that concern `file_name`, as a result's `diagnostics`. `file_name` may
+// be COMPILER_ENTRY_FILE. Errors come first. What ptxas says about no line in particular has line
+// 0.
+MUST_USE struct result_diagnostic_list compiler_diagnostics(const char *output,
+                                                            const char *file_name);

@@ -22,7 +22,7 @@ struct diagnostic {
     size_t file_bytes; // of the name that starts its line; 0 for ptxas
     long line;
     long column;
-    const char *severity; // NULL for a note
+    enum severity severity; // none for a note
     const char *message;
 };
 
@@ -63,9 +63,9 @@ static bool parse_line(const char *line, struct diagnostic *diagnostic)
     AUTO_FREE char *kind = string_format("%.*s", (int)(colon - rest), rest);
     diagnostic->message = colon + 2;
     if (strcasestr(kind, "error") || strstr(kind, "fatal")) {
-        diagnostic->severity = "error";
+        diagnostic->severity = SEVERITY_ERROR;
     } else if (strcasestr(kind, "warning")) {
-        diagnostic->severity = "warning";
+        diagnostic->severity = SEVERITY_WARNING;
     }
     return true;
 }
@@ -121,37 +121,31 @@ static bool place_in_file(char *const *lines, size_t index, const char *file_nam
     if (!diagnostic->line) {
         diagnostic->line = instantiating_line(lines + index + 1, file_name);
     }
-    return diagnostic->line && strcmp(diagnostic->severity, "error") == 0;
+    return diagnostic->line && diagnostic->severity == SEVERITY_ERROR;
 }
 
 // Host and device passes often say the same thing.
-static void add_once(cJSON *list, const struct diagnostic *diagnostic, const char *message)
+static void add_once(struct result_diagnostic_list *list, const struct diagnostic *diagnostic,
+                     const char *message)
 {
-    AUTO_JSON cJSON *item = cJSON_CreateObject();
-    cJSON_AddNumberToObject(item, "line", (double)diagnostic->line);
-    cJSON_AddNumberToObject(item, "column", (double)diagnostic->column);
-    json_add_text(item, "severity", diagnostic->severity);
-    json_add_text(item, "message", message);
-    const char *fix = fix_for_message(diagnostic->message);
-    if (fix) {
-        json_add_text(item, "fix", fix);
-    }
-    const cJSON *earlier;
-    cJSON_ArrayForEach (earlier, list) {
-        if (cJSON_Compare(earlier, item, true)) {
+    FOR_ITEMS (earlier, list) {
+        if (earlier->line == diagnostic->line && earlier->column == diagnostic->column &&
+            earlier->severity == diagnostic->severity && strcmp(earlier->message, message) == 0) {
             return;
         }
     }
-    cJSON_AddItemToArray(list, TAKE(item));
+    const char *fix = fix_for_message(diagnostic->message);
+    *ITEMS_ADD(list) =
+        (struct result_diagnostic){diagnostic->line, diagnostic->column, diagnostic->severity,
+                                   string_copy(message), fix ? string_copy(fix) : NULL};
 }
 
-static void add_with_severity(cJSON *list, const struct words *lines, const char *file_name,
-                              const char *severity)
+static void add_with_severity(struct result_diagnostic_list *list, const struct words *lines,
+                              const char *file_name, enum severity severity)
 {
-    for (size_t i = 0; i < lines->count && cJSON_GetArraySize(list) < MAX_DIAGNOSTICS; i++) {
+    for (size_t i = 0; i < lines->count && list->count < MAX_DIAGNOSTICS; i++) {
         struct diagnostic diagnostic;
-        if (parse_line(lines->items[i], &diagnostic) && diagnostic.severity &&
-            strcmp(diagnostic.severity, severity) == 0 &&
+        if (parse_line(lines->items[i], &diagnostic) && diagnostic.severity == severity &&
             place_in_file(lines->items, i, file_name, &diagnostic)) {
             AUTO_BUFFER struct buffer message = {0};
             buffer_puts(&message, diagnostic.message);
@@ -161,7 +155,7 @@ static void add_with_severity(cJSON *list, const struct words *lines, const char
     }
 }
 
-cJSON *compiler_diagnostics(const char *output, const char *file_name)
+struct result_diagnostic_list compiler_diagnostics(const char *output, const char *file_name)
 {
     AUTO_WORDS struct words lines = {0};
     AUTO_FREE char *copy = string_copy(output);
@@ -169,8 +163,8 @@ cJSON *compiler_diagnostics(const char *output, const char *file_name)
     for (const char *line; (line = strsep(&rest, "\n"));) {
         words_add(&lines, line);
     }
-    cJSON *list = cJSON_CreateArray();
-    add_with_severity(list, &lines, file_name, "error");
-    add_with_severity(list, &lines, file_name, "warning");
+    struct result_diagnostic_list list = {0};
+    add_with_severity(&list, &lines, file_name, SEVERITY_ERROR);
+    add_with_severity(&list, &lines, file_name, SEVERITY_WARNING);
     return list;
 }

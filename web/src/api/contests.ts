@@ -1,73 +1,8 @@
-// The calls and objects of contests. docs/openapi.json describes each member.
+// The calls of contests.
 import { PAGE_ROWS, call, get, query, url } from ".";
-import type { Attempt, Batch, Cell, Event, EventSettings, Skipped } from "./events";
+import type * as T from "./types";
 
 const REOPEN_MS = 15_000;
-
-interface Rules {
-  starts_ms: number;
-  ends_ms: number;
-  freeze_ms?: number;
-  scoring: "speed" | "solved";
-  access: "public" | "roster";
-  team_size: number;
-  penalty_minutes: number;
-}
-
-export type ContestSettings = Partial<EventSettings & Rules>;
-
-export interface Entrant {
-  id: number;
-  name: string;
-  members: string[];
-  extra_ms: number;
-  ends_ms: number;
-  disqualified: boolean;
-  team_code?: string;
-}
-
-export interface Contest extends Event, Rules {
-  phase: "upcoming" | "running" | "ended";
-  frozen: boolean;
-  revealed: boolean;
-  me?: Entrant;
-}
-
-export interface Row {
-  rank: number;
-  entrant: number;
-  name: string;
-  points: number;
-  solved: number;
-  penalty_minutes: number;
-  cells: Cell[];
-}
-
-export interface Scoreboard {
-  frozen: boolean;
-  final: boolean;
-  problems: string[];
-  total: number;
-  rows: Row[];
-  me?: Row;
-}
-
-export interface Message {
-  id: number;
-  created_ms: number;
-  public: boolean;
-  problem?: string;
-  /** Absent from an announcement. */
-  question?: string;
-  asker?: string;
-  answer?: string;
-  answered_ms?: number;
-}
-
-export interface Roster {
-  added: { user: string; team?: string }[];
-  skipped: Skipped[];
-}
 
 const page = (offset: number) => ({ offset, limit: PAGE_ROWS });
 
@@ -93,45 +28,47 @@ function listen(id: number, onChange: () => void): () => void {
 }
 
 export const contestsApi = {
-  list: (offset: number) => get<{ contests: Contest[] }>(url`/contests` + query(page(offset))),
-  contest: (id: number | string) => get<Contest>(url`/contests/${id}`),
-  create: (settings: ContestSettings) => call<Contest>("POST", url`/contests`, settings),
-  change: (id: number, settings: ContestSettings) =>
-    call<Contest>("PATCH", url`/contests/${id}`, settings),
+  list: (offset: number) => get<T.Replies["GET /contests"]>(url`/contests` + query(page(offset))),
+  contest: (id: number | string) => get<T.Contest>(url`/contests/${id}`),
+  create: (settings: T.ContestSettings) => call<T.Contest>("POST", url`/contests`, settings),
+  change: (id: number, settings: T.ContestSettings) =>
+    call<T.Contest>("PATCH", url`/contests/${id}`, settings),
   remove: (id: number) => call("DELETE", url`/contests/${id}`),
   listen,
 
   enter: (id: number, team: { team?: string; team_code?: string }) =>
-    call<Entrant>("POST", url`/contests/${id}/entry`, team),
-  entrants: (id: number) => get<{ entrants: Entrant[] }>(url`/contests/${id}/entrants`),
+    call<T.Entrant>("POST", url`/contests/${id}/entry`, team),
+  entrants: (id: number) =>
+    get<T.Replies["GET /contests/{id}/entrants"]>(url`/contests/${id}/entrants`),
   addRoster: (id: number, csv: string, dry_run: boolean) =>
-    call<Roster>("POST", url`/contests/${id}/roster`, { csv, dry_run }),
+    call<T.Roster>("POST", url`/contests/${id}/roster`, { csv, dry_run }),
   changeEntrant: (id: number, change: { extra_ms?: number; disqualified?: boolean }) =>
-    call<Entrant>("PATCH", url`/entrants/${id}`, change),
+    call<T.Entrant>("PATCH", url`/entrants/${id}`, change),
   removeEntrant: (id: number) => call("DELETE", url`/entrants/${id}`),
 
   scoreboard: (id: number, offset: number, asPublic: boolean) =>
-    get<Scoreboard>(
+    get<T.Scoreboard>(
       url`/contests/${id}/scoreboard` + query({ ...page(offset), public: Number(asPublic) }),
     ),
   attempts: (id: number, filter: { problem: string; entrant: string }, offset: number) =>
-    get<{ total: number; submissions: Attempt[] }>(
+    get<T.Replies["GET /contests/{id}/submissions"]>(
       url`/contests/${id}/submissions` + query({ ...filter, ...page(offset) }),
     ),
 
-  messages: (id: number | string) => get<{ messages: Message[] }>(url`/contests/${id}/messages`),
+  messages: (id: number | string) =>
+    get<T.Replies["GET /contests/{id}/messages"]>(url`/contests/${id}/messages`),
   announce: (id: number, text: string) =>
-    call<Message>("POST", url`/contests/${id}/announcements`, { text }),
+    call<T.Message>("POST", url`/contests/${id}/announcements`, { text }),
   ask: (id: number, text: string, problem?: string) =>
-    call<Message>("POST", url`/contests/${id}/questions`, { text, problem }),
+    call<T.Message>("POST", url`/contests/${id}/questions`, { text, problem }),
   answer: (id: number, text: string, toAll: boolean) =>
-    call<Message>("PUT", url`/questions/${id}/answer`, { text, public: toAll }),
+    call<T.Message>("PUT", url`/questions/${id}/answer`, { text, public: toAll }),
 
-  reveal: (id: number) => call<Contest>("POST", url`/contests/${id}/reveal`),
-  openForPractice: (id: number) => call<Contest>("POST", url`/contests/${id}/practice`),
-  finals: (id: number) => get<Batch>(url`/contests/${id}/finals`),
+  reveal: (id: number) => call<T.Contest>("POST", url`/contests/${id}/reveal`),
+  openForPractice: (id: number) => call<T.Contest>("POST", url`/contests/${id}/practice`),
+  finals: (id: number) => get<T.Batch>(url`/contests/${id}/finals`),
   startFinals: (id: number, rounds: number) =>
-    call<Batch>("POST", url`/contests/${id}/finals`, { rounds }),
+    call<T.Batch>("POST", url`/contests/${id}/finals`, { rounds }),
   discardFinals: (id: number) => call("DELETE", url`/contests/${id}/finals`),
   exportAddress: (id: number) => url`/contests/${id}/export`,
 };

@@ -128,24 +128,24 @@ export const api = {
   storage: () => get<T.OwnStorage>(url`/account/storage`),
   deleteStored: (part: T.StoragePart) => call("DELETE", url`/account/storage/${part}`),
   exportAddress: url`/account/export`,
-  tokens: () => get<{ tokens: T.Token[] }>(url`/tokens`),
-  createToken: (label: string) => call<{ token: string }>("POST", url`/tokens`, { label }),
+  tokens: () => get<T.Replies["GET /tokens"]>(url`/tokens`),
+  createToken: (label: string) => call<T.Replies["POST /tokens"]>("POST", url`/tokens`, { label }),
   revokeToken: (id: number) => call("DELETE", url`/tokens/${id}`),
 
-  problems: () => get<{ problems: T.ProblemSummary[] }>(url`/problems`),
+  problems: () => get<T.Replies["GET /problems"]>(url`/problems`),
   problem: (slug: string) => get<T.Problem>(url`/problems/${slug}`),
   leaderboard: (slug: string, board: string, offset: number) =>
     get<T.Leaderboard>(url`/problems/${slug}/leaderboard` + query({ board, ...page(offset) })),
   statistics: (slug: string, board: number) =>
     get<T.Statistics>(url`/problems/${slug}/statistics?board=${board}`),
   solutions: (slug: string, offset: number) =>
-    get<{ unlocked: boolean; solutions: T.SubmissionSummary[] }>(
+    get<T.Replies["GET /problems/{slug}/solutions"]>(
       url`/problems/${slug}/solutions` + query(page(offset)),
     ),
 
   /** The same key and request never make a second submission. */
   submit: (request: T.JobRequest | T.ComparisonRequest, key: string) =>
-    call<{ id: number }>(
+    call<T.Replies["POST /submissions"]>(
       "POST",
       "before" in request ? url`/comparisons` : url`/submissions`,
       request,
@@ -159,15 +159,15 @@ export const api = {
   publish: (id: number, note: string) => call("PUT", url`/submissions/${id}/publication`, { note }),
   withdraw: (id: number) => call("DELETE", url`/submissions/${id}/publication`),
 
-  createShare: (share: T.Share) => call<{ code: string }>("POST", url`/shares`, share),
-  share: (code: string) => get<T.Share & { user: string }>(url`/shares/${code}`),
-  tracks: () => get<{ tracks: T.Track[] }>(url`/tracks`),
+  createShare: (share: T.Share) => call<T.Replies["POST /shares"]>("POST", url`/shares`, share),
+  share: (code: string) => get<T.Replies["GET /shares/{code}"]>(url`/shares/${code}`),
+  tracks: () => get<T.Replies["GET /tracks"]>(url`/tracks`),
   track: (slug: string) => get<T.Track>(url`/tracks/${slug}`),
-  profile: (name: string) => get<T.Profile>(url`/users/${name}`),
-  ranking: (offset: number) => get<T.Ranked<T.Standings>>(url`/ranking` + query(page(offset))),
+  profile: (name: string) => get<T.UserProfile>(url`/users/${name}`),
+  ranking: (offset: number) => get<T.Ranking>(url`/ranking` + query(page(offset))),
 
   accounts: (search: string, order: string, offset: number) =>
-    get<{ total: number; users: T.Account[] }>(
+    get<T.Replies["GET /admin/users"]>(
       url`/admin/users` + query({ search, order, ...page(offset) }),
     ),
   changeAccount: (

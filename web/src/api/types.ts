@@ -1,9 +1,27 @@
-// The API's objects. docs/openapi.json describes each member.
-import type { Backend, Result, Stage, Verdict } from "./result";
+// Written by scripts/generate from api/. Change it there.
+
+/**
+ * Sent as application/problem+json. 429 and 503 carry Retry-After. 507 means that the site's
+ * disk is full.
+ */
+export interface Error {
+  title: string;
+  status: number;
+  /** The cause, fit to show to a person. */
+  detail: string;
+}
 
 export type Role = "member" | "reviewer" | "organiser" | "admin" | "candidate";
-export type Kind =
-  "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "play";
+
+export interface Credentials {
+  /**
+   * 2 to 32 ASCII letters, digits, dots, dashes and underscores, starting with a letter or
+   * digit. Case is ignored.
+   */
+  name: string;
+  /** 8 characters to 1,024 bytes. */
+  password: string;
+}
 
 export interface User {
   name: string;
@@ -11,57 +29,20 @@ export interface User {
   created_ms: number;
 }
 
-export interface Account extends User {
-  disabled: boolean;
-  submissions: number;
-  stored_bytes: number;
-  quota_mib?: number;
-}
-
-export interface OwnStorage {
-  stored_bytes: number;
-  quota_bytes: number;
-  keep_runs_days: number;
-  deleting: boolean;
-}
-
-export type StoragePart = "runs" | "unranked" | "shares";
-
-export interface Disk {
-  database_bytes: number;
-  free_bytes: number;
-  full: boolean;
-  deleting: boolean;
-}
-
-export interface Judge {
-  state: "starting" | "idle" | "busy" | "draining" | "down";
-  name?: string;
-  backend?: Backend;
-  device?: string;
-  toolchain?: string;
-  notice?: string;
-  message?: string;
-  submissions?: number[];
-  slots?: number;
-  finished?: number;
-  drained?: boolean;
-  restarts?: number;
-}
-
-export interface Settings {
-  sign_up: "open" | "invite";
-  quota_mib: number;
-  keep_runs_days: number;
-}
-
 export interface Session {
+  /** Absent when nobody is signed in. */
   user?: User;
+  /** With a cookie: send it as X-CSRF-Token with every request but GET. */
   csrf?: string;
-  site: Pick<Settings, "sign_up"> & {
+  site: {
     version: string;
+    sign_up: "open" | "invite";
+    /** The set-up link that serve prints is still unused. */
     needs_admin: boolean;
     max_source_bytes: number;
+    /** Admins only. */
+    draining?: boolean;
+    broker?: Broker;
     judges: Judge[];
   };
 }
@@ -70,12 +51,720 @@ export interface Token {
   id: number;
   label: string;
   created_ms: number;
+  /** To the hour. */
   used_ms?: number;
 }
 
+/** Works once. */
 export interface Link {
+  code: string;
+  /** The page that takes it: /sign-up#invite=CODE or /reset#code=CODE. */
   path: string;
   expires_ms: number;
+}
+
+export interface OwnStorage {
+  stored_bytes: number;
+  /** Past it, submissions and shares get 413. */
+  quota_bytes: number;
+  /** 0 is for ever. */
+  keep_runs_days: number;
+  /** A deletion is still under way. */
+  deleting: boolean;
+}
+
+/**
+ * runs: every kind but submit, and whatever was cancelled. unranked: those, and submits that
+ * are on no board. shares: all share links.
+ */
+export type StoragePart = "runs" | "unranked" | "shares";
+
+export type Account = User & {
+  stored_bytes: number;
+  /** Absent where the site's applies. */
+  quota_mib?: number;
+  disabled: boolean;
+  submissions: number;
+};
+
+/** With serve --nats. Admins only. */
+export interface Broker {
+  up: boolean;
+  /** Why it is not. */
+  message?: string;
+}
+
+export interface Judge {
+  state: "starting" | "idle" | "busy" | "draining" | "down";
+  /** HOST/INDEX. Admins only. */
+  name?: string;
+  /** How many jobs it holds at once. Admins only. */
+  slots?: number;
+  /** What it holds. Admins only. */
+  submissions?: number[];
+  /** Jobs. Admins only. */
+  finished?: number;
+  /** By an admin, by its name. Admins only. */
+  drained?: boolean;
+  backend?: Backend;
+  device?: string;
+  toolchain?: string;
+  /** Why the emulator was taken. */
+  notice?: string;
+  /** Why it is down, or its last job failed. Admins only. */
+  message?: string;
+  /** The first of those. Admins only. */
+  submission?: number;
+  /** Admins only. */
+  restarts?: number;
+}
+
+/** An answer has every member. */
+export interface Settings {
+  sign_up?: "open" | "invite";
+  /** For each account: 1 to 1000000, and 128 at first. */
+  quota_mib?: number;
+  /** Then runs and cancelled jobs are deleted. 90 at first; 0 is for ever. */
+  keep_runs_days?: number;
+}
+
+export interface Disk {
+  database_bytes: number;
+  free_bytes: number;
+  /** Submissions and shares get 507. */
+  full: boolean;
+  /** Something deleted may still be in the database's files. */
+  deleting: boolean;
+}
+
+export interface Queue {
+  draining?: boolean;
+  broker?: Broker;
+  judges: Judge[];
+  total: number;
+  submissions: SubmissionSummary[];
+}
+
+export interface AuditEntry {
+  id: number;
+  at_ms: number;
+  actor: string;
+  /** Such as "viewed a report". */
+  action: string;
+  /** Of the request. */
+  path: string;
+  /** The settings that were sent, as JSON. */
+  detail?: string;
+}
+
+export interface Audit {
+  total: number;
+  /** Newest first. */
+  entries: AuditEntry[];
+}
+
+export interface Analysis {
+  case: string;
+  total: LineCounts;
+  /** Up to 2,048 lines that ran. */
+  lines: LineCounts[];
+  /** Up to 16. */
+  hazards: Hazard[];
+}
+
+/** Each event counts once for a warp, over all launches. The total has no line or heat. */
+export interface LineCounts {
+  line?: number;
+  /** What the line wastes, from 0 to 1. */
+  heat?: number;
+  instructions: number;
+  loads?: Sectors;
+  stores?: Sectors;
+  shared?: Wavefronts;
+  branches?: Branches;
+}
+
+/** The 32-byte sectors of global memory that were moved, and the fewest that would do. */
+export interface Sectors {
+  sectors: number;
+  ideal: number;
+}
+
+/** The passes through shared memory, and how many there would be with no bank conflict. */
+export interface Wavefronts {
+  wavefronts: number;
+  ideal: number;
+}
+
+export interface Branches {
+  executed: number;
+  divergent: number;
+}
+
+export interface Hazard {
+  kind: "race" | "divergent_barrier" | "uninitialised";
+  line: number;
+  thread: Dim3;
+  other_line?: number;
+  other_thread?: Dim3;
+  block: Dim3;
+  count: number;
+  text: string;
+}
+
+/** x, y and z. */
+export type Dim3 = number[];
+
+/** Results that can be compared: one problem version, device model and toolchain. */
+export interface Board {
+  id: number;
+  problem: string;
+  problem_version: string;
+  backend: Backend;
+  device: string;
+  toolchain: string;
+  /** For a heading or a menu. */
+  label: string;
+  /** False for the emulator, whose board has no times. */
+  timed: boolean;
+  /** Of the installed version of the problem. */
+  current: boolean;
+  /**
+   * Present where the emulator's board is ranked by modelled cost: the one model whose costs
+   * count.
+   */
+  cost_model?: number;
+}
+
+/** A person's best on a board. */
+export interface Placing {
+  /** Entries that tie share one. */
+  rank: number;
+  submission: number;
+  /** The confirmed time, where there is one. */
+  time_us?: number;
+  /** Modelled, on the emulator; lower is better. It is not a time. */
+  cost?: number;
+  created_ms: number;
+  /** Present if so: it shares its rank. */
+  tied?: boolean;
+  /** Present if so: its time is a first measurement, and the site is taking another. */
+  confirming?: boolean;
+  /** Present once the time is confirmed: half its 95% interval, as a share of it. */
+  noise?: number;
+}
+
+export type Entry = Placing & {
+  user: string;
+  published: boolean;
+};
+
+/** A vendor's library, timed as a submission is. It takes no rank. */
+export interface Baseline {
+  name: string;
+  version: string;
+  time_us: number;
+  /** How many entries are faster. */
+  ahead: number;
+}
+
+/** It beat the one before by more than the noise. */
+export interface BoardRecord {
+  user: string;
+  submission: number;
+  time_us?: number;
+  /** Modelled, on the emulator; lower is better. It is not a time. */
+  cost?: number;
+  created_ms: number;
+}
+
+/** Of a ranked submission. */
+export interface Standing {
+  board: Board;
+  /** Where this submission stands among other people's bests. */
+  rank: number;
+  people: number;
+  personal_best: boolean;
+  /** The author's best before this one. */
+  previous_best_us?: number;
+  /** The author's best now. */
+  best_us?: number;
+  leader: string;
+  leader_us?: number;
+  best_cost?: number;
+  previous_best_cost?: number;
+  leader_cost?: number;
+  /** Present if so: it shares its rank. */
+  tied?: boolean;
+  /** Present if so: its time is a first measurement, and the site is taking another. */
+  confirming?: boolean;
+  /** Its time when it was measured again, which is the one that counts. */
+  confirmed_us?: number;
+  /** Present once the time is confirmed: half its 95% interval, as a share of it. */
+  noise?: number;
+  /**
+   * Present if so: its time is below the author's best, but it is not faster beyond the noise.
+   */
+  inside_noise?: boolean;
+  baseline?: Baseline;
+}
+
+export interface Standings {
+  rank: number;
+  user: string;
+  /**
+   * For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's best
+   * current board. Ties score alike.
+   */
+  points: number;
+  solved: number;
+  /** Problems on which they have the first rank, alone or shared. */
+  records: number;
+}
+
+export interface Leaderboard {
+  /** Absent until somebody has solved the problem. */
+  board?: Board;
+  boards: Board[];
+  total: number;
+  entries: Entry[];
+  me?: Entry;
+  leader_us?: number;
+  leader_cost?: number;
+  baseline?: Baseline;
+}
+
+export interface Statistics {
+  board?: Board;
+  /** Each person's best, rising; evenly thinned to at most 1,000. */
+  times_us: number[];
+  records: BoardRecord[];
+  /** As times_us, on a board of modelled costs. */
+  costs?: number[];
+  cost_records?: BoardRecord[];
+}
+
+export interface Ranking {
+  total: number;
+  entries: Standings[];
+  me?: Standings;
+}
+
+export interface UserProfile {
+  user: User;
+  standings?: Standings;
+  solved: (Placing & {
+    problem: string;
+    title: string;
+    board: Board;
+    people: number;
+  })[];
+  activity: {
+    /** YYYY-MM-DD, UTC. */
+    day: string;
+    submissions: number;
+  }[];
+}
+
+/**
+ * Once it has begun, a change to starts_ms, problems, device, scoring or team_size is 409.
+ */
+export interface ContestSettings {
+  /** Needed at first. Up to 200 bytes. */
+  title?: string;
+  /** Markdown, up to 8,000 bytes. */
+  description?: string;
+  /**
+   * Needed at first: the `device` of the site's judge, from GET /session. The emulator must be
+   * named like any other.
+   */
+  device?: string;
+  /** Needed at first: 1 to 26 slugs, in order. */
+  problems?: string[];
+  /** Up to 50 names of organisers and reviewers, besides its owner. */
+  staff?: string[];
+  /** Needed at first. */
+  starts_ms?: number;
+  /** Needed at first. Raise it to extend the contest for all. */
+  ends_ms?: number;
+  /** From then on results are hidden until they are revealed. 0 for no freeze. */
+  freeze_ms?: number;
+  /** speed by default, which the emulator cannot do. */
+  scoring?: "speed" | "solved";
+  /** public by default. */
+  access?: "public" | "roster";
+  /** 1 to 10; 1, the default, is for individuals. */
+  team_size?: number;
+  /** For each rejected attempt, under solved. 20 by default. */
+  penalty_minutes?: number;
+}
+
+export type Contest = Event & {
+  starts_ms: number;
+  ends_ms: number;
+  freeze_ms?: number;
+  scoring: "speed" | "solved";
+  access: "public" | "roster";
+  team_size: number;
+  penalty_minutes: number;
+  phase: "upcoming" | "running" | "ended";
+  /** Past freeze_ms, and not revealed. */
+  frozen: boolean;
+  revealed: boolean;
+  /** The caller's, once entered. */
+  me?: Entrant;
+};
+
+export interface Entrant {
+  id: number;
+  /** The person's or the team's. */
+  name: string;
+  members: string[];
+  extra_ms: number;
+  /** Their own deadline. */
+  ends_ms: number;
+  disqualified: boolean;
+  /** Lets others join, in a public contest of teams. */
+  team_code?: string;
+}
+
+export interface Roster {
+  added: {
+    user: string;
+    team?: string;
+  }[];
+  skipped: Skipped[];
+}
+
+export interface Row {
+  /** Equal rows share it. */
+  rank: number;
+  entrant: number;
+  name: string;
+  points: number;
+  solved: number;
+  /** Under solved: the minutes and penalties together. */
+  penalty_minutes: number;
+  /** In the order of the problems. */
+  cells: Cell[];
+}
+
+/** Empty before the start. Poll it every 10 s or so. */
+export interface Scoreboard {
+  /** This view hides results. */
+  frozen: boolean;
+  /** The times are those of the finals. */
+  final: boolean;
+  problems: string[];
+  total: number;
+  rows: Row[];
+  me?: Row;
+}
+
+export interface Message {
+  id: number;
+  created_ms: number;
+  public: boolean;
+  problem?: string;
+  /** Absent from an announcement. */
+  question?: string;
+  /** For staff and the asker. */
+  asker?: string;
+  /** Or the announcement's text. */
+  answer?: string;
+  answered_ms?: number;
+}
+
+/**
+ * The caller's. Admins, and organisers who own it or are on its staff, manage. Reviewers on
+ * its staff review.
+ */
+export type Power = "none" | "review" | "manage";
+
+export interface EventProblem {
+  slug: string;
+  title: string;
+  private: boolean;
+}
+
+/** What contests and screens share. */
+export interface Event {
+  id: number;
+  title: string;
+  description: string;
+  device: string;
+  /** False on the emulator. */
+  timed: boolean;
+  created_ms: number;
+  /** The server's clock. */
+  now_ms: number;
+  power: Power;
+  problem_count: number;
+  /** People, teams or candidates. */
+  entrant_count: number;
+  /** Not in lists. Before the start, only for staff. Read each at /problems/{slug}. */
+  problems?: EventProblem[];
+  /** For staff; not in lists. */
+  owner?: string;
+  /** For staff; not in lists. */
+  staff?: string[];
+}
+
+export interface Cell {
+  problem: string;
+  solved: boolean;
+  /** Those that count; under solved, up to the first accepted one. */
+  attempts: number;
+  /** Not yet judged, or hidden by the freeze. */
+  pending: number;
+  /** Up to 100; under solved, 0 or 1. */
+  points: number;
+  /** The one that counts. */
+  submission?: number;
+  time_us?: number;
+  /** Under solved: since the start. */
+  minute?: number;
+  /** The fastest, or under solved the first. */
+  best?: boolean;
+  final?: {
+    rounds: number;
+    /** One failed round loses the problem. */
+    failed: number;
+    median_us?: number;
+    /** Half the range. */
+    spread_us?: number;
+    /** Inside the noise of another entry, and scored alike. */
+    tied: boolean;
+  };
+  /** Screens: the share of cases passed, 0 to 1. */
+  correctness?: number;
+  /** Screens: the staff's time over theirs, 0 to 1. Absent without a staff time. */
+  speed?: number;
+  /** Screens. */
+  staff_us?: number;
+  /** Modelled, on the emulator; lower is better. It is not a time. */
+  cost?: number;
+}
+
+export interface Attempt {
+  /** Read it whole at /submissions/{id}. */
+  id: number;
+  entrant: number;
+  name: string;
+  problem: string;
+  created_ms: number;
+  status: "queued" | "running" | "done";
+  verdict?: Verdict;
+  time_us?: number;
+  /** The hardware's limit, to compare with time_us. */
+  floor_us?: number;
+  passed?: number;
+  total?: number;
+  /** A draft that was judged at the end of a screen. */
+  automatic: boolean;
+  /** Modelled, on the emulator; lower is better. It is not a time. */
+  cost?: number;
+}
+
+export interface Skipped {
+  line: number;
+  text: string;
+  reason: string;
+}
+
+export interface Batch {
+  state: "none" | "running" | "done";
+  done: number;
+  total: number;
+}
+
+export interface RankChange {
+  entrant: number;
+  name: string;
+  rank_before: number;
+  rank_after: number;
+  points_before: number;
+  points_after: number;
+}
+
+export type Rejudge = Batch & {
+  problem?: string;
+  verdicts?: {
+    submission: number;
+    name: string;
+    before: Verdict;
+    after: Verdict;
+  }[];
+  ranks?: RankChange[];
+};
+
+export interface Similar {
+  entrant: number;
+  name: string;
+  submission: number;
+}
+
+export interface Similarity {
+  problem: string;
+  pairs: {
+    a: Similar;
+    b: Similar;
+    /** Of the shorter one, 0 to 1. */
+    share: number;
+  }[];
+}
+
+export interface SideBySide {
+  share: number;
+  a_source: string;
+  b_source: string;
+  matches: {
+    a_first: number;
+    a_last: number;
+    b_first: number;
+    b_last: number;
+  }[];
+}
+
+export interface Inspection {
+  case: string;
+  /** Such as sm_90a. */
+  architecture: string;
+  multiprocessors?: number;
+  /** The first 32 to be launched, or the file's where the run did not finish. */
+  kernels: InspectedKernel[];
+  timeline?: Timeline;
+  roofline?: Roofline;
+  /** A sentence for each thing that could not be given, and why. */
+  missing: string[];
+}
+
+export interface InspectedKernel {
+  name: string;
+  /** With its scopes and template arguments. */
+  full_name?: string;
+  line?: number;
+  /** Of a thread, as are the spills and the stack. */
+  registers?: number;
+  spill_store_bytes?: number;
+  spill_load_bytes?: number;
+  stack_bytes?: number;
+  /** The line with the most accesses to local memory, or 0. */
+  local_memory_line?: number;
+  tensor_cores?: boolean;
+  launches_others?: boolean;
+  static_shared_bytes?: number;
+  launches?: number;
+  /** The sum of the launches that the timeline holds. */
+  time_us?: number;
+  /** Of its largest launch, as are the next four. */
+  grid?: Dim3;
+  block?: Dim3;
+  cluster?: Dim3;
+  dynamic_shared_bytes?: number;
+  occupancy?: Occupancy;
+  ptx?: InspectedCode;
+  sass?: InspectedCode;
+}
+
+/** What one multiprocessor holds at once. */
+export interface Occupancy {
+  blocks: number;
+  warps: number;
+  most_warps: number;
+  blocks_allowed: BlocksAllowed;
+  limited_by?: Resource;
+  /** How many times the grid fills the GPU. */
+  waves?: number;
+}
+
+export type Resource = "warps" | "blocks" | "registers" | "shared_memory" | "barriers";
+
+/** How many blocks each resource that the kernel uses has room for. */
+export interface BlocksAllowed {
+  warps?: number;
+  blocks?: number;
+  registers?: number;
+  shared_memory?: number;
+  barriers?: number;
+}
+
+/** All kernels together get 384 KiB of each kind of code, and the longest is served first. */
+export interface InspectedCode {
+  rows: CodeRow[];
+  instructions: number;
+  /** Rows. */
+  left_out: number;
+}
+
+export interface CodeRow {
+  /** 0 is none of the source's. */
+  line: number;
+  text: string;
+}
+
+export interface Timeline {
+  total_us: number;
+  /** The first 256. */
+  spans: Span[];
+  /** When every stream was idle, and waited for the host. */
+  waits: Interval[];
+  /** Spans. */
+  left_out: number;
+}
+
+export interface Span {
+  kind: Activity;
+  /** 0 is the default stream. */
+  stream: number;
+  start_us: number;
+  duration_us: number;
+  /** A launch's index in kernels. */
+  kernel?: number;
+  blocks?: number;
+  bytes?: number;
+}
+
+export type Activity = "launch" | "fill" | "copy" | "upload" | "download";
+
+export interface Interval {
+  start_us: number;
+  duration_us: number;
+}
+
+export interface Roofline {
+  /** By the problem's formula, as are the operations. */
+  bytes: number;
+  operations: number;
+  time_us: number;
+  /** As measured on this GPU, like the next. */
+  peak_gb_per_s: number;
+  peak_tflop_per_s: PeakRates;
+  /** The units that the work belongs on. Never memory. */
+  arithmetic: Roof;
+  /** The one that binds. */
+  limit: Roof;
+  /** The time that it allows. */
+  limit_us: number;
+  /** That over the solution's time. */
+  share: number;
+}
+
+export type Roof = "memory" | "fp64" | "fp32" | "tensor_fp16" | "tensor_8bit";
+
+export interface PeakRates {
+  fp64?: number;
+  fp32?: number;
+  tensor_fp16?: number;
+  tensor_8bit?: number;
+}
+
+/** The caller's. Absent for a visitor. */
+export interface Progress {
+  state: "new" | "attempted" | "solved";
+  attempts: number;
+  /** On the default board. */
+  best_us?: number;
 }
 
 export interface ProblemSummary {
@@ -83,23 +772,19 @@ export interface ProblemSummary {
   title: string;
   difficulty: string;
   tags: string[];
+  version: string;
   solvers: number;
+  /** In the list, where a learning track has it: 1 is taught first. */
   track_order?: number;
+  /** Present if so: it has no boards. */
   private?: boolean;
-  progress?: { state: "new" | "attempted" | "solved"; attempts: number; best_us?: number };
+  progress?: Progress;
 }
 
 export interface ExampleArray {
   name: string;
   shape: number[];
-  /** What JSON has no number for comes as a word, such as "inf". */
   values: (number | string)[];
-}
-
-export interface Example {
-  scalars: Record<string, number>;
-  inputs: ExampleArray[];
-  outputs: ExampleArray[];
 }
 
 export interface Argument {
@@ -111,7 +796,14 @@ export interface Argument {
   about?: string;
 }
 
-export interface Problem extends ProblemSummary {
+export interface Example {
+  scalars: Record<string, number>;
+  inputs: ExampleArray[];
+  outputs: ExampleArray[];
+}
+
+export type Problem = ProblemSummary & {
+  /** Markdown with TeX maths. */
   statement: string;
   signature: string;
   starter: string;
@@ -119,166 +811,25 @@ export interface Problem extends ProblemSummary {
   constraints: string[];
   accuracy: string[];
   ranked: string[];
-  sizes: { name: string; min: number; max: number; ranked: number }[];
+  sizes: {
+    name: string;
+    min: number;
+    max: number;
+    ranked: number;
+  }[];
   arguments: Argument[];
   examples: Example[];
-}
-
-export interface Board {
-  id: number;
-  device: string;
-  label: string;
-  timed: boolean;
-  current: boolean;
-  cost_model?: number;
-}
-
-export interface Placing {
-  rank: number;
-  submission: number;
-  time_us?: number;
-  cost?: number;
-  created_ms: number;
-  tied?: boolean;
-  confirming?: boolean;
-  noise?: number;
-}
-
-export interface Entry extends Placing {
-  user: string;
-  published: boolean;
-}
-
-export interface Baseline {
-  name: string;
-  version: string;
-  time_us: number;
-}
-
-export interface Ranked<Row> {
-  total: number;
-  entries: Row[];
-  me?: Row;
-}
-
-export interface Leaderboard extends Ranked<Entry> {
-  board?: Board;
-  boards: Board[];
-  leader_us?: number;
-  leader_cost?: number;
-  baseline?: Baseline;
-}
-
-export type BoardRecord = Pick<Entry, "user" | "time_us" | "cost" | "created_ms">;
-
-export interface Statistics {
-  times_us: number[];
-  records: BoardRecord[];
-  costs?: number[];
-  cost_records?: BoardRecord[];
-}
-
-export interface Standing extends Pick<Placing, "rank" | "tied" | "confirming" | "noise"> {
-  board: Board;
-  people: number;
-  personal_best: boolean;
-  previous_best_us?: number;
-  best_us?: number;
-  leader: string;
-  leader_us?: number;
-  leader_cost?: number;
-  confirmed_us?: number;
-  inside_noise?: boolean;
-  baseline?: Baseline;
-}
-
-export interface Live {
-  status: "queued" | "running" | "done";
-  queue_position?: number;
-  stage?: Stage;
-  done?: number;
-  total?: number;
-}
-
-export interface SubmissionSummary {
-  id: number;
-  user: string;
-  kind: Kind;
-  problem?: string;
-  title?: string;
-  status: Live["status"];
-  created_ms: number;
-  verdict?: Verdict;
-  device?: string;
-  time_us?: number;
-  cost?: number;
-  ranked: boolean;
-  published: boolean;
-  disqualified: boolean;
-  note?: string;
-  contest?: number;
-}
-
-export interface Options {
-  sizes?: Record<string, number>;
-  arguments?: string[];
-  fast_math?: boolean;
-  debug?: boolean;
-}
-
-export interface JobRequest extends Options {
-  kind: Kind;
-  source: string;
-  problem?: string;
-  contest?: number;
-  device?: string;
-}
-
-export interface ComparisonRequest {
-  before: number;
-  after: number;
-  contest?: number;
-}
-
-export interface Submission extends SubmissionSummary, Live {
-  source?: string;
-  options?: Options & { attempts?: number[] };
-  output?: string;
-  result?: Result;
-  standing?: Standing;
-  disqualified_reason?: string;
-}
-
-export interface History {
-  submissions: SubmissionSummary[];
-  next_before?: number;
-}
-
-export interface Share {
-  source: string;
-  options?: Options;
-}
-
-export interface Standings {
-  rank: number;
-  user: string;
-  points: number;
-  solved: number;
-  records: number;
-}
-
-export interface Profile {
-  user: User;
-  standings?: Standings;
-  solved: (Placing & { problem: string; title: string; board: Board; people: number })[];
-  activity: { day: string; submissions: number }[];
-}
+};
 
 export interface TrackStep {
   title: string;
+  /** Markdown. */
   text?: string;
   problem: string;
   problem_title: string;
+  /** The name of a bundled solution. */
+  solution?: string;
+  /** That solution's; only from /tracks/{slug}. */
   source?: string;
   solved: boolean;
 }
@@ -290,10 +841,710 @@ export interface Track {
   steps: TrackStep[];
 }
 
-export interface Queue {
-  draining: boolean;
-  broker?: { up: boolean; message?: string };
-  judges: Judge[];
-  total: number;
+/** Others than the author and staff get only the members that are marked x-public. */
+export interface Result {
+  verdict: Verdict;
+  /** Plain text: what happened, and what to do next. It may have several lines. */
+  message?: string;
+  /** True for a judge_error whose cause is a host too busy to judge. */
+  host_busy?: boolean;
+  backend?: Backend;
+  /** The GPU's model, or emulator. */
+  device?: string;
+  /** The version of CUDA. */
+  toolchain?: string;
+  /** Its slug. */
+  problem?: string;
+  /** A hash of all that decides the problem's verdicts. */
+  problem_version?: string;
+  /** True for an accepted submit that belongs on a board. */
+  ranked?: boolean;
+  /** The score: the geometric mean of the medians in timings. Never on the emulator. */
+  time_us?: number;
+  timings?: Timing[];
+  gpu?: Gpu;
+  cost?: Cost;
+  comparison?: Comparison;
+  baseline?: Library;
+  cases?: Cases;
+  /** The largest error of any passing element, as a share of what it was allowed. */
+  tolerance_used?: number;
+  failure?: Failure;
+  diagnostics?: Diagnostic[];
+  /** The compiler's own text, up to 16 KiB. */
+  compiler_output?: string;
+  /**
+   * What the code printed in the failing case, or else in the first. Up to 16 KiB, or all of it
+   * for play.
+   */
+  stdout?: string;
+  /** For play, what main returned. */
+  exit_code?: number;
+  analysis?: Analysis;
+  inspection?: Inspection;
+  profile?: Profile;
+  check?: Check;
+  /** Up to three pieces, with the most to gain first. */
+  advice?: Advice[];
+  /** A profile's report, in base64. The server keeps it apart, and no command prints it. */
+  attachment?: string;
+  /** Things worth knowing that did not change the verdict. */
+  notes?: string[];
+  stages_ms?: Stages;
+  own_ms?: OwnTime;
+}
+
+export type Verdict =
+  | "accepted"
+  | "wrong_answer"
+  | "compile_error"
+  | "runtime_error"
+  | "time_limit"
+  | "memory_limit"
+  | "output_limit"
+  | "cancelled"
+  | "unsupported"
+  | "judge_error";
+
+export type Backend = "cuda" | "emulator";
+
+/** The timed rounds of one size. */
+export interface Timing {
+  /** Such as "N=25000000". */
+  case: string;
+  median_us: number;
+  p10_us: number;
+  p90_us: number;
+  rounds: number;
+  gb_per_s: number;
+  tflop_per_s: number;
+  /** The time to move its bytes at the GPU's peak bandwidth. */
+  floor_us: number;
+}
+
+/** The state of the GPU after timing. */
+export interface Gpu {
+  sm_clock_mhz?: number;
+  memory_clock_mhz?: number;
+  temperature_c?: number;
+  throttled?: boolean;
+  peak_gb_per_s?: number;
+  /** How often the timing began again, because another process disturbed it. */
+  repeated_runs?: number;
+  /** Whether the run that counts was disturbed too. */
+  disturbed?: boolean;
+}
+
+/** The modelled cost, for an accepted submit on the emulator and for analyse. */
+export interface Cost {
+  /** The model's version. */
+  model: number;
+  /** The cost, to four digits. */
+  units: number;
+  /** The sizes that were counted. */
+  case: string;
+  /** The sizes that it is scaled to. */
+  ranked_case?: string;
+  /** The largest first. */
+  parts?: CostPart[];
+}
+
+export interface CostPart {
+  kind: string;
+  name: string;
+  /** From 0.005 to 1. */
+  share: number;
+}
+
+export interface Comparison {
+  rounds: number;
+  /** The first source, and then its rivals. */
+  entries: Compared[];
+}
+
+/** It has only a verdict if it failed, or if its time could not be believed. */
+export interface Compared {
+  verdict: Verdict;
+  time_us?: number;
+  /** Half of the time's 95% interval, as a share of it. */
+  noise?: number;
+  /** To the first source's time. */
+  ratio?: number;
+  ratio_noise?: number;
+}
+
+/** The vendor's library that a baseline calls. */
+export interface Library {
+  name: string;
+  version?: string;
+}
+
+export interface Cases {
+  passed?: number;
+  total?: number;
+  /** The cases that are too large for the emulator. */
+  left_out?: string[];
+}
+
+/** Where it failed. The members from argument on are those of a wrong answer. */
+export interface Failure {
+  case?: string;
+  line?: number;
+  argument?: string;
+  shape?: number[];
+  /** The coordinates of the first wrong element. */
+  index?: number[];
+  /** This and the next two are strings, as they may be NaN. */
+  expected?: string;
+  got?: string;
+  allowed?: string;
+  /** How many elements are wrong. */
+  wrong?: number;
+  elements?: number;
+  map?: WrongMap;
+}
+
+/** The output as a matrix of its last dimension, cut into at most 32 × 64 cells. */
+export interface WrongMap {
+  rows: number;
+  columns: number;
+  /** Row by row, each cell's share of wrong elements. */
+  cells: number[];
+}
+
+/** A message of the compiler about the source. */
+export interface Diagnostic {
+  /** 0 if unknown, as is the column. */
+  line: number;
+  column: number;
+  severity: Severity;
+  message: string;
+  fix?: string;
+}
+
+export type Severity = "error" | "warning";
+
+export interface Advice {
+  kind: AdviceKind;
+  /** 0 where it is about no one line. */
+  line: number;
+  text: string;
+}
+
+/**
+ * A profile says uncoalesced where an analysis tells loads from stores, and small_grid where
+ * an inspection says too_few_blocks.
+ */
+export type AdviceKind =
+  | "hazard"
+  | "race"
+  | "out_of_bounds"
+  | "misaligned"
+  | "fault"
+  | "uncoalesced"
+  | "uncoalesced_loads"
+  | "uncoalesced_stores"
+  | "bank_conflicts"
+  | "divergence"
+  | "too_few_blocks"
+  | "small_grid"
+  | "low_occupancy"
+  | "spills"
+  | "local_memory"
+  | "short_launches"
+  | "transfers"
+  | "gaps"
+  | "no_tensor_cores"
+  | "stall"
+  | "compute_bound"
+  | "at_the_roof";
+
+/** The wall time of each stage that the job reached. */
+export interface Stages {
+  compile?: number;
+  /** For all its turns on the device. */
+  wait?: number;
+  start?: number;
+  check?: number;
+  time?: number;
+  cost?: number;
+  /** Under Nsight Compute or compute-sanitizer. */
+  tool?: number;
+  /** Reading a profile's report. */
+  read?: number;
+  total?: number;
+}
+
+/** What the job used of its two limits on time. */
+export interface OwnTime {
+  /** All calls of solve together. */
+  calls: number;
+  /** The part in which host code ran or slept. */
+  host_code: number;
+}
+
+/** Once a candidate has started, a change to problems or device is 409. */
+export interface ScreenSettings {
+  /** Needed at first. Up to 200 bytes. */
+  title?: string;
+  /** Markdown, up to 8,000 bytes. */
+  description?: string;
+  /**
+   * Needed at first: the `device` of the site's judge, from GET /session. The emulator must be
+   * named like any other.
+   */
+  device?: string;
+  /** Needed at first: 1 to 26 slugs, in order. */
+  problems?: string[];
+  /** Up to 50 names of organisers and reviewers, besides its owner. */
+  staff?: string[];
+  /** Needed at first. A minute to 7 days. Those who have started keep theirs. */
+  duration_ms?: number;
+  /** The share of the score that is for speed: 0 to 100, 40 by default. */
+  speed_percent?: number;
+  /** A practice problem, or "" for none, the default. */
+  warm_up?: string;
+  /** How long a new link can be started: 1 to 365, 14 by default. */
+  link_days?: number;
+  /** Candidates are erased this long after their end: 1 to 3,650, 180 by default. */
+  retention_days?: number;
+  /** Reviewers never see names. */
+  blind?: boolean;
+}
+
+export type Screen = Event & {
+  duration_ms: number;
+  speed_percent: number;
+  warm_up?: string;
+  link_days: number;
+  retention_days: number;
+  blind: boolean;
+  /** Not in lists. The best time of any preview. */
+  calibration?: {
+    problem: string;
+    staff_us?: number;
+  }[];
+};
+
+export type CandidateState = "invited" | "opened" | "running" | "finished" | "expired" | "revoked";
+
+export interface Candidate {
+  id: number;
+  screen: number;
+  /** "Candidate 12" where blind. */
+  name: string;
+  email?: string;
+  /** A staff member's run. */
+  preview: boolean;
+  state: CandidateState;
+  created_ms: number;
+  /** The last moment to start. */
+  expires_ms: number;
+  opened_ms?: number;
+  started_ms?: number;
+  /** With extra and credited time. */
+  ends_ms?: number;
+  finished_ms?: number;
+  /** Of the latest draft. */
+  synced_ms?: number;
+  extra_ms: number;
+  /** While no judge was up. */
+  credited_ms: number;
+  /** When retention ends. */
+  erase_ms: number;
+  pastes: number;
+  notes: number;
+  /** 0 to 100. */
+  score: number;
+  cells: Cell[];
+}
+
+export interface CandidateLink {
+  id: number;
+  name: string;
+  email?: string;
+  /** /screen#SECRET. Shown only this once. */
+  path: string;
+  expires_ms: number;
+}
+
+export interface Invited {
+  links: CandidateLink[];
+  skipped: Skipped[];
+}
+
+export interface Note {
+  id: number;
+  author: string;
+  created_ms: number;
+  text: string;
+}
+
+export interface Report {
+  screen: Screen;
+  blind: boolean;
+  candidate: Candidate;
+  /** Oldest first. Each one's source is at /submissions/{id}. */
+  attempts: Attempt[];
+  notes: Note[];
+}
+
+/** Replaces from..to, in UTF-16 units of the text as the edit before left it. */
+export interface Edit {
+  /** By the server's clock, as the page estimates it. */
+  at_ms: number;
+  from: number;
+  to: number;
+  text: string;
+  paste?: boolean;
+}
+
+export interface Recording {
+  problem: string;
+  /** The text before the first batch. */
+  starter: string;
+  /** The record reached its limit. */
+  truncated: boolean;
+  batches: {
+    revision: number;
+    synced_ms: number;
+    edits?: Edit[];
+    source?: string;
+  }[];
+}
+
+export interface Draft {
+  problem: string;
+  source: string;
+  revision: number;
+  synced_ms: number;
+}
+
+/**
+ * A screen as its candidate sees it. The link's secret goes as Authorization: Bearer, here and
+ * to /problems/{slug}, POST and GET /submissions, and /submissions/{id} with its events and
+ * cancel. Before the start only the warm-up can be submitted.
+ */
+export interface Sitting {
+  name: string;
+  title: string;
+  description: string;
+  device: string;
+  timed: boolean;
+  preview: boolean;
+  state: CandidateState;
+  now_ms: number;
+  expires_ms: number;
+  duration_ms: number;
+  extra_ms: number;
+  credited_ms: number;
+  started_ms?: number;
+  ends_ms?: number;
+  finished_ms?: number;
+  /** While false, the time is being credited. */
+  judge_up: boolean;
+  speed_percent: number;
+  retention_days: number;
+  problem_count: number;
+  warm_up?: string;
+  /** While running. */
+  problems?: EventProblem[];
+  /** While running, unless ?drafts=0. */
+  drafts?: Draft[];
+}
+
+export type Kind =
+  "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "baseline" | "play";
+
+export type Stage = "compiling" | "checking" | "timing" | "running";
+
+export interface Options {
+  /**
+   * For run, analyse, inspect, profile and check, such as {"N": 1000}. Without it, run takes the
+   * examples, analyse a middling case, and the others the first ranked one or a smaller.
+   */
+  sizes?: Record<string, number>;
+  /** For play; at most 32. */
+  arguments?: string[];
+  /** For play. */
+  fast_math?: boolean;
+  /** For play. */
+  debug?: boolean;
+}
+
+export type JobRequest = Options & {
+  /** Up to 256 KiB. */
+  source: string;
+  /** Needed, except for play. */
+  problem?: string;
+  /** submit by default. Only the site makes a compare or a baseline. */
+  kind?: Kind;
+  /**
+   * One of the site's device models; any GPU by default. Not for an entry, which runs on its
+   * event's.
+   */
+  device?: string;
+  /**
+   * Enters it there, and on no practice board. 409 outside one's time; 403 for inspect, profile,
+   * check and play.
+   */
+  contest?: number;
+};
+
+export interface ComparisonRequest {
+  /** An accepted submit, or an accepted run outside any contest or screen. */
+  before: number;
+  /** Another, of the same problem. */
+  after: number;
+  /** As for a submission. */
+  contest?: number;
+}
+
+export interface SubmissionSummary {
+  id: number;
+  user: string;
+  kind: Kind;
+  problem?: string;
+  status: "queued" | "running" | "done";
+  created_ms: number;
+  finished_ms?: number;
+  verdict?: Verdict;
+  device?: string;
+  time_us?: number;
+  ranked: boolean;
+  published: boolean;
+  disqualified: boolean;
+  contest?: number;
+  /** The problem's, while it is installed. */
+  title?: string;
+  /** Modelled, on the emulator; lower is better. It is not a time. */
+  cost?: number;
+}
+
+export interface Live {
+  status: "queued" | "running" | "done";
+  /** While queued; 1 is next. */
+  queue_position?: number;
+  stage?: Stage;
+  done?: number;
+  total?: number;
+}
+
+export type Submission = SubmissionSummary &
+  Live & {
+    /** For the author and admins; once published, also for those who solved the problem. */
+    source?: string;
+    options?: Options & {
+      /** Of a comparison: before and after. */
+      attempts?: number[];
+    };
+    /** The result's. */
+    message?: string;
+    /** What a running play job has printed so far. */
+    output?: string;
+    result?: Result;
+    standing?: Standing;
+    /** The author's, on a published solution. */
+    note?: string;
+    /** For the author and admins. */
+    disqualified_reason?: string;
+  };
+
+export interface History {
   submissions: SubmissionSummary[];
+  /** Present when there are more. */
+  next_before?: number;
+}
+
+export interface Share {
+  source: string;
+  options?: Options;
+}
+
+export interface Profile {
+  case: string;
+  /** The first launch of each of the first six. */
+  kernels: ProfiledKernel[];
+  report?: ProfileReport;
+  /** Why the profiler did not finish. */
+  incomplete?: string;
+}
+
+/** The report for ncu-ui. */
+export interface ProfileReport {
+  bytes: number;
+  /** On a site, the submission to download it from. */
+  submission?: number;
+}
+
+/** Throughputs, occupancies and rates are shares, from 0 to 1. */
+export interface ProfiledKernel {
+  name: string;
+  grid: Dim3;
+  block: Dim3;
+  time_us: number;
+  registers?: number;
+  /** Of the GPU. */
+  multiprocessors?: number;
+  /** How many times the grid fills the GPU. */
+  waves?: number;
+  achieved_occupancy?: number;
+  theoretical_occupancy?: number;
+  /** Of the busiest unit of its kind. */
+  compute_throughput?: number;
+  /** Likewise. */
+  memory_throughput?: number;
+  dram_throughput?: number;
+  l1_throughput?: number;
+  dram_gb_per_s?: number;
+  /** The share of each 32-byte sector of global memory that was wanted. */
+  load_efficiency?: number;
+  store_efficiency?: number;
+  l1_hit_rate?: number;
+  l2_hit_rate?: number;
+  /** In the average instruction. */
+  active_lanes?: number;
+  /** The top three. */
+  stalls: Stall[];
+  /** Up to 12 lines that wait or waste the most. */
+  lines: ProfiledLine[];
+}
+
+export interface Stall {
+  /** Nsight Compute's name for it. */
+  reason: string;
+  /** Of the warps' time. */
+  share: number;
+  /** The same in plain words. */
+  text: string;
+}
+
+export interface ProfiledLine {
+  line: number;
+  /** Of the samples. */
+  share: number;
+  idle_lanes: number;
+  /** Its chief stall. */
+  reason?: string;
+  text?: string;
+  /** Of global memory. */
+  sectors?: Traffic;
+  /** Through shared memory. */
+  passes?: Traffic;
+}
+
+export interface Traffic {
+  actual: number;
+  ideal: number;
+  /** The excess, as a share of the kernel's traffic. */
+  waste: number;
+}
+
+export interface Check {
+  tools: CheckPass[];
+  findings: Finding[];
+}
+
+export interface CheckPass {
+  name: "memcheck" | "racecheck";
+  cases: number;
+  findings: number;
+  last_case?: string;
+  /** Why the tool did not finish. */
+  incomplete?: string;
+}
+
+export interface Finding {
+  /** out_of_bounds, misaligned, race or fault. */
+  kind: AdviceKind;
+  /** Of the access nearest to its array, or of a race's writer. 0 if unknown. */
+  line: number;
+  /** Of a race's other side. */
+  other_line?: number;
+  thread?: Dim3;
+  block?: Dim3;
+  other_thread?: Dim3;
+  /** memcheck's reports among its first 2,000, or racecheck's hazards, one a byte. */
+  count: number;
+  text: string;
+}
+
+/** The replies that have no name. */
+export interface Replies {
+  "POST /tokens": Token & {
+    /** Shown only now. */
+    token: string;
+  };
+  "GET /tokens": {
+    tokens: Token[];
+  };
+  "GET /account/export": {
+    user: User;
+    submissions: (Submission & {
+      /** A profile's report in base64, while it is kept. */
+      ncu_report?: string;
+    })[];
+    shares: Share[];
+  };
+  "GET /admin/users": {
+    total: number;
+    users: Account[];
+  };
+  "GET /organiser/problems": {
+    problems: EventProblem[];
+  };
+  "GET /contests": {
+    contests: Contest[];
+  };
+  "GET /contests/{id}/entrants": {
+    entrants: Entrant[];
+  };
+  "GET /contests/{id}/submissions": {
+    total: number;
+    submissions: Attempt[];
+  };
+  "GET /contests/{id}/messages": {
+    messages: Message[];
+  };
+  "GET /problems": {
+    problems: ProblemSummary[];
+  };
+  "GET /problems/{slug}/solutions": {
+    /** Whether the caller may read their source, at /submissions/{id}. */
+    unlocked: boolean;
+    solutions: (SubmissionSummary & {
+      /** Only when unlocked. */
+      note?: string;
+    })[];
+  };
+  "GET /tracks": {
+    tracks: Track[];
+  };
+  "GET /screens": {
+    screens: Screen[];
+  };
+  "GET /screens/{id}/candidates": {
+    now_ms: number;
+    blind: boolean;
+    candidates: Candidate[];
+  };
+  "PUT /candidate/drafts/{slug}": {
+    revision: number;
+    synced_ms: number;
+    ends_ms: number;
+  };
+  "POST /submissions": {
+    id: number;
+  };
+  "POST /comparisons": {
+    id: number;
+  };
+  "POST /shares": {
+    code: string;
+  };
+  "GET /shares/{code}": Share & {
+    code: string;
+    user: string;
+    created_ms: number;
+  };
 }

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { eventsApi, type AuditEntry } from "../api/events";
+import { eventsApi } from "../api/events";
+import type { AuditEntry } from "../api/types";
 import { useResource } from "../lib/async";
 import { capitalised } from "../lib/format";
 import { Pager } from "./page";

@@ -1,6 +1,7 @@
 // The settings that a contest and a hiring screen both have.
 import { useState } from "preact/hooks";
-import { eventsApi, type Event, type EventProblem, type EventSettings } from "../api/events";
+import { eventsApi } from "../api/events";
+import type { Event, EventProblem } from "../api/types";
 import { useResource } from "../lib/async";
 import { useSession } from "../lib/session";
 import { Field, Search, type Fields } from "./form";
@@ -163,7 +164,7 @@ export function EventFields(props: Props) {
   );
 }
 
-export function readEventFields(field: Fields): EventSettings {
+export function readEventFields(field: Fields) {
   const words = (name: string) => field(name).match(/[^\s,;]+/g) ?? [];
   const problems = words("problems");
   if (problems.length === 0) throw new Error("Choose at least one problem.");

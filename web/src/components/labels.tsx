@@ -1,6 +1,5 @@
 // The small pieces that recur in tables and headings.
-import type { Verdict } from "../api/result";
-import type { Kind, ProblemSummary, SubmissionSummary } from "../api/types";
+import type { Kind, ProblemSummary, SubmissionSummary, Verdict } from "../api/types";
 import { age, capitalised, duration } from "../lib/format";
 import { paths } from "../lib/router";
 import { Icon, type IconName } from "./icon";
@@ -30,6 +29,7 @@ export const KINDS: Record<Kind, string> = {
   check: "Check",
   compare: "Comparison",
   play: "Playground",
+  baseline: "Baseline",
 };
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {

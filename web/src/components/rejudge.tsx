@@ -1,7 +1,7 @@
 // Judging a problem's entries again, aside, and showing what would change before it applies.
 import { useState } from "preact/hooks";
-import { eventsApi, type Batch, type EventProblem, type Rejudge } from "../api/events";
-import type { Verdict } from "../api/result";
+import { eventsApi } from "../api/events";
+import type { Batch, EventProblem, Rejudge, Verdict } from "../api/types";
 import { useInterval, useResource } from "../lib/async";
 import { count, plural } from "../lib/format";
 import { ConfirmButton, Form, Select } from "./form";

@@ -1,7 +1,7 @@
 // The most alike entries of a contest or a screen, and any pair of them side by side.
 import { useMemo, useState } from "preact/hooks";
 import { get, query, url } from "../api";
-import type { EventProblem } from "../api/events";
+import type { EventProblem } from "../api/types";
 import { useResource } from "../lib/async";
 import { percent, plural } from "../lib/format";
 import { Select } from "./form";

@@ -1,4 +1,4 @@
-import type { Skipped } from "../api/events";
+import type { Skipped } from "../api/types";
 import { capitalised, plural } from "../lib/format";
 import { Notice } from "./states";
 import { Table } from "./table";

@@ -1,5 +1,4 @@
 import type { ComponentChildren } from "preact";
-import type { Ranked } from "../api/types";
 
 export interface Column<Row> {
   title: string;
@@ -48,7 +47,10 @@ export function Table<Row>({ label, rows, rowKey, highlight, ...props }: Props<R
 }
 
 /** A page of a ranking, with one's own row added if it is on another page. */
-export function withOwnRow<Row extends { user: string; rank: number }>(page: Ranked<Row>): Row[] {
+export function withOwnRow<Row extends { user: string; rank: number }>(page: {
+  entries: Row[];
+  me?: Row;
+}): Row[] {
   const { entries, me } = page;
   if (!me || entries.some(({ user }) => user === me.user)) return entries;
   return [...entries, me].sort((a, b) => a.rank - b.rank);

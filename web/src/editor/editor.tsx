@@ -16,7 +16,7 @@ import {
 } from "@codemirror/view";
 import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
-import type { Analysis, Diagnostic, Result } from "../api/result";
+import type { Analysis, Diagnostic, Result } from "../api/types";
 import { spliceBetween } from "../lib/splice";
 import { overtype } from "./overtype";
 import { sourceView } from "./setup";

@@ -1,7 +1,7 @@
 // A strip in the gutter that shows what each line wastes. It loads with the first analysis.
 import { RangeSet, StateEffect, StateField, type EditorState } from "@codemirror/state";
 import { EditorView, GutterMarker, gutter } from "@codemirror/view";
-import type { Analysis, LineCounts } from "../api/result";
+import type { Analysis, LineCounts } from "../api/types";
 import { MEASURES } from "../result/measures";
 
 // A line that wastes this share of the whole gets the full colour.
@@ -29,14 +29,16 @@ function heatOf(counts: LineCounts, { hazards }: Analysis): Heat | undefined {
     ...MEASURES.flatMap(({ title, of }) => (of(counts) ? `${title}: ${of(counts)}` : [])),
     ...own.map(({ text }) => text),
   ];
-  const share = own.length ? 1 : Math.min(1, counts.heat / HOTTEST);
+  const share = own.length ? 1 : Math.min(1, (counts.heat ?? 0) / HOTTEST);
   return facts.length ? new Heat(share, facts.join("\n")) : undefined;
 }
 
 function place({ doc }: EditorState, analysis: Analysis): RangeSet<Heat> {
-  const inFile = analysis.lines.filter(({ line }) => line >= 1 && line <= doc.lines);
+  const inFile = analysis.lines.filter(({ line = 0 }) => line >= 1 && line <= doc.lines);
   return RangeSet.of(
-    inFile.flatMap((counts) => heatOf(counts, analysis)?.range(doc.line(counts.line).from) ?? []),
+    inFile.flatMap(
+      (counts) => heatOf(counts, analysis)?.range(doc.line(counts.line ?? 1).from) ?? [],
+    ),
     true,
   );
 }

@@ -2,7 +2,7 @@
 import { lintKeymap, setDiagnostics, type Diagnostic as Mark } from "@codemirror/lint";
 import { StateEffect, type EditorState } from "@codemirror/state";
 import { keymap, type EditorView } from "@codemirror/view";
-import type { Diagnostic } from "../api/result";
+import type { Diagnostic } from "../api/types";
 
 const keys = keymap.of(lintKeymap);
 

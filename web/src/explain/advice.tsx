@@ -1,4 +1,4 @@
-import type { Advice } from "../api/result";
+import type { Advice, Hazard } from "../api/types";
 import { Icon, type IconName } from "../components/icon";
 import { LineLink, type OnLine } from "../result/failure";
 
@@ -8,7 +8,7 @@ const LOOKS: Record<string, { tone: string; icon: IconName } | undefined> = {
   compute_bound: { tone: "plain", icon: "info" },
 };
 
-export function AdviceList(props: { label?: string; list: Advice[]; onLine: OnLine }) {
+export function AdviceList(props: { label?: string; list: (Advice | Hazard)[]; onLine: OnLine }) {
   if (props.list.length === 0) return null;
   return (
     <ul class="diagnostics" aria-label={props.label ?? "Advice"}>

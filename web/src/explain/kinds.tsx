@@ -1,7 +1,6 @@
 // The jobs that say why a kernel is slow or wrong. Each one's view is fetched with its first result.
 import type { ComponentType } from "preact";
-import type { Result } from "../api/result";
-import type { Kind } from "../api/types";
+import type { Kind, Result } from "../api/types";
 import { lazy } from "../components/lazy";
 import type { OnLine } from "../result/failure";
 

@@ -2,7 +2,7 @@
 // either marks both, and choosing one brings the other into view.
 import type { ComponentChild } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Code, Kernel } from "../api/inspection";
+import type { InspectedCode, InspectedKernel } from "../api/types";
 import { linesOf } from "../components/listing";
 import { count, plural } from "../lib/format";
 import { Panel, hue } from "./parts";
@@ -28,7 +28,7 @@ function instruction(text: string): ComponentChild {
   );
 }
 
-function countByLine(code?: Code): Map<number, number> {
+function countByLine(code?: InspectedCode): Map<number, number> {
   const counts = new Map<number, number>();
   for (const { line } of code?.rows ?? []) if (line) counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;
@@ -64,7 +64,7 @@ function pane(name: string, title: string, detail: string, rows: Row[], lines: n
   );
 }
 
-function codePane(language: Language, code: Code, lines: number[]) {
+function codePane(language: Language, code: InspectedCode, lines: number[]) {
   const rows: Row[] = code.rows.map(({ line, text }, index) => ({
     line,
     margin: line && line !== code.rows[index - 1]?.line ? line : "",
@@ -76,7 +76,7 @@ function codePane(language: Language, code: Code, lines: number[]) {
   return pane(language, LANGUAGES[language], plural(code.instructions, "instruction"), rows, lines);
 }
 
-function panesOf(kernel: Kernel, source: string, lines: number[]) {
+function panesOf(kernel: InspectedKernel, source: string, lines: number[]) {
   const weights = countByLine(kernel.sass ?? kernel.ptx);
   const rows = linesOf(source.replace(/\r\n?/g, "\n")).map(({ number = 0, parts }) => ({
     line: number,
@@ -115,7 +115,7 @@ const lineAt = ({ target }: Event) =>
   Number((target as Element).closest("[data-line]")?.getAttribute("data-line") ?? 0);
 
 interface Props {
-  kernel: Kernel;
+  kernel: InspectedKernel;
   source: string;
   architecture: string;
   /** The chosen line, or 0. */

@@ -1,6 +1,6 @@
 // An inspection: the advice, the whole solution against its device, and then one kernel at a time.
 import { useMemo, useState } from "preact/hooks";
-import type { Inspection, Kernel } from "../api/inspection";
+import type { InspectedKernel, Inspection } from "../api/types";
 import { Time } from "../components/labels";
 import { Notice } from "../components/states";
 import { Table } from "../components/table";
@@ -19,10 +19,14 @@ adoptStyles(styles);
 
 const sizeOrNone = (bytes = 0) => (bytes ? size(bytes) : <span class="muted">–</span>);
 
-function Kernels(props: { kernels: Kernel[]; chosen: number; onChoose: (index: number) => void }) {
+function Kernels(props: {
+  kernels: InspectedKernel[];
+  chosen: number;
+  onChoose: (index: number) => void;
+}) {
   const { kernels, chosen, onChoose } = props;
-  const has = (member: keyof Kernel) => kernels.some((kernel) => member in kernel);
-  const name = (kernel: Kernel) => (
+  const has = (member: keyof InspectedKernel) => kernels.some((kernel) => member in kernel);
+  const name = (kernel: InspectedKernel) => (
     <button
       class="link mono"
       title={kernel.full_name}
@@ -80,7 +84,7 @@ function Kernels(props: { kernels: Kernel[]; chosen: number; onChoose: (index: n
 }
 
 /** Instances of one template keep their arguments, so that they can be told apart. */
-function toldApart(kernels: Kernel[]): Kernel[] {
+function toldApart(kernels: InspectedKernel[]): InspectedKernel[] {
   return kernels.map((kernel) => {
     const twins = kernels.some((other) => other !== kernel && other.name === kernel.name);
     const templated = /<.{1,40}>$/.exec(kernel.full_name ?? "");
@@ -88,7 +92,7 @@ function toldApart(kernels: Kernel[]): Kernel[] {
   });
 }
 
-function longest(kernels: Kernel[]): number {
+function longest(kernels: InspectedKernel[]): number {
   const times = kernels.map(({ time_us = 0 }) => time_us);
   return times.indexOf(Math.max(...times));
 }
@@ -111,7 +115,7 @@ function Findings({
   }
 
   function followAdvice(to: number) {
-    const hasLine = ({ ptx }: Kernel) => ptx?.rows.some((row) => row.line === to);
+    const hasLine = ({ ptx }: InspectedKernel) => ptx?.rows.some((row) => row.line === to);
     if (kernel && !hasLine(kernel) && kernels.some(hasLine)) setChosen(kernels.findIndex(hasLine));
     setLine(to);
     onLine(to);

@@ -1,14 +1,17 @@
 // How many of a kernel's blocks a multiprocessor holds, why no more, and whether its grid fills it.
-import type { Kernel, Occupancy, Resource } from "../api/inspection";
+import type { InspectedKernel, Occupancy, Resource } from "../api/types";
 import { count, figure, percent, plural, size } from "../lib/format";
 import { Panel, volume } from "./parts";
 
 const WARP_THREADS = 32;
 
-export const sharedBytes = (kernel: Kernel) =>
+export const sharedBytes = (kernel: InspectedKernel) =>
   (kernel.static_shared_bytes ?? 0) + (kernel.dynamic_shared_bytes ?? 0);
 
-export const RESOURCES: Record<Resource, { name: string; use: (kernel: Kernel) => string }> = {
+export const RESOURCES: Record<
+  Resource,
+  { name: string; use: (kernel: InspectedKernel) => string }
+> = {
   registers: { name: "Registers", use: ({ registers = 0 }) => `${registers} a thread` },
   shared_memory: { name: "Shared memory", use: (kernel) => `${size(sharedBytes(kernel))} a block` },
   warps: {
@@ -20,7 +23,7 @@ export const RESOURCES: Record<Resource, { name: string; use: (kernel: Kernel) =
 };
 
 interface Props {
-  kernel: Kernel;
+  kernel: InspectedKernel;
   occupancy: Occupancy;
   multiprocessors?: number;
 }

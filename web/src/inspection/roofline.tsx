@@ -1,6 +1,6 @@
 // The roofline: the device's measured peaks, and the solution's point beneath them.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Arithmetic, Roofline } from "../api/inspection";
+import type { PeakRates, Roof, Roofline } from "../api/types";
 import { Stat } from "../components/labels";
 import { duration, figure, percent } from "../lib/format";
 import { Panel } from "./parts";
@@ -19,10 +19,15 @@ export const NEAR_THE_ROOF = 0.8;
 
 const tflops = ({ operations, time_us }: Roofline) => operations / time_us / 1e6;
 
+function arithmeticPeak(roofline: Roofline): number | undefined {
+  const peaks: Partial<Record<Roof, number>> = roofline.peak_tflop_per_s;
+  return peaks[roofline.arithmetic];
+}
+
 export function Summary({ roofline }: { roofline: Roofline }) {
-  const { bytes, operations, time_us, peak_gb_per_s, arithmetic, limit, share } = roofline;
+  const { bytes, operations, time_us, peak_gb_per_s, limit, share } = roofline;
   const bandwidth = bytes / time_us / 1e3;
-  const peak = roofline.peak_tflop_per_s[arithmetic] ?? Infinity;
+  const peak = arithmeticPeak(roofline) ?? Infinity;
   return (
     <dl class="stats">
       <Stat
@@ -68,7 +73,7 @@ function layOut(roofline: Roofline, width: number, height: number) {
   const slope = roofline.peak_gb_per_s / 1e3;
   const intensity = roofline.operations / roofline.bytes;
   // The 8-bit roof would only crowd a plot that it has nothing to do with.
-  const roofs = (Object.entries(roofline.peak_tflop_per_s) as [Arithmetic, number][])
+  const roofs = (Object.entries(roofline.peak_tflop_per_s) as [keyof PeakRates, number][])
     .filter(([name]) => name !== "tensor_8bit" || name === roofline.arithmetic)
     .sort((a, b) => b[1] - a[1]);
   const top = Math.max(...roofs.map(([, peak]) => peak));
@@ -124,7 +129,7 @@ function Roofs({ roofline, layout }: { roofline: Roofline; layout: Layout }) {
   const { x, y, slope, roofs, top, right, bottom } = layout;
   const onSlope = (peak: number) => `${x.at(peak / slope)} ${y.at(peak)}`;
   const foot = slope * x.least;
-  const own = `M${onSlope(foot)}L${onSlope(roofline.peak_tflop_per_s[roofline.arithmetic] ?? top)}H${right}`;
+  const own = `M${onSlope(foot)}L${onSlope(arithmeticPeak(roofline) ?? top)}H${right}`;
   const degrees = (Math.atan2(y.at(10) - y.at(1), x.at(10) - x.at(1)) * 180) / Math.PI;
   return (
     <>
@@ -158,10 +163,7 @@ function Roofs({ roofline, layout }: { roofline: Roofline; layout: Layout }) {
 function Point({ roofline, layout }: { roofline: Roofline; layout: Layout }) {
   const { x, y, slope, intensity, right, bottom } = layout;
   const achieved = tflops(roofline);
-  const roof = Math.min(
-    slope * intensity,
-    roofline.peak_tflop_per_s[roofline.arithmetic] ?? Infinity,
-  );
+  const roof = Math.min(slope * intensity, arithmeticPeak(roofline) ?? Infinity);
   const [left, high] = [x.at(intensity), y.at(achieved)];
   const side = left > right * 0.6 ? -1 : 1;
   const gap =

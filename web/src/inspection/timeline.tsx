@@ -1,6 +1,6 @@
 // A traced round: a lane for each stream, and a bar for each launch, copy and fill.
 import { useState } from "preact/hooks";
-import type { Interval, Kernel, Span, Timeline } from "../api/inspection";
+import type { InspectedKernel, Interval, Span, Timeline } from "../api/types";
 import { count, duration, figure, percent, plural, size } from "../lib/format";
 import { Panel, hue } from "./parts";
 
@@ -18,7 +18,7 @@ const SPANS_TO_ZOOM = 8;
 
 interface Props {
   timeline: Timeline;
-  kernels: Kernel[];
+  kernels: InspectedKernel[];
   onKernel: (index: number) => void;
 }
 

@@ -1,4 +1,4 @@
-import type { Edit } from "../api/screens";
+import type { Edit } from "../api/types";
 import { spliceBetween } from "./splice";
 
 export interface Range {

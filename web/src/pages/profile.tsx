@@ -1,5 +1,5 @@
 import { api } from "../api";
-import type { Profile } from "../api/types";
+import type { UserProfile } from "../api/types";
 import { Device, Stat, SubmissionLink, When } from "../components/labels";
 import { Page } from "../components/page";
 import { Score, rankText } from "../components/placing";
@@ -12,7 +12,7 @@ import { paths } from "../lib/router";
 const DAY_MS = 86_400_000;
 
 // A column for each week and a row for each weekday, Monday first, in UTC as the server counts.
-function Activity({ activity }: { activity: Profile["activity"] }) {
+function Activity({ activity }: { activity: UserProfile["activity"] }) {
   const byDay = new Map(activity.map(({ day, submissions }) => [day, submissions]));
   const total = activity.reduce((sum, { submissions }) => sum + submissions, 0);
   const length = 51 * 7 + (new Date().getUTCDay() || 7);
@@ -40,7 +40,7 @@ function Activity({ activity }: { activity: Profile["activity"] }) {
   );
 }
 
-function Solved({ solved }: { solved: Profile["solved"] }) {
+function Solved({ solved }: { solved: UserProfile["solved"] }) {
   if (solved.length === 0) return <Empty icon="check" title="No problem solved yet" />;
   return (
     <Table

@@ -1,5 +1,5 @@
 // What the emulator's analyser found: the advice, and then each line's counts.
-import type { LineCounts } from "../api/result";
+import type { LineCounts } from "../api/types";
 import { Table, type Column } from "../components/table";
 import { AdviceList } from "../explain/advice";
 import type { ExplanationProps } from "../explain/kinds";
@@ -10,7 +10,7 @@ export function Findings({ result: { analysis, advice = [] }, onLine }: Explanat
   if (!analysis) return null;
   const lines = analysis.lines.filter((line) => MEASURES.some(({ of }) => of(line)));
   const columns: Column<LineCounts>[] = [
-    { title: "Line", cell: ({ line }) => <LineLink line={line} onLine={onLine} /> },
+    { title: "Line", cell: ({ line = 0 }) => <LineLink line={line} onLine={onLine} /> },
     ...MEASURES.map(({ title, of }) => ({ title, cell: of, class: "number" })),
   ];
   return (

@@ -1,5 +1,5 @@
 // Two attempts, timed in interleaved rounds.
-import type { Comparison } from "../api/result";
+import type { Comparison } from "../api/types";
 import { Stat } from "../components/labels";
 import { Notice } from "../components/states";
 import { duration, percent } from "../lib/format";

@@ -1,6 +1,5 @@
 // The emulator's modelled cost, and what makes it up. It is never drawn as a time.
-import type { Cost } from "../api/result";
-import type { Standing } from "../api/types";
+import type { Cost, Standing } from "../api/types";
 import { Meter, Stat } from "../components/labels";
 import { costText } from "../components/placing";
 import { Table } from "../components/table";

@@ -1,4 +1,4 @@
-import type { Diagnostic, Failure, WrongMap } from "../api/result";
+import type { Diagnostic, Failure, WrongMap } from "../api/types";
 import { Icon } from "../components/icon";
 import { Stat } from "../components/labels";
 import { caseLabel, count, percent } from "../lib/format";

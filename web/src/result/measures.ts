@@ -1,5 +1,5 @@
 // The analyser's counts in words, for the table and for the editor's heat strip.
-import type { LineCounts } from "../api/result";
+import type { LineCounts } from "../api/types";
 import { count } from "../lib/format";
 
 const against = (actual: number, ideal: number) =>

@@ -1,7 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../api";
-import type { Stage } from "../api/result";
-import type { Submission } from "../api/types";
+import type { Stage, Submission } from "../api/types";
 import { Icon } from "../components/icon";
 import { Meter } from "../components/labels";
 import { ErrorNotice, Notice } from "../components/states";

@@ -1,6 +1,5 @@
 // The figures of a timed result. Nothing here is drawn for the emulator, which has none.
-import type { Result, Timing } from "../api/result";
-import type { Standing, Submission } from "../api/types";
+import type { Result, Standing, Submission, Timing } from "../api/types";
 import { Meter, Stat, Time } from "../components/labels";
 import { lazy } from "../components/lazy";
 import { libraryName } from "../components/placing";

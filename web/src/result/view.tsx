@@ -1,7 +1,6 @@
 // A submission, from the queue to its result: the verdict first, then what to do, then the evidence.
 import type { ComponentChildren } from "preact";
-import type { Result } from "../api/result";
-import type { Submission } from "../api/types";
+import type { Result, Submission } from "../api/types";
 import { Device, VerdictLabel } from "../components/labels";
 import { lazy } from "../components/lazy";
 import { Loaded, Notice } from "../components/states";

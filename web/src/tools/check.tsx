@@ -1,5 +1,5 @@
 // What compute-sanitizer found, and how far each of its tools got.
-import type { Check, Finding } from "../api/tools";
+import type { Check, Finding } from "../api/types";
 import { Icon } from "../components/icon";
 import { Status } from "../components/labels";
 import { Notice } from "../components/states";

@@ -1,7 +1,7 @@
 // A profile: the advice, and then what Nsight Compute counted for one kernel at a time.
 import { useState } from "preact/hooks";
 import { url } from "../api";
-import type { Profile, ProfiledKernel, ProfiledLine, Traffic } from "../api/tools";
+import type { Profile, ProfiledKernel, ProfiledLine, Traffic } from "../api/types";
 import { Meter, Stat, Time } from "../components/labels";
 import { Notice } from "../components/states";
 import { Table } from "../components/table";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { contestsApi, type Contest } from "../../api/contests";
-import type { Attempt } from "../../api/events";
+import { contestsApi } from "../../api/contests";
+import type { Attempt, Contest } from "../../api/types";
 import { clockText } from "../../components/countdown";
 import { Select } from "../../components/form";
 import { SubmissionLink, VerdictLabel } from "../../components/labels";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { contestsApi, type Contest, type Row, type Scoreboard } from "../../api/contests";
-import type { Cell } from "../../api/events";
+import { contestsApi } from "../../api/contests";
+import type { Cell, Contest, Row, Scoreboard } from "../../api/types";
 import { problemLetter } from "../../components/event-fields";
 import { Check } from "../../components/form";
 import { Icon } from "../../components/icon";

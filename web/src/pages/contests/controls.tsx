@@ -1,6 +1,6 @@
 // What an organiser does to a contest, in the order in which it is usually done.
-import { contestsApi, type Contest, type ContestSettings } from "../../api/contests";
-import type { Batch } from "../../api/events";
+import { contestsApi } from "../../api/contests";
+import type { Batch, Contest, ContestSettings } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Field } from "../../components/form";
 import { Status } from "../../components/labels";

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { PAGE_ROWS } from "../../api";
-import { contestsApi, type Contest, type Entrant } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Contest, Entrant } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Field, Search } from "../../components/form";
 import { Pager } from "../../components/page";

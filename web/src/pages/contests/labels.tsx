@@ -1,5 +1,5 @@
 // How a contest's clock and rules are put into words.
-import type { Contest } from "../../api/contests";
+import type { Contest } from "../../api/types";
 import { Countdown, MINUTE_MS, useServerNow } from "../../components/countdown";
 import { problemLetter } from "../../components/event-fields";
 import { Status } from "../../components/labels";

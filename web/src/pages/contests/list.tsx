@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { contestsApi, type Contest } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Contest } from "../../api/types";
 import { Device } from "../../components/labels";
 import { Page, Pager } from "../../components/page";
 import { Empty, Loaded } from "../../components/states";

@@ -1,6 +1,7 @@
 // A contest and its messages, kept up to date for as long as a page shows them.
 import { useCallback, useEffect, useRef } from "preact/hooks";
-import { contestsApi, type Contest, type Message } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Contest, Message } from "../../api/types";
 import { useInterval, useResource, type Resource } from "../../lib/async";
 
 // A proxy that holds back the stream raises no error, so the contest is polled too.

@@ -1,6 +1,7 @@
 // Announcements and clarifications.
 import { useEffect } from "preact/hooks";
-import { contestsApi, type Message } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Message } from "../../api/types";
 import { ConfirmButton, Form } from "../../components/form";
 import { Status, When } from "../../components/labels";
 import { Empty, Notice } from "../../components/states";

@@ -1,5 +1,5 @@
-import { contestsApi, type Contest, type Entrant } from "../../api/contests";
-import type { EventProblem } from "../../api/events";
+import { contestsApi } from "../../api/contests";
+import type { Contest, Entrant, EventProblem } from "../../api/types";
 import { problemLetter } from "../../components/event-fields";
 import { ConfirmButton, Copyable, Field, Form } from "../../components/form";
 import { Stat } from "../../components/labels";

@@ -1,4 +1,5 @@
-import { eventsApi, type EventProblem } from "../../api/events";
+import { eventsApi } from "../../api/events";
+import type { EventProblem } from "../../api/types";
 import { ConfirmButton } from "../../components/form";
 import { Page } from "../../components/page";
 import { Empty, Loaded } from "../../components/states";

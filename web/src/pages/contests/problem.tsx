@@ -1,7 +1,6 @@
 // A contest's problem: the usual workspace, under the contest's clock.
 import { api } from "../../api";
-import type { Contest } from "../../api/contests";
-import type { JobRequest, Problem } from "../../api/types";
+import type { Contest, JobRequest, Problem } from "../../api/types";
 import { problemLetter } from "../../components/event-fields";
 import { Page } from "../../components/page";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";

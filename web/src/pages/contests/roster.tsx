@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { contestsApi, type Roster } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Roster } from "../../api/types";
 import { Icon } from "../../components/icon";
 import { Section } from "../../components/page";
 import { SkippedLines } from "../../components/skipped";

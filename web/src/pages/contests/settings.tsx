@@ -1,6 +1,7 @@
 // Making a contest, and changing one.
 import { useState } from "preact/hooks";
-import { contestsApi, type Contest, type ContestSettings } from "../../api/contests";
+import { contestsApi } from "../../api/contests";
+import type { Contest, ContestSettings } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { EventFields, readEventFields } from "../../components/event-fields";
 import { Field, Form, type Fields } from "../../components/form";

@@ -1,6 +1,6 @@
 // Speed over attempts. It is SVG, unlike the site's other plots, so that it prints sharply at the
 // paper's width and in the paper's colours.
-import type { Attempt } from "../../api/events";
+import type { Attempt } from "../../api/types";
 import { duration } from "../../lib/format";
 
 const LABELLED_POINTS = 8;

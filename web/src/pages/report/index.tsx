@@ -1,5 +1,6 @@
 // A candidate's report, for the screen and for paper.
-import { screensApi, type Report } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { Report } from "../../api/types";
 import { Form } from "../../components/form";
 import { Stat, Time } from "../../components/labels";
 import { MembersOnly, Page } from "../../components/page";

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { screensApi, type Candidate, type Recording } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { Candidate, Recording } from "../../api/types";
 import { clockText } from "../../components/countdown";
 import { Select } from "../../components/form";
 import { Icon } from "../../components/icon";

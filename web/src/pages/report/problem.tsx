@@ -1,8 +1,7 @@
 // One problem's part of a report.
 import { useMemo } from "preact/hooks";
 import { api } from "../../api";
-import type { Attempt, Cell, EventProblem } from "../../api/events";
-import type { Candidate } from "../../api/screens";
+import type { Attempt, Candidate, Cell, EventProblem } from "../../api/types";
 import { clockText } from "../../components/countdown";
 import { Time, VerdictLabel } from "../../components/labels";
 import { Changes, Listing, linesOf } from "../../components/listing";

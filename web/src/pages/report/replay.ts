@@ -1,5 +1,5 @@
 // Rebuilds a candidate's text after any number of their edits, and knows which of it was pasted.
-import type { Edit, Recording } from "../../api/screens";
+import type { Edit, Recording } from "../../api/types";
 import { applyEdit, editBetween, type Range } from "../../lib/edits";
 
 const CHECKPOINT_EDITS = 200;

@@ -1,6 +1,7 @@
 // Previews: staff sit the screen as a candidate would, and their best times set the scale.
 import { useEffect, useState } from "preact/hooks";
-import { screensApi, type CandidateLink, type Screen } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { CandidateLink, Screen } from "../../api/types";
 import { ProblemName } from "../../components/event-fields";
 import { Time } from "../../components/labels";
 import { Section } from "../../components/page";

@@ -1,7 +1,7 @@
 // The status table.
 import { useState } from "preact/hooks";
-import type { Cell } from "../../api/events";
-import { screensApi, type Candidate, type Screen } from "../../api/screens";
+import type { Candidate, Cell, Screen } from "../../api/types";
+import { screensApi } from "../../api/screens";
 import { clockText, useServerNow } from "../../components/countdown";
 import { Search, Select } from "../../components/form";
 import { Icon } from "../../components/icon";

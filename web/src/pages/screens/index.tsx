@@ -1,7 +1,8 @@
 // The list of screens, and the making of one.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { screensApi, type Screen } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { Screen } from "../../api/types";
 import { Device, When } from "../../components/labels";
 import { MembersOnly, Page, Pager } from "../../components/page";
 import { Empty, Loaded } from "../../components/states";

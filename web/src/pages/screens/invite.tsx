@@ -1,6 +1,7 @@
 // Pasting names for links. The server keeps only a link's hash, so each is shown once.
 import { useState } from "preact/hooks";
-import { screensApi, type CandidateLink, type Invited, type Screen } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { CandidateLink, Invited, Screen } from "../../api/types";
 import { Copyable, Dialog, Form, type Fields } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { SkippedLines } from "../../components/skipped";

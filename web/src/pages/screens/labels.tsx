@@ -1,5 +1,5 @@
 // The small pieces that the pages of screens share.
-import type { Candidate, CandidateState } from "../../api/screens";
+import type { Candidate, CandidateState } from "../../api/types";
 import { Check } from "../../components/form";
 import type { IconName } from "../../components/icon";
 import { Status } from "../../components/labels";

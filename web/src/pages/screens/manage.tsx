@@ -1,6 +1,7 @@
 // What an organiser can do about one candidate.
 import { useState } from "preact/hooks";
-import { screensApi, type Candidate, type CandidateLink } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { Candidate, CandidateLink } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Copyable, Dialog, Field, Form, type Fields } from "../../components/form";
 import { Notice } from "../../components/states";

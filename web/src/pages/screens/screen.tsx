@@ -1,6 +1,7 @@
 // One screen, as its staff see it.
 import { useState } from "preact/hooks";
-import { screensApi, type Candidate, type Screen } from "../../api/screens";
+import { screensApi } from "../../api/screens";
+import type { Candidate, Screen } from "../../api/types";
 import { AuditLog } from "../../components/audit";
 import { ConfirmButton } from "../../components/form";
 import { MembersOnly, Page, Section } from "../../components/page";

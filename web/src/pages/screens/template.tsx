@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api";
-import type { Screen } from "../../api/screens";
+import type { Screen } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { EventFields, readEventFields } from "../../components/event-fields";
 import { Check, Field, Form, type Fields } from "../../components/form";

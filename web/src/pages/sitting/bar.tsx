@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { isPassing } from "../../api";
-import type { Sitting } from "../../api/screens";
+import type { Sitting } from "../../api/types";
 import { Countdown, useServerNow } from "../../components/countdown";
 import { ThemeButton } from "../../components/header";
 import { Icon } from "../../components/icon";

@@ -1,6 +1,7 @@
 // A candidate's line to the server: what it last said of the sitting, its clock, and the drafts.
 import { ApiError, candidateSecret } from "../../api";
-import { sittingApi, type Sitting } from "../../api/screens";
+import { sittingApi } from "../../api/screens";
+import type { Sitting } from "../../api/types";
 import { asError } from "../../lib/async";
 import { Store } from "../../lib/store";
 import { Drafts } from "./drafts";

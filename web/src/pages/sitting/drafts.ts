@@ -1,8 +1,8 @@
 // A candidate's drafts. Each keystroke goes into a journal in the browser's storage, and leaves it
 // only when the server has acknowledged it, so neither a lost connection nor a reload loses any.
 import { ApiError, isPassing } from "../../api";
-import { sittingApi, type Edit, type SavedDraft } from "../../api/screens";
-import type { Problem } from "../../api/types";
+import { sittingApi } from "../../api/screens";
+import type { Draft, Edit, Problem } from "../../api/types";
 import { asError } from "../../lib/async";
 import { applyEdit, editBetween } from "../../lib/edits";
 import { keep, stored } from "../../lib/storage";
@@ -128,7 +128,7 @@ export class Drafts {
   }
 
   /** Takes in what another device saved. Anything unsaved here is set aside, not dropped. */
-  receive({ problem: slug, source, revision }: SavedDraft): void {
+  receive({ problem: slug, source, revision }: Draft): void {
     const journal = this.shelf.journals[slug] ?? synced(0, source);
     if (revision <= journal.revision || this.otherTabIsTyping) return;
     if (journal.sent > 0 && sentText(journal) === source) {

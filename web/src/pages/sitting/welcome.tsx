@@ -1,5 +1,5 @@
 // The pages before and after the clock runs.
-import type { Sitting } from "../../api/screens";
+import type { Sitting } from "../../api/types";
 import { ConfirmButton } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Stat } from "../../components/labels";

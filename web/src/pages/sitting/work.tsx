@@ -1,7 +1,6 @@
 // The workspace: of the warm-up, and of the problems while the clock runs.
 import { api } from "../../api";
-import type { Sitting } from "../../api/screens";
-import type { Problem, SubmissionSummary } from "../../api/types";
+import type { Problem, Sitting, SubmissionSummary } from "../../api/types";
 import { ConfirmButton } from "../../components/form";
 import { Time, VerdictLabel, When } from "../../components/labels";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";

@@ -1,0 +1,94 @@
+# What admins see and set.
+
+Account:
+  allOf:
+    - { $ref: User }
+    - type: object
+      required: [disabled, submissions, stored_bytes]
+      properties:
+        stored_bytes: { type: integer }
+        quota_mib: { type: integer, description: Absent where the site's applies. }
+        disabled: { type: boolean }
+        submissions: { type: integer }
+
+Broker:
+  type: object
+  description: With serve --nats. Admins only.
+  required: [up]
+  properties:
+    up: { type: boolean }
+    message: { type: string, description: Why it is not. }
+
+Judge:
+  type: object
+  required: [state]
+  properties:
+    state: { enum: [starting, idle, busy, draining, down] }
+    name: { type: string, description: HOST/INDEX. Admins only. }
+    slots: { type: integer, description: How many jobs it holds at once. Admins only. }
+    submissions:
+      type: array
+      items: { type: integer }
+      description: What it holds. Admins only.
+    finished: { type: integer, description: Jobs. Admins only. }
+    drained: { type: boolean, description: "By an admin, by its name. Admins only." }
+    backend: { $ref: Backend }
+    device: { type: string }
+    toolchain: { type: string }
+    notice: { type: string, description: Why the emulator was taken. }
+    message:
+      type: string
+      description: Why it is down, or its last job failed. Admins only.
+    submission: { type: integer, description: The first of those. Admins only. }
+    restarts: { type: integer, description: Admins only. }
+
+Settings:
+  type: object
+  description: An answer has every member.
+  properties:
+    sign_up: { enum: [open, invite] }
+    quota_mib:
+      type: integer
+      description: "For each account: 1 to 1000000, and 128 at first."
+    keep_runs_days:
+      type: integer
+      description: Then runs and cancelled jobs are deleted. 90 at first; 0 is for ever.
+
+Disk:
+  type: object
+  required: [database_bytes, free_bytes, full, deleting]
+  properties:
+    database_bytes: { type: integer }
+    free_bytes: { type: integer }
+    full: { type: boolean, description: Submissions and shares get 507. }
+    deleting:
+      type: boolean
+      description: Something deleted may still be in the database's files.
+
+Queue:
+  type: object
+  required: [judges, total, submissions]
+  properties:
+    draining: { type: boolean }
+    broker: { $ref: Broker }
+    judges: { type: array, items: { $ref: Judge } }
+    total: { type: integer }
+    submissions: { type: array, items: { $ref: SubmissionSummary } }
+
+AuditEntry:
+  type: object
+  required: [id, at_ms, actor, action, path]
+  properties:
+    id: { type: integer }
+    at_ms: { type: integer }
+    actor: { type: string }
+    action: { type: string, description: Such as "viewed a report". }
+    path: { type: string, description: Of the request. }
+    detail: { type: string, description: "The settings that were sent, as JSON." }
+
+Audit:
+  type: object
+  required: [total, entries]
+  properties:
+    total: { type: integer }
+    entries: { type: array, items: { $ref: AuditEntry }, description: Newest first. }

@@ -1,0 +1,187 @@
+# Leaderboards and rankings.
+
+Board:
+  type: object
+  description: "Results that can be compared: one problem version, device model and toolchain."
+  required: [id, problem, problem_version, backend, device, toolchain, label, timed, current]
+  properties:
+    id: { type: integer }
+    problem: { type: string }
+    problem_version: { type: string }
+    backend: { $ref: Backend }
+    device: { type: string }
+    toolchain: { type: string }
+    label: { type: string, description: For a heading or a menu. }
+    timed:
+      type: boolean
+      description: False for the emulator, whose board has no times.
+    current: { type: boolean, description: Of the installed version of the problem. }
+    cost_model:
+      type: integer
+      description: "Present where the emulator's board is ranked by modelled cost: the one model whose
+        costs count."
+
+Placing:
+  type: object
+  description: A person's best on a board.
+  required: [rank, submission, created_ms]
+  properties:
+    rank: { type: integer, description: Entries that tie share one. }
+    submission: { type: integer }
+    time_us: { type: number, description: "The confirmed time, where there is one." }
+    cost:
+      type: number
+      description: Modelled, on the emulator; lower is better. It is not a time.
+    created_ms: { type: integer }
+    tied: { type: boolean, description: "Present if so: it shares its rank." }
+    confirming:
+      type: boolean
+      description: "Present if so: its time is a first measurement, and the site is taking another."
+    noise:
+      type: number
+      description: "Present once the time is confirmed: half its 95% interval, as a share of it."
+
+Entry:
+  allOf:
+    - { $ref: Placing }
+    - type: object
+      required: [user, published]
+      properties:
+        user: { type: string }
+        published: { type: boolean }
+
+Baseline:
+  type: object
+  description: A vendor's library, timed as a submission is. It takes no rank.
+  required: [name, version, time_us, ahead]
+  properties:
+    name: { type: string }
+    version: { type: string }
+    time_us: { type: number }
+    ahead: { type: integer, description: How many entries are faster. }
+
+BoardRecord:
+  type: object
+  description: It beat the one before by more than the noise.
+  required: [user, submission, created_ms]
+  properties:
+    user: { type: string }
+    submission: { type: integer }
+    time_us: { type: number }
+    cost:
+      type: number
+      description: Modelled, on the emulator; lower is better. It is not a time.
+    created_ms: { type: integer }
+
+Standing:
+  type: object
+  description: Of a ranked submission.
+  required: [board, rank, people, personal_best, leader]
+  properties:
+    board: { $ref: Board }
+    rank:
+      type: integer
+      description: Where this submission stands among other people's bests.
+    people: { type: integer }
+    personal_best: { type: boolean }
+    previous_best_us: { type: number, description: The author's best before this one. }
+    best_us: { type: number, description: The author's best now. }
+    leader: { type: string }
+    leader_us: { type: number }
+    best_cost: { type: number }
+    previous_best_cost: { type: number }
+    leader_cost: { type: number }
+    tied: { type: boolean, description: "Present if so: it shares its rank." }
+    confirming:
+      type: boolean
+      description: "Present if so: its time is a first measurement, and the site is taking another."
+    confirmed_us:
+      type: number
+      description: Its time when it was measured again, which is the one that counts.
+    noise:
+      type: number
+      description: "Present once the time is confirmed: half its 95% interval, as a share of it."
+    inside_noise:
+      type: boolean
+      description: "Present if so: its time is below the author's best, but it is not faster beyond the noise."
+    baseline: { $ref: Baseline }
+
+Standings:
+  type: object
+  required: [rank, user, points, solved, records]
+  properties:
+    rank: { type: integer }
+    user: { type: string }
+    points:
+      type: number
+      description: For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's
+        best current board. Ties score alike.
+    solved: { type: integer }
+    records:
+      type: integer
+      description: Problems on which they have the first rank, alone or shared.
+
+Leaderboard:
+  type: object
+  required: [boards, total, entries]
+  properties:
+    board: { $ref: Board, description: Absent until somebody has solved the problem. }
+    boards: { type: array, items: { $ref: Board } }
+    total: { type: integer }
+    entries: { type: array, items: { $ref: Entry } }
+    me: { $ref: Entry }
+    leader_us: { type: number }
+    leader_cost: { type: number }
+    baseline: { $ref: Baseline }
+
+Statistics:
+  type: object
+  required: [times_us, records]
+  properties:
+    board: { $ref: Board }
+    times_us:
+      type: array
+      items: { type: number }
+      description: Each person's best, rising; evenly thinned to at most 1,000.
+    records: { type: array, items: { $ref: BoardRecord } }
+    costs:
+      type: array
+      items: { type: number }
+      description: As times_us, on a board of modelled costs.
+    cost_records: { type: array, items: { $ref: BoardRecord } }
+
+Ranking:
+  type: object
+  required: [total, entries]
+  properties:
+    total: { type: integer }
+    entries: { type: array, items: { $ref: Standings } }
+    me: { $ref: Standings }
+
+UserProfile:
+  type: object
+  required: [user, solved, activity]
+  properties:
+    user: { $ref: User }
+    standings: { $ref: Standings }
+    solved:
+      type: array
+      items:
+        allOf:
+          - { $ref: Placing }
+          - type: object
+            required: [problem, title, board, people]
+            properties:
+              problem: { type: string }
+              title: { type: string }
+              board: { $ref: Board }
+              people: { type: integer }
+    activity:
+      type: array
+      items:
+        type: object
+        description: The last year; days without a submission are left out.
+        required: [day, submissions]
+        properties:
+          day: { type: string, description: "YYYY-MM-DD, UTC." }
+          submissions: { type: integer }

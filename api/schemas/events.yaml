@@ -1,0 +1,199 @@
+# What contests and screens share.
+
+Power:
+  enum: [none, review, manage]
+  description: The caller's. Admins, and organisers who own it or are on its staff, manage. Reviewers
+    on its staff review.
+
+EventProblem:
+  type: object
+  required: [slug, title, private]
+  properties:
+    slug: { type: string }
+    title: { type: string }
+    private: { type: boolean }
+
+Event:
+  type: object
+  description: What contests and screens share.
+  required:
+    [
+      id,
+      title,
+      description,
+      device,
+      timed,
+      created_ms,
+      now_ms,
+      power,
+      problem_count,
+      entrant_count
+    ]
+  properties:
+    id: { type: integer }
+    title: { type: string }
+    description: { type: string }
+    device: { type: string }
+    timed: { type: boolean, description: False on the emulator. }
+    created_ms: { type: integer }
+    now_ms: { type: integer, description: The server's clock. }
+    power: { $ref: Power }
+    problem_count: { type: integer }
+    entrant_count: { type: integer, description: "People, teams or candidates." }
+    problems:
+      type: array
+      items: { $ref: EventProblem }
+      description: Not in lists. Before the start, only for staff. Read each at /problems/{slug}.
+    owner: { type: string, description: For staff; not in lists. }
+    staff:
+      type: array
+      items: { type: string }
+      description: For staff; not in lists.
+
+Cell:
+  type: object
+  required: [problem, solved, attempts, pending, points]
+  properties:
+    problem: { type: string }
+    solved: { type: boolean }
+    attempts:
+      type: integer
+      description: Those that count; under solved, up to the first accepted one.
+    pending: { type: integer, description: "Not yet judged, or hidden by the freeze." }
+    points: { type: number, description: "Up to 100; under solved, 0 or 1." }
+    submission: { type: integer, description: The one that counts. }
+    time_us: { type: number }
+    minute: { type: integer, description: "Under solved: since the start." }
+    best: { type: boolean, description: "The fastest, or under solved the first." }
+    final:
+      type: object
+      required: [rounds, failed, tied]
+      properties:
+        rounds: { type: integer }
+        failed: { type: integer, description: One failed round loses the problem. }
+        median_us: { type: number }
+        spread_us: { type: number, description: Half the range. }
+        tied:
+          type: boolean
+          description: Inside the noise of another entry, and scored alike.
+    correctness:
+      type: number
+      description: "Screens: the share of cases passed, 0 to 1."
+    speed:
+      type: number
+      description: "Screens: the staff's time over theirs, 0 to 1. Absent without a staff time."
+    staff_us: { type: number, description: Screens. }
+    cost:
+      type: number
+      description: Modelled, on the emulator; lower is better. It is not a time.
+
+Attempt:
+  type: object
+  required: [id, entrant, name, problem, created_ms, status, automatic]
+  properties:
+    id: { type: integer, description: "Read it whole at /submissions/{id}." }
+    entrant: { type: integer }
+    name: { type: string }
+    problem: { type: string }
+    created_ms: { type: integer }
+    status: { enum: [queued, running, done] }
+    verdict: { $ref: Verdict }
+    time_us: { type: number }
+    floor_us:
+      type: number
+      description: The hardware's limit, to compare with time_us.
+    passed: { type: integer }
+    total: { type: integer }
+    automatic:
+      type: boolean
+      description: A draft that was judged at the end of a screen.
+    cost:
+      type: number
+      description: Modelled, on the emulator; lower is better. It is not a time.
+
+Skipped:
+  type: object
+  required: [line, text, reason]
+  properties:
+    line: { type: integer }
+    text: { type: string }
+    reason: { type: string }
+
+Batch:
+  type: object
+  required: [state, done, total]
+  properties:
+    state: { enum: [none, running, done] }
+    done: { type: integer }
+    total: { type: integer }
+
+RankChange:
+  type: object
+  required: [entrant, name, rank_before, rank_after, points_before, points_after]
+  properties:
+    entrant: { type: integer }
+    name: { type: string }
+    rank_before: { type: integer }
+    rank_after: { type: integer }
+    points_before: { type: number }
+    points_after: { type: number }
+
+Rejudge:
+  allOf:
+    - { $ref: Batch }
+    - type: object
+      properties:
+        problem: { type: string }
+        verdicts:
+          type: array
+          items:
+            type: object
+            required: [submission, name, before, after]
+            properties:
+              submission: { type: integer }
+              name: { type: string }
+              before: { $ref: Verdict }
+              after: { $ref: Verdict }
+        ranks: { type: array, items: { $ref: RankChange } }
+
+Similar:
+  type: object
+  required: [entrant, name, submission]
+  properties:
+    entrant: { type: integer }
+    name: { type: string }
+    submission: { type: integer }
+
+Similarity:
+  type: object
+  required: [problem, pairs]
+  properties:
+    problem: { type: string }
+    pairs:
+      type: array
+      items:
+        type: object
+        required: [a, b, share]
+        properties:
+          a: { $ref: Similar }
+          b: { $ref: Similar }
+          share: { type: number, description: "Of the shorter one, 0 to 1." }
+
+SideBySide:
+  type: object
+  required: [share, a_source, b_source, matches]
+  properties:
+    share: { type: number }
+    a_source: { type: string }
+    b_source: { type: string }
+    matches:
+      type: array
+      items:
+        type: object
+        description: Lines, from 1.
+        required: [a_first, a_last, b_first, b_last]
+        properties:
+          a_first: { type: integer }
+          a_last: { type: integer }
+          b_first: { type: integer }
+          b_last: { type: integer }

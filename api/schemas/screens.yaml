@@ -1,0 +1,236 @@
+# Hiring screens.
+
+ScreenSettings:
+  type: object
+  description: Once a candidate has started, a change to problems or device is 409.
+  properties:
+    title: { type: string, description: Needed at first. Up to 200 bytes. }
+    description: { type: string, description: "Markdown, up to 8,000 bytes." }
+    device:
+      type: string
+      description: "Needed at first: the `device` of the site's judge, from GET /session. The emulator
+        must be named like any other."
+    problems:
+      type: array
+      items: { type: string }
+      description: "Needed at first: 1 to 26 slugs, in order."
+    staff:
+      type: array
+      items: { type: string }
+      description: Up to 50 names of organisers and reviewers, besides its owner.
+    duration_ms:
+      type: integer
+      description: Needed at first. A minute to 7 days. Those who have started keep theirs.
+    speed_percent:
+      type: integer
+      description: "The share of the score that is for speed: 0 to 100, 40 by default."
+    warm_up:
+      type: string
+      description: A practice problem, or "" for none, the default.
+    link_days:
+      type: integer
+      description: "How long a new link can be started: 1 to 365, 14 by default."
+    retention_days:
+      type: integer
+      description: "Candidates are erased this long after their end: 1 to 3,650, 180 by default."
+    blind: { type: boolean, description: Reviewers never see names. }
+
+Screen:
+  allOf:
+    - { $ref: Event }
+    - type: object
+      required: [duration_ms, speed_percent, link_days, retention_days, blind]
+      properties:
+        duration_ms: { type: integer }
+        speed_percent: { type: integer }
+        warm_up: { type: string }
+        link_days: { type: integer }
+        retention_days: { type: integer }
+        blind: { type: boolean }
+        calibration:
+          type: array
+          description: Not in lists. The best time of any preview.
+          items:
+            type: object
+            required: [problem]
+            properties:
+              problem: { type: string }
+              staff_us: { type: number }
+
+CandidateState:
+  enum: [invited, opened, running, finished, expired, revoked]
+
+Candidate:
+  type: object
+  required:
+    [
+      id,
+      screen,
+      name,
+      preview,
+      state,
+      created_ms,
+      expires_ms,
+      extra_ms,
+      credited_ms,
+      erase_ms,
+      pastes,
+      notes,
+      score,
+      cells
+    ]
+  properties:
+    id: { type: integer }
+    screen: { type: integer }
+    name: { type: string, description: '"Candidate 12" where blind.' }
+    email: { type: string }
+    preview: { type: boolean, description: A staff member's run. }
+    state: { $ref: CandidateState }
+    created_ms: { type: integer }
+    expires_ms: { type: integer, description: The last moment to start. }
+    opened_ms: { type: integer }
+    started_ms: { type: integer }
+    ends_ms: { type: integer, description: With extra and credited time. }
+    finished_ms: { type: integer }
+    synced_ms: { type: integer, description: Of the latest draft. }
+    extra_ms: { type: integer }
+    credited_ms: { type: integer, description: While no judge was up. }
+    erase_ms: { type: integer, description: When retention ends. }
+    pastes: { type: integer }
+    notes: { type: integer }
+    score: { type: number, description: 0 to 100. }
+    cells: { type: array, items: { $ref: Cell } }
+
+CandidateLink:
+  type: object
+  required: [id, name, path, expires_ms]
+  properties:
+    id: { type: integer }
+    name: { type: string }
+    email: { type: string }
+    path: { type: string, description: /screen#SECRET. Shown only this once. }
+    expires_ms: { type: integer }
+
+Invited:
+  type: object
+  required: [links, skipped]
+  properties:
+    links: { type: array, items: { $ref: CandidateLink } }
+    skipped: { type: array, items: { $ref: Skipped } }
+
+Note:
+  type: object
+  required: [id, author, created_ms, text]
+  properties:
+    id: { type: integer }
+    author: { type: string }
+    created_ms: { type: integer }
+    text: { type: string }
+
+Report:
+  type: object
+  required: [screen, blind, candidate, attempts, notes]
+  properties:
+    screen: { $ref: Screen }
+    blind: { type: boolean }
+    candidate: { $ref: Candidate }
+    attempts:
+      type: array
+      items: { $ref: Attempt }
+      description: Oldest first. Each one's source is at /submissions/{id}.
+    notes: { type: array, items: { $ref: Note } }
+
+Edit:
+  type: object
+  description: Replaces from..to, in UTF-16 units of the text as the edit before left it.
+  required: [at_ms, from, to, text]
+  properties:
+    at_ms:
+      type: integer
+      description: By the server's clock, as the page estimates it.
+    from: { type: integer }
+    to: { type: integer }
+    text: { type: string }
+    paste: { type: boolean }
+
+Recording:
+  type: object
+  required: [problem, starter, truncated, batches]
+  properties:
+    problem: { type: string }
+    starter: { type: string, description: The text before the first batch. }
+    truncated: { type: boolean, description: The record reached its limit. }
+    batches:
+      type: array
+      items:
+        type: object
+        description: Either edits, or the whole text.
+        required: [revision, synced_ms]
+        properties:
+          revision: { type: integer }
+          synced_ms: { type: integer }
+          edits: { type: array, items: { $ref: Edit } }
+          source: { type: string }
+
+Draft:
+  type: object
+  required: [problem, source, revision, synced_ms]
+  properties:
+    problem: { type: string }
+    source: { type: string }
+    revision: { type: integer }
+    synced_ms: { type: integer }
+
+Sitting:
+  type: object
+  description: "A screen as its candidate sees it. The link's secret goes as Authorization: Bearer,
+    here and to /problems/{slug}, POST and GET /submissions, and /submissions/{id} with its events
+    and cancel. Before the start only the warm-up can be submitted."
+  required:
+    [
+      name,
+      title,
+      description,
+      device,
+      timed,
+      preview,
+      state,
+      now_ms,
+      expires_ms,
+      duration_ms,
+      extra_ms,
+      credited_ms,
+      judge_up,
+      speed_percent,
+      retention_days,
+      problem_count
+    ]
+  properties:
+    name: { type: string }
+    title: { type: string }
+    description: { type: string }
+    device: { type: string }
+    timed: { type: boolean }
+    preview: { type: boolean }
+    state: { $ref: CandidateState }
+    now_ms: { type: integer }
+    expires_ms: { type: integer }
+    duration_ms: { type: integer }
+    extra_ms: { type: integer }
+    credited_ms: { type: integer }
+    started_ms: { type: integer }
+    ends_ms: { type: integer }
+    finished_ms: { type: integer }
+    judge_up: { type: boolean, description: "While false, the time is being credited." }
+    speed_percent: { type: integer }
+    retention_days: { type: integer }
+    problem_count: { type: integer }
+    warm_up: { type: string }
+    problems:
+      type: array
+      items: { $ref: EventProblem }
+      description: While running.
+    drafts:
+      type: array
+      items: { $ref: Draft }
+      description: While running, unless ?drafts=0.

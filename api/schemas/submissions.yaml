@@ -1,0 +1,127 @@
+# Submissions.
+
+Kind:
+  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, play]
+
+Stage:
+  enum: [compiling, checking, timing, running]
+
+Options:
+  type: object
+  properties:
+    sizes:
+      type: object
+      description: 'For run, analyse, inspect, profile and check, such as {"N": 1000}. Without it, run
+        takes the examples, analyse a middling case, and the others the first ranked one or a
+        smaller.'
+      additionalProperties: { type: number }
+    arguments:
+      type: array
+      items: { type: string }
+      description: For play; at most 32.
+    fast_math: { type: boolean, description: For play. }
+    debug: { type: boolean, description: For play. }
+
+JobRequest:
+  allOf:
+    - { $ref: Options }
+    - type: object
+      required: [source]
+      properties:
+        source: { type: string, description: Up to 256 KiB. }
+        problem: { type: string, description: "Needed, except for play." }
+        kind:
+          $ref: Kind
+          description: submit by default. Only the site makes a compare or a baseline.
+        device:
+          type: string
+          description: One of the site's device models; any GPU by default. Not for an entry, which runs on
+            its event's.
+        contest:
+          type: integer
+          description: Enters it there, and on no practice board. 409 outside one's time; 403 for inspect,
+            profile, check and play.
+
+ComparisonRequest:
+  type: object
+  required: [before, after]
+  properties:
+    before:
+      type: integer
+      description: An accepted submit, or an accepted run outside any contest or screen.
+    after: { type: integer, description: "Another, of the same problem." }
+    contest: { type: integer, description: As for a submission. }
+
+SubmissionSummary:
+  type: object
+  required: [id, user, kind, status, created_ms, ranked, published, disqualified]
+  properties:
+    id: { type: integer }
+    user: { type: string }
+    kind: { $ref: Kind }
+    problem: { type: string }
+    status: { enum: [queued, running, done] }
+    created_ms: { type: integer }
+    finished_ms: { type: integer }
+    verdict: { $ref: Verdict }
+    device: { type: string }
+    time_us: { type: number }
+    ranked: { type: boolean }
+    published: { type: boolean }
+    disqualified: { type: boolean }
+    contest: { type: integer }
+    title: { type: string, description: "The problem's, while it is installed." }
+    cost:
+      type: number
+      description: Modelled, on the emulator; lower is better. It is not a time.
+
+Live:
+  type: object
+  required: [status]
+  properties:
+    status: { enum: [queued, running, done] }
+    queue_position: { type: integer, description: While queued; 1 is next. }
+    stage: { $ref: Stage }
+    done: { type: integer }
+    total: { type: integer }
+
+Submission:
+  allOf:
+    - { $ref: SubmissionSummary }
+    - { $ref: Live }
+    - type: object
+      properties:
+        source:
+          type: string
+          description: For the author and admins; once published, also for those who solved the problem.
+        options:
+          allOf:
+            - { $ref: Options }
+            - type: object
+              properties:
+                attempts:
+                  type: array
+                  items: { type: integer }
+                  description: "Of a comparison: before and after."
+        message: { type: string, description: The result's. }
+        output:
+          type: string
+          description: What a running play job has printed so far.
+        result: { $ref: Result }
+        standing: { $ref: Standing }
+        note: { type: string, description: "The author's, on a published solution." }
+        disqualified_reason: { type: string, description: For the author and admins. }
+
+History:
+  type: object
+  required: [submissions]
+  properties:
+    submissions: { type: array, items: { $ref: SubmissionSummary } }
+    next_before: { type: integer, description: Present when there are more. }
+
+Share:
+  type: object
+  required: [source]
+  properties:
+    source: { type: string }
+    options: { $ref: Options }

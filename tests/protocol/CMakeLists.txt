@@ -1,0 +1,1 @@
+warpjudge_test(protocol SOURCES records.c LIBRARIES protocol)
