@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/commands.h"
+#include "db/open.h"
 #include "db/users.h"
 #include "server/accounts/links.h"
 #include "server/server.h"

@@ -16,7 +16,9 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "db/connection.h"
 #include "db/query.h"
+#include "db/schema.h"
 
 #define BUSY_LIMIT_MS 10000
 #define UPGRADE_BACKUP "before-upgrade-from-schema-"
@@ -32,13 +34,13 @@ static bool open_source(struct db *db, const char *path, struct error *err)
     return ((sqlite3_open_v2(path, &db->connection, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
              sqlite3_busy_timeout(db->connection, BUSY_LIMIT_MS) == SQLITE_OK) ||
             query_failed(db, err)) &&
-           db_read_version(db, &version, err) &&
+           schema_read_version(db, &version, err) &&
            query_integer(db, SQL("SELECT count(*) FROM sqlite_schema WHERE name = 'submissions'"),
                          &tables, err) &&
            ((version && tables) || error_set(err, ERROR_INVALID, "it is not warpjudge's database"));
 }
 
-// In schemas 2 to 5, event_problems is WITHOUT ROWID with `position` between its key's columns.
+// In schema 5, event_problems is WITHOUT ROWID with `position` between its key's columns.
 // SQLite 3.40 then looks for that column in the wrong place, and reports each row.
 #define FALSE_ALARM "NULL value in event_problems.position"
 
@@ -85,7 +87,7 @@ static bool check_integrity(struct db *db, struct error *err)
 // In one step, which sees one moment however much the server writes meanwhile.
 static bool copy_pages(struct db *source, const char *path, struct error *err)
 {
-    AUTO_DB struct db *copy = db_unconnected();
+    AUTO_CONNECTION struct db *copy = connection_new();
     sqlite3_backup *backup = NULL;
     if (sqlite3_open_v2(path, &copy->connection, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK ||
         !(backup = sqlite3_backup_init(copy->connection, "main", source->connection, "main"))) {
@@ -122,7 +124,7 @@ static void discard(char **partial)
 // Yields a checked copy under a passing name beside `to`.
 static bool copy_beside(const char *from, const char *to, char **partial, struct error *err)
 {
-    AUTO_DB struct db *source = db_unconnected();
+    AUTO_CONNECTION struct db *source = connection_new();
     if (!open_source(source, from, err)) {
         return error_prefix(err, "cannot use %s", from);
     }
@@ -236,10 +238,11 @@ static bool give_to_owner(const char *path, int folder_fd, struct error *err)
 bool backup_restore(const char *path, const char *folder, char **set_aside, struct error *err)
 {
     *set_aside = NULL;
-    AUTO_DB struct db *lock = db_unconnected();
+    AUTO_CONNECTION struct db *lock = connection_new();
     AUTO_FREE char *database = string_format("%s/" DB_FILE, folder);
     CLEANUP(discard) char *partial = NULL;
-    return db_lock_folder(lock, folder, err) && copy_beside(path, database, &partial, err) &&
+    return connection_lock_folder(lock, folder, err) &&
+           copy_beside(path, database, &partial, err) &&
            give_to_owner(partial, lock->folder_fd, err) && move_aside(folder, set_aside, err) &&
            put_in_place(partial, database, err);
 }

@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "db/noise.h"
 #include "db/query.h"
-#include "db/rankings.h"
 
 // Past this many changes at once, loading everything is quicker than moving rows.
 #define NOTES_MAX 1024
@@ -374,7 +373,6 @@ void board_index_free(struct board_index **index)
         free(board->rows);
         free(board->keys);
     }
-    tally_free(&boards->tally);
     free(boards->boards);
     free(boards->people);
     free(boards->notes);

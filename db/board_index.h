@@ -48,7 +48,7 @@ struct board_index {
     size_t people_count;
     int64_t revision; // grows whenever a row changes
 
-    struct tally *tally; // for db/rankings.c
+    struct tally *tally; // db/rankings.c makes and frees it
     struct noted_change *notes;
     size_t note_count;
 };

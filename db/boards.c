@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "db/query.h"
-#include "db/rankings.h"
 
 #define BEST_BOARD_FIRST " ORDER BY preference DESC, id DESC"
 #define SCORES_MAX 1000
@@ -167,8 +166,7 @@ bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON
             " FROM submissions WHERE problem = ?1 AND user_id = ?2 AND kind = 'submit'"
             "  AND purpose = 'practice' AND verdict NOT IN ('judge_error', 'cancelled')",
             TEXT(problem), INTEGER(user_id));
-    return ranking_solvers(db, problem, into, err) &&
-           (!user_id || query_object(db, progress, into, "progress", err));
+    return !user_id || query_object(db, progress, into, "progress", err);
 }
 
 bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool *solved,

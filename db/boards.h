@@ -33,7 +33,7 @@ MUST_USE bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON 
                               struct error *err);
 // Adds a Placing.
 void board_row_describe(const struct board *board, const struct board_row *row, cJSON *into);
-// Adds `solvers`, and for a member `progress`.
+// Adds `progress`, unless it is a visitor.
 MUST_USE bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,
                                struct error *err);
 MUST_USE bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool *solved,

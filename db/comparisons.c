@@ -177,16 +177,16 @@ bool board_set_baseline(struct db *db, int64_t board_id, const char *name, const
 bool entry_confirm(struct db *db, int64_t id, int64_t comparison, double time_us, double noise,
                    struct error *err)
 {
-    const struct query *unseat =
+    const struct query *release =
         SQL("UPDATE submissions SET merit = NULL WHERE merit IN ('holder', 'won') AND id <> ?1"
             " AND (board_id, user_id) = (SELECT board_id, user_id FROM submissions WHERE id = ?1)"
             " AND board_id IS NOT NULL AND (SELECT merit IS NOT 'holder' FROM submissions"
             "  WHERE id = ?1)",
             INTEGER(id));
-    const struct query *seat = SQL("UPDATE submissions SET merit = 'holder', strikes = 0,"
+    const struct query *hold = SQL("UPDATE submissions SET merit = 'holder', strikes = 0,"
                                    " comparison = ?, confirmed_us = ?, noise = ? WHERE id = ?",
                                    INTEGER(comparison), REAL(time_us), REAL(noise), INTEGER(id));
-    return query_run(db, unseat, err) && query_run(db, seat, err);
+    return query_run(db, release, err) && query_run(db, hold, err);
 }
 
 bool entry_end_duel(struct db *db, int64_t id, bool won, struct error *err)

@@ -203,7 +203,7 @@ static bool advance(struct txn *txn, struct erasure erasure, struct error *err)
     const struct query *keep = SQL("REPLACE INTO erasures VALUES (?, ?, ?)", TEXT(erasure.kind),
                                    INTEGER(erasure.subject_id), INTEGER(erasure.bound));
     db->erasures_done &= step.left_bytes > 0;
-    wal_owe_scrub(db);
+    db->scrub_owed = true;
     return query_run(db, step.left_bytes > 0 ? forget : keep, err) && txn_commit(txn, err);
 }
 
@@ -216,8 +216,8 @@ static bool begin(struct db *db, struct txn *txn, struct error *err)
 // The deletion stands whatever becomes of this. A scrub that fails is still owed.
 static bool try_scrub(struct db *db)
 {
-    wal_owe_scrub(db);
-    bool scrubbed = db_scrub(db, &(struct error){0});
+    db->scrub_owed = true;
+    bool scrubbed = wal_scrub(db, &(struct error){0});
     (void)scrubbed;
     return true;
 }

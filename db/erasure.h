@@ -2,7 +2,7 @@
 // files.
 //
 // Each erase_ function records what is to go and takes the first step, which is all that most need.
-// erasure_step does the rest, also after a restart. The text leaves the log with the next db_scrub
+// erasure_step does the rest, also after a restart. The text leaves the log with the next wal_scrub
 // that no reader blocks. All of this works on a full disk. Call outside a transaction.
 #pragma once
 

@@ -146,6 +146,12 @@ bool query_run(struct db *db, const struct query *query, struct error *err)
     return query_row(db, query, &row, err);
 }
 
+bool query_script(struct db *db, const char *sql, struct error *err)
+{
+    return sqlite3_exec(db->connection, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           query_failed(db, err);
+}
+
 bool query_integer(struct db *db, const struct query *query, int64_t *value, struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;

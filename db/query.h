@@ -5,8 +5,9 @@
 #pragma once
 
 #include <sqlite3.h>
+#include <stdint.h>
 
-#include "db/db.h"
+#include "base/json.h"
 
 struct db {
     sqlite3 *connection;
@@ -16,17 +17,13 @@ struct db {
     struct callers *callers;    // db/callers.c; NULL until the first
     struct board_index *boards; // NULL until it is first read
     struct wal *wal;            // NULL except on the site's own connection
+    bool scrub_owed;            // the log may hold what was erased; db/wal.c empties it
     bool reserve_released;      // db/reserve.c
     bool erasures_done;         // db/erasure.c
 };
 
 #define DB_FILE "warpjudge.db"
 #define DB_BUSY_LIMIT_MS 2000
-
-// Three steps of db_open, which other connections take too.
-MUST_USE struct db *db_unconnected(void);
-MUST_USE bool db_lock_folder(struct db *db, const char *folder, struct error *err);
-MUST_USE bool db_read_version(struct db *db, int64_t *version, struct error *err);
 
 struct sql_value {
     int type; // SQLITE_INTEGER and so on
@@ -51,6 +48,8 @@ struct query {
 // Each fails with ERROR_CONFLICT, and the trigger's own words, where a trigger refuses, and with
 // ERROR_NO_SPACE where the disk does.
 MUST_USE bool query_run(struct db *db, const struct query *query, struct error *err);
+// Any number of statements, with no values.
+MUST_USE bool query_script(struct db *db, const char *sql, struct error *err);
 // Yields the first row, or NULL.
 MUST_USE bool query_row(struct db *db, const struct query *query, cJSON **row, struct error *err);
 // Yields the first column of the first row, or 0.

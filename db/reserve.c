@@ -7,7 +7,6 @@
 
 #include "base/file.h"
 #include "db/query.h"
-#include "db/wal.h"
 
 #define RESERVE_FILE "reserve"
 #define RESERVE_MAX_BYTES ((int64_t)(16 * MIB))
@@ -55,7 +54,7 @@ void reserve_release_part(struct db *db, int64_t bytes)
         AUTO_CLOSE int fd = openat(db->folder_fd, RESERVE_FILE, O_WRONLY | O_CLOEXEC);
         db->reserve_released |= ftruncate(fd, held > lacking ? held - lacking : 0) == 0;
         // What these writes add to the log must come back too.
-        wal_owe_scrub(db);
+        db->scrub_owed = true;
     }
 }
 
@@ -66,9 +65,6 @@ bool reserve_is_released(const struct db *db)
 
 void reserve_refill(struct db *db)
 {
-    if (wal_is_being_copied(db)) {
-        return;
-    }
     db->reserve_released = false;
     int64_t wanted = reserve_bytes(db);
     // Only trying tells how much there is: root may use more than the disk says is free.

@@ -13,7 +13,8 @@ void reserve_release(struct db *db);
 void reserve_release_part(struct db *db, int64_t bytes);
 #define FEW_ROWS_BYTES ((int64_t)(256 * KIB))
 bool reserve_is_released(const struct db *db);
-// Makes the reserve, or takes back as much of it as there is room for.
+// Makes the reserve, or takes back as much of it as there is room for. Not while the log is being
+// copied, which may need that room.
 void reserve_refill(struct db *db);
 
 struct disk_use {

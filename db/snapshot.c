@@ -1,11 +1,12 @@
 #include "db/snapshot.h"
 
 #include "base/memory.h"
+#include "db/connection.h"
 #include "db/query.h"
 
 bool snapshot_connect(const char *folder, struct db **db, struct error *err)
 {
-    AUTO_DB struct db *opened = db_unconnected();
+    AUTO_CONNECTION struct db *opened = connection_new();
     AUTO_FREE char *path = string_format("%s/" DB_FILE, folder);
     if (sqlite3_open_v2(path, &opened->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "db/connection.h"
 #include "db/query.h"
 #include "db/reserve.h"
 
@@ -13,7 +14,6 @@ struct wal {
     int pages;
     int copied_pages;     // of those, the ones that are in the database too
     int checkpoint_pages; // few enough to copy without holding anybody up, and within the reserve
-    bool scrub_owed;
     // While a reader holds on, a backup for one, more piles up than the caller can wait for.
     bool copying;
     pthread_t copier;
@@ -62,8 +62,7 @@ void wal_start(struct db *db)
     *db->wal = (struct wal){.checkpoint_pages = (int)(reserve_bytes(db) / 4 / PAGE_BYTES),
                             .path = string_copy(sqlite3_db_filename(db->connection, "main"))};
     sqlite3_wal_hook(db->connection, on_commit, db->wal);
-    db->wal->scrub_owed =
-        checkpoint(db->wal, db->connection, SQLITE_CHECKPOINT_TRUNCATE) != SQLITE_OK;
+    db->scrub_owed = checkpoint(db->wal, db->connection, SQLITE_CHECKPOINT_TRUNCATE) != SQLITE_OK;
 }
 
 void wal_stop(struct db *db)
@@ -76,13 +75,6 @@ void wal_stop(struct db *db)
     }
 }
 
-void wal_owe_scrub(struct db *db)
-{
-    if (db->wal) {
-        db->wal->scrub_owed = true;
-    }
-}
-
 bool wal_is_long(const struct db *db)
 {
     return db->wal->pages > 2 * db->wal->checkpoint_pages;
@@ -90,19 +82,19 @@ bool wal_is_long(const struct db *db)
 
 bool wal_is_being_copied(const struct db *db)
 {
-    return db->wal && db->wal->copying;
+    return db->wal->copying;
 }
 
-bool db_scrub_is_owed(const struct db *db)
+bool wal_scrub_is_owed(const struct db *db)
 {
-    return db->wal->scrub_owed || db->wal->copying || wal_is_long(db);
+    return db->scrub_owed || db->wal->copying || wal_is_long(db);
 }
 
 // A passive checkpoint takes no lock that a writer needs.
 static void *copy_log(void *context)
 {
     struct wal *wal = context;
-    AUTO_DB struct db *own = db_unconnected();
+    AUTO_CONNECTION struct db *own = connection_new();
     AUTO_JSON cJSON *row = NULL;
     bool copied =
         sqlite3_open_v2(wal->path, &own->connection, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
@@ -112,7 +104,7 @@ static void *copy_log(void *context)
     return NULL;
 }
 
-bool db_scrub(struct db *db, struct error *err)
+bool wal_scrub(struct db *db, struct error *err)
 {
     struct wal *wal = db->wal;
     reserve_release_part(db, (int64_t)(wal->pages - wal->copied_pages) * PAGE_BYTES);
@@ -137,6 +129,6 @@ bool db_scrub(struct db *db, struct error *err)
         return wal->copying || error_set(err, ERROR_SYSTEM, "cannot start a thread");
     }
     int status = checkpoint(wal, db->connection, SQLITE_CHECKPOINT_TRUNCATE);
-    wal->scrub_owed = status != SQLITE_OK;
+    db->scrub_owed = status != SQLITE_OK;
     return status == SQLITE_OK || status == SQLITE_BUSY || query_failed(db, err);
 }

@@ -11,8 +11,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "db/open.h"
 #include "db/settings.h"
 #include "db/users.h"
+#include "db/wal.h"
 #include "fleet/stop.h"
 #include "server/accounts/hasher.h"
 #include "server/accounts/links.h"
@@ -159,7 +161,7 @@ static bool serve(struct site *site, const char *url, struct error *err)
         http_turn(site->http);
         writer_turn(site);
         board_scheduler_turn(site);
-        readers_turn(site->readers, db_scrub_is_owed(site->db), clock_monotonic_ms());
+        readers_turn(site->readers, wal_scrub_is_owed(site->db), clock_monotonic_ms());
         if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {
             return false;
         }

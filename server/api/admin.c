@@ -7,6 +7,7 @@
 #include "db/reserve.h"
 #include "db/settings.h"
 #include "db/submissions.h"
+#include "db/wal.h"
 #include "server/accounts/links.h"
 #include "server/api/handlers.h"
 #include "server/site/streams.h"
@@ -138,7 +139,7 @@ bool admin_storage_get(struct request *request, struct error *err)
     json_add_integer(request->reply, "database_bytes", disk.database_bytes);
     json_add_integer(request->reply, "free_bytes", disk.free_bytes);
     cJSON_AddBoolToObject(request->reply, "full", disk.full);
-    cJSON_AddBoolToObject(request->reply, "deleting", deleting || db_scrub_is_owed(request->db));
+    cJSON_AddBoolToObject(request->reply, "deleting", deleting || wal_scrub_is_owed(request->db));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "db/boards.h"
 #include "db/events.h"
+#include "db/rankings.h"
 #include "db/submissions.h"
 #include "server/api/handlers.h"
 
@@ -25,6 +26,13 @@ static void add_track_order(const cJSON *tracks, const char *slug, cJSON *into)
     }
 }
 
+static bool add_progress(struct request *request, const struct problem *problem, cJSON *into,
+                         struct error *err)
+{
+    return ranking_solvers(request->db, problem->slug, into, err) &&
+           problem_progress(request->db, problem->slug, request->caller.id, into, err);
+}
+
 bool problems_get(struct request *request, struct error *err)
 {
     const struct catalogue *catalogue = &request->site->catalogue;
@@ -41,7 +49,7 @@ bool problems_get(struct request *request, struct error *err)
         cJSON *summary = problem_summary_json(problem);
         cJSON_AddItemToArray(list, summary);
         add_track_order(request->site->tracks, problem->slug, summary);
-        if (!problem_progress(request->db, problem->slug, request->caller.id, summary, err)) {
+        if (!add_progress(request, problem, summary, err)) {
             return false;
         }
     }
@@ -59,7 +67,7 @@ bool problem_get(struct request *request, struct error *err)
     if (!is_open) {
         cJSON_AddTrueToObject(request->reply, "private");
     }
-    return problem_progress(request->db, problem->slug, request->caller.id, request->reply, err);
+    return add_progress(request, problem, request->reply, err);
 }
 
 bool all_problems_get(struct request *request, struct error *err)

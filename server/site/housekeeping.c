@@ -8,6 +8,7 @@
 #include "db/erasure.h"
 #include "db/quotas.h"
 #include "db/reserve.h"
+#include "db/wal.h"
 #include "server/site/site.h"
 
 #define BLOCKED_RETRY_MS 100
@@ -17,10 +18,10 @@
 static void scrub(struct housekeeping *state, struct db *db)
 {
     struct error err = {0};
-    if (!db_scrub(db, &err)) {
+    if (!wal_scrub(db, &err)) {
         log_error("cannot empty the database's log: %s", err.message);
         state->next_scrub_ms = clock_monotonic_ms() + FAILED_RETRY_MS;
-    } else if (db_scrub_is_owed(db)) {
+    } else if (wal_scrub_is_owed(db)) {
         state->next_scrub_ms = clock_monotonic_ms() + BLOCKED_RETRY_MS;
     }
 }
@@ -52,7 +53,9 @@ static void delete_some(struct housekeeping *state, struct site *site)
 
 static void check_disk(struct housekeeping *state, struct db *db)
 {
-    reserve_refill(db);
+    if (!wal_is_being_copied(db)) {
+        reserve_refill(db);
+    }
     struct disk_use disk;
     if (disk_use_read(db, &disk, &(struct error){0}) && disk.full != state->disk_full) {
         state->disk_full = disk.full;
@@ -65,7 +68,7 @@ static void check_disk(struct housekeeping *state, struct db *db)
 
 static int64_t scrub_due_ms(const struct site *site)
 {
-    return db_scrub_is_owed(site->db) ? site->scheduler.housekeeping.next_scrub_ms : INT64_MAX;
+    return wal_scrub_is_owed(site->db) ? site->scheduler.housekeeping.next_scrub_ms : INT64_MAX;
 }
 
 static int64_t step_due_ms(const struct site *site)

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "base/memory.h"
+#include "db/open.h"
 #include "db/snapshot.h"
 
 struct reader {

@@ -11,8 +11,10 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "db/erasure.h"
+#include "db/open.h"
 #include "db/query.h"
 #include "db/reserve.h"
+#include "db/wal.h"
 
 #define NUMBERS "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
 
@@ -87,14 +89,14 @@ static bool delete_all(struct db *db, bool screen, bool whole, struct times *tim
                        struct error *err)
 {
     bool ok = true;
-    for (bool first = true; ok && (first || db_scrub_is_owed(db) || erasure_is_pending(db));
+    for (bool first = true; ok && (first || wal_scrub_is_owed(db) || erasure_is_pending(db));
          first = false) {
         int64_t start_ns = clock_monotonic_ns();
         double start_cpu_ms = cpu_ms();
         if (first) {
             ok = begin(db, screen, whole, err);
         } else {
-            ok = db_scrub_is_owed(db) ? db_scrub(db, err) : erasure_step(db, err);
+            ok = wal_scrub_is_owed(db) ? wal_scrub(db, err) : erasure_step(db, err);
         }
         double ms = (double)(clock_monotonic_ns() - start_ns) / 1e6;
         *times = (struct times){fmax(times->longest_ms, ms),

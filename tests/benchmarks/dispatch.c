@@ -19,6 +19,7 @@
 #include "base/file.h"
 #include "base/json_lines.h"
 #include "base/memory.h"
+#include "db/open.h"
 #include "db/queue.h"
 #include "db/users.h"
 #include "fleet/worker.h"

@@ -15,6 +15,7 @@
 #include "base/memory.h"
 #include "catalogue/catalogue.h"
 #include "db/candidates.h"
+#include "db/open.h"
 #include "db/query.h"
 #include "db/tokens.h"
 #include "server/accounts/secret.h"

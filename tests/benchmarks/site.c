@@ -22,6 +22,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "catalogue/catalogue.h"
+#include "db/open.h"
 #include "db/query.h"
 #include "db/tokens.h"
 #include "db/users.h"

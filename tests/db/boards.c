@@ -1,15 +1,13 @@
-// The boards in memory: after a migration, and against a fresh load after any changes.
-#include <sqlite3.h>
+// The boards in memory, held against a fresh load after any changes.
 #include <stdlib.h>
 
 #include "db/comparisons.h"
+#include "db/open.h"
 #include "db/queue.h"
 #include "db/rankings.h"
 #include "db/settings.h"
 #include "db/submissions.h"
 #include "tests/server/harness.h"
-
-extern const char *const db_migrations[];
 
 static struct error err;
 
@@ -22,37 +20,6 @@ static struct reply read_board(struct db *db, int64_t id)
                                cJSON_AddObjectToObject(board, "ranking"), &err),
               err);
     return (struct reply){.json = board, .body = keep(json_print(board), free)};
-}
-
-static void boards_of_the_second_schema_open_whole(NO_STATE)
-{
-    sqlite3 *old = NULL;
-    sqlite3_open(text("%s/warpjudge.db", site.folder), &old);
-    const char *contents =
-        "INSERT INTO users VALUES (1, 'ada', '', 'admin', 0, 5), (2, 'bob', '', 'member', 0, 5);"
-        "INSERT INTO problems VALUES ('own', 'v1', 'Own');"
-        "INSERT INTO boards VALUES (1, 'own', 'v1', 'cuda', 'GPU', '13.0'),"
-        " (2, 'own', 'v1', 'emulator', 'emulator', '13.0');"
-        "INSERT INTO submissions (user_id, kind, problem, created_ms, time_us, note) VALUES"
-        " (1, 'submit', 'own', 6, 20, 'mine'), (2, 'submit', 'own', 7, 10, NULL),"
-        " (2, 'submit', 'own', 8, NULL, NULL), (1, 'submit', 'own', 9, NULL, NULL);"
-        "UPDATE submissions SET verdict = 'accepted', board_id = iif(time_us, 1, 2);"
-        "PRAGMA user_version = 2";
-    const char *script = text("%s%s%s", db_migrations[0], db_migrations[1], contents);
-    assert_int_equal(sqlite3_exec(old, script, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(old);
-
-    AUTO_DB struct db *db = NULL;
-    assert_ok(db_open(site.folder, &db, &err), err);
-    struct reply timed = read_board(db, 1);
-    assert_string_equal(each(timed, "entries", "time_us"), "10 20");
-    assert_string_equal(each(timed, "entries", "created_ms"), "7 6");
-    assert_string_equal(each(timed, "entries", "published"), "false true");
-    assert_string_equal(each(timed, "ranking.entries", "points"), "100 75");
-    assert_string_equal(each(read_board(db, 2), "entries", "rank"), "1 2");
-    assert_string_equal(each(read_board(db, 2), "entries", "user"), "bob ada");
-    assert_ok(board_record_cost(db, 4, 1, 500, &err), err);
-    assert_string_equal(each(read_board(db, 2), "entries", "user"), "ada bob");
 }
 
 #define PEOPLE 30
@@ -128,7 +95,6 @@ static void index_that_follows_changes_equals_one_that_is_loaded(NO_STATE)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(boards_of_the_second_schema_open_whole),
         FOLDER_TEST(index_that_follows_changes_equals_one_that_is_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

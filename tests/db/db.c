@@ -1,11 +1,14 @@
 // What the database promises whatever the server does. tests/server covers the queries.
 #include <signal.h>
 #include <sqlite3.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "db/events.h"
+#include "db/open.h"
 #include "db/queue.h"
 #include "db/users.h"
 #include "tests/server/harness.h"
@@ -69,42 +72,59 @@ static void newer_database_is_refused_untouched(NO_STATE)
     assert_memory_equal(before.data, after.data, before.bytes);
 }
 
-extern const char *const db_migrations[];
-
-static void database_of_the_first_schema_opens_whole(NO_STATE)
+static void unreleased_schema_is_refused(NO_STATE)
 {
-    sqlite3 *first = NULL;
-    sqlite3_open(text("%s/warpjudge.db", site.folder), &first);
-    const char *contents =
-        "INSERT INTO users VALUES (1, 'ada', 'hash', 'admin', 0, 5);"
-        "INSERT INTO problems VALUES ('own', 'v1', 'Own');"
-        "INSERT INTO boards VALUES (1, 'own', 'v1', 'cuda', 'GPU', '13.0');"
-        "INSERT INTO submissions (user_id, kind, problem, created_ms)"
-        " VALUES (1, 'submit', 'own', 6), (1, 'submit', 'own', 7);"
-        "INSERT INTO submission_texts VALUES (1, '{}', '{}', 'done'), (2, '{}', NULL, 'waiting');"
-        "UPDATE submissions SET verdict = 'accepted', time_us = 9, board_id = 1 WHERE id = 1;"
-        "INSERT INTO queue (submission_id, user_id, ticket) VALUES (2, 1, 1);"
-        "PRAGMA user_version = 1";
-    assert_int_equal(
-        sqlite3_exec(first, text("%s%s", db_migrations[0], contents), NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(first);
-
+    sqlite3 *early = NULL;
+    sqlite3_open(text("%s/warpjudge.db", site.folder), &early);
+    sqlite3_exec(early, "CREATE TABLE users (a); PRAGMA user_version = 4", NULL, NULL, NULL);
+    sqlite3_close(early);
     AUTO_DB struct db *db = NULL;
-    AUTO_JOB struct job job = {0};
-    AUTO_JSON cJSON *board = cJSON_CreateObject();
-    struct lease lease;
-    struct problem_facts facts;
-    struct outcome faster = {.result = "{}",
-                             .time_us = 4,
-                             .board = &(struct board_key){"own", "v1", "cuda", "GPU", "13.0"}};
-    assert_ok(db_open(site.folder, &db, &err) && problem_facts(db, "own", 0, 0, &facts, &err) &&
-                  queue_take(db, ANY_JOB, &lease, &job, &err) &&
-                  queue_finish(db, &lease, &faster, &err) && board_statistics(db, 1, board, &err),
-              err);
-    assert_true(facts.open);
-    assert_string_equal(job.source, "waiting");
-    assert_string_equal(each((struct reply){.json = board}, "records", "time_us"), "9 4");
-    assert_string_equal(each((struct reply){.json = board}, "records", "user"), "ada ada");
+    assert_false(db_open(site.folder, &db, &err));
+    assert_contains(err.message, "no release of warpjudge wrote it (schema 4; the first is 5)");
+}
+
+static int append_row(void *lines, int count, char **values, char **names)
+{
+    (void)names;
+    for (int i = 0; i < count; i++) {
+        buffer_printf(lines, "%s%c", values[i] ? values[i] : "-", i + 1 < count ? '|' : '\n');
+    }
+    return 0;
+}
+
+// Opens the folder's database, and lists its columns, keys, indexes, views and triggers.
+static const char *structure_of(const char *folder)
+{
+    struct db *db = NULL;
+    assert_ok(db_open(folder, &db, &err), err);
+    db_close(&db);
+    const char *sql =
+        "SELECT name, wr, strict FROM pragma_table_list WHERE schema = 'main' ORDER BY name;"
+        "SELECT t.name, c.* FROM sqlite_schema t, pragma_table_xinfo(t.name) c"
+        " ORDER BY t.name, cid;"
+        "SELECT t.name, \"from\", \"table\", on_delete"
+        " FROM sqlite_schema t, pragma_foreign_key_list(t.name) ORDER BY 1, 2;"
+        "SELECT name, sql FROM sqlite_schema WHERE type <> 'table' ORDER BY name, type;"
+        "SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%' ORDER BY name;"
+        "SELECT * FROM users WHERE id = 0";
+    sqlite3 *connection = NULL;
+    AUTO_BUFFER struct buffer lines = {0};
+    sqlite3_open(text("%s/warpjudge.db", folder), &connection);
+    assert_int_equal(sqlite3_exec(connection, sql, append_row, &lines, NULL), SQLITE_OK);
+    sqlite3_close(connection);
+    return keep(string_copy(lines.data), free);
+}
+
+static void new_site_has_the_schema_of_an_upgraded_one(NO_STATE)
+{
+    AUTO_BUFFER struct buffer stored = {0};
+    assert_ok(
+        file_read("tests/server/stored/5.db", &stored, &err) &&
+            file_write(text("%s/warpjudge.db", site.folder), stored.data, stored.bytes, 0600, &err),
+        err);
+    const char *upgraded = structure_of(site.folder);
+    assert_contains(upgraded, "|score|REAL");
+    assert_string_equal(structure_of(text("%s/new", site.folder)), upgraded);
 }
 
 static void other_file_is_refused_untouched(NO_STATE)
@@ -185,7 +205,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(folder_has_one_writer),
         FOLDER_TEST(newer_database_is_refused_untouched),
-        FOLDER_TEST(database_of_the_first_schema_opens_whole),
+        FOLDER_TEST(unreleased_schema_is_refused),
+        FOLDER_TEST(new_site_has_the_schema_of_an_upgraded_one),
         FOLDER_TEST(other_file_is_refused_untouched),
         FOLDER_TEST(only_the_latest_lease_finishes_a_job_and_only_once),
         FOLDER_TEST(site_job_waits_while_there_is_room_only_for_people),

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "db/fair_share.h"
+#include "db/open.h"
 #include "db/queue.h"
 #include "db/users.h"
 #include "tests/server/harness.h"

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "db/backup.h"
 #include "db/db.h"
+#include "db/open.h"
 #include "server/accounts/secret.h"
 #include "tests/server/database.h"
 #include "tests/server/events.h"

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "base/clock.h"
+#include "db/open.h"
 #include "db/users.h"
 #include "tests/server/harness.h"
 

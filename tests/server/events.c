@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "db/open.h"
 #include "db/tokens.h"
 #include "db/users.h"
 #include "server/accounts/secret.h"

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "db/attempts.h"
+#include "db/open.h"
 #include "db/query.h"
 #include "server/events/standings.h"
 #include "tests/server/events.h"

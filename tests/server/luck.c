@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "db/open.h"
 #include "server/boards/board_jobs.h"
 #include "server/dispatch/recording.h"
 #include "tests/server/harness.h"

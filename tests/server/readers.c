@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "db/open.h"
 #include "tests/server/events.h"
 
 // It keeps its thread until it is let go.

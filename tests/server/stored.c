@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "db/db.h"
+#include "db/open.h"
 #include "tests/server/events.h"
 
 #define NOW_MS (END_MS + HOUR_MS)

@@ -1,0 +1,11 @@
+// Opens and closes the site's one connection that writes. One thread uses it.
+#pragma once
+
+#include "db/db.h"
+
+// Makes the folder where missing, locks it, and brings the schema up to date, but only once it has
+// backed up the old one. Fails with ERROR_CONFLICT if another process has the folder, and with
+// ERROR_UNSUPPORTED, changing nothing, if a newer warpjudge wrote the database.
+MUST_USE bool db_open(const char *folder, struct db **db, struct error *err);
+void db_close(struct db **db);
+#define AUTO_DB CLEANUP(db_close)
