@@ -60,11 +60,6 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-size_t text_mark_bytes(const char *text)
-{
-    return text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-}
-
 uint32_t text_hash(const char *text)
 {
     uint32_t hash = 0;

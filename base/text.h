@@ -32,5 +32,3 @@ static inline char *text_next_line(const char *text)
 }
 // For a cache in which a collision costs only a miss.
 uint32_t text_hash(const char *text);
-// The length of the byte-order mark with which it starts, or 0.
-size_t text_mark_bytes(const char *text);

@@ -4,27 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 
 bool package_read_text(const char *folder, const char *name, struct buffer *text, struct error *err)
 {
     AUTO_FREE char *path = string_format("%s/%s", folder, name);
-    AUTO_BUFFER struct buffer saved = {.limit_bytes = PACKAGE_FILE_MAX_BYTES};
-    if (!file_read(path, &saved, err)) {
+    text->limit_bytes = PACKAGE_FILE_MAX_BYTES;
+    if (!text_file_read(path, text, err)) {
         err->kind = err->kind == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_INVALID;
         return false;
     }
-    const char *at = buffer_text(&saved);
-    if (strlen(at) != saved.bytes || !text_is_utf8(at, saved.bytes)) {
+    if (!text_is_utf8(buffer_text(text), text->bytes)) {
         return error_set(err, ERROR_INVALID, "%s: save it as UTF-8 text", path);
-    }
-    at += text_mark_bytes(at);
-    while (*at) {
-        size_t run = strcspn(at, "\r");
-        buffer_append(text, at, run);
-        at += run + (at[run] == '\r');
     }
     return text->bytes || error_set(err, ERROR_INVALID, "%s: the file is empty", path);
 }

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <uniconv.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "catalogue/catalogue.h"
 #include "cli/sizes.h"
 
@@ -23,26 +23,6 @@ bool local_open_judge(const struct invocation *invocation, struct judge **judge,
         fprintf(stderr, "%s\n", (*judge)->notice);
     }
     return true;
-}
-
-// What Windows tools save as "Unicode". A judge takes any bytes but NUL, of which that is full.
-static bool convert_if_utf16(const char *path, struct buffer *source, struct error *err)
-{
-    const char *text = buffer_text(source);
-    if (!text_starts_with(text, "\xff\xfe") && !text_starts_with(text, "\xfe\xff")) {
-        return true;
-    }
-    size_t bytes = 0;
-    AUTO_FREE uint8_t *converted =
-        u8_conv_from_encoding("UTF-16", iconveh_error, text, source->bytes, NULL, NULL, &bytes);
-    if (!converted) {
-        return error_errno(err, "cannot read %s as UTF-16", path);
-    }
-    buffer_free(source);
-    buffer_append(source, converted, bytes);
-    return !source->overflowed ||
-           error_set(err, ERROR_TOO_LARGE, "%s: larger than the limit of %llu KiB as UTF-8", path,
-                     SOURCE_MAX_BYTES / KIB);
 }
 
 bool local_read_problem(const struct invocation *invocation, struct problem **problem,
@@ -61,7 +41,7 @@ bool local_read_source(const char *path, struct buffer *source, struct error *er
     source->limit_bytes = SOURCE_MAX_BYTES;
     return (strcmp(path, "-") == 0 ? fd_read_all(STDIN_FILENO, source, err)
                                    : file_read(path, source, err)) &&
-           convert_if_utf16(path, source, err);
+           text_file_to_utf8(path, source, err);
 }
 
 struct result local_run(struct judge *judge, const struct job *job,

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 
 #define FILE_MAX_BYTES (64 * KIB)
 #define BLANKS " \t"
@@ -113,30 +114,15 @@ static bool read_line(struct reading *reading, char *line, struct error *err)
     return own < 0 || !*value || offer(reading, own, value, err);
 }
 
-// A line ends with LF, CRLF or CR. *rest is NULL after the last.
-static char *take_line(char **rest)
-{
-    const char *end = *rest + strcspn(*rest, "\r\n");
-    bool crlf = end[0] == '\r' && end[1] == '\n';
-    char *line = strsep(rest, "\r\n");
-    if (crlf) {
-        ++*rest;
-    }
-    return line;
-}
-
 static bool read_file(struct reading *reading, const char *path, struct error *err)
 {
     AUTO_BUFFER struct buffer text = {.limit_bytes = FILE_MAX_BYTES};
-    if (!file_read(path, &text, err)) {
+    if (!text_file_read(path, &text, err)) {
         return false;
     }
-    if (strlen(buffer_text(&text)) != text.bytes) {
-        return error_set(err, ERROR_INVALID, "%s: save it as UTF-8 text", path);
-    }
-    char *rest = text.bytes ? text.data + text_mark_bytes(text.data) : NULL;
+    char *rest = text.data;
     for (int number = 1; rest; number++) {
-        char *line = trim(take_line(&rest));
+        char *line = trim(strsep(&rest, "\n"));
         if (*line && *line != '#' && !read_line(reading, line, err)) {
             return error_prefix(err, "%s, line %d", path, number);
         }

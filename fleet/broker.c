@@ -13,6 +13,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "base/words.h"
 
 #define RETRY_FIRST_MS 50
@@ -205,7 +206,7 @@ static bool set_login(const struct broker *broker, natsOptions *options, struct 
 {
     const struct broker_settings *settings = broker->settings;
     AUTO_BUFFER struct buffer saved = {.limit_bytes = LOGIN_MAX_BYTES};
-    if (settings->login_file && !file_read(settings->login_file, &saved, err)) {
+    if (settings->login_file && !text_file_read(settings->login_file, &saved, err)) {
         return false;
     }
     const char *text = settings->login_file ? buffer_text(&saved) : broker->login;
@@ -214,8 +215,7 @@ static bool set_login(const struct broker *broker, natsOptions *options, struct 
                                                       options, settings->creds_file, NULL),
                                                   err);
     }
-    text += text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
-    AUTO_FREE char *name = string_format("%.*s", (int)strcspn(text, "\r\n"), text);
+    AUTO_FREE char *name = string_format("%.*s", (int)strcspn(text, "\n"), text);
     char *password = name;
     strsep(&password, ":");
     return succeeded(password ? natsOptions_SetUserInfo(options, name, password)

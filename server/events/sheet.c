@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
@@ -22,7 +23,7 @@ static int count_lines_with(const char *text, char mark)
     for (bool quoted = false; *text; text++) {
         quoted ^= *text == '"';
         count += !quoted && !counted && *text == mark;
-        counted = quoted ? counted : (counted || *text == mark) && !strchr("\r\n", *text);
+        counted = quoted ? counted : (counted || *text == mark) && *text != '\n';
     }
     return count;
 }
@@ -49,10 +50,9 @@ static bool read_cell(struct reader *reader, cJSON *cells, struct error *err)
     const char *at = reader->at + strspn(reader->at, " ");
     bool quoted = *at == '"';
     bool spaced = false;
-    for (at += quoted; *at && (quoted || (*at != reader->delimiter && !strchr("\r\n", *at)));
-         at++) {
+    for (at += quoted; *at && (quoted || (*at != reader->delimiter && *at != '\n')); at++) {
         bool no_break = text_starts_with(at, NO_BREAK_SPACE);
-        if (no_break || strchr(" \t\r\n", *at)) {
+        if (no_break || strchr(" \t\n", *at)) {
             reader->line += *at == '\n';
             at += no_break;
             spaced = cell.bytes > 0;
@@ -88,7 +88,6 @@ static bool read_row(struct reader *reader, cJSON *rows, struct error *err)
         }
         filled |= *sheet_cell(row, column) != '\0';
     }
-    reader->at += *reader->at == '\r';
     reader->at += *reader->at == '\n';
     reader->line++;
     // Excel's hint stands first, and anywhere else the same text is somebody's cell.
@@ -100,8 +99,9 @@ static bool read_row(struct reader *reader, cJSON *rows, struct error *err)
 
 bool sheet_parse(const char *text, int most_rows, cJSON **rows, struct error *err)
 {
-    text += text_mark_bytes(text);
-    struct reader reader = {text, find_delimiter(text), 1};
+    AUTO_BUFFER struct buffer lines = {0};
+    text_file_clean(text, strlen(text), &lines);
+    struct reader reader = {buffer_text(&lines), find_delimiter(buffer_text(&lines)), 1};
     AUTO_JSON cJSON *read = cJSON_CreateArray();
     while (*reader.at) {
         if (!read_row(&reader, read, err)) {

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/text_file.h"
 
 #define RUNG_PREFIX "ladder-"
 #define MAX_RUNGS 99
@@ -28,7 +29,7 @@ static bool add_step(cJSON *steps, const struct problem *problem,
         return true;
     }
     AUTO_BUFFER struct buffer source = {.limit_bytes = SOURCE_MAX_BYTES};
-    bool ok = file_read(solution->path, &source, err);
+    bool ok = text_file_read(solution->path, &source, err);
     json_add_text(step, "solution", solution->name);
     json_add_bytes(step, "source", buffer_text(&source), source.bytes);
     return ok;
@@ -138,7 +139,7 @@ bool tracks_load(const char *path, const struct catalogue *catalogue, cJSON **tr
 {
     AUTO_BUFFER struct buffer text = {0};
     AUTO_JSON cJSON *written = NULL;
-    if (!file_read(path, &text, err)) {
+    if (!text_file_read(path, &text, err)) {
         return false;
     }
     AUTO_JSON cJSON *loaded = cJSON_CreateArray();

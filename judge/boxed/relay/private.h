@@ -1,5 +1,5 @@
 // The runtime's entry points that its public header does not declare: those that nvcc's generated
-// code calls (crt/host_runtime.h, crt/device_functions.h), and two that judge/entry.c calls.
+// code calls (crt/host_runtime.h, crt/device_functions.h), and two that a problem's entry calls.
 #pragma once
 
 #include <cuda_runtime_api.h>
