@@ -56,7 +56,7 @@ endfunction()
 # helpers and shared files as warpjudge does. An INSTALLED one also goes to ROOT/tests, where
 # warpjudge-selftest runs it without the source tree.
 function(warpjudge_test name)
-  cmake_parse_arguments(TEST "INSTALLED" "" "" ${ARGN})
+  cmake_parse_arguments(TEST "INSTALLED;GPU" "" "" ${ARGN})
   add_executable(test_${name})
   warpjudge_configure(test_${name} ${TEST_UNPARSED_ARGUMENTS})
   if(TEST_INSTALLED)
@@ -64,7 +64,14 @@ function(warpjudge_test name)
   endif()
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(TEST_GPU)
+    # Its tests that need a GPU are NAME_gpu, so that ctest can report them as skipped.
+    add_test(NAME ${name} COMMAND test_${name} any WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    add_test(NAME ${name}_gpu COMMAND test_${name} gpu WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77)
+  else()
+    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
 endfunction()
 
 # Makes a source folder appear as share/warpjudge/NAME, in the build tree and when installed.

@@ -41,13 +41,6 @@ static cJSON *inspect_sample(void **state, const char *slug, const char *name, c
     return inspect(state, slug, path, sizes, "accepted");
 }
 
-static void needs_gpu(void **state)
-{
-    if (((struct judge *)*state)->device.emulated) {
-        skip();
-    }
-}
-
 // The line of the advice of that kind.
 static int advised_line(const cJSON *result, const char *kind)
 {
@@ -145,7 +138,7 @@ static void a_crash_leaves_what_the_compiler_knows(void **state)
 
 static void each_stream_has_its_work_in_order(void **state)
 {
-    needs_gpu(state);
+    skip_without_gpu(*state);
     AUTO_JSON cJSON *result = inspect_sample(state, "vector-add", "streams", NULL);
     const cJSON *timeline = part(result, "timeline");
     const cJSON *spans = json_member(timeline, "spans");
@@ -165,7 +158,7 @@ static void each_stream_has_its_work_in_order(void **state)
 
 static void a_long_timeline_is_cut_and_counted(void **state)
 {
-    needs_gpu(state);
+    skip_without_gpu(*state);
     AUTO_JSON cJSON *result = inspect_sample(state, "vector-add", "many-launches", NULL);
     const cJSON *timeline = part(result, "timeline");
     assert_int_equal(number(only(part(result, "kernels")), "launches"), 382);
@@ -175,7 +168,7 @@ static void a_long_timeline_is_cut_and_counted(void **state)
 
 static void slow_solutions_get_advice_on_their_kernel(void **state)
 {
-    needs_gpu(state);
+    skip_without_gpu(*state);
     static const struct {
         const char *slug;
         const char *name;
@@ -194,7 +187,7 @@ static void slow_solutions_get_advice_on_their_kernel(void **state)
 
 static void no_solution_passes_the_measured_roof(void **state)
 {
-    needs_gpu(state);
+    skip_without_gpu(*state);
     static const char *const cases[][2] = {
         {"sum", "memory"}, {"matmul", "fp32"}, {"gemm-fp16", "tensor_fp16"}};
     for (size_t i = 0; i < ARRAY_COUNT(cases); i++) {
@@ -209,18 +202,20 @@ static void no_solution_passes_the_measured_roof(void **state)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest any[] = {
         cmocka_unit_test(a_kernel_has_its_name_launch_and_code_by_line),
         cmocka_unit_test(spills_are_counted_and_placed),
         cmocka_unit_test(occupancy_agrees_with_the_runtime),
         cmocka_unit_test(a_wrong_answer_has_launches_and_no_times),
         cmocka_unit_test(a_crash_leaves_what_the_compiler_knows),
+    };
+    const struct CMUnitTest gpu[] = {
         cmocka_unit_test(each_stream_has_its_work_in_order),
         cmocka_unit_test(a_long_timeline_is_cut_and_counted),
         cmocka_unit_test(slow_solutions_get_advice_on_their_kernel),
         cmocka_unit_test(no_solution_passes_the_measured_roof),
     };
-    return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
+    return FIXTURE_MAIN(argc, argv, any, gpu);
 }

@@ -25,6 +25,44 @@ int fixture_close_judge(void **state)
     return 0;
 }
 
+#define EXIT_SKIPPED 77
+
+static bool skipped;
+
+void skip_unless(bool possible)
+{
+    if (!possible) {
+        skipped = true;
+        skip();
+    }
+}
+
+void skip_without_gpu(const struct judge *judge)
+{
+    skip_unless(!judge->device.emulated);
+}
+
+int fixture_main(const char *choice, const struct CMUnitTest *any, size_t any_count,
+                 const struct CMUnitTest *gpu, size_t gpu_count)
+{
+    bool only_any = strcmp(choice, "any") == 0;
+    bool only_gpu = strcmp(choice, "gpu") == 0;
+    cmocka_set_test_filter(only_any || only_gpu ? "*" : choice);
+    int failures = 0;
+    if (!only_gpu) {
+        failures +=
+            _cmocka_run_group_tests("any", any, any_count, fixture_open_judge, fixture_close_judge);
+    }
+    if (!only_any) {
+        failures +=
+            _cmocka_run_group_tests("gpu", gpu, gpu_count, fixture_open_judge, fixture_close_judge);
+    }
+    if (failures) {
+        return EXIT_FAILURE;
+    }
+    return only_gpu && skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
 char *fixture_read(const char *relative_path)
 {
     AUTO_FREE char *path = path_of_shared(relative_path);

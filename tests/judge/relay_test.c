@@ -40,13 +40,6 @@ static int generation(const struct judge *judge)
     return judge->device.attributes[cudaDevAttrComputeCapabilityMajor];
 }
 
-static void skip_unless(bool possible)
-{
-    if (!possible) {
-        skip();
-    }
-}
-
 static void relay_answers_as_the_real_runtime_does(void **state)
 {
     AUTO_JSON cJSON *result = play(*state, "runtime", "fault");
@@ -110,7 +103,7 @@ static double time_accepted(struct judge *judge, const char *slug, const char *n
 
 static void clock_includes_fire_and_forget_and_tail_launches(void **state)
 {
-    skip_unless(!((struct judge *)*state)->device.emulated);
+    skip_without_gpu(*state);
     assert_true(time_accepted(*state, "vector-add", "late_children") > 2 * 500);
 }
 
@@ -132,10 +125,9 @@ static void cutlass_collective_gemm_is_accepted(void **state)
     assert_true(time_accepted(*state, "gemm-fp16", "cutlass_collective") > 0);
 }
 
-// An argument, such as "cutlass*", picks some of the tests.
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest any[] = {
         cmocka_unit_test(relay_answers_as_the_real_runtime_does),
         cmocka_unit_test(host_shares_variables_memory_and_streams),
         cmocka_unit_test(mapping_registered_memory_is_refused_with_the_remedy),
@@ -144,10 +136,11 @@ int main(int argc, char **argv)
         cmocka_unit_test(wgmma_runs_on_hopper_and_is_named_elsewhere),
         cmocka_unit_test(sparse_mma_multiplies_in_every_shape),
         cmocka_unit_test(kernels_launch_kernels_on_a_gpu_and_are_named_elsewhere),
+    };
+    const struct CMUnitTest gpu[] = {
         cmocka_unit_test(clock_includes_fire_and_forget_and_tail_launches),
         cmocka_unit_test(cutlass_device_gemm_is_accepted),
         cmocka_unit_test(cutlass_collective_gemm_is_accepted),
     };
-    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
-    return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
+    return FIXTURE_MAIN(argc, argv, any, gpu);
 }

@@ -9,13 +9,6 @@ static const cJSON *entry(const cJSON *result, int index)
     return cJSON_GetArrayItem(json_member(json_member(result, "comparison"), "entries"), index);
 }
 
-static void need_a_gpu(struct judge *judge)
-{
-    if (judge->device.emulated) {
-        skip();
-    }
-}
-
 static cJSON *baseline(struct judge *judge, const char *slug)
 {
     return fixture_judge(judge, slug, "", (struct job){.kind = JOB_BASELINE}, NULL);
@@ -43,7 +36,7 @@ static void a_problem_may_have_no_baseline(void **state)
 
 static void a_rival_that_fails_has_only_a_verdict(void **state)
 {
-    need_a_gpu(*state);
+    skip_without_gpu(*state);
     AUTO_FREE char *plain = fixture_read(SOLUTION("vector-add", "plain.accepted"));
     const char *lazy = "#include <cstdio>\nvoid solve(const float*, const float*, float*, int) { "
                        "puts(\"private\"); }";
@@ -64,7 +57,7 @@ static void a_rival_that_fails_has_only_a_verdict(void **state)
 
 static void a_first_that_fails_is_compared_with_nothing(void **state)
 {
-    need_a_gpu(*state);
+    skip_without_gpu(*state);
     AUTO_FREE char *plain = fixture_read(SOLUTION("vector-add", "plain.accepted"));
     struct job job = {.kind = JOB_COMPARE, .rivals = {(const char *[]){plain}, 1}};
     AUTO_JSON cJSON *result = fixture_judge(
@@ -75,13 +68,11 @@ static void a_first_that_fails_is_compared_with_nothing(void **state)
 
 static void baselines_are_checked_and_timed_but_not_ranked(void **state)
 {
-    need_a_gpu(*state);
+    skip_without_gpu(*state);
     static const char *const wanted[][2] = {{"sum", "CUB"}, {"gemm-fp16", "cuBLAS"}};
     for (size_t i = 0; i < ARRAY_COUNT(wanted); i++) {
         AUTO_JSON cJSON *result = baseline(*state, wanted[i][0]);
-        if (strstr(json_string_or(result, "message", ""), "may be missing")) {
-            skip();
-        }
+        skip_unless(!strstr(json_string_or(result, "message", ""), "may be missing"));
         assert_verdict(result, "accepted");
         assert_string_equal(json_string_or(json_member(result, "baseline"), "name", ""),
                             wanted[i][1]);
@@ -90,14 +81,16 @@ static void baselines_are_checked_and_timed_but_not_ranked(void **state)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest any[] = {
         cmocka_unit_test(the_emulator_has_no_times_to_compare),
         cmocka_unit_test(a_problem_may_have_no_baseline),
+    };
+    const struct CMUnitTest gpu[] = {
         cmocka_unit_test(a_rival_that_fails_has_only_a_verdict),
         cmocka_unit_test(a_first_that_fails_is_compared_with_nothing),
         cmocka_unit_test(baselines_are_checked_and_timed_but_not_ranked),
     };
-    return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
+    return FIXTURE_MAIN(argc, argv, any, gpu);
 }

@@ -18,8 +18,9 @@ static cJSON *run_tool(struct judge *judge, enum job_kind kind, const char *slug
         assert_verdict(result, "unsupported");
         print_message("%s\n", message);
         cJSON_Delete(result);
-        skip();
+        result = NULL;
     }
+    skip_unless(result != NULL);
     return result;
 }
 
@@ -95,15 +96,17 @@ static void a_right_solution_has_no_findings_whatever_memory_it_uses(void **stat
     assert_has(result, "check", "{\"name\":\"racecheck\",\"cases\":1,\"findings\":0,");
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest any[] = {
         cmocka_unit_test(the_emulator_says_what_to_use_instead),
+    };
+    const struct CMUnitTest gpu[] = {
         cmocka_unit_test(a_right_solution_has_no_findings_whatever_memory_it_uses),
         cmocka_unit_test(racecheck_names_both_lines_and_threads),
         cmocka_unit_test(a_profile_finds_bank_conflicts_and_has_the_report_with_the_source),
         cmocka_unit_test(memcheck_sees_a_read_just_past_an_argument),
         cmocka_unit_test(memcheck_sees_a_write_just_past_an_allocation),
     };
-    return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
+    return FIXTURE_MAIN(argc, argv, any, gpu);
 }
