@@ -1,5 +1,6 @@
-// The judge's end of an executor or a referee, which are the two *services* that hold a device. With
-// it go a runner for the host code of one CUDA file, and the memory and pipe that the two share.
+// The judge's end of an executor or a referee, which are the two *services* that hold a device.
+// With it go a runner for the host code of one CUDA file, and the memory and pipe that the two
+// share.
 #pragma once
 
 #include "judge/languages/cuda/compiler.h"
