@@ -1,5 +1,5 @@
-// A problem package, read and checked. docs/problems.md gives the format. A loaded problem never
-// changes, so any thread may read it.
+// A problem package, read and checked. docs/problems.md gives the format. A loaded
+// problem never changes, so any thread may read it.
 #pragma once
 
 #include <stdint.h>

@@ -10,7 +10,8 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     if (!scaffold_write(parent, slug, err)) {
         return EXIT_TROUBLE;
     }
-    printf("Wrote %s/%s, a working problem to turn into yours. docs/problems.md is the guide.\n",
+    printf("Wrote %s/%s, a working problem to turn into yours. docs/guides/writing-problems.md is "
+           "the guide.\n",
            parent, slug);
     return EXIT_OK;
 }

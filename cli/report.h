@@ -1,4 +1,4 @@
-// A result (docs/protocol.md) for people at a terminal, and as an exit status.
+// A result (docs/reference/api.md) for people at a terminal, and as an exit status.
 #pragma once
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
-// warpjudge worker: a judge that takes jobs on standard input, as docs/protocol.md describes; or,
-// with --nats, a host that starts one of those for each GPU and feeds them from the broker.
+// warpjudge worker: a judge that takes jobs on standard input, as docs/internals/protocol.md
+// describes; or, with --nats, a host that starts one of those for each GPU and feeds them from the
+// broker.
 #include <limits.h>
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
-// A worker host: its supervisor of judges, fed from the broker's queues. docs/protocol.md gives the
-// messages. Whatever the server has not answered is said again at each beat, so any may be lost.
+// A worker host: its supervisor of judges, fed from the broker's queues. docs/internals/protocol.md
+// gives the messages. Whatever the server has not answered is said again at each beat, so any may
+// be lost.
 #pragma once
 
 #include <stdint.h>

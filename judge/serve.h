@@ -1,4 +1,4 @@
-// The judge's side of docs/protocol.md.
+// The judge's side of docs/internals/protocol.md.
 #pragma once
 
 #include "judge/judge.h"

@@ -1,5 +1,5 @@
-// Holds a problem to the rules in docs/problems.md that take a device to check. Loading a package
-// has checked its form.
+// Holds a problem to the rules in docs/problems.md that take a device to check.
+// Loading a package has checked its form.
 #pragma once
 
 #include "judge/judge.h"

@@ -1,4 +1,5 @@
-// A job: what the queue holds and a slot performs. docs/protocol.md describes its message.
+// A job: what the queue holds and a slot performs. docs/internals/protocol.md describes its
+// message.
 #pragma once
 
 #include "protocol/job_kind.h"

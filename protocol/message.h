@@ -1,4 +1,4 @@
-// The messages of docs/protocol.md: JSON objects with a `type`.
+// The messages of docs/internals/protocol.md: JSON objects with a `type`.
 #pragma once
 
 #include "base/json.h"

@@ -100,7 +100,7 @@ MUST_USE void *items_grow(void *items, size_t count, size_t item_bytes)
     __attribute__((returns_nonnull));
 
 #define FOR_ITEMS(item, list)                                                                      \
-    for (__typeof__(*(list)->items) *item = (list)->items;                                         \
+    for (__typeof__(*(list)->items) *(item) = (list)->items;                                       \
          (item) && (item) < (list)->items + (list)->count; (item)++)
 
 void text_list_add(struct text_list *list, const char *format, ...) PRINTF_LIKE(2);

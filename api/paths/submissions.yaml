@@ -116,7 +116,7 @@
 
 /submissions/{id}/standalone:
   get:
-    summary: A standalone CUDA program for it (docs/tools.md), for those who may read its source. 403
+    summary: A standalone CUDA program for it (docs/reference/tools.md), for those who may read its source. 403
       unless the problem is bundled and open, or the caller an organiser
     x-access: member
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]

@@ -9,7 +9,7 @@
 #define SHOWN_DIGITS 4
 #define SECTOR_BYTES 32
 
-// The model's GPU, in cycles. docs/cost.md says which figures were fitted.
+// The model's GPU, in cycles. docs/reference/cost.md says which figures were fitted.
 #define L2_BYTES 25e6 // half of it, since data that both partitions use is kept twice
 #define DRAM_SECTOR_CYCLES (1 / 50.0)
 #define ATOMIC_TURN_CYCLES 3.5
@@ -46,7 +46,7 @@ static const char *const part_names[COST_PARTS][2] = {
     [COST_L2] = {"l2", "L2 traffic"},
     [COST_DRAM] = {"dram", "DRAM traffic"},
     [COST_ATOMICS] = {"atomics", "Atomics in a queue"},
-    [COST_LATENCY] = {"latency", "Waits with too few warps"},
+    [COST_LATENCY] = {"latency", "Low occupancy"},
     [COST_BLOCKS] = {"blocks", "Starting blocks"},
     [COST_LAUNCHES] = {"launches", "Launches"},
     [COST_HOST] = {"host", "The host and its copies"},

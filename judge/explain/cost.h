@@ -1,5 +1,6 @@
-// The modelled cost, which docs/cost.md explains: from what the meter counted in a small case, and
-// from the launches that the ranked case asks for, to what the ranked case would ask of an H100.
+// The modelled cost, which docs/reference/cost.md explains: from what the meter counted in a small
+// case, and from the launches that the ranked case asks for, to what the ranked case would ask of
+// an H100.
 #pragma once
 
 #include "emulator/workload.h"

@@ -1,4 +1,5 @@
-// Hands the queue's jobs to the judges, and records what they find. docs/fleet.md gives the rules.
+// Hands the queue's jobs to the judges, and records what they find. docs/guides/fleet.md gives the
+// rules.
 //
 // The database is the record: a job stays in its queue until its one verdict is written. What has
 // ended and what starts in one turn is one transaction, and while the database refuses that, the

@@ -1,5 +1,5 @@
 // The server's side of the broker: keeps a queue there for each model, offers jobs in them, and
-// hears the hosts that claim them. docs/protocol.md gives the messages.
+// hears the hosts that claim them. docs/internals/protocol.md gives the messages.
 //
 // The broker is only a way to reach a worker. A job is its holder's for as long as that keeps
 // speaking of it; then the broker delivers it to another. An offer that nobody claims goes back to

@@ -1,4 +1,4 @@
-// Learning tracks, from a file whose format docs/server.md gives.
+// Learning tracks, from a file whose format docs/reference/site.md gives.
 #pragma once
 
 #include "catalogue/catalogue.h"

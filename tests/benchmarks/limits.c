@@ -1,5 +1,5 @@
-// bench_limits FOLDER SUBMITS makes a site at the limits of docs/operations.md, for bench_site to
-// serve. Its people are the admin root and p1 to p2000, whose tokens are their names.
+// bench_limits FOLDER SUBMITS makes a site at the limits of docs/reference/limits.md, for
+// bench_site to serve. Its people are the admin root and p1 to p2000, whose tokens are their names.
 //
 // Contest 1 has ended, with 26 problems and 2,000 entrants. Each has made SUBMITS entries, at least
 // 12, and asked 50 questions. It has finished finals and a finished rejudge, of 20,000 jobs each.

@@ -1,4 +1,4 @@
-// The man page, completion and docs/cli.md, held against what --help lists.
+// The man page, completion and docs/reference/cli.md, held against what --help lists.
 #include <stdlib.h>
 
 #include "tests/cli/shell.h"
@@ -46,7 +46,7 @@ static void man_page_has_every_command_and_option(NO_STATE)
 
 static void docs_name_every_command(NO_STATE)
 {
-    const char *page = keep(realpath("docs/cli.md", NULL), free);
+    const char *page = keep(realpath("docs/reference/cli.md", NULL), free);
     assert_non_null(page);
     const char *missing =
         text(EACH_COMMAND "grep -q \"^| .$command\\b\" '%s' || echo $command; done", page);

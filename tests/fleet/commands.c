@@ -29,7 +29,7 @@ static void make_certificate(const char *name)
         0);
 }
 
-// With the permissions that docs/fleet.md gives. Returns its URL.
+// With the permissions that docs/guides/fleet.md gives. Returns its URL.
 static const char *start_guarded_broker(const char *host, const char *more_tls)
 {
     make_certificate(host);

@@ -1,4 +1,4 @@
-// An analysis as a result shows it: the members `analysis` and `advice` of docs/analysis.md.
+// An analysis as a result shows it: the members `analysis` and `advice` of docs/reference/tools.md.
 #pragma once
 
 #include "emulator/analysis.h"
