@@ -177,25 +177,57 @@ static bool check_names(const struct request *request, struct error *err)
     return !device || dispatch_check_device(&request->site->dispatch, device, err);
 }
 
-static bool check_contest(const cJSON *settings, struct error *err)
+// Only a change is refused, so that the other settings of such a contest can still be saved. To end
+// a contest now is no mistake, whatever its freeze.
+static bool check_freeze_is_in_time(const struct request *request, const struct event *event,
+                                    const cJSON *settings, struct error *err)
+{
+    int64_t last_ends_ms = json_integer(settings, "ends_ms") + event->last_ends_ms - event->ends_ms;
+    bool moved = json_member(request->body, "freeze_ms") ||
+                 json_integer(request->body, "ends_ms") > request->now_ms;
+    return !moved || json_integer(settings, "freeze_ms") <= last_ends_ms ||
+           error_set(err, ERROR_INVALID,
+                     "the freeze cannot come after the end: move it, or remove it");
+}
+
+static bool check_contest(const struct request *request, const struct event *event,
+                          const cJSON *settings, struct error *err)
 {
     int64_t starts_ms = json_integer(settings, "starts_ms");
     int64_t freeze_ms = json_integer(settings, "freeze_ms");
     if (json_integer(settings, "ends_ms") <= starts_ms) {
         return error_set(err, ERROR_INVALID, "the contest must end after it starts");
     }
-    return !freeze_ms || freeze_ms >= starts_ms ||
-           error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
+    if (freeze_ms && freeze_ms < starts_ms) {
+        return error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
+    }
+    return check_freeze_is_in_time(request, event, settings, err);
 }
 
-static bool check_screen(const struct request *request, struct error *err)
+static bool check_warm_up_is_unscored(const struct request *request, const cJSON *settings,
+                                      struct error *err)
+{
+    bool changed = json_member(request->body, "warm_up") || json_member(request->body, "problems");
+    const cJSON *problem = NULL;
+    cJSON_ArrayForEach (problem, json_member(settings, "problems")) {
+        if (changed && cJSON_Compare(problem, json_member(settings, "warm_up"), true)) {
+            return error_set(err, ERROR_INVALID,
+                             "%s cannot be both the warm-up and a scored problem, since candidates "
+                             "could solve it before their clock starts",
+                             problem->valuestring);
+        }
+    }
+    return true;
+}
+
+static bool check_screen(const struct request *request, const cJSON *settings, struct error *err)
 {
     const char *warm_up = json_string_or(request->body, "warm_up", "");
     const struct problem *problem = NULL;
-    bool is_open = false;
-    return !*warm_up ||
-           (request_problem_state(request, warm_up, &problem, &is_open, err) &&
-            (is_open || error_set(err, ERROR_INVALID, "the warm-up cannot be a private problem")));
+    bool is_open = true;
+    return (!*warm_up || request_problem_state(request, warm_up, &problem, &is_open, err)) &&
+           (is_open || error_set(err, ERROR_INVALID, "the warm-up cannot be a private problem")) &&
+           check_warm_up_is_unscored(request, settings, err);
 }
 
 bool event_read_settings(struct request *request, const struct event *event, cJSON **settings,
@@ -206,5 +238,6 @@ bool event_read_settings(struct request *request, const struct event *event, cJS
     return merge(request, event, shared_settings, *settings, err) &&
            merge(request, event, contest ? contest_settings : screen_settings, *settings, err) &&
            check_names(request, err) &&
-           (contest ? check_contest(*settings, err) : check_screen(request, err));
+           (contest ? check_contest(request, event, *settings, err)
+                    : check_screen(request, *settings, err));
 }

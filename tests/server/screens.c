@@ -214,11 +214,21 @@ static void erasure_and_retention_leave_nothing_on_disk(NO_STATE)
     assert_false(is_on_disk("Zebedee"));
 }
 
+static void warm_up_cannot_be_a_scored_problem(NO_STATE)
+{
+    make_screen("'warm_up':'vector-add'");
+    const char *cause = "vector-add cannot be both";
+    assert_refused(call(OLGA, "PATCH", "/screens/1", "{'problems':['vector-add']}"), 400, cause);
+    expect(200, OLGA, "PATCH", "/screens/1", "{'problems':['vector-add'],'warm_up':''}");
+    assert_refused(call(OLGA, "PATCH", "/screens/1", "{'warm_up':'vector-add'}"), 400, cause);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         EVENT_TEST(pasted_names_become_links),
         EVENT_TEST(opening_and_warming_up_never_start_the_clock),
+        EVENT_TEST(warm_up_cannot_be_a_scored_problem),
         EVENT_TEST(last_synced_draft_is_judged_at_expiry),
         EVENT_TEST(time_without_a_judge_is_credited),
         EVENT_TEST(judge_on_another_device_stops_the_clock),

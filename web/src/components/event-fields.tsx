@@ -176,3 +176,15 @@ export function readEventFields(field: Fields) {
     staff: words("staff"),
   };
 }
+
+/** Leaves out what is as the form first showed it, which another organiser may have changed since. */
+export function onlyEdited<Settings extends object>(settings: Settings, shown?: Event) {
+  if (!shown) return settings;
+  const before: Record<string, unknown> = {
+    ...shown,
+    problems: shown.problems?.map(({ slug }) => slug),
+  };
+  const edited = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(before[name] ?? "");
+  return Object.fromEntries(Object.entries(settings).filter(edited)) as Partial<Settings>;
+}

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { contestsApi } from "../../api/contests";
 import type { Contest, ContestSettings } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
-import { EventFields, readEventFields } from "../../components/event-fields";
+import { EventFields, onlyEdited, readEventFields } from "../../components/event-fields";
 import { Field, Form, type Fields } from "../../components/form";
 import { Page, Section } from "../../components/page";
 import { Empty, Loaded, Notice } from "../../components/states";
@@ -142,7 +142,7 @@ function readSettings(field: Fields, { contest, locked }: Props): ContestSetting
     if (text !== localText(contest?.[name])) settings[name] = text ? Date.parse(text) : 0;
   }
   const changeable = ([name]: [string, unknown]) => !locked || !FIXED_AT_START.includes(name);
-  return Object.fromEntries(Object.entries(settings).filter(changeable));
+  return Object.fromEntries(Object.entries(onlyEdited(settings, contest)).filter(changeable));
 }
 
 function SettingsForm({ contest }: { contest?: Contest }) {

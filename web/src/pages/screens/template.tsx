@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../api";
 import type { Screen } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
-import { EventFields, readEventFields } from "../../components/event-fields";
+import { EventFields, onlyEdited, readEventFields } from "../../components/event-fields";
 import { Check, Field, Form, type Fields } from "../../components/form";
 import { Choice } from "../../components/textarea";
 import { useResource } from "../../lib/async";
@@ -26,13 +26,14 @@ function NumberField(props: {
   return <Field type="number" min={range[0]} max={range[1]} defaultValue={value} {...field} />;
 }
 
-export function TemplateForm({ action, screen, locked, onSave }: Props) {
+export function TemplateForm({ action, screen: latest, locked, onSave }: Props) {
+  const [screen] = useState(latest);
   const practice = useResource(api.problems).data?.problems ?? [];
   const [warmUp, setWarmUp] = useState(screen?.warm_up ?? "");
   const [blind, setBlind] = useState(screen?.blind ?? false);
 
   function save(field: Fields) {
-    return onSave({
+    const settings = {
       ...readEventFields(field),
       duration_ms: Number(field("minutes")) * MINUTE_MS,
       speed_percent: Number(field("speed")),
@@ -40,7 +41,8 @@ export function TemplateForm({ action, screen, locked, onSave }: Props) {
       retention_days: Number(field("retention")),
       warm_up: warmUp,
       blind,
-    });
+    };
+    return onSave(onlyEdited(settings, screen));
   }
 
   return (
