@@ -120,7 +120,18 @@ bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error
             " FROM " REJUDGED " AS new JOIN submissions AS old ON old.id = new.original_id"
             " WHERE old.verdict <> new.verdict ORDER BY old.id",
             INTEGER(event_id));
-    return query_members(db, problem, into, err) && query_list(db, verdicts, into, "verdicts", err);
+    const struct query *failed =
+        SQL("SELECT original_id AS submission, name FROM event_submissions WHERE event_id = ?"
+            " AND purpose = 'rejudge' AND verdict = 'judge_error' ORDER BY original_id",
+            INTEGER(event_id));
+    return query_members(db, problem, into, err) &&
+           query_list(db, verdicts, into, "verdicts", err) &&
+           query_list(db, failed, into, "failed", err);
+}
+
+bool rejudge_has_results(struct db *db, int64_t event_id, bool *any, struct error *err)
+{
+    return query_exists(db, SQL("SELECT 1 FROM " REJUDGED " LIMIT 1", INTEGER(event_id)), any, err);
 }
 
 bool rejudge_is_being_applied(struct db *db, int64_t event_id, bool *applying, struct error *err)

@@ -59,8 +59,11 @@ MUST_USE bool batch_read(struct db *db, int64_t event_id, enum purpose purpose, 
 // Adds `ids`: the problem's entries that have been judged.
 MUST_USE bool rejudge_choose(struct db *db, int64_t event_id, const char *problem, cJSON *into,
                              struct error *err);
-// Adds `problem`, and `verdicts`: those that would change.
+// Adds `problem`, the `verdicts` that would change, and the entries that the site `failed` to
+// judge.
 MUST_USE bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error *err);
+// Whether it has judged any entry.
+MUST_USE bool rejudge_has_results(struct db *db, int64_t event_id, bool *any, struct error *err);
 // Meanwhile, attempts_visit with `rejudged` gives what will hold afterwards.
 MUST_USE bool rejudge_is_being_applied(struct db *db, int64_t event_id, bool *applying,
                                        struct error *err);

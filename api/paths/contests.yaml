@@ -444,7 +444,7 @@
 
 /contests/{id}/rejudge/apply:
   post:
-    summary: Apply it, which discards any finals. 409 until it is done
+    summary: Apply it, which discards any finals. 409 until it is done, and if it judged no entry
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     responses:

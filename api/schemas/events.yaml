@@ -154,6 +154,15 @@ Rejudge:
               name: { type: string }
               before: { $ref: Verdict }
               after: { $ref: Verdict }
+        failed:
+          type: array
+          description: The entries that ended in judge_error. Applying leaves them as they were.
+          items:
+            type: object
+            required: [submission, name]
+            properties:
+              submission: { type: integer }
+              name: { type: string }
         ranks: { type: array, items: { $ref: RankChange } }
 
 Similar:

@@ -236,10 +236,16 @@ static bool plan_applying(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
     struct batch batch;
+    bool has_results = false;
     return request_event(request, POWER_MANAGE, &event, err) &&
            begin_plan(request, &event, PURPOSE_REJUDGE, &batch, err) &&
            (is_done(&batch) ||
             error_set(err, ERROR_CONFLICT, "there is no finished rejudge to apply")) &&
+           rejudge_has_results(request->db, event.id, &has_results, err) &&
+           (has_results ||
+            error_set(err, ERROR_CONFLICT,
+                      "the site could not judge any entry, so there is nothing to apply: discard "
+                      "this rejudge, and ask an admin for the reason")) &&
            request_return_to_loop(request, apply_rejudge);
 }
 

@@ -246,6 +246,52 @@ static void rejudge_changes_nothing_until_it_is_applied(NO_STATE)
                         "applied a rejudge started a rejudge made a contest");
 }
 
+#define THREE_ERRORS "{'verdict':'judge_error'},{'verdict':'judge_error'},{'verdict':'judge_error'}"
+#define FAILS_WHEN_REJUDGED "{'later':[" THREE_ERRORS "," THREE_ERRORS "]}"
+
+static void rejudge_names_the_entries_that_the_site_failed_to_judge(NO_STATE)
+{
+    start_with_ada_and_bob("'scoring':'solved'");
+    const char *entry = submit_entry(ADA, FAILS_WHEN_REJUDGED);
+    drain();
+    expect(202, OLGA, "POST", "/contests/1/rejudge", "{'problem':'" SECRET "'}");
+    drain();
+    assert_string_equal(each(get(OLGA, "/contests/1/rejudge"), "failed", "name"), "ada");
+    assert_refused(call(OLGA, "POST", "/contests/1/rejudge/apply", NULL), 409, "nothing to apply");
+    expect(204, OLGA, "DELETE", "/contests/1/rejudge", NULL);
+
+    // An entry that always fails must not keep the others from being rejudged.
+    const char *other = submit_entry(BOB, "{'later':[{'verdict':'wrong_answer'}]}");
+    drain();
+    expect(202, OLGA, "POST", "/contests/1/rejudge", "{'problem':'" SECRET "'}");
+    drain();
+    assert_string_equal(each(get(OLGA, "/contests/1/rejudge"), "failed", "name"), "ada");
+    expect(204, OLGA, "POST", "/contests/1/rejudge/apply", NULL);
+    assert_at(get(ADA, entry), "verdict", "accepted");
+    assert_at(get(BOB, other), "verdict", "wrong_answer");
+}
+
+static struct reply move(const char *setting, int64_t ms)
+{
+    return call(OLGA, "PATCH", "/contests/1", text("{'%s':%s}", setting, moment(ms)));
+}
+
+static void freeze_cannot_be_put_after_the_end(NO_STATE)
+{
+    const char *late = "{'title':'t','device':'Test GPU','problems':['vector-add'],'starts_ms':1,"
+                       "'ends_ms':2,'freeze_ms':3}";
+    assert_refused(call(OLGA, "POST", "/contests", late), 400, "after the end");
+    start_with_ada_and_bob("'access':'public'");
+    assert_refused(move("freeze_ms", END_MS + 1), 400, "after the end");
+    assert_refused(move("ends_ms", FREEZE_MS - 1), 400, "after the end");
+    expect(200, OLGA, "PATCH", "/entrants/1", "{'extra_ms':60000}");
+    assert_int_equal(move("freeze_ms", END_MS + MINUTE_MS).status, 200);
+
+    site_set_clock(START_MS + 1);
+    assert_at(move("ends_ms", START_MS + 1), "ends_ms", moment(START_MS + 1));
+    assert_at(expect(200, OLGA, "PATCH", "/contests/1", "{'title':'Over'}"), "title", "Over");
+}
+
 static void emulator_counts_only_where_it_was_chosen(NO_STATE)
 {
     start_with_ada_and_bob("'access':'public'");
@@ -273,6 +319,8 @@ int main(void)
         EVENT_TEST(question_is_private_until_answered_for_all),
         EVENT_TEST(finals_interleave_and_call_noise_a_tie),
         EVENT_TEST(rejudge_changes_nothing_until_it_is_applied),
+        EVENT_TEST(rejudge_names_the_entries_that_the_site_failed_to_judge),
+        EVENT_TEST(freeze_cannot_be_put_after_the_end),
         EVENT_TEST(emulator_counts_only_where_it_was_chosen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -595,6 +595,11 @@ export type Rejudge = Batch & {
     before: Verdict;
     after: Verdict;
   }[];
+  /** The entries that ended in judge_error. Applying leaves them as they were. */
+  failed?: {
+    submission: number;
+    name: string;
+  }[];
   ranks?: RankChange[];
 };
 

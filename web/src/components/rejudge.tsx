@@ -35,21 +35,47 @@ function Move({ places }: { places: number }) {
   );
 }
 
-function Preview({ rejudge: { verdicts = [], ranks = [], total } }: { rejudge: Rejudge }) {
+const hasResults = ({ failed = [], total }: Rejudge) => failed.length < total;
+
+function Preview({ rejudge }: { rejudge: Rejudge }) {
+  const { verdicts = [], ranks = [], failed = [], total } = rejudge;
+  if (!hasResults(rejudge)) {
+    return (
+      <Notice tone="bad">
+        The site could not judge any entry, so there is nothing to apply. An admin can read the
+        reason in the audit log.
+      </Notice>
+    );
+  }
   const name: Column<{ name: string }> = {
     title: "Name",
     class: "entrant",
     cell: (row) => row.name,
+  };
+  const entry: Column<{ submission: number }> = {
+    title: "Entry",
+    class: "tight",
+    cell: (row) => <SubmissionLink id={row.submission} />,
   };
   const label = (verdict: Verdict) => (
     <VerdictLabel of={{ verdict, kind: "submit", status: "done" }} />
   );
   return (
     <>
-      <Notice tone={verdicts.length + ranks.length > 0 ? "warn" : "good"}>
-        {plural(total, "entry", "entries")} judged again. {plural(verdicts.length, "verdict")} and{" "}
-        {plural(ranks.length, "standing")} would change. Nothing has been applied yet.
+      <Notice tone={verdicts.length + ranks.length + failed.length > 0 ? "warn" : "good"}>
+        {plural(total - failed.length, "entry", "entries")} judged again.{" "}
+        {plural(verdicts.length, "verdict")} and {plural(ranks.length, "standing")} would change.
+        Nothing has been applied yet.
       </Notice>
+      {failed.length > 0 && (
+        <>
+          <Notice tone="bad">
+            The site failed to judge {plural(failed.length, "entry", "entries")}. Each entry below
+            keeps its old result if you apply this rejudge.
+          </Notice>
+          <Table label="Not judged again" rows={failed} columns={[entry, name]} />
+        </>
+      )}
       {ranks.length > 0 && (
         <Table
           label="Rank changes"
@@ -75,7 +101,7 @@ function Preview({ rejudge: { verdicts = [], ranks = [], total } }: { rejudge: R
           label="Verdict changes"
           rows={verdicts}
           columns={[
-            { title: "Entry", class: "tight", cell: (v) => <SubmissionLink id={v.submission} /> },
+            entry,
             name,
             { title: "Before", class: "tight", cell: ({ before }) => label(before) },
             { title: "After", class: "tight", cell: ({ after }) => label(after) },
@@ -122,7 +148,7 @@ export function RejudgeSection(props: Props) {
         <h3>{problems.find(({ slug }) => slug === rejudge.problem)?.title}</h3>
         {done ? <Preview rejudge={rejudge} /> : <BatchProgress batch={rejudge} reload={reload} />}
         <div class="row">
-          {done && (
+          {done && hasResults(rejudge) && (
             <ConfirmButton
               action="Apply"
               title="Apply this rejudge?"
