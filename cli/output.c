@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -13,7 +14,9 @@
 struct filter {
     int fd;
     char pending[PIECE_BYTES]; // between writes, the start of a character that was cut short
-    size_t pending_bytes;
+    // The stream's lock orders writers, but ThreadSanitizer cannot see inside libc. Each writer
+    // reads this first and sets it last, which shows it that order.
+    atomic_size_t pending_bytes;
 };
 
 static ssize_t write_filtered(void *cookie, const char *data, size_t bytes)
@@ -24,12 +27,12 @@ static ssize_t write_filtered(void *cookie, const char *data, size_t bytes)
         memcpy(filter->pending + filter->pending_bytes, data + done, taken);
         done += taken;
         size_t held = filter->pending_bytes + taken;
-        filter->pending_bytes = text_unfinished_bytes(filter->pending, held);
-        size_t whole = held - filter->pending_bytes;
+        size_t whole = held - text_unfinished_bytes(filter->pending, held);
 
         char printable[TEXT_PRINTABLE_GROWTH * PIECE_BYTES];
         size_t length = text_printable(filter->pending, whole, printable);
-        memmove(filter->pending, filter->pending + whole, filter->pending_bytes);
+        memmove(filter->pending, filter->pending + whole, held - whole);
+        filter->pending_bytes = held - whole;
         if (!fd_write_all(filter->fd, printable, length, &(struct error){0})) {
             return 0;
         }
