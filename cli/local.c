@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "base/text_file.h"
 #include "catalogue/catalogue.h"
 #include "cli/sizes.h"

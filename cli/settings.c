@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "base/text_file.h"
 
 #define FILE_MAX_BYTES (64 * KIB)

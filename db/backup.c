@@ -107,10 +107,7 @@ static bool copy_pages(struct db *source, const char *path, struct error *err)
     if (status != SQLITE_DONE) {
         return error_set(err, ERROR_SYSTEM, "%s", sqlite3_errstr(status));
     }
-    return (sqlite3_exec(copy->connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) ==
-                SQLITE_OK ||
-            query_failed(copy, err)) &&
-           check_integrity(copy, err);
+    return query_script(copy, "PRAGMA journal_mode = DELETE", err) && check_integrity(copy, err);
 }
 
 static void discard(char **partial)

@@ -329,11 +329,11 @@ static bool start(struct db *db, struct error *err)
     index->note_count = NOTES_MAX;
     AUTO_ROLLBACK struct txn txn = {0};
     if (sqlite3_create_function(db->connection, "note_change", 2, SQLITE_UTF8, index, note_change,
-                                NULL, NULL) != SQLITE_OK ||
-        !txn_begin(db, &txn, err) ||
-        sqlite3_exec(db->connection, watchers, NULL, NULL, NULL) != SQLITE_OK ||
-        !txn_commit(&txn, err)) {
+                                NULL, NULL) != SQLITE_OK) {
         return query_failed(db, err);
+    }
+    if (!txn_begin(db, &txn, err) || !query_script(db, watchers, err) || !txn_commit(&txn, err)) {
+        return false;
     }
     db->boards = TAKE(index);
     return true;
