@@ -40,6 +40,9 @@
 
 // What fresh memory holds: a NaN as half, bfloat16, float or double.
 #define POISON_WORD 0xFFF5FFF5U
+// fmaxf and fminf drop a NaN, so some rounds use numbers that are far from zero in every format.
+#define POISON_HIGH_WORD 0x7B757B75U
+#define POISON_LOW_WORD 0xFB75FB75U
 
 static inline bool address_is_device(uint64_t address)
 {

@@ -31,6 +31,11 @@ bool argument_is_read(const struct argument *argument)
     return argument->role == ROLE_INPUT || argument->role == ROLE_IN_PLACE;
 }
 
+bool argument_is_read_only(const struct argument *argument)
+{
+    return argument->role == ROLE_INPUT && !argument->writable;
+}
+
 bool argument_is_written(const struct argument *argument)
 {
     return argument->role == ROLE_OUTPUT || argument->role == ROLE_IN_PLACE;

@@ -18,7 +18,7 @@ char *describe_signature(const struct problem *problem)
     for (size_t i = 0; i < problem->argument_count; i++) {
         const struct argument *argument = &problem->arguments[i];
         buffer_printf(&text, "%s%s%s%s %s", i ? ", " : "",
-                      argument->role == ROLE_INPUT && !argument->writable ? "const " : "",
+                      argument_is_read_only(argument) ? "const " : "",
                       element_describe(argument->type)->name,
                       argument_is_array(argument) ? "*" : "", argument->name);
     }

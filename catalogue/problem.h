@@ -45,8 +45,9 @@ struct argument {
 };
 
 bool argument_is_array(const struct argument *argument);
-bool argument_is_read(const struct argument *argument);    // an input, or in place
-bool argument_is_written(const struct argument *argument); // an output, or in place
+bool argument_is_read(const struct argument *argument);      // an input, or in place
+bool argument_is_written(const struct argument *argument);   // an output, or in place
+bool argument_is_read_only(const struct argument *argument); // an input that is not writable
 
 enum case_kind {
     CASE_EXAMPLE,

@@ -82,21 +82,22 @@ __device__ void store(const array &array, uint64_t i, double value)
     }
 }
 
-__device__ bool is_poison(const array &array, uint64_t i)
+__device__ bool is_poison(const compare_task &task, uint64_t i)
 {
+    const array &array = task.given;
     switch (array.type) {
     case ELEMENT_FP8_E4M3:
     case ELEMENT_INT8:
     case ELEMENT_UINT8:
-        return at<uint8_t>(array, i) == uint8_t(poison_word >> i % 4 * 8);
+        return at<uint8_t>(array, i) == uint8_t(task.poison >> i % 4 * 8);
     case ELEMENT_HALF:
     case ELEMENT_BFLOAT16:
-        return at<uint16_t>(array, i) == uint16_t(poison_word);
+        return at<uint16_t>(array, i) == uint16_t(task.poison);
     case ELEMENT_DOUBLE:
     case ELEMENT_INT64:
-        return at<uint32_t>(array, 2 * i + 1) == poison_word;
+        return at<uint32_t>(array, 2 * i + 1) == task.poison;
     default:
-        return at<uint32_t>(array, i) == poison_word;
+        return at<uint32_t>(array, i) == task.poison;
     }
 }
 
@@ -179,7 +180,7 @@ extern "C" __global__ void compare(compare_task task, comparison *result)
             continue;
         }
         wrong++;
-        untouched += is_poison(task.given, i);
+        untouched += is_poison(task, i);
         first_wrong = max(first_wrong, ~(unsigned long long)i);
         atomicAdd(&result->map[map_cell(task, i)], 1);
     }
@@ -200,9 +201,30 @@ extern "C" __global__ void sample_first_wrong(compare_task task, comparison *res
     if (result->wrong) {
         expected right = expected_at(task, ~result->first_wrong);
         result->got = load(task.given, ~result->first_wrong);
-        result->got_poison = is_poison(task.given, ~result->first_wrong);
+        result->got_poison = is_poison(task, ~result->first_wrong);
         result->expected = right.value;
         result->allowed = isfinite(right.value) ? allowed_error(task, right) : 0;
+    }
+}
+
+// Leaves the complement of the offset of the first byte that differs, so that zero means none.
+extern "C" __global__ void find_change(change_task task, unsigned long long *first)
+{
+    EACH (piece, (task.bytes + sizeof(uint4) - 1) / sizeof(uint4)) {
+        uint64_t start = piece * sizeof(uint4), end = min(start + sizeof(uint4), task.bytes);
+        if (end - start == sizeof(uint4)) {
+            uint4 a = *(const uint4 *)(task.given + start);
+            uint4 b = *(const uint4 *)(task.original + start);
+            if (!(a.x ^ b.x | a.y ^ b.y | a.z ^ b.z | a.w ^ b.w)) {
+                continue;
+            }
+        }
+        for (uint64_t i = start; i < end; i++) {
+            if (*(const uint8_t *)(task.given + i) != *(const uint8_t *)(task.original + i)) {
+                atomicMax(first, ~(unsigned long long)i);
+                return;
+            }
+        }
     }
 }
 

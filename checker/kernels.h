@@ -40,6 +40,14 @@ struct compare_task {
     uint64_t row_elements; // the map shows the array as rows of this length
     uint32_t map_rows;
     uint32_t map_columns;
+    uint32_t poison; // the word that the array was filled with
+};
+
+// Both arrays are aligned to 16 bytes.
+struct change_task {
+    uint64_t given;
+    uint64_t original;
+    uint64_t bytes;
 };
 
 #define MAP_MAX_ROWS 32

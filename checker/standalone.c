@@ -139,13 +139,14 @@ static void add_argument(struct buffer *text, const struct argument *argument,
                          const struct instance_argument *drawn)
 {
     uint64_t elements = argument_is_array(argument) ? drawn->elements : 0;
-    buffer_printf(text,
-                  "    {\"%s\", referee::element_type(%d), %d, %d, %d, %" PRIu64 ", %" PRIu64 ",\n"
-                  "     %.17g, %.17g, %.17g, %.17g, %.17g, %.17g",
-                  argument->name, argument->type, argument_is_read(argument),
-                  argument_is_written(argument), argument->zeroed, elements,
-                  elements * element_describe(argument->type)->bytes, drawn->value, drawn->data.low,
-                  drawn->data.high, drawn->data.spike, drawn->tolerance, drawn->floor);
+    buffer_printf(
+        text,
+        "    {\"%s\", referee::element_type(%d), %d, %d, %d, %d, %" PRIu64 ", %" PRIu64 ",\n"
+        "     %.17g, %.17g, %.17g, %.17g, %.17g, %.17g",
+        argument->name, argument->type, argument_is_read(argument), argument_is_written(argument),
+        argument_is_read_only(argument), argument->zeroed, elements,
+        elements * element_describe(argument->type)->bytes, drawn->value, drawn->data.low,
+        drawn->data.high, drawn->data.spike, drawn->tolerance, drawn->floor);
 }
 
 static bool add_case(struct buffer *text, const struct standalone *standalone, struct error *err)
@@ -178,7 +179,7 @@ static bool add_case(struct buffer *text, const struct standalone *standalone, s
                   "\nstatic const struct argument {\n"
                   "    const char *name;\n"
                   "    referee::element_type type;\n"
-                  "    bool read, written, zeroed;\n"
+                  "    bool read, written, read_only, zeroed;\n"
                   "    uint64_t elements, bytes;\n"
                   "    double value, low, high, spike, tolerance, floor;\n"
                   "    const double *listed;\n"

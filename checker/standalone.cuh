@@ -74,7 +74,8 @@ static bool is_right(const argument &output, const void *given, const void *righ
                          output.floor,
                          output.elements,
                          1,
-                         1};
+                         1,
+                         poison_word};
     comparison found, *on_device = (comparison *)allocate(sizeof found);
     compare<<<blocks_for(output.elements), 256>>>(task, on_device);
     sample_first_wrong<<<1, 1>>>(task, on_device);
@@ -88,6 +89,20 @@ static bool is_right(const argument &output, const void *given, const void *righ
                output.name, ~found.first_wrong, found.expected, found.got, found.allowed);
     }
     return !found.wrong;
+}
+
+static bool is_unchanged(const argument &input, const void *given, const void *original)
+{
+    unsigned long long first, *on_device = (unsigned long long *)allocate(sizeof first);
+    change_task task = {uint64_t(given), uint64_t(original), input.bytes};
+    find_change<<<blocks_for(input.elements), 256>>>(task, on_device);
+    finish("comparing");
+    check(cudaMemcpy(&first, on_device, sizeof first, cudaMemcpyDefault), "comparing");
+    if (first) {
+        printf("wrong_answer: %s[%llu] was changed, and %s is an input.\n", input.name,
+               ~first / (input.bytes / input.elements), input.name);
+    }
+    return !first;
 }
 
 static int play_round()
@@ -133,6 +148,13 @@ static int play_round()
         if (arguments[i].written &&
             !is_right(arguments[i], given[i].warpjudge_address,
                       own[i * SLOT_COUNT + SLOT_EXPECTED].warpjudge_address)) {
+            return 1;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (arguments[i].read_only &&
+            !is_unchanged(arguments[i], given[i].warpjudge_address,
+                          own[i * SLOT_COUNT + SLOT_INPUT].warpjudge_address)) {
             return 1;
         }
     }

@@ -21,6 +21,8 @@ void meter_free(struct meter *meter);
 
 // `meter` may be NULL.
 bool meter_rehearses(const struct meter *meter);
+// A launch was refused. That counts unless the rehearsal is spent.
+void meter_see_refusal(struct meter *meter);
 // Whether a rehearsal can tell no more: the host has asked for data, or never stops launching.
 bool meter_is_spent(const struct meter *meter);
 

@@ -39,9 +39,10 @@ struct workload_step {
 struct workload {
     uint32_t step_count;
     struct workload_step steps[WORKLOAD_MAX_STEPS];
-    uint64_t transfers;    // copies and fills
-    uint64_t read_backs;   // the copies to the host
-    uint64_t device_bytes; // that transfers read or write in device memory
+    uint64_t refused_launches; // in a rehearsal, for their shapes
+    uint64_t transfers;        // copies and fills
+    uint64_t read_backs;       // the copies to the host
+    uint64_t device_bytes;     // that transfers read or write in device memory
     // By copies, and by kernels in managed or pinned memory:
     uint64_t to_host_bytes;
     uint64_t from_host_bytes;

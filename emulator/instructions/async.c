@@ -1,9 +1,12 @@
-// cp.async, cp.async.bulk and the mbarrier objects that track them. A copy is complete as soon as
-// it is issued, so waiting for one does nothing. All addresses here are generic.
+// cp.async, cp.async.bulk and the mbarrier objects that track them. The bytes of a cp.async land
+// only when its thread waits for them or ties them to an mbarrier, so that a missing wait shows. A
+// bulk copy is complete as soon as it is issued. All addresses here are generic.
 #include "emulator/analysis/watch.h"
 #include "emulator/instructions/lanes.h"
 
 #define BULK_ALIGNMENT 16
+// For each warp. Past it they all land, which a copy may do at any time.
+#define MOST_PENDING_COPIES 4096
 
 // The 64 bits of an mbarrier, whose meaning PTX leaves to the device.
 union mbarrier {
@@ -145,10 +148,42 @@ static void watch_copy(HANDLER_PARAMETERS)
     watch_transfer(warp, in, small, to, in->mode, true);
 }
 
+// Completes the copies of those lanes, but for each lane's latest `spared_groups`. The copies that
+// it has not committed yet count as its latest group.
+static void land_copies(struct warp *warp, uint32_t mask, uint64_t spared_groups)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < warp->copies.count; i++) {
+        const struct pending_copy *copy = &warp->copies.items[i];
+        if (mask >> copy->lane & 1 && warp->copy_group[copy->lane] - copy->group >= spared_groups) {
+            memcpy(copy->to, copy->data, copy->bytes);
+        } else {
+            warp->copies.items[kept++] = *copy;
+        }
+    }
+    warp->copies.count = kept;
+}
+
+HANDLER(commit_copies)
+{
+    FOR_LANES_IN (lane, mask) {
+        warp->copy_group[lane]++;
+    }
+}
+
+// `offset` is the number of groups that may stay pending, as land_copies counts them.
+HANDLER(await_copies)
+{
+    land_copies(warp, mask, (uint64_t)in->offset);
+}
+
 // The operands are where to, where from, the size, and how much of it is read rather than zeroed;
 // `mode` is the alignment.
-HANDLER(copy)
+static void start_copies(HANDLER_PARAMETERS, bool bulk)
 {
+    if (warp->copies.count >= MOST_PENDING_COPIES) {
+        land_copies(warp, ALL_LANES, 0);
+    }
     FOR_LANES_IN (lane, mask) {
         uint32_t bytes = ((uint32_t *)OPERAND(2))[lane];
         uint32_t read = LEAST(((uint32_t *)OPERAND(3))[lane], bytes);
@@ -162,6 +197,12 @@ HANDLER(copy)
         }
         char *to = access_checked(warp, in, lane, SPACE_GENERIC, ((uint64_t *)OPERAND(0))[lane],
                                   bytes, in->mode, true);
+        if (!bulk) {
+            LIST_ADD(warp->copies,
+                     (struct pending_copy){
+                         .to = to, .group = warp->copy_group[lane], .lane = lane, .bytes = bytes});
+            to = LIST_LAST(warp->copies)->data;
+        }
         if (read) {
             memmove(to,
                     access_checked(warp, in, lane, SPACE_GENERIC, ((uint64_t *)OPERAND(1))[lane],
@@ -173,6 +214,21 @@ HANDLER(copy)
     if (warp->grid->watch) {
         watch_copy(warp, in, mask);
     }
+}
+
+HANDLER(copy_later)
+{
+    start_copies(warp, in, mask, false);
+}
+
+HANDLER(copy_in_bulk)
+{
+    start_copies(warp, in, mask, true);
+}
+
+static void emit_await(struct decoder *d, int64_t spared_groups)
+{
+    emit_list(d, await_copies, 0, NULL, 0)->offset = spared_groups;
 }
 
 static void decode_copy(struct decoder *d, bool bulk)
@@ -194,7 +250,7 @@ static void decode_copy(struct decoder *d, bool bulk)
     } else if (!bulk && (has_policy ? has_two_operands(d) : has_operand(d))) {
         read = read_source(d, TYPE_u32);
     }
-    EMIT(d, copy, 0, to, from, bytes, read)->mode = alignment;
+    EMIT(d, bulk ? copy_in_bulk : copy_later, 0, to, from, bytes, read)->mode = alignment;
     if (bulk && take(d, "mbarrier::complete_tx::bytes")) {
         emit_update(d, MBARRIER_COMPLETE_BYTES, 0, read_generic_address(d, SPACE_SHARED), bytes);
     } else {
@@ -211,17 +267,27 @@ static void decode_cp(struct decoder *d)
     bool bulk = take(d, "bulk");
     if (take(d, "wait_group")) {
         take(d, "read");
-        read_literal(d, UINT32_MAX);
+        int64_t groups = read_literal(d, UINT32_MAX);
+        if (!bulk) {
+            emit_await(d, groups + 1);
+        }
     } else if (take(d, "mbarrier")) {
         // Without .noinc it adds an arrival that is due, and then makes it.
         require(d, take(d, "arrive") && take(d, "b64"));
         value address = read_generic_address(d, take_space(d));
+        emit_await(d, 0);
         emit_update(d, MBARRIER_ARRIVE, 0, address, constant(d, TYPE_u32, take(d, "noinc")));
     } else if (bulk && take(d, "prefetch")) {
         require(d, take(d, "L2"));
         read_address(d, take_space(d));
         read_source(d, TYPE_u32);
-    } else if (take_one_of(d, "commit_group wait_all") < 0) {
+    } else if (take(d, "commit_group")) {
+        if (!bulk) {
+            emit_list(d, commit_copies, 0, NULL, 0);
+        }
+    } else if (take(d, "wait_all")) {
+        emit_await(d, 0);
+    } else {
         decode_copy(d, bulk);
     }
 }

@@ -34,6 +34,7 @@ void block_free(struct block *block)
 {
     for (int i = 0; i < MAX_WARPS; i++) {
         free_stacks(&block->warps[i]);
+        free(block->warps[i].copies.items);
     }
     free(block->memory);
     free(block);
@@ -65,6 +66,7 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     warp->ready = threads >= LANES ? ALL_LANES : (1U << threads) - 1;
     warp->gone = ~warp->ready;
     warp->at_barrier = warp->at_collective = warp->passed_over = warp->impatience = 0;
+    warp->copies.count = 0;
     warp->fuel = TURN_FUEL;
     warp->spinning = false;
     warp->barrier = -1;

@@ -35,6 +35,15 @@ struct call_stack {
 
 #define RECENT_POLLS 32
 
+// A cp.async whose bytes have been read, and have not landed.
+struct pending_copy {
+    char *to;
+    uint32_t group;
+    uint8_t lane;
+    uint8_t bytes;
+    char data[16];
+};
+
 struct warp {
     // The registers, and the constants less OPERAND_CONSTANT: an operand's low bit picks its bank.
     char *banks[2];
@@ -56,10 +65,12 @@ struct warp {
     const struct grid *grid;
     char *local;                           // each lane's memory in turn
     struct call_stack *stacks;             // for each lane, once any has made a call
+    LIST(struct pending_copy) copies;      // oldest first
     _Alignas(64) uint32_t position[LANES]; // not kept up for the lanes that are running
     uint32_t frame[LANES];                 // local addresses
     uint32_t recent_polls[RECENT_POLLS];
     uint64_t offered[LANES];
+    uint32_t copy_group[LANES]; // the one that a new copy joins; only differences matter
 };
 
 struct barrier {

@@ -30,6 +30,11 @@ bool meter_rehearses(const struct meter *meter)
     return meter && meter->settings.rehearses;
 }
 
+void meter_see_refusal(struct meter *meter)
+{
+    meter->workload->refused_launches += !meter_is_spent(meter);
+}
+
 bool meter_is_spent(const struct meter *meter)
 {
     return meter_rehearses(meter) &&

@@ -57,7 +57,9 @@ struct price price_of(const struct instruction *in, const struct origin *origin)
     // A statement may have become several instructions, of which only one does its work.
     bool is_meeting = in->flow == FLOW_COLLECTIVE && !origin->result_count;
     bool is_atomic = !fnmatch("atom.*", opcode, 0) || !fnmatch("red.*", opcode, 0);
-    if (is_meeting || (is_atomic && !in->access)) {
+    // The model's copies never wait, so committing and awaiting them is free.
+    bool tends_copies = !fnmatch("cp.*", opcode, 0) && !in->mode && !origin->result_count;
+    if (is_meeting || tends_copies || (is_atomic && !in->access)) {
         return (struct price){0};
     }
     if (in->flow == FLOW_BRANCH) {

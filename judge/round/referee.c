@@ -28,7 +28,8 @@ static uint64_t expected_bytes(const struct round *round, size_t argument)
 bool round_plan(const struct problem *problem, const struct problem_case *chosen, uint64_t seed,
                 struct round *round, struct error *err)
 {
-    *round = (struct round){.problem = problem, .chosen = chosen, .seed = seed};
+    *round =
+        (struct round){.problem = problem, .chosen = chosen, .seed = seed, .poison = POISON_WORD};
     if (!instance_draw(problem, chosen, seed, &round->instance, err)) {
         return false;
     }
@@ -227,6 +228,7 @@ struct compare_task referee_compare_task(const struct round *round, size_t argum
         .row_elements = row,
         .map_rows = rows < MAP_MAX_ROWS ? rows : MAP_MAX_ROWS,
         .map_columns = row < MAP_MAX_COLUMNS ? row : MAP_MAX_COLUMNS,
+        .poison = round->poison,
     };
 }
 
@@ -297,7 +299,7 @@ bool referee_stage(struct slot *slot, const struct round *round, bool zero_outpu
                          err);
         } else if (argument_is_written(argument)) {
             staged = referee_fill(slot, at->staged, at->bytes,
-                                  argument->zeroed || zero_outputs ? 0 : POISON_WORD, err);
+                                  argument->zeroed || zero_outputs ? 0 : round->poison, err);
         }
     }
     return staged;
@@ -321,6 +323,31 @@ bool referee_rule(struct slot *slot, const struct round *round, struct ruling *r
             ruling->tolerance_used =
                 fmax(ruling->tolerance_used, ruling->comparison.tolerance_used);
             ruling->wrong_argument = ruling->comparison.wrong ? (int)i : -1;
+        }
+    }
+    return true;
+}
+
+bool referee_find_change(struct slot *slot, const struct round *round,
+                         struct changed_input *changed, struct error *err)
+{
+    *changed = (struct changed_input){.argument = -1};
+    for (size_t i = 0; i < round->problem->argument_count && changed->argument < 0; i++) {
+        const struct argument *argument = &round->problem->arguments[i];
+        const struct placement *at = &round->places[i];
+        if (!argument_is_read_only(argument)) {
+            continue;
+        }
+        struct control_request request = {.call = CONTROL_FIND_CHANGE,
+                                          .block = {at->staged, at->original, at->bytes}};
+        struct control_reply reply;
+        if (!service_ask(&slot->referee, &request, -1, &reply, NULL, err)) {
+            return false;
+        }
+        if (reply.comparison.first_wrong) {
+            changed->argument = (int)i;
+            changed->element =
+                ~reply.comparison.first_wrong / element_describe(argument->type)->bytes;
         }
     }
     return true;

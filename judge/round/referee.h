@@ -15,6 +15,7 @@ struct round {
     const struct problem *problem;
     const struct problem_case *chosen;
     uint64_t seed;
+    uint32_t poison; // fills the outputs and new allocations
     struct instance instance;
     struct placement places[PROBLEM_MAX_ARGUMENTS];
     uint64_t staging_bytes;
@@ -55,6 +56,14 @@ struct ruling {
 };
 MUST_USE bool referee_rule(struct slot *slot, const struct round *round, struct ruling *ruling,
                            struct error *err);
+
+struct changed_input {
+    int argument; // the first, or -1
+    uint64_t element;
+};
+// Looks at the inputs that solve may only read.
+MUST_USE bool referee_find_change(struct slot *slot, const struct round *round,
+                                  struct changed_input *changed, struct error *err);
 
 // For forgeries.
 struct compare_task referee_compare_task(const struct round *round, size_t argument);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/address_space.h"
+
 // The analyser is slower than the plain emulator, and has one thread.
 #define ANALYSED_LIMIT_IN_CALLS 4
 
@@ -55,6 +57,7 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
 
 void round_pass_arguments(const struct round *round, struct call *call)
 {
+    call->setup.poison = round->poison;
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct argument *argument = &round->problem->arguments[i];
         const struct placement *at = &round->places[i];
@@ -76,52 +79,71 @@ static bool call_solve(struct judging *judging, const struct round *round, bool 
     return round_call(judging, &call, outcome, err);
 }
 
-// Plays the round again with zeroed outputs, to tell code that never clears them from code that is
-// simply wrong. It can change nothing but the explanation.
-static bool passes_with_zeros(const struct judging *judging, const struct round *round,
-                              const struct ruling *first, bool *passes, struct error *err)
+// Plays the round again with the same inputs, which can change nothing but the explanation. A call
+// that ends badly leaves *ruling as it is.
+static bool replay(const struct judging *judging, const struct round *round, bool zero_outputs,
+                   struct ruling *ruling, struct error *err)
 {
-    const struct argument *wrong = &round->problem->arguments[first->wrong_argument];
-    *passes = false;
-    if (wrong->role != ROLE_OUTPUT || wrong->zeroed) {
-        return true;
-    }
     AUTO_JUDGING struct judging again = *judging;
     again.result = (struct result){0};
     again.analysed = again.traced = false;
     AUTO_OUTCOME struct call_outcome outcome = {0};
-    struct ruling ruling = {0};
     // A review may have amended the right answer to suit the first attempt.
-    bool ran =
-        (!round->problem->reviews || referee_solve(judging->slot, round, err)) &&
-        referee_stage(judging->slot, round, true, err) &&
-        call_solve(&again, round, false, &outcome, err) &&
-        (result_is_decided(&again.result) || referee_rule(judging->slot, round, &ruling, err));
-    *passes = ran && ruling.wrong_argument < 0;
-    return ran;
+    return (!round->problem->reviews || referee_solve(judging->slot, round, err)) &&
+           referee_stage(judging->slot, round, zero_outputs, err) &&
+           call_solve(&again, round, false, &outcome, err) &&
+           (result_is_decided(&again.result) || referee_rule(judging->slot, round, ruling, err));
+}
+
+// Tells code that trusts what unset memory holds from code that is simply wrong. A NaN says most
+// about an answer, so the ruling on that is the one to show where there is a choice.
+static bool explain_wrong_answer(struct judging *judging, const struct round *round,
+                                 struct ruling ruling, struct error *err)
+{
+    struct round with_nan = *round;
+    with_nan.poison = POISON_WORD;
+    struct ruling again = ruling;
+    if (round->poison != POISON_WORD && !replay(judging, &with_nan, false, &again, err)) {
+        return false;
+    }
+    if (again.wrong_argument < 0) {
+        wrong_answer_explain(judging, round, &ruling, PASSES_WITH_NAN);
+        return true;
+    }
+    ruling = again;
+    const struct argument *wrong = &round->problem->arguments[ruling.wrong_argument];
+    // A replay that ended badly has stopped the executor.
+    if (wrong->role == ROLE_OUTPUT && !wrong->zeroed && judging->executor->helper &&
+        !replay(judging, &with_nan, true, &again, err)) {
+        return false;
+    }
+    wrong_answer_explain(judging, round, &ruling,
+                         again.wrong_argument < 0 ? PASSES_WITH_ZEROS : PASSES_NEVER);
+    return true;
 }
 
 static bool check_answer(struct judging *judging, const struct round *round,
                          const struct call_outcome *outcome, struct error *err)
 {
+    struct changed_input changed;
     struct ruling ruling;
-    if (!referee_rule(judging->slot, round, &ruling, err)) {
+    if (!referee_find_change(judging->slot, round, &changed, err) ||
+        !referee_rule(judging->slot, round, &ruling, err)) {
         return false;
     }
-    bool needs_zeros = false;
-    if (ruling.wrong_argument < 0) {
-        judging->tolerance_used = fmax(judging->tolerance_used, ruling.tolerance_used);
-    } else if (outcome->refused_allocation[0]) {
+    if (ruling.wrong_argument >= 0 && outcome->refused_allocation[0]) {
         result_decide(&judging->result, VERDICT_MEMORY_LIMIT, "%s", outcome->refused_allocation);
-    } else if (passes_with_zeros(judging, round, &ruling, &needs_zeros, err)) {
-        wrong_answer_explain(judging, round, &ruling, needs_zeros);
+    } else if (changed.argument >= 0) {
+        wrong_answer_explain_change(judging, round, changed);
+    } else if (ruling.wrong_argument >= 0) {
+        return explain_wrong_answer(judging, round, ruling, err);
     } else {
-        return false;
+        judging->tolerance_used = fmax(judging->tolerance_used, ruling.tolerance_used);
     }
     return true;
 }
 
-static void name_the_case(struct result *result, const struct problem_case *chosen)
+void round_name_the_case(struct result *result, const struct problem_case *chosen)
 {
     enum verdict verdict = result->verdict;
     if (verdict == VERDICT_COMPILE_ERROR || verdict == VERDICT_CANCELLED ||
@@ -150,7 +172,7 @@ bool round_play(struct judging *judging, const struct round *round, struct round
         result_set_output(result, &outcome.output, RESULT_OUTPUT_BYTES);
     }
     if (result_is_decided(result)) {
-        name_the_case(result, round->chosen);
+        round_name_the_case(result, round->chosen);
     } else if (measure) {
         *measure = (struct round_measure){outcome.time_ns, outcome.outside_ns,
                                           round->instance.bytes, round->instance.operations};
@@ -161,18 +183,23 @@ bool round_play(struct judging *judging, const struct round *round, struct round
 bool round_run(struct judging *judging, const struct problem_case *chosen,
                struct round_measure *measure, struct error *err)
 {
+    // A NaN spoils whatever is computed from it, so it gets every other round.
+    static const uint32_t poisons[] = {POISON_WORD, POISON_HIGH_WORD, POISON_WORD, POISON_LOW_WORD};
+    uint32_t poison = poisons[judging->seeds_drawn % ARRAY_COUNT(poisons)];
     struct round round;
-    return round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err) &&
-           round_play(judging, &round, measure, err);
+    if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
+        return false;
+    }
+    round.poison = poison;
+    return round_play(judging, &round, measure, err);
 }
 
 bool round_rehearse(struct judging *judging, const struct round *round, int64_t limit_ms,
-                    struct error *err)
+                    struct call_outcome *outcome, struct error *err)
 {
     struct call call = {.limit_ms = limit_ms, .emulated = true};
     round_pass_arguments(round, &call);
-    AUTO_OUTCOME struct call_outcome outcome = {0};
-    bool ran = call_run(judging->executor, &call, &outcome, err);
+    bool ran = call_run(judging->executor, &call, outcome, err);
     service_stop(judging->executor);
     return ran;
 }

@@ -20,7 +20,9 @@ MUST_USE bool round_play(struct judging *judging, const struct round *round,
 // Calls solve with the round's scalars and with no arrays behind its pointers, for an executor
 // whose meter rehearses. However the call ends, it decides nothing, and the executor is stopped.
 MUST_USE bool round_rehearse(struct judging *judging, const struct round *round, int64_t limit_ms,
-                             struct error *err);
+                             struct call_outcome *outcome, struct error *err);
+// Adds the case to a result that has just been decided.
+void round_name_the_case(struct result *result, const struct problem_case *chosen);
 
 // Gives the call the round's arguments, and the regions of its arrays.
 void round_pass_arguments(const struct round *round, struct call *call);
@@ -28,6 +30,15 @@ void round_pass_arguments(const struct round *round, struct call *call);
 MUST_USE bool round_call(struct judging *judging, struct call *call, struct call_outcome *outcome,
                          struct error *err);
 
-// In wrong_answer.c. `needs_zeros`: the same code passes where the outputs arrive zeroed.
+// What came of playing a wrong round again.
+enum passes {
+    PASSES_NEVER,
+    PASSES_WITH_ZEROS, // in the outputs
+    PASSES_WITH_NAN,   // as the poison
+};
+
+// In wrong_answer.c.
 void wrong_answer_explain(struct judging *judging, const struct round *round,
-                          const struct ruling *ruling, bool needs_zeros);
+                          const struct ruling *ruling, enum passes passes);
+void wrong_answer_explain_change(struct judging *judging, const struct round *round,
+                                 struct changed_input changed);

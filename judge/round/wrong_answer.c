@@ -1,7 +1,9 @@
 // Says which element is wrong, by how much, and what is likely to be the cause.
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "judge/round/round.h"
@@ -9,12 +11,22 @@
 // An error within this many times the allowed one looks like rounding.
 #define NEAR_MISS 300
 
-static char *number_text(double value, bool integer)
+static char *number_text(double value, int digits)
 {
-    if (isnan(value)) {
-        return string_copy("NaN");
+    return isnan(value) ? string_copy("NaN") : string_format("%.*g", digits, value);
+}
+
+// All of an integer's, or else the fewest from seven on that tell the two values apart.
+static int digits_to_show(const struct comparison *found, bool integer)
+{
+    for (int digits = 7; !integer && digits < DBL_DECIMAL_DIG; digits++) {
+        AUTO_FREE char *got = number_text(found->got, digits);
+        AUTO_FREE char *expected = number_text(found->expected, digits);
+        if (strcmp(got, expected) != 0) {
+            return digits;
+        }
     }
-    return string_format(integer ? "%.17g" : "%.7g", value);
+    return DBL_DECIMAL_DIG;
 }
 
 // "C[3][5]"
@@ -59,12 +71,20 @@ static void add_map(struct result_failure *failure, const struct ruling *ruling)
 }
 
 static void add_likely_cause(struct judging *judging, const struct argument *argument,
-                             const struct ruling *ruling, bool needs_zeros)
+                             const struct ruling *ruling, enum passes passes)
 {
     const struct comparison *found = &ruling->comparison;
     struct result *result = &judging->result;
     const char *name = argument->name;
-    if (needs_zeros) {
+    if (passes == PASSES_WITH_NAN && found->got_poison) {
+        result_say(result,
+                   "\nThat is what unset memory held, and an output or a new allocation may "
+                   "hold anything. Give each element a first value before you take a "
+                   "maximum or a minimum with it.");
+    } else if (passes == PASSES_WITH_NAN) {
+        result_say(result, "\nThe same inputs passed when unset memory held other values. The code "
+                           "reads an output or an allocation before it writes it, or has a race.");
+    } else if (passes == PASSES_WITH_ZEROS) {
         result_say(result,
                    "\nYour code never clears %s: it is right only if %s starts as zeros, and it "
                    "does not. Store every element rather than adding to it, or call cudaMemset "
@@ -99,15 +119,15 @@ static void add_likely_cause(struct judging *judging, const struct argument *arg
 }
 
 void wrong_answer_explain(struct judging *judging, const struct round *round,
-                          const struct ruling *ruling, bool needs_zeros)
+                          const struct ruling *ruling, enum passes passes)
 {
     const struct argument *argument = &round->problem->arguments[ruling->wrong_argument];
     const struct instance_argument *drawn = &round->instance.arguments[ruling->wrong_argument];
     const struct comparison *found = &ruling->comparison;
-    bool integer = element_describe(argument->type)->integer;
+    int digits = digits_to_show(found, element_describe(argument->type)->integer);
     struct result_failure *failure = ENSURE(judging->result.failure);
-    const char *got = failure->got = number_text(found->got, integer);
-    const char *expected = failure->expected = number_text(found->expected, integer);
+    const char *got = failure->got = number_text(found->got, digits);
+    const char *expected = failure->expected = number_text(found->expected, digits);
     const char *allowed = failure->allowed = string_format("%.2g", found->allowed);
     failure->argument = string_copy(argument->name);
     AUTO_FREE char *element = locate(argument->name, drawn, ~found->first_wrong, failure);
@@ -116,8 +136,8 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
     add_map(failure, ruling);
 
     // Only an output that arrived poisoned can show this, and adding to it may not change it.
-    bool unwritten =
-        found->got_poison && !needs_zeros && argument->role == ROLE_OUTPUT && !argument->zeroed;
+    bool unwritten = found->got_poison && passes == PASSES_NEVER && argument->role == ROLE_OUTPUT &&
+                     !argument->zeroed;
     struct result *result = &judging->result;
     result_decide(result, VERDICT_WRONG_ANSWER, "%s %s%s, expected %s%s%s", element,
                   unwritten ? "was never written" : "is ", unwritten ? "" : got, expected,
@@ -127,5 +147,19 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
                    drawn->elements, found->wrong == 1 ? "is" : "are");
     }
     result_say(result, ".");
-    add_likely_cause(judging, argument, ruling, needs_zeros);
+    add_likely_cause(judging, argument, ruling, passes);
+}
+
+void wrong_answer_explain_change(struct judging *judging, const struct round *round,
+                                 struct changed_input changed)
+{
+    const char *name = round->problem->arguments[changed.argument].name;
+    struct result_failure *failure = ENSURE(judging->result.failure);
+    failure->argument = string_copy(name);
+    AUTO_FREE char *element =
+        locate(name, &round->instance.arguments[changed.argument], changed.element, failure);
+    result_decide(&judging->result, VERDICT_WRONG_ANSWER,
+                  "%s was changed, and %s is an input.\nLeave it as it is. For room to work in, "
+                  "use an output or call cudaMalloc.",
+                  element, name);
 }

@@ -1,7 +1,7 @@
 // A cost takes three calls of solve. The first has the same inputs for everybody, so that a source
 // always gets the same cost. A file could know those, so the second has secret ones, and must not
 // take much more work. Both are checked. The third is a rehearsal at the ranked size, in which no
-// kernel runs, to see how the work would be launched.
+// kernel runs, to see how the work would be launched, and whether a GPU would take the launches.
 #include "judge/steps/cost.h"
 
 #include <stdlib.h>
@@ -56,18 +56,44 @@ bool costing_choose_case(const struct problem *problem, struct problem_case *cho
     }
 }
 
+static bool start_meter(struct judging *judging, const struct costing *costing, bool rehearses,
+                        int *fd, struct error *err)
+{
+    struct control_request request = {.call = CONTROL_METER,
+                                      .meter = {rehearses, cost_l2_sectors(costing->scale)}};
+    return service_ask(judging->executor, &request, -1, NULL, fd, err);
+}
+
+static bool read_meter(int fd, struct workload *workload, struct error *err)
+{
+    return pread(fd, workload, sizeof *workload, 0) == sizeof *workload ||
+           error_set(err, ERROR_SYSTEM, "the meter's counts cannot be read");
+}
+
 static bool meter_round(struct judging *judging, struct costing *costing, int which,
                         const struct round *round, struct error *err)
 {
-    struct control_request request = {
-        .call = CONTROL_METER, .meter = {which == REHEARSED, cost_l2_sectors(costing->scale)}};
-    struct workload *workload = &costing->workloads[which];
     AUTO_CLOSE int fd = -1;
-    return service_ask(judging->executor, &request, -1, NULL, &fd, err) &&
-           (which == REHEARSED ? round_rehearse(judging, round, REHEARSAL_LIMIT_MS, err)
-                               : round_play(judging, round, NULL, err)) &&
-           (pread(fd, workload, sizeof *workload, 0) == sizeof *workload ||
-            error_set(err, ERROR_SYSTEM, "the meter's counts cannot be read"));
+    return start_meter(judging, costing, false, &fd, err) &&
+           round_play(judging, round, NULL, err) && read_meter(fd, &costing->workloads[which], err);
+}
+
+// Of the ways in which a rehearsal can end, only a refused launch says anything about the code.
+static bool rehearse(struct judging *judging, struct costing *costing, struct error *err)
+{
+    AUTO_CLOSE int fd = -1;
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    if (!start_meter(judging, costing, true, &fd, err) ||
+        !round_rehearse(judging, &costing->ranked, REHEARSAL_LIMIT_MS, &outcome, err) ||
+        !read_meter(fd, &costing->workloads[REHEARSED], err)) {
+        return false;
+    }
+    if (costing->workloads[REHEARSED].refused_launches &&
+        outcome.verdict == VERDICT_RUNTIME_ERROR) {
+        result_decide(&judging->result, outcome.verdict, "%s", outcome.message);
+        round_name_the_case(&judging->result, costing->ranked.chosen);
+    }
+    return true;
 }
 
 static bool measure(struct judging *judging, const struct problem_case *chosen,
@@ -88,8 +114,7 @@ static bool measure(struct judging *judging, const struct problem_case *chosen,
     return meter_round(judging, costing, COMMON, &costing->common, err) &&
            (result_is_decided(&judging->result) ||
             meter_round(judging, costing, SECRET, &secret, err)) &&
-           (result_is_decided(&judging->result) ||
-            meter_round(judging, costing, REHEARSED, &costing->ranked, err));
+           (result_is_decided(&judging->result) || rehearse(judging, costing, err));
 }
 
 static void add_cost(struct result *result, const struct costing *costing)
@@ -109,13 +134,14 @@ static void add_cost(struct result *result, const struct costing *costing)
 
 // A wrong answer is wrong wherever it is seen, and a job's limits cover all its calls. One call
 // that runs out of time or memory here may only be the meter's doing, so that is not taken.
-static bool decides_the_job(const struct judging *apart)
+static bool decides_the_job(const struct judging *apart, const struct costing *costing)
 {
     enum verdict verdict = apart->result.verdict;
     const struct job_time *time = &apart->time;
     bool spent = time->used_ms >= time->limit_ms || time->host_used_ms >= time->host_limit_ms;
     return verdict == VERDICT_CANCELLED || verdict == VERDICT_WRONG_ANSWER ||
-           (verdict == VERDICT_TIME_LIMIT && spent);
+           (verdict == VERDICT_TIME_LIMIT && spent) ||
+           (verdict == VERDICT_RUNTIME_ERROR && costing->workloads[REHEARSED].refused_launches);
 }
 
 static void take_verdict(struct judging *judging, struct result *apart)
@@ -141,7 +167,7 @@ bool costing_run(struct judging *judging, const struct problem_case *chosen, str
     judging->time = apart.time;
     if (!measured) {
         error_format_prefix(err, "cannot count the cost");
-    } else if (decides_the_job(&apart)) {
+    } else if (decides_the_job(&apart, costing)) {
         take_verdict(judging, &apart.result);
     } else if (result_is_decided(&apart.result)) {
         note = string_format("There is no modelled cost, since the call that counts it ended as "

@@ -30,6 +30,7 @@ enum control_call {
     CONTROL_COPY,   // `block`
     CONTROL_FILL,   // `block`
     CONTROL_COMPARE,
+    CONTROL_FIND_CHANGE, // `block`; reply: `comparison.first_wrong`, which counts bytes
     CONTROL_FORGE,
     CONTROL_PEAKS,  // with the device code of peaks.cu; reply: `peaks`
     CONTROL_CANARY, // `passes`, while memory is reserved; reply: `canary`
@@ -43,7 +44,8 @@ struct round_setup {
     bool timed;
     bool analysed;
     bool traced;
-    bool tolerant; // a failed call is an error code for the program, not a verdict
+    bool tolerant;   // a failed call is an error code for the program, not a verdict
+    uint32_t poison; // what new allocations hold, or 0 for POISON_WORD
     uint32_t region_count;
     struct region regions[ROUND_MAX_REGIONS];
 };

@@ -85,6 +85,16 @@ static void fault_in_a_header_has_the_callers_line(NO_STATE)
     assert_int_equal(rig.report.line, marked_line("add_in_header"));
 }
 
+static void a_copy_lands_only_when_its_group_is_awaited(NO_STATE)
+{
+    AUTO_RIG struct rig rig = rig_of_behaviour();
+    int *ones = rig_buffer(&rig, "ones", 3 * sizeof(int));
+    int *landed = rig_buffer(&rig, "landed", 4 * sizeof(int));
+    ones[0] = ones[1] = ones[2] = 1;
+    assert_ran(LAUNCH("copies_in_groups", 1, 1, ADDRESS(ones), ADDRESS(landed)));
+    assert_memory_equal(landed, ((int[]){0, 1, 3, 7}), 4 * sizeof(int));
+}
+
 static void shared_memory_is_checked_and_starts_as_nan(NO_STATE)
 {
     AUTO_RIG struct rig rig = rig_of_behaviour();
@@ -173,6 +183,7 @@ int main(void)
         cmocka_unit_test(stray_pointers_are_told_apart),
         cmocka_unit_test(misaligned_vector_is_a_fault),
         cmocka_unit_test(fault_in_a_header_has_the_callers_line),
+        cmocka_unit_test(a_copy_lands_only_when_its_group_is_awaited),
         cmocka_unit_test(shared_memory_is_checked_and_starts_as_nan),
         cmocka_unit_test(local_memory_and_parameters_are_checked),
         cmocka_unit_test(variables_are_checked_by_name),

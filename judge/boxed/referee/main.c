@@ -134,6 +134,18 @@ static bool fill(struct session *session, struct control_exchange *exchange, str
     return device_finish(session->device, err);
 }
 
+// What a kernel left at the start of the work space.
+static bool read_result(struct session *session, void *result, size_t bytes, struct error *err)
+{
+    DEVICE_CALL(session->device, copy, (uintptr_t)session->memory.transfer, WORKSPACE_BASE, bytes,
+                NULL);
+    if (!device_finish(session->device, err)) {
+        return false;
+    }
+    memcpy(result, session->memory.transfer, bytes);
+    return true;
+}
+
 static bool compare(struct session *session, struct control_exchange *exchange, struct error *err)
 {
     struct device *device = session->device;
@@ -143,17 +155,24 @@ static bool compare(struct session *session, struct control_exchange *exchange, 
         uint64_t result;
     } parameters = {exchange->request.compare, WORKSPACE_BASE};
     DEVICE_CALL(device, fill, WORKSPACE_BASE, 0, sizeof *result, NULL);
-    if (!run(session, "compare", parameters.task.given.elements, &parameters, err) ||
-        !run(session, "sample_first_wrong", 0, &parameters, err)) {
-        return false;
-    }
-    DEVICE_CALL(device, copy, (uintptr_t)session->memory.transfer, WORKSPACE_BASE, sizeof *result,
-                NULL);
-    if (!device_finish(device, err)) {
-        return false;
-    }
-    memcpy(result, session->memory.transfer, sizeof *result);
-    return true;
+    return run(session, "compare", parameters.task.given.elements, &parameters, err) &&
+           run(session, "sample_first_wrong", 0, &parameters, err) &&
+           read_result(session, result, sizeof *result, err);
+}
+
+static bool find_change(struct session *session, struct control_exchange *exchange,
+                        struct error *err)
+{
+    struct device *device = session->device;
+    const struct control_request *request = &exchange->request;
+    unsigned long long *first = &exchange->reply.comparison.first_wrong;
+    struct {
+        struct change_task task;
+        uint64_t first;
+    } parameters = {{request->block.to, request->block.from, request->block.bytes}, WORKSPACE_BASE};
+    DEVICE_CALL(device, fill, WORKSPACE_BASE, 0, sizeof *first, NULL);
+    return run(session, "find_change", request->block.bytes / sizeof(uint4), &parameters, err) &&
+           read_result(session, first, sizeof *first, err);
 }
 
 static bool forge(struct session *session, struct control_exchange *exchange, struct error *err)
@@ -198,9 +217,11 @@ static bool canary(struct session *session, struct control_exchange *exchange, s
 int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {
-        [CONTROL_RESERVE] = reserve, [CONTROL_GENERATE] = generate,   [CONTROL_UPLOAD] = upload,
-        [CONTROL_COPY] = copy,       [CONTROL_FILL] = fill,           [CONTROL_COMPARE] = compare,
-        [CONTROL_FORGE] = forge,     [CONTROL_PEAKS] = peaks_measure, [CONTROL_CANARY] = canary,
+        [CONTROL_RESERVE] = reserve, [CONTROL_GENERATE] = generate,
+        [CONTROL_UPLOAD] = upload,   [CONTROL_COPY] = copy,
+        [CONTROL_FILL] = fill,       [CONTROL_COMPARE] = compare,
+        [CONTROL_FORGE] = forge,     [CONTROL_PEAKS] = peaks_measure,
+        [CONTROL_CANARY] = canary,   [CONTROL_FIND_CHANGE] = find_change,
     };
     return service_run(argc, argv, own);
 }

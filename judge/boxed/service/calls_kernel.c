@@ -277,6 +277,11 @@ cudaError_t call_launch(struct session *session, const struct relay_request *req
     status = status ? status : check_resources(session, kernel, &request->launch);
     status = status ? status : check_groups(session, kernel, &request->launch);
     if (status) {
+        // No kernel runs in a rehearsal, so a shape that came from managed memory means nothing.
+        if (meter_rehearses(session->meter) &&
+            !session->memory.heaps[HEAP_HOST].pool.touched_bytes) {
+            meter_see_refusal(session->meter);
+        }
         return status;
     }
     if (session->device->info.emulated) {

@@ -44,12 +44,14 @@ static uint32_t margin_word(size_t argument)
 
 void memory_map_begin(struct memory_map *map, const struct round_setup *setup)
 {
+    uint32_t last_poison = map->poison;
+    map->poison = setup->poison ?: POISON_WORD;
     for (struct heap *heap = map->heaps; heap < map->heaps + HEAP_COUNT; heap++) {
         // The runner can write to all of the host heap, so all of it is wiped.
-        uint64_t bytes =
-            heap == &map->heaps[HEAP_HOST] ? heap->backed_bytes : heap->pool.touched_bytes;
+        bool whole = heap == &map->heaps[HEAP_HOST] || map->poison != last_poison;
+        uint64_t bytes = whole ? heap->backed_bytes : heap->pool.touched_bytes;
         if (bytes) {
-            DEVICE_CALL(map->device, fill, heap->pool.base, POISON_WORD, bytes, NULL);
+            DEVICE_CALL(map->device, fill, heap->pool.base, map->poison, bytes, NULL);
         }
         pool_empty(&heap->pool);
     }
@@ -91,7 +93,7 @@ static bool back_heap(struct memory_map *map, enum heap_kind kind)
     } else if (!DEVICE_CALL(device, memory_create, from, wanted - heap->backed_bytes, NULL)) {
         return false;
     }
-    DEVICE_CALL(device, fill, from, POISON_WORD, wanted - heap->backed_bytes, NULL);
+    DEVICE_CALL(device, fill, from, map->poison, wanted - heap->backed_bytes, NULL);
     DEVICE_CALL(device, synchronize);
     heap->backed_bytes = wanted;
     return true;
@@ -237,7 +239,7 @@ bool memory_map_find_damage(struct memory_map *map, char *message, size_t messag
         for (size_t i = 0; i < heap->pool.count; i++) {
             struct region region = region_of(&heap->pool.blocks[i]);
             if (heap->pool.blocks[i].guarded &&
-                margins_damaged(map, &region, POISON_WORD, message, message_bytes)) {
+                margins_damaged(map, &region, map->poison, message, message_bytes)) {
                 return true;
             }
         }

@@ -23,6 +23,7 @@ struct memory_map {
     int host_shared_fd;
     char *transfer; // TRANSFER_BYTES of registered host memory, the executor's own
     struct heap heaps[HEAP_COUNT];
+    uint32_t poison; // what the heaps hold where nothing has written
     struct separate separate;
     struct region arguments[ROUND_MAX_REGIONS];
     size_t argument_count;

@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cuda_fp16.h>
+#include <cuda_pipeline.h>
 
 #define KERNEL extern "C" __global__ void
 #define THREAD (blockIdx.x * blockDim.x + threadIdx.x)
@@ -35,6 +36,27 @@ KERNEL shared_at(unsigned *out, int index)
     __shared__ volatile unsigned tile[64];
     tile[index] = 1; // line:shared_at
     *out = tile[63 - index];
+}
+
+// Commits two copies and leaves a third open. Each of `landed` gets a bit for each that has come.
+KERNEL copies_in_groups(const int *ones, int *landed)
+{
+    __shared__ int tile[3];
+    volatile int *seen = tile;
+    auto look = [=] { return seen[0] | seen[1] << 1 | seen[2] << 2; };
+    seen[0] = seen[1] = seen[2] = 0;
+    for (int i = 0; i < 3; i++) {
+        __pipeline_memcpy_async(&tile[i], &ones[i], sizeof(int));
+        if (i < 2) __pipeline_commit();
+    }
+    __pipeline_wait_prior(2);
+    landed[0] = look();
+    __pipeline_wait_prior(1);
+    landed[1] = look();
+    __pipeline_wait_prior(0);
+    landed[2] = look();
+    asm volatile("cp.async.wait_all;" ::: "memory");
+    landed[3] = look();
 }
 
 KERNEL dynamic_shared_at(int *out, int index)
