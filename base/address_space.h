@@ -40,9 +40,14 @@
 
 // What fresh memory holds: a NaN as half, bfloat16, float or double.
 #define POISON_WORD 0xFFF5FFF5U
-// fmaxf and fminf drop a NaN, so some rounds use numbers that are far from zero in every format.
-#define POISON_HIGH_WORD 0x7B757B75U
-#define POISON_LOW_WORD 0xFB75FB75U
+
+// The poison of the nth round or block. A NaN spoils whatever is computed from it, so it gets every
+// other turn. fmaxf and fminf drop it, so the rest get numbers far from zero in every format.
+static inline uint32_t poison_of_turn(uint64_t turn)
+{
+    static const uint32_t words[] = {POISON_WORD, 0x7B757B75U, POISON_WORD, 0xFB75FB75U};
+    return words[turn % (sizeof words / sizeof *words)];
+}
 
 static inline bool address_is_device(uint64_t address)
 {

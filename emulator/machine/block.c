@@ -1,10 +1,9 @@
 // A block's memory, and the turns of its warps.
 #include <stdlib.h>
 
+#include "base/address_space.h"
 #include "emulator/meter/meter.h"
 
-// A NaN as f16, bf16, f32 and f64, so that a kernel that counts on zeros fails.
-#define UNWRITTEN_SHARED 0xFFF5FFF5U
 #define MEMORY_ALIGNMENT 128
 // Rounds of nothing but spinning, after which a block is taken to wait for another. There are
 // enough for the lanes of its own warps to have given way to each other first.
@@ -93,6 +92,7 @@ bool block_start(struct block *block, uint64_t number)
     if (!block->memory) {
         return false;
     }
+    uint32_t poison = poison_of_turn(number);
     for (int axis = 0; axis < 3; axis++) {
         block->index[axis] = number % grid->launch->grid[axis];
         number /= grid->launch->grid[axis];
@@ -103,7 +103,7 @@ bool block_start(struct block *block, uint64_t number)
     block->shared = block->memory + -(uintptr_t)block->memory % MEMORY_ALIGNMENT;
     uint32_t *words = (uint32_t *)block->shared;
     for (size_t i = grid->shared_start / 4, end = (grid->shared_end + 3) / 4; i < end; i++) {
-        words[i] = UNWRITTEN_SHARED;
+        words[i] = poison;
     }
     char *memory = block->shared + align_up(grid->shared_end, MEMORY_ALIGNMENT);
     for (uint32_t i = 0; i < grid->warp_count; i++) {

@@ -183,9 +183,7 @@ bool round_play(struct judging *judging, const struct round *round, struct round
 bool round_run(struct judging *judging, const struct problem_case *chosen,
                struct round_measure *measure, struct error *err)
 {
-    // A NaN spoils whatever is computed from it, so it gets every other round.
-    static const uint32_t poisons[] = {POISON_WORD, POISON_HIGH_WORD, POISON_WORD, POISON_LOW_WORD};
-    uint32_t poison = poisons[judging->seeds_drawn % ARRAY_COUNT(poisons)];
+    uint32_t poison = poison_of_turn(judging->seeds_drawn);
     struct round round;
     if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
         return false;

@@ -1,4 +1,6 @@
 // What a kernel's author is told when the kernel goes wrong.
+#include <math.h>
+
 #include "base/file.h"
 #include "tests/emulator/builds.h"
 
@@ -95,6 +97,15 @@ static void a_copy_lands_only_when_its_group_is_awaited(NO_STATE)
     assert_memory_equal(landed, ((int[]){0, 1, 3, 7}), 4 * sizeof(int));
 }
 
+static void unset_shared_memory_spoils_a_sum_a_maximum_and_a_minimum(NO_STATE)
+{
+    AUTO_RIG struct rig rig = rig_of_behaviour();
+    float *out = rig_buffer(&rig, "out", 4 * sizeof(float));
+    assert_ran(LAUNCH("unset_shared", 4, 1, ADDRESS(out)));
+    assert_true(isnan(out[0]) && isnan(out[2]));
+    assert_true(out[1] > 1e30F && out[3] < -1e30F);
+}
+
 static void shared_memory_is_checked_and_starts_as_nan(NO_STATE)
 {
     AUTO_RIG struct rig rig = rig_of_behaviour();
@@ -184,6 +195,7 @@ int main(void)
         cmocka_unit_test(misaligned_vector_is_a_fault),
         cmocka_unit_test(fault_in_a_header_has_the_callers_line),
         cmocka_unit_test(a_copy_lands_only_when_its_group_is_awaited),
+        cmocka_unit_test(unset_shared_memory_spoils_a_sum_a_maximum_and_a_minimum),
         cmocka_unit_test(shared_memory_is_checked_and_starts_as_nan),
         cmocka_unit_test(local_memory_and_parameters_are_checked),
         cmocka_unit_test(variables_are_checked_by_name),

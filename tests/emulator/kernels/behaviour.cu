@@ -38,6 +38,12 @@ KERNEL shared_at(unsigned *out, int index)
     *out = tile[63 - index];
 }
 
+KERNEL unset_shared(float *out)
+{
+    __shared__ volatile float unset;
+    out[blockIdx.x] = unset;
+}
+
 // Commits two copies and leaves a third open. Each of `landed` gets a bit for each that has come.
 KERNEL copies_in_groups(const int *ones, int *landed)
 {
