@@ -46,7 +46,7 @@
 static inline uint32_t poison_of_turn(uint64_t turn)
 {
     static const uint32_t words[] = {POISON_WORD, 0x7B757B75U, POISON_WORD, 0xFB75FB75U};
-    return words[turn % (sizeof words / sizeof *words)];
+    return words[turn % ARRAY_COUNT(words)];
 }
 
 static inline bool address_is_device(uint64_t address)

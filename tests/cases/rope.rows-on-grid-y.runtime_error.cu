@@ -1,4 +1,4 @@
-// Puts the rows on gridDim.y, whose limit is 65,535. Only the ranked case has more.
+// Puts the rows on gridDim.y, whose limit is 65,535. The emulator meets it only in a rehearsal.
 // Says: must be from 1 to 65535
 __global__ void work(const float *Q, const float *c, const float *s, float *out, int D)
 {
