@@ -6,12 +6,13 @@
 #define FLAGGED(member) AT(member), .flag_offset = offsetof(struct job, has_##member)
 
 // The options, which a submission stores as JSON, come first.
-#define OPTION_COUNT 4
+#define OPTION_COUNT 5
 static const struct field job_fields[] = {
     {"sizes", FIELD_JSON, SHAPE_ONE, AT(sizes), .optional = true},
     {"arguments", FIELD_TEXT, SHAPE_LIST, AT(arguments), .optional = true},
     {"fast_math", FIELD_BOOL, SHAPE_ONE, FLAGGED(fast_math), .optional = true},
     {"debug", FIELD_BOOL, SHAPE_ONE, FLAGGED(debug), .optional = true},
+    {"every_case", FIELD_BOOL, SHAPE_ONE, FLAGGED(every_case), .optional = true},
     {"kind", FIELD_ENUM, SHAPE_ONE, FLAGGED(kind), .optional = true, .names = job_kind_names,
      .name_count = JOB_KIND_COUNT},
     {"problem", FIELD_TEXT, SHAPE_ONE, AT(problem_slug), .optional = true},

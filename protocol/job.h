@@ -19,10 +19,12 @@ struct job {
     struct text_list arguments;  // these three are for a whole program
     bool fast_math;
     bool debug;
-    bool has_kind; // a message without one is a `submit`
+    bool every_case; // a `submit` goes on after a case has failed, and counts the groups
+    bool has_kind;   // a message without one is a `submit`
     bool has_rivals;
     bool has_fast_math;
     bool has_debug;
+    bool has_every_case;
 
     // What a judge's caller adds.
     bool bundled;                  // the source is a package's own, so its build may be kept

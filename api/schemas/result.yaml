@@ -157,6 +157,23 @@ Cases:
       type: array
       description: The cases that are too large for the emulator.
       items: { type: string }
+    groups: { $ref: CaseGroups }
+
+CaseGroups:
+  type: object
+  description: Only where every case was judged, as in a screen. The examples are in no group.
+  required: [small, edges, large]
+  properties:
+    small: { $ref: CaseGroup }
+    edges: { $ref: CaseGroup }
+    large: { $ref: CaseGroup }
+
+CaseGroup:
+  type: object
+  required: [passed, total]
+  properties:
+    passed: { type: integer }
+    total: { type: integer }
 
 Failure:
   type: object

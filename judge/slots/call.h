@@ -15,6 +15,11 @@ struct job_time {
     int64_t host_used_ms; // the part in which host code ran or slept, outside the CUDA runtime
 };
 
+static inline bool job_time_is_spent(const struct job_time *time)
+{
+    return time->used_ms >= time->limit_ms || time->host_used_ms >= time->host_limit_ms;
+}
+
 struct call {
     struct call_request request;
     struct round_setup setup;

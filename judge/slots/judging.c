@@ -20,6 +20,20 @@ struct judging judging_new(struct slot *slot, const struct job *job,
                             .time = time};
 }
 
+struct judging judging_apart(const struct judging *judging)
+{
+    struct judging apart = *judging;
+    apart.result = (struct result){0};
+    judging_forget_result(&apart);
+    return apart;
+}
+
+void judging_forget_result(struct judging *judging)
+{
+    result_free(&judging->result);
+    judging->result = (struct result){.stages_ms = memory_new(1, sizeof(struct result_stages))};
+}
+
 void judging_free(struct judging *judging)
 {
     result_free(&judging->result);

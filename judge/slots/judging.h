@@ -36,6 +36,9 @@ void judging_end_turn(struct judging *judging);
 // `observer` may be NULL.
 struct judging judging_new(struct slot *slot, const struct job *job,
                            const struct job_observer *observer);
+// Goes on from where `judging` is, with a result of its own.
+struct judging judging_apart(const struct judging *judging);
+void judging_forget_result(struct judging *judging);
 void judging_free(struct judging *judging);
 #define AUTO_JUDGING CLEANUP(judging_free)
 uint64_t judging_next_seed(struct judging *judging);

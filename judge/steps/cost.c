@@ -137,10 +137,8 @@ static void add_cost(struct result *result, const struct costing *costing)
 static bool decides_the_job(const struct judging *apart, const struct costing *costing)
 {
     enum verdict verdict = apart->result.verdict;
-    const struct job_time *time = &apart->time;
-    bool spent = time->used_ms >= time->limit_ms || time->host_used_ms >= time->host_limit_ms;
     return verdict == VERDICT_CANCELLED || verdict == VERDICT_WRONG_ANSWER ||
-           (verdict == VERDICT_TIME_LIMIT && spent) ||
+           (verdict == VERDICT_TIME_LIMIT && job_time_is_spent(&apart->time)) ||
            (verdict == VERDICT_RUNTIME_ERROR && costing->workloads[REHEARSED].refused_launches);
 }
 
@@ -150,7 +148,7 @@ static void take_verdict(struct judging *judging, struct result *apart)
     result_decide(result, apart->verdict, "%s", apart->message);
     if (apart->failure) {
         result->failure = TAKE(apart->failure);
-        result->cases->total++;
+        ENSURE(result->cases)->total++;
     }
 }
 
@@ -158,9 +156,7 @@ bool costing_run(struct judging *judging, const struct problem_case *chosen, str
 {
     int64_t start_ms = clock_monotonic_ms();
     judging_report(judging, "checking", judging->cases_passed, judging->cases_passed);
-    AUTO_JUDGING struct judging apart = judging_new(judging->slot, judging->job, judging->observer);
-    apart.seeds_drawn = judging->seeds_drawn;
-    apart.time = judging->time;
+    AUTO_JUDGING struct judging apart = judging_apart(judging);
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
     AUTO_FREE char *note = NULL;
     bool measured = measure(&apart, chosen, costing, err);

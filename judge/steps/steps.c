@@ -74,6 +74,24 @@ bool steps_set_up(struct judging *judging, const struct plan *plan, struct error
     return ready;
 }
 
+bool steps_restart_executor(struct judging *judging, struct error *err)
+{
+    if (judging->executor->helper) {
+        return true;
+    }
+    // The judge has kept the recent compilation.
+    AUTO_BUILD struct build submission = {0};
+    build_start_submission(&submission, judging);
+    if (!slot_ensure_executor(judging->slot, err)) {
+        return false;
+    }
+    judging->slot->executor_used = true;
+    return steps_attach_executor(judging, err) &&
+           build_finish_submission(&submission, judging, err) &&
+           (result_is_decided(&judging->result) ||
+            judging_load(judging, &submission.compilation, NULL, err));
+}
+
 bool steps_check(struct judging *judging, const struct plan *plan, struct error *err)
 {
     if (result_is_decided(&judging->result)) {

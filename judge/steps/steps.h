@@ -10,6 +10,8 @@
 MUST_USE bool steps_set_up(struct judging *judging, const struct plan *plan, struct error *err);
 // Lets a further executor reach the memory that steps_set_up has mapped.
 MUST_USE bool steps_attach_executor(struct judging *judging, struct error *err);
+// Starts and loads a new executor, if a call that ended badly has stopped the last.
+MUST_USE bool steps_restart_executor(struct judging *judging, struct error *err);
 // Runs an untimed round of each case until one fails, and counts them in the result's `cases`.
 MUST_USE bool steps_check(struct judging *judging, const struct plan *plan, struct error *err);
 // Times the cases, or counts the cost, as far as the plan says.

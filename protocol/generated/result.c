@@ -91,6 +91,24 @@ static const struct field result_library_fields[] = {
 const struct record_type result_library_type =
     RECORD_TYPE(struct result_library, result_library_fields);
 
+static const struct field result_case_group_fields[] = {
+    {"passed", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_case_group, passed)},
+    {"total", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_case_group, total)},
+};
+const struct record_type result_case_group_type =
+    RECORD_TYPE(struct result_case_group, result_case_group_fields);
+
+static const struct field result_case_groups_fields[] = {
+    {"small", FIELD_RECORD, SHAPE_ONE, .offset = offsetof(struct result_case_groups, small),
+     .record = &result_case_group_type},
+    {"edges", FIELD_RECORD, SHAPE_ONE, .offset = offsetof(struct result_case_groups, edges),
+     .record = &result_case_group_type},
+    {"large", FIELD_RECORD, SHAPE_ONE, .offset = offsetof(struct result_case_groups, large),
+     .record = &result_case_group_type},
+};
+const struct record_type result_case_groups_type =
+    RECORD_TYPE(struct result_case_groups, result_case_groups_fields);
+
 static const struct field result_cases_fields[] = {
     {"passed", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_cases, passed),
      .optional = true, .flag_offset = offsetof(struct result_cases, has_passed)},
@@ -98,6 +116,8 @@ static const struct field result_cases_fields[] = {
      .optional = true, .flag_offset = offsetof(struct result_cases, has_total)},
     {"left_out", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_cases, left_out),
      .optional = true, .flag_offset = offsetof(struct result_cases, has_left_out)},
+    {"groups", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result_cases, groups),
+     .optional = true, .record = &result_case_groups_type},
 };
 const struct record_type result_cases_type = RECORD_TYPE(struct result_cases, result_cases_fields);
 

@@ -112,11 +112,26 @@ struct result_library {
 };
 extern const struct record_type result_library_type;
 
+struct result_case_group {
+    int64_t passed;
+    int64_t total;
+};
+extern const struct record_type result_case_group_type;
+
+// Only where every case was judged, as in a screen. The examples are in no group.
+struct result_case_groups {
+    struct result_case_group small;
+    struct result_case_group edges;
+    struct result_case_group large;
+};
+extern const struct record_type result_case_groups_type;
+
 struct result_cases {
     int64_t passed;
     int64_t total;
     // The cases that are too large for the emulator.
     struct text_list left_out;
+    struct result_case_groups *groups;
 
     bool has_passed;
     bool has_total;

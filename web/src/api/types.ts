@@ -989,6 +989,19 @@ export interface Cases {
   total?: number;
   /** The cases that are too large for the emulator. */
   left_out?: string[];
+  groups?: CaseGroups;
+}
+
+/** Only where every case was judged, as in a screen. The examples are in no group. */
+export interface CaseGroups {
+  small: CaseGroup;
+  edges: CaseGroup;
+  large: CaseGroup;
+}
+
+export interface CaseGroup {
+  passed: number;
+  total: number;
 }
 
 /** Where it failed. The members from argument on are those of a wrong answer. */
