@@ -2,13 +2,18 @@
 //
 // stored/N.db is a database of schema N, and stored/N.json what its release answered about it. To
 // add today's: WARPJUDGE_STORE=tests/server/stored/N build/tests/test_server_stored
+// stored/secret-sum is the private problem of them all. Their practice is on the bundled
+// vector-add, whose version changes from one release to another, so the test gives them the one
+// that it needs.
 #include <glob.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "catalogue/catalogue.h"
 #include "db/db.h"
 #include "db/open.h"
 #include "tests/server/events.h"
@@ -86,9 +91,19 @@ static void copy_file(const char *from, const char *to)
               err);
 }
 
+static void use_stored_package(void)
+{
+    const char *link = text("%s/own/" SECRET, site.folder);
+    assert_int_equal(unlink(link), 0);
+    assert_int_equal(symlink(keep(realpath("tests/server/stored/" SECRET, NULL), free), link), 0);
+}
+
 static void store_a_site(NO_STATE)
 {
     const char *stem = getenv("WARPJUDGE_STORE");
+    site_stop(SIGTERM);
+    use_stored_package();
+    site_start();
     fill_practice();
     fill_events();
     AUTO_BUFFER struct buffer answers = {0};
@@ -178,24 +193,68 @@ static void assert_no_row_is_lost(const char *stored, const char *migrated)
     sqlite3_close(database);
 }
 
-static void open_stored_site(const char *stem)
+// Makes it as if the site had been written with this version of vector-add, and returns the one
+// that it was written with.
+static const char *set_practice_version(const char *path, const char *version)
+{
+    sqlite3 *database = NULL;
+    sqlite3_stmt *boards = NULL;
+    sqlite3_open(path, &database);
+    sqlite3_prepare_v2(database, "SELECT problem_version FROM boards", -1, &boards, NULL);
+    assert_int_equal(sqlite3_step(boards), SQLITE_ROW);
+    const char *stored = text("%s", (const char *)sqlite3_column_text(boards, 0));
+    sqlite3_finalize(boards);
+    const char *change = text("UPDATE boards SET problem_version = '%s';"
+                              "UPDATE submission_texts SET result = replace(result, '%s', '%s')"
+                              " WHERE result ->> 'problem' = 'vector-add'",
+                              version, stored, version);
+    assert_int_equal(sqlite3_exec(database, change, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(database);
+    return stored;
+}
+
+// Returns the version of vector-add that it was written with.
+static const char *start_stored_site(const char *stem, const char *version)
 {
     const char *folder = text("%s/data", site.folder);
+    const char *path = text("%s/warpjudge.db", folder);
     site_stop(SIGTERM);
-    copy_file(text("%s.db", stem), text("%s/warpjudge.db", folder));
+    use_stored_package();
+    copy_file(text("%s.db", stem), path);
     struct error err;
     struct db *db = NULL;
     assert_ok(db_open(folder, &db, &err), err);
     db_close(&db);
-    assert_no_row_is_lost(text("%s.db", stem), text("%s/warpjudge.db", folder));
-
+    assert_no_row_is_lost(text("%s.db", stem), path);
+    const char *stored = set_practice_version(path, version);
     site_set_clock(NOW_MS);
     site_start();
+    return stored;
+}
+
+static void replace_practice_version(struct buffer *answers, const char *stored,
+                                     const char *version)
+{
+    const char *form = "\"problem\":\"vector-add\",\"problem_version\":\"";
+    const char *old = text("%s%s", form, stored);
+    assert_int_equal(strlen(stored), strlen(version));
+    for (char *found = answers->data; (found = strstr(found, old)); found++) {
+        memcpy(found + strlen(form), version, strlen(stored));
+    }
+}
+
+static void open_stored_site(const char *stem)
+{
+    struct error err;
+    AUTO_PROBLEM struct problem *practised = NULL;
     AUTO_BUFFER struct buffer recorded = {0};
     AUTO_JSON cJSON *answers = NULL;
-    assert_ok(file_read(text("%s.json", stem), &recorded, &err) &&
-                  json_parse(recorded.data, recorded.bytes, &answers, &err),
+    assert_ok(catalogue_load_one(NULL, "vector-add", &practised, &err) &&
+                  file_read(text("%s.json", stem), &recorded, &err),
               err);
+    const char *stored = start_stored_site(stem, practised->version);
+    replace_practice_version(&recorded, stored, practised->version);
+    assert_ok(json_parse(recorded.data, recorded.bytes, &answers, &err), err);
     for (const cJSON *answer = answers->child; answer; answer = answer->next) {
         const cJSON *who = answer->child;
         const char *path = who->next->valuestring;
