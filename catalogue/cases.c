@@ -39,8 +39,11 @@ static void write_label(const struct problem *problem, struct problem_case *chos
                           chosen->scalars[i]);
         }
     }
-    snprintf(chosen->label, sizeof chosen->label, "%s",
-             label.bytes ? buffer_text(&label) : "the only size");
+    AUTO_FREE char *name =
+        chosen->pattern ? string_format(" (%s)", chosen->pattern) : string_copy("");
+    snprintf(chosen->label, sizeof chosen->label, "%.*s%s",
+             (int)(sizeof chosen->label - 1 - strlen(name)),
+             label.bytes ? buffer_text(&label) : "the only size", name);
 }
 
 bool case_measure(const struct problem *problem, struct problem_case *chosen,
@@ -193,15 +196,35 @@ struct problem_case problem_case_within(const struct problem *problem, double co
     }
 }
 
+static bool read_sizes(struct problem *problem, const cJSON *object, struct problem_case *chosen,
+                       struct error *err)
+{
+    return case_read_scalars(problem, object, chosen, err);
+}
+
+static bool check_name_is_new(const struct case_list *list, const char *name, struct error *err)
+{
+    for (size_t i = 0; name && i < list->count; i++) {
+        if (list->items[i].pattern && strcmp(list->items[i].pattern, name) == 0) {
+            return error_set(err, ERROR_INVALID, "\"name\" is that of an earlier pattern");
+        }
+    }
+    return true;
+}
+
+typedef bool case_reader(struct problem *problem, const cJSON *object, struct problem_case *chosen,
+                         struct error *err);
+
 static bool read_list(struct problem *problem, const char *key, const cJSON *items,
-                      enum case_kind kind, struct case_list *list, struct error *err)
+                      enum case_kind kind, case_reader *read_case, struct case_list *list,
+                      struct error *err)
 {
     size_t index = 0;
     const cJSON *item;
     cJSON_ArrayForEach (item, items) {
         struct problem_case listed = case_blank(kind);
-        if (!(kind == CASE_EXAMPLE ? example_read(problem, item, &listed, err)
-                                   : case_read_scalars(problem, item, &listed, err))) {
+        if (!read_case(problem, item, &listed, err) ||
+            !check_name_is_new(list, listed.pattern, err)) {
             return error_prefix(err, "%s[%zu]", key, index);
         }
         case_list_add(list, &listed);
@@ -228,14 +251,16 @@ static void sort_cases(struct case_list *list)
     }
 }
 
-bool cases_read(struct problem *problem, const cJSON *examples, const cJSON *extra,
-                const cJSON *ranked, struct error *err)
+// Patterns come after the generated cases, so that they take the place of none.
+bool cases_read(struct problem *problem, const struct case_sources *sources, struct error *err)
 {
     struct case_list list = {0};
-    if (!read_list(problem, "ranked", ranked, CASE_RANKED, &list, err) ||
-        !read_list(problem, "cases", extra, CASE_EDGE, &list, err) ||
+    if (!read_list(problem, "ranked", sources->ranked, CASE_RANKED, read_sizes, &list, err) ||
+        !read_list(problem, "cases", sources->cases, CASE_EDGE, read_sizes, &list, err) ||
         !edges_generate(problem, &list, err) ||
-        !read_list(problem, "examples", examples, CASE_EXAMPLE, &list, err)) {
+        !read_list(problem, "patterns", sources->patterns, CASE_EDGE, pattern_read, &list, err) ||
+        !read_list(problem, "examples", sources->examples, CASE_EXAMPLE, example_read, &list,
+                   err)) {
         free(list.items);
         return false;
     }

@@ -27,6 +27,14 @@ MUST_USE bool case_measure(const struct problem *problem, struct problem_case *c
                            struct case_measures *measures, struct error *err);
 void case_list_add(struct case_list *list, const struct problem_case *added);
 
-// Sets the problem's cases from the lists of problem.json. `extra` may be NULL.
-MUST_USE bool cases_read(struct problem *problem, const cJSON *examples, const cJSON *extra,
-                         const cJSON *ranked, struct error *err);
+// The lists of problem.json. `cases` and `patterns` may be NULL.
+struct case_sources {
+    const cJSON *ranked;
+    const cJSON *cases;
+    const cJSON *patterns;
+    const cJSON *examples;
+};
+
+// Sets the problem's cases.
+MUST_USE bool cases_read(struct problem *problem, const struct case_sources *sources,
+                         struct error *err);

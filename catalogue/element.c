@@ -1,4 +1,5 @@
 #include <float.h>
+#include <math.h>
 
 #include "catalogue/problem.h"
 
@@ -19,4 +20,10 @@ const struct element_info *element_describe(enum element_type type)
     };
     BUG_UNLESS(type < ELEMENT_TYPE_COUNT);
     return &types[type];
+}
+
+bool element_holds(const struct element_info *type, double value)
+{
+    bool fits = value >= type->least && value <= type->most;
+    return type->integer ? fits && value == floor(value) : fits || isinf(value);
 }

@@ -1,11 +1,17 @@
 #include "catalogue/examples.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "catalogue/cases.h"
 #include "catalogue/fields.h"
+#include "catalogue/written.h"
+
+// The judge's CPU works out a pattern's values, and an exported program lists them.
+#define PATTERN_MAX_ELEMENTS 100000
+#define PATTERN_MAX_NAME_BYTES 40
 
 // Counts the values of lists nested in any way, and stores them where `values` is not NULL.
 // Anything but a number, "inf" and "-inf" becomes NaN.
@@ -27,35 +33,6 @@ static size_t flatten(const cJSON *item, double *values)
     return 1;
 }
 
-static void check_type(struct fields *fields, const struct argument *argument, const double *values,
-                       size_t count)
-{
-    const struct element_info *type = element_describe(argument->type);
-    for (size_t i = 0; i < count; i++) {
-        bool fits = values[i] >= type->least && values[i] <= type->most;
-        if (type->integer ? !fits || values[i] != floor(values[i]) : !fits && !isinf(values[i])) {
-            fields_refuse(fields, argument->name, "has something at index %zu that is no %s", i,
-                          type->name);
-        }
-    }
-}
-
-// An example may not contradict the range that the problem's page states.
-static void check_range(struct fields *fields, const struct argument *argument,
-                        const double *scalars, const double *values, size_t count)
-{
-    const struct argument_rules *rules = argument->rules;
-    double min = formula_evaluate(rules->min, scalars);
-    double max = formula_evaluate(rules->max, scalars);
-    double spike = rules->spike ? formula_evaluate(rules->spike, scalars) : -1;
-    for (size_t i = 0; i < count && !rules->values; i++) {
-        if ((values[i] < min || values[i] > max) && fabs(values[i]) > spike) {
-            fields_refuse(fields, argument->name, "has %g, outside its range of %g to %g",
-                          values[i], min, max);
-        }
-    }
-}
-
 static const double *read_values(struct fields *fields, const struct argument *argument,
                                  const cJSON *list, size_t elements)
 {
@@ -67,39 +44,66 @@ static const double *read_values(struct fields *fields, const struct argument *a
     }
     double *values = problem_own(fields->problem, memory_new(count, sizeof *values));
     flatten(list, values);
-    check_type(fields, argument, values, count);
     return values;
 }
 
+// A list is checked in full. A formula is sampled, so that a site starts quickly; rounds check the
+// rest. An example keeps a short one's values, for the problem's page.
+static void check_input(struct fields *fields, const struct instance *instance,
+                        struct problem_case *chosen, size_t argument)
+{
+    uint64_t elements = instance->arguments[argument].elements;
+    bool whole = chosen->inputs[argument] || elements <= EXAMPLE_SHOWN_ELEMENTS;
+    uint64_t count = whole ? elements : EXAMPLE_SHOWN_ELEMENTS;
+    AUTO_FREE double *values = memory_new(count, sizeof *values);
+    struct written_input input = {fields->problem, chosen, instance, 0, argument};
+    fields->failed = !written_input_sample(&input, whole ? 1 : (elements - 1) / (count - 1), count,
+                                           values, fields->err);
+    if (whole && !chosen->inputs[argument] && !chosen->pattern) {
+        chosen->inputs[argument] = problem_own(fields->problem, TAKE(values));
+    }
+}
+
 static bool read_inputs(struct problem *problem, const cJSON *object,
-                        const struct instance *instance, struct problem_case *example,
+                        const struct instance *instance, struct problem_case *chosen,
                         struct error *err)
 {
     const struct formula **formulas =
         problem_own(problem, memory_new(problem->argument_count, sizeof(struct formula *)));
-    example->input_formulas = formulas;
+    chosen->input_formulas = formulas;
+    enum presence presence = chosen->pattern ? OPTIONAL : REQUIRED;
+    enum scope scope = chosen->pattern ? SCOPE_RANDOM : SCOPE_INDEX;
     struct fields fields = fields_open(problem, object, err);
     for (size_t i = 0; i < problem->argument_count; i++) {
         const struct argument *argument = &problem->arguments[i];
         size_t elements = instance->arguments[i].elements;
         const cJSON *member =
-            argument_is_read(argument) ? fields_member(&fields, argument->name, REQUIRED) : NULL;
-        if (cJSON_IsString(member)) {
-            formulas[i] = fields_formula_from(&fields, argument->name, member, SCOPE_INDEX);
+            argument_is_read(argument) ? fields_member(&fields, argument->name, presence) : NULL;
+        if (member && chosen->pattern && elements > PATTERN_MAX_ELEMENTS) {
+            fields_refuse(&fields, argument->name, "has %zu elements, and a pattern can write %d",
+                          elements, PATTERN_MAX_ELEMENTS);
+        } else if (cJSON_IsString(member) || (cJSON_IsNumber(member) && chosen->pattern)) {
+            formulas[i] = fields_formula_from(&fields, argument->name, member, scope);
         } else if (member) {
-            example->inputs[i] = read_values(&fields, argument, member, elements);
+            chosen->inputs[i] = read_values(&fields, argument, member, elements);
         }
-        if (formulas[i] && elements <= EXAMPLE_SHOWN_ELEMENTS) {
-            double *values = problem_own(problem, memory_new(elements, sizeof *values));
-            instance_example_input(example, i, elements, values);
-            check_type(&fields, argument, values, elements);
-            example->inputs[i] = values;
-        }
-        if (example->inputs[i]) {
-            check_range(&fields, argument, example->scalars, example->inputs[i], elements);
+        if (member && !fields.failed) {
+            check_input(&fields, instance, chosen, i);
         }
     }
     return fields_finish(&fields);
+}
+
+static void check_output(struct fields *fields, const struct argument *argument,
+                         const double *values, size_t count)
+{
+    const struct element_info *type = element_describe(argument->type);
+    for (size_t i = 0; values && i < count; i++) {
+        if (!element_holds(type, values[i])) {
+            fields_refuse(fields, argument->name, "has something at index %zu that is no %s", i,
+                          type->name);
+        }
+    }
 }
 
 static bool read_outputs(struct problem *problem, const cJSON *object,
@@ -113,6 +117,7 @@ static bool read_outputs(struct problem *problem, const cJSON *object,
             const cJSON *list = fields_member(&fields, argument->name, REQUIRED);
             example->outputs[i] =
                 read_values(&fields, argument, list, instance->arguments[i].elements);
+            check_output(&fields, argument, example->outputs[i], instance->arguments[i].elements);
         }
     }
     return fields_finish(&fields);
@@ -132,4 +137,38 @@ bool example_read(struct problem *problem, const cJSON *object, struct problem_c
            (read_inputs(problem, inputs, &instance, example, err) || error_prefix(err, "inputs")) &&
            (read_outputs(problem, outputs, &instance, example, err) ||
             error_prefix(err, "outputs"));
+}
+
+// The name goes into messages, and into the text of an exported program.
+static const char *read_name(struct fields *fields)
+{
+    const char *name = fields_string(fields, "name", REQUIRED);
+    size_t length = 0;
+    while (name &&
+           (isalnum((unsigned char)name[length]) || (name[length] && strchr(" -", name[length])))) {
+        length++;
+    }
+    if (name && (name[length] || length > PATTERN_MAX_NAME_BYTES)) {
+        fields_refuse(fields, "name", "must be up to %d letters, digits, spaces and hyphens",
+                      PATTERN_MAX_NAME_BYTES);
+    }
+    return name;
+}
+
+bool pattern_read(struct problem *problem, const cJSON *object, struct problem_case *pattern,
+                  struct error *err)
+{
+    struct fields fields = fields_open(problem, object, err);
+    pattern->pattern = read_name(&fields);
+    const cJSON *scalars = fields_member(&fields, "scalars", REQUIRED);
+    const cJSON *inputs = fields_member(&fields, "inputs", REQUIRED);
+    if (cJSON_IsObject(inputs) && !inputs->child) {
+        fields_refuse(&fields, "inputs",
+                      "is empty; a case that only fixes scalars goes in \"cases\"");
+    }
+    struct instance instance;
+    return fields_finish(&fields) &&
+           (case_read_scalars(problem, scalars, pattern, err) || error_prefix(err, "scalars")) &&
+           instance_draw(problem, pattern, 0, &instance, err) &&
+           (read_inputs(problem, inputs, &instance, pattern, err) || error_prefix(err, "inputs"));
 }

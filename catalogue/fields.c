@@ -162,7 +162,7 @@ const struct formula *fields_formula_from(struct fields *fields, const char *key
             names[i] = argument->name;
         }
     }
-    names[PROBLEM_MAX_ARGUMENTS] = scope == SCOPE_INDEX ? "i" : NULL;
+    names[PROBLEM_MAX_ARGUMENTS] = scope >= SCOPE_INDEX ? "i" : NULL;
 
     AUTO_FREE char *text = cJSON_IsString(item) ? string_copy(item->valuestring)
                                                 : string_format("%.16g", item->valuedouble);
@@ -172,6 +172,10 @@ const struct formula *fields_formula_from(struct fields *fields, const char *key
         fields_refuse(fields, key, "has a bad formula of the %s, \"%.80s\": %s",
                       scope == SCOPE_SIZES ? "sizes" : "scalars", text, mistake.message);
         return NULL;
+    }
+    if (scope != SCOPE_RANDOM && formula_is_random(formula)) {
+        fields_refuse(fields, key,
+                      "has a random formula, \"%.80s\", as only a pattern's inputs may", text);
     }
     return problem_own(fields->problem, formula);
 }

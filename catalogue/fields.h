@@ -25,7 +25,8 @@ enum presence {
 enum scope {
     SCOPE_SIZES,
     SCOPE_SCALARS,
-    SCOPE_INDEX, // the scalars and, as name PROBLEM_MAX_ARGUMENTS, i
+    SCOPE_INDEX,  // the scalars and, as name PROBLEM_MAX_ARGUMENTS, i
+    SCOPE_RANDOM, // those, and the random functions
 };
 
 struct fields fields_open(struct problem *problem, const cJSON *object, struct error *err);

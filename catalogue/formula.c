@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "catalogue/random.h"
 
 // Name, token, precedence (0 for a function), operand count, and the result from operands x.
 // A token stands before any other that it starts with.
@@ -34,7 +35,9 @@
     X(MIN, "min", 0, 2, fmin(x[0], x[1]))                                                          \
     X(MAX, "max", 0, 2, fmax(x[0], x[1]))                                                          \
     X(POW, "pow", 0, 2, pow(x[0], x[1]))                                                           \
-    X(IF, "if", 0, 3, x[0] != 0 ? x[1] : x[2])
+    X(IF, "if", 0, 3, x[0] != 0 ? x[1] : x[2])                                                     \
+    X(UNIFORM, "uniform", 0, 2, x[0] + (x[1] - x[0]) * random_next_share(&random->state))          \
+    X(RANDOM, "random", 0, 1, share_of_key(random->seed, x[0]))
 
 #define AS_CODE(name, token, precedence, operands, result) CODE_##name,
 enum code {
@@ -226,11 +229,23 @@ bool formula_parse(const char *text, const char *const *names, size_t name_count
     return true;
 }
 
+static double share_of_key(uint64_t seed, double key)
+{
+    // Adding 0 turns -0 into 0. The bits of small whole numbers differ only at the top, so they
+    // are mixed before they meet the seed.
+    key += 0;
+    uint64_t state;
+    memcpy(&state, &key, sizeof state);
+    state = seed ^ (uint64_t)(random_next_share(&state) * 0x1p53);
+    return random_next_share(&state);
+}
+
 #define AS_CASE(name, token, precedence, operands, result)                                         \
     case CODE_##name:                                                                              \
         return result;
 
-static double perform(const struct step *step, const double *x, const double *values)
+static double perform(const struct step *step, const double *x, const double *values,
+                      struct formula_random *random)
 {
     switch (step->code) {
         OPERATIONS(AS_CASE)
@@ -243,15 +258,30 @@ static double perform(const struct step *step, const double *x, const double *va
 
 double formula_evaluate(const struct formula *formula, const double *values)
 {
+    return formula_draw(formula, values, &(struct formula_random){0});
+}
+
+double formula_draw(const struct formula *formula, const double *values,
+                    struct formula_random *random)
+{
     // A level of nesting leaves at most two operands waiting.
     double stack[2 * FORMULA_MAX_DEPTH + 1] = {0};
     size_t height = 0;
     for (size_t i = 0; i < formula->step_count; i++) {
         height -= operations[formula->steps[i].code].operands;
-        stack[height] = perform(&formula->steps[i], &stack[height], values);
+        stack[height] = perform(&formula->steps[i], &stack[height], values, random);
         height++;
     }
     return stack[0];
+}
+
+bool formula_is_random(const struct formula *formula)
+{
+    bool random = false;
+    for (size_t i = 0; i < formula->step_count; i++) {
+        random |= formula->steps[i].code == CODE_UNIFORM || formula->steps[i].code == CODE_RANDOM;
+    }
+    return random;
 }
 
 uint32_t formula_names(const struct formula *formula)

@@ -3,18 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "catalogue/random.h"
 #include "catalogue/scalar.h"
 
 #define MAX_ELEMENTS 0x1p48
-
-// SplitMix64, as a number in [0, 1).
-static double next_share(uint64_t *state)
-{
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
-}
 
 static bool draw_parameter(const struct argument *argument, const double *scalars, uint64_t *random,
                            double *value, struct error *err)
@@ -36,7 +28,7 @@ static bool draw_parameter(const struct argument *argument, const double *scalar
         return error_set(err, ERROR_INVALID, "the \"draw_min\" of %s is above its \"draw_max\"",
                          argument->name);
     }
-    *value = scalar_pick(argument, &drawn, next_share(random));
+    *value = scalar_pick(argument, &drawn, random_next_share(random));
     return true;
 }
 
@@ -95,11 +87,11 @@ static bool draw_data(const struct argument *argument, const double *scalars, ui
                          type->name);
     }
 
-    double low = min + (max - min) * rules->drift * next_share(random);
-    double high = max - (max - min) * rules->drift * next_share(random);
+    double low = min + (max - min) * rules->drift * random_next_share(random);
+    double high = max - (max - min) * rules->drift * random_next_share(random);
     // Shrinking towards the allowed value nearest to 0 keeps the stated range true.
     double anchor = fmin(fmax(0, min), max);
-    double scale = 1 - rules->shrink * next_share(random);
+    double scale = 1 - rules->shrink * random_next_share(random);
     data->low = anchor + (low - anchor) * scale;
     data->high = anchor + (high - anchor) * scale;
     data->spike *= scale;

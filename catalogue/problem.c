@@ -110,11 +110,13 @@ static bool read_definition(struct problem *problem, const cJSON *json, struct e
     details->bytes = fields_formula(&fields, "bytes", REQUIRED, SCOPE_SCALARS);
     details->operations = fields_formula(&fields, "operations", REQUIRED, SCOPE_SCALARS);
     const cJSON *hooks = fields_member(&fields, "reference", OPTIONAL);
-    const cJSON *ranked = fields_list(&fields, "ranked", REQUIRED, CASES_MAX_LISTED);
-    const cJSON *extra = fields_list(&fields, "cases", OPTIONAL, CASES_MAX_LISTED);
-    const cJSON *examples = fields_list(&fields, "examples", REQUIRED, CASES_MAX_LISTED);
+    struct case_sources cases;
+    cases.ranked = fields_list(&fields, "ranked", REQUIRED, CASES_MAX_LISTED);
+    cases.cases = fields_list(&fields, "cases", OPTIONAL, CASES_MAX_LISTED);
+    cases.patterns = fields_list(&fields, "patterns", OPTIONAL, CASES_MAX_LISTED);
+    cases.examples = fields_list(&fields, "examples", REQUIRED, CASES_MAX_LISTED);
     return fields_finish(&fields) && read_hooks(problem, hooks, err) &&
-           cases_read(problem, examples, extra, ranked, err);
+           cases_read(problem, &cases, err);
 }
 
 // Cuts the text at its last dot, and returns what followed: "" where there is none.

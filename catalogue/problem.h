@@ -24,6 +24,8 @@ struct element_info {
 };
 
 const struct element_info *element_describe(enum element_type type);
+// Whether the value is in the type's range, and whole for an integer. Floats hold infinities too.
+bool element_holds(const struct element_info *type, double value);
 
 enum argument_role {
     ROLE_INPUT,     // an array that solve reads
@@ -57,14 +59,15 @@ enum case_kind {
 
 struct problem_case {
     enum case_kind kind;
-    char label[160];                       // "M=3, N=5, K=2"
+    const char *pattern; // the name of an edge case that writes some inputs, or NULL
+    char label[160];     // "M=3, N=5, K=2", or "N=99 (all equal)"
     double scalars[PROBLEM_MAX_ARGUMENTS]; // by argument; NaN where a round draws it
-    // For an example, by argument: the values as written, or NULL. An in-place array has both.
+    // For an example or a pattern, by argument: the values as listed, or NULL. A pattern lists no
+    // outputs.
     const double *inputs[PROBLEM_MAX_ARGUMENTS];
     const double *outputs[PROBLEM_MAX_ARGUMENTS];
     double cost; // operations plus a charge for each element: what the emulator's budget counts
-    // For an example, by argument: stands in for `inputs` where those are too many to keep.
-    // instance_example_input reads either.
+    // For an example or a pattern, by argument: stands in for `inputs`. written.h reads either.
     const struct formula *const *input_formulas;
 };
 

@@ -59,12 +59,19 @@ void version_compute(struct problem *problem, const cJSON *json, const char *hel
     cJSON_ArrayForEach (argument, arguments) {
         drop(argument, argument_wording, ARRAY_COUNT(argument_wording));
     }
+    const cJSON *patterns = json_member(deciding, "patterns");
+    cJSON *pattern;
+    cJSON_ArrayForEach (pattern, patterns) {
+        cJSON_DeleteItemFromObjectCaseSensitive(pattern, "name");
+    }
 
     AUTO_BUFFER struct buffer text = {0};
     write_canonical(&text, deciding);
     // The labels stand for the code that generates edge cases.
     for (size_t i = 0; i < problem->case_count; i++) {
-        buffer_printf(&text, "%s\n", problem->cases[i].label);
+        if (!problem->cases[i].pattern) {
+            buffer_printf(&text, "%s\n", problem->cases[i].label);
+        }
     }
     buffer_append(&text, problem->reference, strlen(problem->reference) + 1);
     buffer_puts(&text, helpers);

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "catalogue/calls.h"
 #include "catalogue/catalogue.h"
-#include "catalogue/instance.h"
+#include "catalogue/written.h"
 
 // The very code that a judge makes inputs and compares with.
 EMBED(standalone_elements, "catalogue/element.h");
@@ -114,25 +114,35 @@ static bool add_problem(struct parts *parts, const struct problem *problem, stru
     return true;
 }
 
-static bool lists_inputs(const struct standalone *standalone, const struct instance *instance)
+static bool is_too_large_to_list(const struct standalone *standalone,
+                                 const struct instance *instance)
 {
-    bool listed = standalone->chosen->kind == CASE_EXAMPLE;
+    bool large = false;
     for (size_t i = 0; i < standalone->problem->argument_count; i++) {
-        listed &= instance->arguments[i].elements <= MOST_LISTED_ELEMENTS;
+        large |= instance->arguments[i].elements > MOST_LISTED_ELEMENTS;
     }
-    return listed;
+    return large && standalone->chosen->kind == CASE_EXAMPLE;
 }
 
-static void add_listed(struct buffer *text, const struct problem_case *example, size_t argument,
-                       uint64_t elements)
+static bool add_listed(struct buffer *text, const struct written_input *input, struct error *err)
 {
-    AUTO_FREE double *values = memory_new(elements, sizeof *values);
-    instance_example_input(example, argument, elements, values);
-    buffer_printf(text, "static const double listed_%zu[] = {", argument);
-    for (uint64_t i = 0; i < elements; i++) {
-        buffer_printf(text, "%s%#.17g,", i % 4 ? " " : "\n    ", values[i]);
+    AUTO_FREE double *values = NULL;
+    if (!written_input_values(input, &values, err)) {
+        return false;
+    }
+    buffer_printf(text, "static const double listed_%zu[] = {", input->argument);
+    for (uint64_t i = 0; i < input->instance->arguments[input->argument].elements; i++) {
+        buffer_puts(text, i % 4 ? " " : "\n    ");
+        if (isinf(values[i])) {
+            buffer_puts(text, values[i] < 0 ? "-INFINITY," : "INFINITY,");
+        } else {
+            // A whole number keeps a point, so that it is a double and -0 keeps its sign.
+            bool whole = values[i] == floor(values[i]) && fabs(values[i]) < 0x1p53;
+            buffer_printf(text, whole ? "%.1f," : "%#.17g,", values[i]);
+        }
     }
     buffer_puts(text, "\n};\n");
+    return true;
 }
 
 static void add_argument(struct buffer *text, const struct argument *argument,
@@ -156,7 +166,8 @@ static bool add_case(struct buffer *text, const struct standalone *standalone, s
     if (!instance_draw(problem, standalone->chosen, standalone->seed, &instance, err)) {
         return false;
     }
-    bool listed = lists_inputs(standalone, &instance);
+    bool listed = !is_too_large_to_list(standalone, &instance);
+    bool shaped = !listed || case_draws_inputs(problem, standalone->chosen);
     buffer_printf(
         text,
         "constexpr char label[] = \"%s\";\n"
@@ -164,13 +175,17 @@ static bool add_case(struct buffer *text, const struct standalone *standalone, s
         "constexpr bool shaped = %s;\n"
         "enum { REFERENCE_ANSWER = %d, REFERENCE_PREPARE = %d, REFERENCE_REVIEW = %d };\n"
         "enum { SLOT_INPUT = %d, SLOT_EXPECTED = %d, SLOT_GIVEN = %d, SLOT_COUNT = %d };\n",
-        standalone->chosen->label, standalone->seed, listed ? "false" : "true", REFERENCE_ANSWER,
+        standalone->chosen->label, standalone->seed, shaped ? "true" : "false", REFERENCE_ANSWER,
         REFERENCE_PREPARE, REFERENCE_REVIEW, SLOT_INPUT, SLOT_EXPECTED, SLOT_GIVEN, SLOT_COUNT);
     AUTO_BUFFER struct buffer rows = {0};
     for (size_t i = 0; i < problem->argument_count; i++) {
         add_argument(&rows, &problem->arguments[i], &instance.arguments[i]);
-        if (listed && argument_is_read(&problem->arguments[i])) {
-            add_listed(text, standalone->chosen, i, instance.arguments[i].elements);
+        if (listed && case_writes_input(standalone->chosen, i)) {
+            struct written_input input = {problem, standalone->chosen, &instance, standalone->seed,
+                                          i};
+            if (!add_listed(text, &input, err)) {
+                return false;
+            }
             buffer_printf(&rows, ", listed_%zu", i);
         }
         buffer_puts(&rows, "},\n");

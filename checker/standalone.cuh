@@ -43,17 +43,19 @@ static void *make_input(const argument &input, uint64_t input_seed)
 {
     void *memory = allocate(input.bytes);
     array to = {uint64_t(memory), input.elements, input.type};
-    if (input.listed) {
-        void *listed = allocate(input.elements * sizeof(double), input.listed);
-        convert<<<blocks_for(to.elements), 256>>>(to, (const double *)listed);
-        return memory;
-    }
     generate_task task = {to, input_seed, input.low, input.high, input.spike};
     generate<<<blocks_for(to.elements), 256>>>(task);
     if (task.spike != 0) {
         plant_spikes<<<1, 1>>>(task);
     }
     return memory;
+}
+
+static void write_input(const argument &input, void *memory)
+{
+    array to = {uint64_t(memory), input.elements, input.type};
+    void *listed = allocate(input.elements * sizeof(double), input.listed);
+    convert<<<blocks_for(to.elements), 256>>>(to, (const double *)listed);
 }
 
 // What solve gets: a copy of an input, or an output that is zeroed or holds a NaN pattern.
@@ -127,6 +129,11 @@ static int play_round()
     }
     if (shaped) {
         problem::call(REFERENCE_PREPARE, own);
+    }
+    for (int i = 0; i < count; i++) {
+        if (arguments[i].listed) {
+            write_input(arguments[i], own[i * SLOT_COUNT + SLOT_INPUT].warpjudge_address);
+        }
     }
     problem::call(REFERENCE_ANSWER, own);
     for (int i = 0; i < count; i++) {

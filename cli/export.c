@@ -24,6 +24,27 @@ static bool read_seed(const struct invocation *invocation, uint64_t *seed, struc
                      text);
 }
 
+static bool choose_case(const struct invocation *invocation, const struct problem *problem,
+                        const cJSON *sizes, struct problem_case *chosen, struct error *err)
+{
+    const char *wanted = invocation_value(invocation, "pattern", NULL);
+    if (!wanted) {
+        return standalone_choose(problem, sizes, NULL, chosen, err);
+    }
+    if (sizes) {
+        return error_set(err, ERROR_INVALID, "a pattern has its own sizes, so leave out --sizes");
+    }
+    for (size_t i = 0; i < problem->case_count; i++) {
+        if (problem->cases[i].pattern && strcmp(problem->cases[i].pattern, wanted) == 0) {
+            *chosen = problem->cases[i];
+            return true;
+        }
+    }
+    return error_set(err, ERROR_NOT_FOUND,
+                     "%s has no pattern \"%.80s\"; warpjudge problem show %s lists its cases",
+                     problem->slug, wanted, problem->slug);
+}
+
 static bool export_file(const struct invocation *invocation, struct buffer *program, char **slug,
                         struct error *err)
 {
@@ -33,7 +54,7 @@ static bool export_file(const struct invocation *invocation, struct buffer *prog
     struct problem_case chosen;
     struct standalone standalone = {.chosen = &chosen};
     if (!local_read_problem(invocation, &problem, &sizes, err) ||
-        !standalone_choose(problem, sizes, NULL, &chosen, err) ||
+        !choose_case(invocation, problem, sizes, &chosen, err) ||
         !read_seed(invocation, &standalone.seed, err) ||
         !local_read_source(invocation->operands[1], &source, err)) {
         return false;
@@ -48,8 +69,10 @@ static bool export_file(const struct invocation *invocation, struct buffer *prog
 static bool export_submission(const struct invocation *invocation, struct buffer *program,
                               char **slug, struct error *err)
 {
-    if (invocation_has(invocation, "sizes") || invocation_has(invocation, "seed")) {
-        return error_set(err, ERROR_INVALID, "--sizes and --seed go with a file, not with --id");
+    if (invocation_has(invocation, "sizes") || invocation_has(invocation, "seed") ||
+        invocation_has(invocation, "pattern")) {
+        return error_set(err, ERROR_INVALID,
+                         "--sizes, --pattern and --seed go with a file, not with --id");
     }
     const char *id = invocation_value(invocation, "id", "");
     AUTO_FREE char *path = remote_path("submissions", id, "");
@@ -120,6 +143,8 @@ const struct command command_export = {
     .most_operands = 2,
     .options = {OPTION_PROBLEMS,
                 {"sizes", "M=64,N=1000", "the case, in place of the first ranked one"},
+                {"pattern", "NAME",
+                 "the case with that data, as a verdict names it in parentheses"},
                 {"seed", "N", "draws other inputs"},
                 {"id", "N", "export that submission from the site, in place of a file"},
                 {"force", NULL, "replace PROBLEM-standalone.cu if it is there"},

@@ -200,13 +200,14 @@ static bool try_case(struct judging *judging, const struct problem_case *chosen,
     return true;
 }
 
-// The largest of the cheap cases, or else the cheapest.
+// The largest of the cheap cases, or else the cheapest. A pattern's answer may well be constant.
 static const struct problem_case *case_for_emulator(const struct problem *problem)
 {
     const struct problem_case *best = NULL;
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *candidate = &problem->cases[i];
-        if (candidate->kind != CASE_EXAMPLE && (!best || candidate->cost <= EMULATOR_CASE_COST)) {
+        if (candidate->kind != CASE_EXAMPLE && !candidate->pattern &&
+            (!best || candidate->cost <= EMULATOR_CASE_COST)) {
             best = candidate;
         }
     }

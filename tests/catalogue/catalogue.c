@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <stdlib.h>
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "catalogue/instance.h"
 #include "catalogue/scaffold.h"
+#include "catalogue/written.h"
 #include "tests/catalogue/fixture.h"
 
 static void assert_cases_draw_in_order(const struct problem *problem)
@@ -23,6 +26,11 @@ static void assert_cases_draw_in_order(const struct problem *problem)
             struct error err;
             if (!instance_draw(problem, at, seed, &instance, &err)) {
                 fail_msg("%s, %s: %s", problem->slug, at->label, err.message);
+            }
+        }
+        for (size_t i = 0; at->pattern && i < problem->argument_count; i++) {
+            if (case_writes_input(at, i)) {
+                free(fixture_written(problem, at, i, 1));
             }
         }
     }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "catalogue/scaffold.h"
+#include "catalogue/written.h"
 #include "tests/scratch.h"
 
 int fixture_set_up(void **state)
@@ -85,4 +86,16 @@ void fixture_assert_refused(const struct fixture *fixture, const char *message)
     assert_int_equal(err.kind, ERROR_INVALID);
     assert_contains(err.message, fixture->folder);
     assert_contains(err.message, message);
+}
+
+double *fixture_written(const struct problem *problem, const struct problem_case *chosen,
+                        size_t argument, uint64_t seed)
+{
+    struct instance instance;
+    struct error err;
+    double *values;
+    assert_ok(instance_draw(problem, chosen, seed, &instance, &err), err);
+    struct written_input input = {problem, chosen, &instance, seed, argument};
+    assert_ok(written_input_values(&input, &values, &err), err);
+    return values;
 }

@@ -21,3 +21,6 @@ void fixture_edit(const struct fixture *fixture, const char *file, const char *o
 void fixture_define(const struct fixture *fixture, const char *members);
 struct problem *fixture_load(const struct fixture *fixture);
 void fixture_assert_refused(const struct fixture *fixture, const char *message);
+// The values that the case writes for an input, in the round with that seed. The caller frees them.
+double *fixture_written(const struct problem *problem, const struct problem_case *chosen,
+                        size_t argument, uint64_t seed);

@@ -1,5 +1,4 @@
 #include "base/memory.h"
-#include "catalogue/instance.h"
 #include "tests/catalogue/fixture.h"
 
 static const struct {
@@ -136,8 +135,7 @@ static void huge_example_is_evaluated_on_demand_and_not_shown(void **state)
     fixture_edit(*state, "problem.json", "[1, -2, 4]", "'i % 7 + N'");
     AUTO_PROBLEM struct problem *problem = fixture_load(*state);
     assert_null(problem->cases[0].inputs[0]);
-    double values[3 * 999];
-    instance_example_input(&problem->cases[0], 0, ARRAY_COUNT(values), values);
+    AUTO_FREE double *values = fixture_written(problem, &problem->cases[0], 0, 0);
     assert_true(values[0] == 3 && values[2995] == 9);
     AUTO_FREE char *detail = detail_text(*state);
     assert_contains(detail, "\"examples\":[]");

@@ -34,5 +34,6 @@ void fuzz_make_seeds(void)
     fuzz_seed_text("min(31, rows) - 1");
     fuzz_seed_text("1e-6 + 1.6e-8 * sqrt(N)");
     fuzz_seed_text("floor((N + 2 * i - kernel_size) / rows) %% 7 + max(-1, ceil(log2(N)))");
+    fuzz_seed_text("if(random(floor(i / rows)) < 0.5, uniform(-1, N), 0)");
     fuzz_seed_text("((((((((((((((((((((((((((((((1");
 }
