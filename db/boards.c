@@ -153,6 +153,14 @@ bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON **entry, 
     return true;
 }
 
+bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into, struct error *err)
+{
+    cJSON *entry = NULL;
+    bool ok = board_own_entry(db, id, user_id, &entry, err);
+    cJSON_AddItemToObject(into, "me", entry);
+    return ok;
+}
+
 bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,
                       struct error *err)
 {

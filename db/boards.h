@@ -31,6 +31,9 @@ MUST_USE bool board_entries(struct db *db, int64_t id, struct page page, cJSON *
 // Yields the person's Entry, or NULL.
 MUST_USE bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON **entry,
                               struct error *err);
+// Adds what a Leaderboard says to this reader alone.
+MUST_USE bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into,
+                                 struct error *err);
 // Adds a Placing.
 void board_row_describe(const struct board *board, const struct board_row *row, cJSON *into);
 // Adds `progress`, unless it is a visitor.

@@ -53,7 +53,8 @@ struct lease {
     int64_t attempt;
     int64_t user_id;
     int64_t created_ms;
-    int64_t faults; // of ours, in earlier attempts
+    int64_t faults;     // of ours, in earlier attempts
+    int64_t cost_model; // of the judge that gave its result, or 0
     bool for_event;
     bool charged;                    // its time counts as its author's, unlike a rerun's
     bool alone;                      // it must have a judge to itself

@@ -23,10 +23,13 @@ bool report_read_ready(const cJSON *ready, struct judge_report *report, struct e
 {
     struct judge_report read = *report;
     read.slots = 1;
+    read.cost_model = 0;
     snprintf(read.notice, sizeof read.notice, "%s", json_string_or(ready, "notice", ""));
     if (!read_name(ready, "backend", read.backend, sizeof read.backend, err) ||
         !read_name(ready, "device", read.device, sizeof read.device, err) ||
         !read_name(ready, "toolchain", read.toolchain, sizeof read.toolchain, err) ||
+        (json_member(ready, "cost_model") &&
+         !json_get_integer(ready, "cost_model", 0, INT32_MAX, &read.cost_model, err)) ||
         (json_member(ready, "slots") &&
          !json_get_integer(ready, "slots", 1, JUDGE_MAX_SLOTS, &read.slots, err))) {
         return false;
@@ -73,6 +76,7 @@ void report_write(const struct judge_report *report, cJSON *into)
     report_write_identity(report, into);
     cJSON_AddStringToObject(into, "state", judge_state_name(report->state));
     cJSON_AddBoolToObject(into, "paused", report->paused);
+    json_add_integer(into, "cost_model", report->cost_model);
     json_add_integer(into, "slots", report->slots);
     json_add_integer(into, "restarts", report->restarts);
     add_unless_empty(into, "message", report->message);

@@ -19,6 +19,7 @@
 #include "base/memory.h"
 #include "host/driver.h"
 #include "host/gpus.h"
+#include "judge/jobs/jobs.h"
 #include "judge/serve_job.h"
 #include "protocol/message.h"
 
@@ -291,6 +292,7 @@ static void serve(struct serving *serving, int input_fd, struct error *err)
     cJSON_AddStringToObject(ready, "backend", judge_backend(serving->judge));
     json_add_text(ready, "device", serving->judge->device.name);
     cJSON_AddStringToObject(ready, "toolchain", serving->judge->toolchain.version);
+    cJSON_AddNumberToObject(ready, "cost_model", COST_MODEL);
     cJSON_AddNumberToObject(ready, "slots", serving->judge->slot_count);
     cJSON_AddNumberToObject(ready, "gpus", serving->gpus);
     if (serving->judge->notice) {

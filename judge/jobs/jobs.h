@@ -2,6 +2,7 @@
 // of ours.
 #pragma once
 
+#include "judge/explain/cost.h" // COST_MODEL, which a judge announces
 #include "judge/slots/judging.h"
 
 #define JOB_KIND_FUNCTION(constant, word, ...)                                                     \

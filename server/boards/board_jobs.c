@@ -4,6 +4,13 @@
 
 #include "base/log.h"
 
+struct board_key board_key_of(const struct result *result, const struct lease *lease)
+{
+    (void)lease;
+    return (struct board_key){result->problem, result->problem_version, result->backend,
+                              result->device, result->toolchain};
+}
+
 bool board_jobs_compare(struct db *db, const struct board *board, int64_t now_ms, int64_t *retry_ms,
                         struct error *err)
 {

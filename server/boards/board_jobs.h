@@ -3,7 +3,11 @@
 // deleted as they finish. What is wanted follows from the boards alone, so a restart loses nothing.
 #pragma once
 
+#include "db/queue.h"
 #include "server/boards/confirm.h"
+
+// The board that a result is for. The key borrows from the result.
+struct board_key board_key_of(const struct result *result, const struct lease *lease);
 
 // Brings the board's comparison up to date: queues, changes or drops it.
 MUST_USE bool board_jobs_compare(struct db *db, const struct board *board, int64_t now_ms,

@@ -164,6 +164,7 @@ static void hear_result(struct dispatched_job *dispatched, const cJSON *message)
         survives = survive(dispatched, !excused, result.message ?: "", &result);
     } else {
         dispatched->judge->finished++;
+        dispatched->lease.cost_model = dispatched->judge->report.cost_model;
         end(dispatched, result);
         result = (struct result){0};
     }
