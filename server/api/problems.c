@@ -126,20 +126,21 @@ static bool read_entries(struct request *request, int64_t board_id, struct page 
 bool leaderboard_get(struct request *request, struct error *err)
 {
     const struct cached_reply *shared = NULL;
-    AUTO_JSON cJSON *own = NULL;
+    AUTO_JSON cJSON *own = cJSON_CreateObject();
     if (!read_shared(request, read_entries, &shared, err) ||
         (shared && request->caller.id &&
-         !board_own_entry(request->db, shared->board_id, request->caller.id, &own, err))) {
+         !board_describe_own(request->db, shared->board_id, request->caller.id, own, err))) {
         return false;
     }
     AUTO_BUFFER struct buffer whole = {0};
-    if (own) {
+    if (shared && own->child) {
         AUTO_FREE char *own_text = json_print(own);
         buffer_append(&whole, shared->text, strlen(shared->text) - strlen("}"));
-        buffer_printf(&whole, ",\"me\":%s}", own_text);
+        buffer_printf(&whole, ",%s", own_text + strlen("{"));
     }
     if (shared) {
-        http_respond(request->exchange, 200, "application/json", own ? whole.data : shared->text);
+        http_respond(request->exchange, 200, "application/json",
+                     whole.bytes ? whole.data : shared->text);
     }
     return true;
 }

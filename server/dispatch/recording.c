@@ -5,12 +5,6 @@
 
 #include "server/boards/board_jobs.h"
 
-static struct board_key board_of(const struct result *result)
-{
-    return (struct board_key){result->problem, result->problem_version, result->backend,
-                              result->device, result->toolchain};
-}
-
 static bool is_emulated(const struct result *result)
 {
     return strcmp(result->backend ?: "", "emulator") == 0;
@@ -85,7 +79,7 @@ bool result_record(struct db *db, const struct lease *lease, const struct result
                    int64_t now_ms, struct error *err)
 {
     AUTO_FREE char *text = print_stored(result, lease->submission_id);
-    struct board_key board = board_of(result);
+    struct board_key board = board_key_of(result, lease);
     struct result_cases cases = result->cases ? *result->cases : (struct result_cases){0};
     int64_t total = MAX(0, MIN(cases.total, INT32_MAX));
     struct outcome outcome = {.verdict = result->verdict,
