@@ -27,6 +27,7 @@
     /* problems */ \
     X(command_problem_list) \
     X(command_problem_verify) \
+    X(command_problem_mutate) \
     X(command_problem_show) \
     X(command_problem_new) \
     \

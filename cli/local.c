@@ -18,7 +18,8 @@ bool local_open_judge(const struct invocation *invocation, struct judge **judge,
     if (!judge_open(&settings, judge, err)) {
         return false;
     }
-    if ((*judge)->notice) {
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    if ((*judge)->notice && !atomic_flag_test_and_set(&told)) {
         fprintf(stderr, "%s\n", (*judge)->notice);
     }
     return true;

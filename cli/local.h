@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "judge/judge.h"
 
-// Opens the judge that --device names, and says on standard error if `auto` took the emulator.
+// Opens the judge that --device names, and says once on standard error if `auto` took the emulator.
 MUST_USE bool local_open_judge(const struct invocation *invocation, struct judge **judge,
                                struct error *err);
 // Loads the problem that the first operand names, and any --sizes, which it checks.

@@ -1,25 +1,12 @@
 // warpjudge problem verify: proves that problems accept right kernels and reject wrong ones.
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "catalogue/catalogue.h"
+#include "cli/campaign.h"
 #include "cli/commands.h"
-#include "cli/local.h"
 #include "cli/report.h"
 #include "judge/verify.h"
 
-#define MAX_JOBS 64
-
-struct campaign {
-    const struct invocation *invocation;
+struct verifying {
     struct verify_settings settings;
-    struct catalogue catalogue;
-    atomic_size_t next;
-    pthread_mutex_t printing; // guards what follows, too
     size_t passed;
-    struct error trouble;
 };
 
 static void print_report(const struct verification *report)
@@ -48,86 +35,37 @@ static void print_json(const struct verification *report)
     report_json(json);
 }
 
-static void *work(void *argument)
+static void work(struct campaign *campaign, struct judge *judge)
 {
-    struct campaign *campaign = argument;
-    AUTO_JUDGE struct judge *judge = NULL;
-    struct error err;
-    if (!local_open_judge(campaign->invocation, &judge, &err)) {
-        pthread_mutex_lock(&campaign->printing);
-        campaign->trouble = err;
-        pthread_mutex_unlock(&campaign->printing);
-        return NULL;
-    }
+    struct verifying *verifying = campaign->context;
     for (size_t i; (i = campaign->next++) < campaign->catalogue.count;) {
         struct verification report =
-            verify_problem(judge, campaign->catalogue.problems[i], &campaign->settings);
-        pthread_mutex_lock(&campaign->printing);
+            verify_problem(judge, campaign->catalogue.problems[i], &verifying->settings);
+        pthread_mutex_lock(&campaign->lock);
         (invocation_has(campaign->invocation, "json") ? print_json : print_report)(&report);
-        campaign->passed += report.passed;
-        pthread_mutex_unlock(&campaign->printing);
+        verifying->passed += report.passed;
+        pthread_mutex_unlock(&campaign->lock);
         record_free(&verification_type, &report);
     }
-    return NULL;
-}
-
-static bool load_problems(const struct invocation *invocation, struct catalogue *catalogue,
-                          struct error *err)
-{
-    const char *own_folder = invocation_value(invocation, "problems", NULL);
-    if (invocation_has(invocation, "all") == (invocation->operand_count > 0)) {
-        return error_set(err, ERROR_INVALID, "name the problems to verify, or give --all");
-    }
-    if (invocation_has(invocation, "all")) {
-        return catalogue_load(own_folder, catalogue, err);
-    }
-    catalogue->problems = memory_new(invocation->operand_count, sizeof(struct problem *));
-    for (; catalogue->count < (size_t)invocation->operand_count; catalogue->count++) {
-        if (!catalogue_load_one(own_folder, invocation->operands[catalogue->count],
-                                &catalogue->problems[catalogue->count], err)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static enum exit_status run_campaign(struct campaign *campaign, struct error *err)
-{
-    const struct invocation *invocation = campaign->invocation;
-    long jobs = 1;
-    long passes = 3;
-    long seed = 1;
-    if (!invocation_number(invocation, "jobs", 1, MAX_JOBS, &jobs, err) ||
-        !invocation_number(invocation, "passes", 1, 1000, &passes, err) ||
-        !invocation_number(invocation, "seed", 1, INT32_MAX, &seed, err) ||
-        !load_problems(invocation, &campaign->catalogue, err)) {
-        return EXIT_TROUBLE;
-    }
-    campaign->settings = (struct verify_settings){(int)passes, (uint64_t)seed};
-    pthread_t threads[MAX_JOBS];
-    for (long i = 0; i < jobs; i++) {
-        BUG_UNLESS(pthread_create(&threads[i], NULL, work, campaign) == 0);
-    }
-    for (long i = 0; i < jobs; i++) {
-        pthread_join(threads[i], NULL);
-    }
-    if (campaign->trouble.kind != ERROR_NONE) {
-        *err = campaign->trouble;
-        return EXIT_TROUBLE;
-    }
-    if (!invocation_has(invocation, "json")) {
-        printf("%zu passed, %zu failed\n", campaign->passed,
-               campaign->catalogue.count - campaign->passed);
-    }
-    return campaign->passed == campaign->catalogue.count ? EXIT_OK : EXIT_REJECTED;
 }
 
 static enum exit_status run(const struct invocation *invocation, struct error *err)
 {
-    struct campaign campaign = {.invocation = invocation, .printing = PTHREAD_MUTEX_INITIALIZER};
-    enum exit_status status = run_campaign(&campaign, err);
-    catalogue_free(&campaign.catalogue);
-    return status;
+    AUTO_CAMPAIGN struct campaign campaign = {0};
+    long passes = 3;
+    if (!invocation_number(invocation, "passes", 1, 1000, &passes, err) ||
+        !campaign_open(invocation, "verify", &campaign, err)) {
+        return EXIT_TROUBLE;
+    }
+    struct verifying verifying = {.settings = {(int)passes, campaign.seed}};
+    if (!campaign_run(&campaign, work, &verifying, err)) {
+        return EXIT_TROUBLE;
+    }
+    size_t failed = campaign.catalogue.count - verifying.passed;
+    if (!invocation_has(invocation, "json")) {
+        printf("%zu passed, %zu failed\n", verifying.passed, failed);
+    }
+    return failed ? EXIT_REJECTED : EXIT_OK;
 }
 
 const struct command command_problem_verify = {

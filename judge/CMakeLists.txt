@@ -23,10 +23,13 @@ warpjudge_embed(compiler languages/cuda/inputs.c host/glibc/bits/mathcalls.h)
 warpjudge_embed(compiler languages/cuda/entry.c judge/languages/cuda/entry.cuh)
 add_dependencies(compiler compile)
 
+warpjudge_library(mutation FOLDERS mutation LIBRARIES catalogue protocol PkgConfig::SODIUM)
+
 warpjudge_library(judge
   FOLDERS . jobs round slots steps tools explain explain/analysis explain/inspection explain/profile
           explain/sanitizer
-  LIBRARIES base catalogue compiler protocol sandbox wire PkgConfig::SODIUM ${CMAKE_DL_LIBS})
+  LIBRARIES base catalogue compiler mutation protocol sandbox wire PkgConfig::SODIUM
+            ${CMAKE_DL_LIBS})
 warpjudge_embed(judge slots/build.c catalogue/element.h checker/kernels.cu checker/kernels.h)
 warpjudge_embed(judge steps/peaks.c judge/boxed/referee/peaks.cu judge/wire/peaks.h)
 add_dependencies(judge executor referee runner tool-launcher)

@@ -35,7 +35,10 @@ void judge_describe(const struct judge *judge, struct result *result);
 // judge_error, after which the slot can go on. `observer` may be NULL.
 MUST_USE struct result slot_run(struct slot *slot, const struct job *job,
                                 const struct job_observer *observer);
-// The same, in the first slot.
+// The same, with a lower limit on the own time of all the job's calls together.
+MUST_USE struct result slot_run_within(struct slot *slot, const struct job *job,
+                                       const struct job_observer *observer, int64_t limit_ms);
+// slot_run, in the first slot.
 MUST_USE struct result judge_run(struct judge *judge, const struct job *job,
                                  const struct job_observer *observer);
 // Runs a real kernel, in a new referee if need be. A failure means that the device is unfit to

@@ -1,5 +1,6 @@
 // Takes a job to its result, in a slot.
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -74,13 +75,14 @@ static bool turn_to_emulator(struct slot **slot, struct error *err)
     return true;
 }
 
-struct result slot_run(struct slot *slot, const struct job *job,
-                       const struct job_observer *observer)
+struct result slot_run_within(struct slot *slot, const struct job *job,
+                              const struct job_observer *observer, int64_t limit_ms)
 {
     int64_t start_ms = clock_monotonic_ms();
     struct error err;
     bool ready = !job_kind_traits(job->kind)->on_emulator || turn_to_emulator(&slot, &err);
     struct judging judging = judging_new(slot, job, observer);
+    judging.time.limit_ms = MIN(judging.time.limit_ms, limit_ms);
     judge_describe(slot->judge, &judging.result);
     slot->judge->jobs++;
     if (!ready || (check_source(job, &judging.result) && !perform(&judging, &err))) {
@@ -95,6 +97,12 @@ struct result slot_run(struct slot *slot, const struct job *job,
     fd_close(&slot->staging_fd);
     judging_add_times(&judging, start_ms);
     return judging.result;
+}
+
+struct result slot_run(struct slot *slot, const struct job *job,
+                       const struct job_observer *observer)
+{
+    return slot_run_within(slot, job, observer, INT64_MAX);
 }
 
 struct result judge_run(struct judge *judge, const struct job *job,

@@ -8,6 +8,7 @@ function(fuzz_target name)
 endfunction()
 
 fuzz_target(formula catalogue)
+fuzz_target(mutants mutation)
 fuzz_target(records protocol)
 fuzz_target(sheet server)
 fuzz_target(printable base)
