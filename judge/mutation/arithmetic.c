@@ -55,8 +55,8 @@ void mutate_term(const struct site *site)
 // Whether the function declares the name as a pointer, or gives it a subscript.
 static bool is_array(const struct tokens *tokens, int name)
 {
-    int function = token_at(tokens, name)->function;
-    for (int at = function; at < name || token_at(tokens, at)->function == function; at++) {
+    int last = body_around(tokens, name).last;
+    for (int at = parameters_around(tokens, name).first; at <= last; at++) {
         if (!token_equals(tokens, at, name)) {
             continue;
         }
@@ -79,7 +79,7 @@ static bool is_plain_name(const struct tokens *tokens, int at)
 // Where the function declares the name as an int parameter, or 0.
 static int find_size(const struct tokens *tokens, int name)
 {
-    struct span parameters = span_inside(tokens, token_at(tokens, name)->function + 1);
+    struct span parameters = parameters_around(tokens, name);
     for (int at = parameters.first; at <= parameters.last; at++) {
         if (token_equals(tokens, at, name) && token_is(tokens, at - 1, "int")) {
             return at;
@@ -94,7 +94,7 @@ static int neighbour_of_size(const struct tokens *tokens, int size)
     if (token_is(tokens, size + 2, "int") && token_is(tokens, size + 4, ", )")) {
         return size + 3;
     }
-    return token_is(tokens, size - 4, "int") ? size - 3 : 0;
+    return token_is(tokens, size - 4, "int") && token_is(tokens, size - 2, ",") ? size - 3 : 0;
 }
 
 // The nearest other variable in a subscript of the same line, or 0.
@@ -195,7 +195,8 @@ static void change_integer(const struct site *site)
     unsigned long long value = strtoull(token->text, &suffix, 0);
     int suffix_bytes = (int)(token->text + token->bytes - suffix);
     // Another mask for a warp is undefined, and a loop's head is the bound operator's.
-    if (value != 0xffffffff && suffix_bytes >= 0 && !loop_around(tokens, site->at).start.first) {
+    bool is_mask = value == 0xffffffff || token_is(tokens, site->at - 1, "~");
+    if (!is_mask && suffix_bytes >= 0 && !loop_around(tokens, site->at).start.first) {
         site_replace(site, span_of(site->at), "%llu%.*s", value ? value - 1 : 1, suffix_bytes,
                      suffix);
     }
@@ -220,12 +221,26 @@ void mutate_constant(const struct site *site)
     }
 }
 
-// Whether the name that is declared here starts from the block's place in the grid.
+// Whether the name that is declared here is a thread's place in a grid of one dimension. The sides
+// of other grids mostly fit in 16 bits.
 static bool declares_global_index(const struct tokens *tokens, int name)
 {
     struct span value = operand_after(tokens, name + 1, PRECEDENCE_COMMA);
+    struct span body = body_around(tokens, name);
+    for (int at = body.first; at <= body.last; at++) {
+        if (token_is(tokens, at, "blockIdx") && !token_is(tokens, at + 2, "x")) {
+            return false;
+        }
+    }
     return token_is(tokens, name + 1, "=") && span_find(tokens, value, "blockIdx") &&
-           span_find(tokens, value, "*");
+           span_find(tokens, value, "threadIdx");
+}
+
+static bool takes_narrow_floats(const struct tokens *tokens, int at)
+{
+    int type =
+        span_find(tokens, parameters_around(tokens, at), "half __half __nv_bfloat16 __nv_fp8_e4m3");
+    return type && !token_is(tokens, type + 1, ", )");
 }
 
 // A variable is narrower, or a float is rounded to the 11 bits of half precision and TF32.
@@ -247,7 +262,7 @@ void mutate_type(const struct site *site)
         site_replace(site, span_of(at), "unsigned short");
     } else if (token_is(tokens, at, "float") && token_is(tokens, at + 2, "=")) {
         struct span value = operand_after(tokens, at + 2, PRECEDENCE_COMMA);
-        if (span_find(tokens, value, "[ (")) {
+        if (span_find(tokens, value, "[ (") && !takes_narrow_floats(tokens, at)) {
             site_replace(site, value, "__int_as_float((__float_as_int(%.*s) + 0x1000) & ~0x1fff)",
                          SPAN_TEXT(tokens, value));
         }

@@ -23,8 +23,12 @@ void mutate_bound(const struct site *site)
     }
     struct span limit = operand_after(tokens, at, PRECEDENCE_COMPARE);
     if (scales(tokens, loop)) {
-        site_replace(site, limit, token_is(tokens, at, "< <=") ? "(%.*s) / 2" : "%.*s + 1",
-                     SPAN_TEXT(tokens, limit));
+        if (token_is(tokens, limit.first, "0")) {
+            site_replace(site, limit, "1");
+        } else {
+            site_replace(site, limit, "(%.*s) %s 2", SPAN_TEXT(tokens, limit),
+                         token_is(tokens, at, "< <=") ? "/" : "*");
+        }
         return;
     }
     site_swap(site, pairs, ARRAY_COUNT(pairs));
@@ -86,11 +90,23 @@ void mutate_guard(const struct site *site)
     }
 }
 
-static bool is_only_launch(const struct tokens *tokens, struct span statement)
+// Whether no test could miss that the statement is gone: it is the only launch, a sum of elements,
+// or a kernel's only use of one of its arrays.
+static bool is_obvious(const struct tokens *tokens, struct span statement)
 {
-    return span_find(tokens, statement, "<<<") &&
-           !span_find(tokens, (struct span){1, statement.first}, "<<<") &&
-           !span_find(tokens, (struct span){statement.last, tokens->last}, "<<<");
+    if (span_find(tokens, statement, "<<<")) {
+        return !span_find(tokens, (struct span){1, statement.first}, "<<<") &&
+               !span_find(tokens, (struct span){statement.last, tokens->last}, "<<<");
+    }
+    if (token_is(tokens, statement.first + 1, "+=")) {
+        return span_find(tokens, statement, "[");
+    }
+    struct span body = body_around(tokens, statement.first);
+    int uses = 0;
+    for (int at = body.first; at <= body.last; at++) {
+        uses += token_equals(tokens, at, statement.first);
+    }
+    return uses == 1 && token_is(tokens, statement.first + 1, "[");
 }
 
 // An assignment or a call is dropped.
@@ -108,7 +124,7 @@ void mutate_statement(const struct site *site)
                             !token_is(tokens, at + 1, "* & :: < :");
     if ((starts_with_name || token_is(tokens, at, "* ++ --")) && statement_starts(tokens, at)) {
         struct span statement = {at, statement_end(tokens, at)};
-        if (!is_only_launch(tokens, statement)) {
+        if (!is_obvious(tokens, statement)) {
             site_replace(site, statement, ";");
         }
     }

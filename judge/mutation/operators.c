@@ -73,6 +73,17 @@ struct span span_inside(const struct tokens *tokens, int open)
     return (struct span){open + 1, token_at(tokens, open)->partner - 1};
 }
 
+struct span parameters_around(const struct tokens *tokens, int at)
+{
+    return span_inside(tokens, token_at(tokens, at)->function + 1);
+}
+
+struct span body_around(const struct tokens *tokens, int at)
+{
+    int after = parameters_around(tokens, at).last + 2;
+    return span_inside(tokens, after + !token_is(tokens, after, "{"));
+}
+
 bool token_is_within(const struct tokens *tokens, int at, const char *choices)
 {
     while ((at = token_at(tokens, at)->parent) && !token_is(tokens, at, "{")) {

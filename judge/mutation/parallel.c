@@ -55,8 +55,10 @@ void mutate_grid(const struct site *site)
         struct span dividend = {site->at + 1, rounding - 1};
         struct span whole = {site->at, token_at(tokens, site->at)->partner + 2};
         if (!token_is(tokens, whole.last, "(") && !token_is(tokens, whole.last + 1, ". ( [")) {
-            site_replace(site, whole, "max(int((%.*s) / %.*s), 1)", SPAN_TEXT(tokens, dividend),
-                         SPAN_TEXT(tokens, span_of(whole.last)));
+            site_replace(site, whole,
+                         dividend.first == dividend.last ? "max(int(%.*s / %.*s), 1)"
+                                                         : "max(int((%.*s) / %.*s), 1)",
+                         SPAN_TEXT(tokens, dividend), SPAN_TEXT(tokens, span_of(whole.last)));
         } else {
             site_replace(site, span_inside(tokens, site->at), "%.*s", SPAN_TEXT(tokens, dividend));
         }

@@ -30,6 +30,9 @@ static inline struct span span_of(int at)
 
 // What lies between an opening bracket and its partner.
 struct span span_inside(const struct tokens *tokens, int open);
+// Of the function that the token is in.
+struct span parameters_around(const struct tokens *tokens, int at);
+struct span body_around(const struct tokens *tokens, int at);
 // Whether any bracket around the token is one of `choices`, or the parenthesis of a call of one.
 bool token_is_within(const struct tokens *tokens, int at, const char *choices);
 

@@ -35,7 +35,7 @@ static void each_operator_makes_its_mistakes(NO_STATE)
         const char *expected;
     } rows[] = {
         {MUTATION_GRID, "other<<<n, 32>>>();", "other<<<min(int(n), 4096), 32>>>();\n"},
-        {MUTATION_GRID, "int a = (n + 31) / 32;", "int a = max(int((n) / 32), 1);\n"},
+        {MUTATION_GRID, "int a = (n + 31) / 32;", "int a = max(int(n / 32), 1);\n"},
         {MUTATION_GRID, "dim3 g(a, 2);\nother<<<g, 32>>>();", "dim3 g(min(int(a), 64), 2);\n"},
         {MUTATION_GRID, "int a = gridDim.x;\nk<<<n, 32>>>();", ""},
         {MUTATION_STRIDE, "for (; i < N; i += 32) f();", "for (; i < N; i = 1 << 30) f();\n"},
@@ -43,7 +43,7 @@ static void each_operator_makes_its_mistakes(NO_STATE)
         {MUTATION_ATOMIC, "atomicAdd(&x[f(1, 2)], a);", "*(&x[f(1, 2)]) += a;\n"},
         {MUTATION_EPSILON, "a = f(b + 1e-5f) + 0.5f;", "a = f(b) + 0.5f;\n"},
         {MUTATION_BOUND, "if (i < N) f();", "if (i < N - 1) f();\nif (i <= N) f();\n"},
-        {MUTATION_BOUND, "for (; h > 0; h /= 2) f();", "for (; h > 0 + 1; h /= 2) f();\n"},
+        {MUTATION_BOUND, "for (; h > 0; h /= 2) f();", "for (; h > 1; h /= 2) f();\n"},
         {MUTATION_BOUND, "auto a = reinterpret_cast<const float4 *>(g<1, 2>(x));", ""},
         {MUTATION_GUARD, "if (a || b && c) return;",
          "if (a || b) return;\nif (a || c) return;\nif (a) return;\nif (b && c) return;\n"
@@ -57,7 +57,8 @@ static void each_operator_makes_its_mistakes(NO_STATE)
         {MUTATION_CONSTANT, "f(2.0f, 8u, -INFINITY);",
          "f(2.020000f, 8u, -INFINITY);\nf(2.0f, 7u, -INFINITY);\nf(2.0f, 8u, 0.0f);\n"},
         {MUTATION_CONSTANT, "// 1\n/* 2 */ f(\"3\", '4', sizeof(x[5]));\n#define A \\\n 6", ""},
-        {MUTATION_STATEMENT, "int a = 1; if (a) x[a] = 2;", "int a = 1; if (a) ;\n"},
+        {MUTATION_STATEMENT, "int a = 1; if (N) a = 2; x[0] = a;",
+         "int a = 1; if (N) ; x[0] = a;\n"},
         {MUTATION_TYPE, "double a = 0; long long b; double *c;",
          "double a = 0; int b; double *c;\nfloat a = 0; long long b; double *c;\n"},
     };
