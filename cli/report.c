@@ -31,6 +31,9 @@ static void report_cost(FILE *stream, const struct result_cost *cost)
 {
     fprintf(stream, "Modelled cost: %.10g units, counted with %s. It is not a time.\n", cost->units,
             cost->case_name);
+    if (cost->checked_case) {
+        fprintf(stream, "The largest case that was run: %s.\n", cost->checked_case);
+    }
     FOR_ITEMS (part, &cost->parts) {
         fprintf(stream, "  %3.0f%%  %s\n", 100 * part->share, part->name);
     }

@@ -189,9 +189,14 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
     if (meter_rehearses(launch->meter)) {
         return;
     }
+    enum meter_mode mode = launch->meter ? launch->meter->settings.mode : METER_LAUNCHES;
+    struct emulator_launch unmetered = *launch;
+    unmetered.meter = NULL;
+    grid.launch = launch = mode == METER_WORK ? launch : &unmetered;
     make_room(&grid);
     grid.watch = launch->analysis || launch->meter ? watch_begin(&grid) : NULL;
-    bool may_share = !grid.watch && emulator->helper_count && grid.block_count > 1;
+    bool may_share =
+        !grid.watch && mode == METER_LAUNCHES && emulator->helper_count && grid.block_count > 1;
     emulator->wake_at_ns = may_share ? clock_monotonic_ns() + SOLO_NS : 0;
     worker_run(&emulator->caller, &grid, wake_when_due, emulator);
     if (may_share && !emulator->wake_at_ns) {

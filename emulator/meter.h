@@ -9,9 +9,16 @@
 
 struct meter;
 
+// Every mode records the launches and transfers that are asked for.
+enum meter_mode {
+    METER_WORK,              // counts what the kernels do
+    METER_LAUNCHES,          // runs them at full speed
+    METER_LAUNCHES_IN_ORDER, // the same on one thread, so that races end the same way every time
+    METER_REHEARSAL,         // performs nothing
+};
+
 struct meter_settings {
-    // A rehearsal records which launches and transfers are asked for, and performs none.
-    bool rehearses;
+    enum meter_mode mode;
     uint32_t l2_sectors;
 };
 

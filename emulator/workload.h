@@ -9,7 +9,7 @@
 // Further launches join the last step.
 #define WORKLOAD_MAX_STEPS 256
 
-// An H100's, which a rehearsal shows to the host code.
+// An H100's, which the host code is shown except while work is counted.
 #define WORKLOAD_MULTIPROCESSORS 132
 
 enum work_count {

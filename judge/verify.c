@@ -81,6 +81,8 @@ static void check_solution(struct judge *judge, struct job job,
     job.source_bytes = source.bytes;
     // A wrong solution must fail as a submission would: in one pass.
     job.extra_passes = solution->verdict == VERDICT_ACCEPTED ? job.extra_passes : 0;
+    // The emulator's large case takes seconds, so one right solution stands for the others there.
+    job.skips_cost = solution->verdict == VERDICT_ACCEPTED && strcmp(solution->name, "plain") != 0;
     AUTO_RESULT struct result result = judge_run(judge, &job, NULL);
     add_solution(report, solution->name, &result);
     if (result.verdict != solution->verdict) {

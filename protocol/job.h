@@ -28,6 +28,7 @@ struct job {
 
     // What a judge's caller adds.
     bool bundled;                  // the source is a package's own, so its build may be kept
+    bool skips_cost;               // and with it the emulator's large case
     int extra_passes;              // through the cases, each with new inputs
     const struct problem *problem; // NULL for a whole program
     size_t source_bytes;           // a file's source may hold NULs

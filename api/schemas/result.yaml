@@ -108,6 +108,7 @@ Cost:
     model: { type: integer, description: The model's version. }
     units: { type: number, description: "The cost, to four digits." }
     case: { type: string, description: The sizes that were counted. }
+    checked_case: { type: string, description: The largest sizes that were run and checked. }
     ranked_case: { type: string, description: The sizes that it is scaled to. }
     parts: { type: array, description: The largest first., items: { $ref: CostPart } }
 

@@ -27,7 +27,7 @@ void meter_free(struct meter *meter)
 
 bool meter_rehearses(const struct meter *meter)
 {
-    return meter && meter->settings.rehearses;
+    return meter && meter->settings.mode == METER_REHEARSAL;
 }
 
 void meter_see_refusal(struct meter *meter)
@@ -97,7 +97,7 @@ void meter_begin_launch(struct meter *meter, const struct grid *grid)
     step->blocks += grid->block_count;
     step->warps = grid->warp_count;
     step->resident_blocks = resident_blocks(grid);
-    if (meter->settings.rehearses) {
+    if (meter->settings.mode != METER_WORK) {
         return;
     }
     uint64_t share = MULTIPROCESSOR_L1_BYTES / step->resident_blocks;

@@ -70,7 +70,7 @@ struct block_clock {
 };
 
 // meter.c
-// Records the launch as a step. The rest is for one that runs, between this and meter_end_launch.
+// Records the launch as a step. The rest is for METER_WORK, between this and meter_end_launch.
 void meter_begin_launch(struct meter *meter, const struct grid *grid);
 // An instruction was run so many `times`, apart from those merged into another.
 void meter_add_instruction(struct meter *meter, size_t pc, uint64_t times, uint64_t wavefronts);

@@ -1,4 +1,3 @@
-// Only sums, products, quotients and square roots are used, which every host rounds alike.
 #include "judge/explain/cost.h"
 
 #include <math.h>
@@ -57,10 +56,18 @@ static double growth_of_bytes(struct cost_scale scale)
     return fmax(scale.ranked.bytes / fmax(scale.counted.bytes, 1), 1);
 }
 
-static double growth_of_work(struct cost_scale scale)
+double cost_growth(struct cost_size from, struct cost_size to)
 {
-    return fmax(scale.ranked.operations / fmax(scale.counted.operations, 1),
-                growth_of_bytes(scale));
+    return fmax(fmax(to.operations / fmax(from.operations, 1), to.bytes / fmax(from.bytes, 1)), 1);
+}
+
+// A number of blocks or launches at the ranked size. It goes on from the large case as the same
+// power of the work that led there from the counted one, and never grows faster than the work.
+static double extrapolate(double counted, double large, struct cost_scale scale)
+{
+    double seen = cost_growth(scale.counted, scale.large);
+    double power = seen > 1 ? log(fmax(large, 1) / fmax(counted, 1)) / log(seen) : 1;
+    return large * pow(cost_growth(scale.large, scale.ranked), fmin(fmax(power, 0), 1));
 }
 
 uint32_t cost_l2_sectors(struct cost_scale scale)
@@ -87,20 +94,19 @@ static const struct workload_step *step_of(const struct workload *workload, uint
     return found;
 }
 
-// The step of the rehearsal that shows how the counted one is launched at the ranked size: one of
-// the same kernel, or else one in the same place, as where the size chooses among a template's
-// kernels.
-static const struct workload_step *ranked_step(const struct workload *counted,
-                                               const struct workload *rehearsed, uint32_t index)
+// The step that shows how the counted one is launched in the large case: one of the same kernel, or
+// else one in the same place, as where the size chooses among a template's kernels.
+static const struct workload_step *large_step(const struct workload *counted,
+                                              const struct workload *large, uint32_t index)
 {
     const struct workload_step *step = &counted->steps[index];
     uint32_t nth = 0;
     for (uint32_t i = 0; i < index; i++) {
         nth += counted->steps[i].kernel == step->kernel;
     }
-    return step_of(rehearsed, step->kernel, nth)
-               ?: index < step_count(rehearsed) ? &rehearsed->steps[index]
-                                                : step;
+    return step_of(large, step->kernel, nth)
+               ?: index < step_count(large) ? &large->steps[index]
+                                            : step;
 }
 
 // The units work side by side, so the busiest counts most; but they never overlap perfectly, so all
@@ -116,21 +122,26 @@ static void add_overlapped(struct cost *cost, const double bounds[COST_PARTS])
     }
 }
 
-// The amount of work comes from the counted step alone. The ranked one says how widely it is
-// spread.
-static void add_step(struct cost *cost, const struct workload_step *step,
-                     const struct workload_step *ranked, struct cost_scale scale)
+static double blocks_of_a_launch(const struct workload_step *step)
 {
-    double growth = growth_of_work(scale);
-    double blocks = fmax((double)ranked->blocks / fmax(ranked->launches, 1), 1);
+    return fmax((double)step->blocks / fmax(step->launches, 1), 1);
+}
+
+// The amount of work comes from the counted step alone. The large one says how widely it is spread.
+static void add_step(struct cost *cost, const struct workload_step *step,
+                     const struct workload_step *large, struct cost_scale scale)
+{
+    double growth = cost_growth(scale.counted, scale.ranked);
+    double blocks = round(extrapolate(blocks_of_a_launch(step), blocks_of_a_launch(large), scale));
+    double all_blocks = extrapolate((double)step->blocks, (double)large->blocks, scale);
     if ((double)step->requested_sectors * SECTOR_BYTES < MINOR_SHARE * scale.counted.bytes) {
-        blocks = fmax(blocks, growth * (double)step->blocks / fmax(step->launches, 1));
+        blocks = fmax(blocks, growth * blocks_of_a_launch(step));
     }
     // The busiest multiprocessor has a whole number of blocks.
     double multiprocessors = blocks / ceil(blocks / WORKLOAD_MULTIPROCESSORS);
-    double resident = fmin(blocks, multiprocessors * fmax(ranked->resident_blocks, 1));
+    double resident = fmin(blocks, multiprocessors * fmax(large->resident_blocks, 1));
 
-    double turnover = BLOCK_TURNOVER_CYCLES + WARP_TURNOVER_CYCLES * (double)ranked->warps;
+    double turnover = BLOCK_TURNOVER_CYCLES + WARP_TURNOVER_CYCLES * (double)large->warps;
 
     double bounds[COST_PARTS] = {0};
     for (size_t i = 0; i < ARRAY_COUNT(pipes); i++) {
@@ -141,10 +152,10 @@ static void add_step(struct cost *cost, const struct workload_step *step,
         (double)step->counts[COUNT_DRAM_SECTORS] * growth_of_bytes(scale) * DRAM_SECTOR_CYCLES;
     bounds[COST_ATOMICS] = (double)step->counts[COUNT_ATOMIC_QUEUE] * growth * ATOMIC_TURN_CYCLES;
     bounds[COST_LATENCY] =
-        ((double)step->counts[COUNT_WARP_CYCLES] * growth / fmax(ranked->warps, 1) +
-         (double)ranked->blocks * turnover) /
+        ((double)step->counts[COUNT_WARP_CYCLES] * growth / fmax(large->warps, 1) +
+         all_blocks * turnover) /
         resident;
-    bounds[COST_BLOCKS] = (double)ranked->blocks * BLOCK_START_CYCLES;
+    bounds[COST_BLOCKS] = all_blocks * BLOCK_START_CYCLES;
     add_overlapped(cost, bounds);
 }
 
@@ -168,17 +179,18 @@ static double host_cycles(const struct workload *counted, struct cost_scale scal
            fmin(fmax(seen - GLANCE_SHARE, 0), 1) * scale.ranked.operations * HOST_OPERATION_CYCLES;
 }
 
-struct cost cost_of(const struct workload *counted, const struct workload *rehearsed,
+struct cost cost_of(const struct workload *counted, const struct workload *large,
                     struct cost_scale scale)
 {
     struct cost cost = {0};
     for (uint32_t i = 0; i < step_count(counted); i++) {
-        add_step(&cost, &counted->steps[i], ranked_step(counted, rehearsed, i), scale);
+        add_step(&cost, &counted->steps[i], large_step(counted, large, i), scale);
     }
     cost.parts[COST_DRAM] +=
         (double)counted->device_bytes / SECTOR_BYTES * growth_of_bytes(scale) * DRAM_SECTOR_CYCLES;
+    double launches = launches_of(counted);
     cost.parts[COST_LAUNCHES] =
-        fmax(fmax(launches_of(counted), launches_of(rehearsed)), 1) * LAUNCH_CYCLES;
+        fmax(fmax(launches, extrapolate(launches, launches_of(large), scale)), 1) * LAUNCH_CYCLES;
     cost.parts[COST_HOST] = host_cycles(counted, scale);
     for (int part = 0; part < COST_PARTS; part++) {
         cost.units += cost.parts[part] /= CYCLES_IN_A_UNIT;

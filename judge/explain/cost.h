@@ -1,13 +1,12 @@
 // The modelled cost, which docs/reference/cost.md explains: from what the meter counted in a small
-// case, and from the launches that the ranked case asks for, to what the ranked case would ask of
-// an H100.
+// case, and from the launches of a large one, to what the ranked case would ask of an H100.
 #pragma once
 
 #include "emulator/workload.h"
 #include "protocol/result.h"
 
-// Raise it with any change to a price, a constant or the choice of case: boards never mix models.
-#define COST_MODEL 1
+// Raise it with any change to a price, a constant or the choice of cases: boards never mix models.
+#define COST_MODEL 2
 
 enum cost_part {
     COST_INSTRUCTIONS,
@@ -33,6 +32,7 @@ struct cost_size {
 
 struct cost_scale {
     struct cost_size counted;
+    struct cost_size large;
     struct cost_size ranked;
 };
 
@@ -41,10 +41,12 @@ struct cost {
     double parts[COST_PARTS]; // which add up to it
 };
 
+// How many times as much work there is, which is at least 1.
+double cost_growth(struct cost_size from, struct cost_size to);
 // The L2 that holds as much of the counted case as an H100's does of the ranked one.
 uint32_t cost_l2_sectors(struct cost_scale scale);
-// Both workloads may be anything that came out of a box, and `rehearsed` may be cut short or empty.
-struct cost cost_of(const struct workload *counted, const struct workload *rehearsed,
+// Both workloads may be anything that came out of a box.
+struct cost cost_of(const struct workload *counted, const struct workload *large,
                     struct cost_scale scale);
 // Adds the member `cost`. The labels name the two cases.
 void cost_add(struct result *result, const struct cost *cost, const char *counted,

@@ -4,8 +4,8 @@
 
 #include "base/address_space.h"
 
-// The analyser is slower than the plain emulator, and has one thread.
-#define ANALYSED_LIMIT_IN_CALLS 4
+// For the analyser, which is slower than the plain emulator and has one thread, and a large case.
+#define SLOW_LIMIT_IN_CALLS 4
 
 // Nobody is blamed for a crash or a hang until the GPU is seen to work. An executor that died under
 // submitted code then died of that code.
@@ -35,7 +35,8 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
                 struct error *err)
 {
     struct judge *judge = judging->judge;
-    call->limit_ms = judge->call_limit_ms * (judging->analysed ? ANALYSED_LIMIT_IN_CALLS : 1);
+    call->limit_ms = judge->call_limit_ms *
+                     (judging->analysed || judging->in_large_case ? SLOW_LIMIT_IN_CALLS : 1);
     call->job_time = &judging->time;
     call->emulated = judge->device.emulated;
     call->observer = judging->observer;
@@ -84,9 +85,7 @@ static bool call_solve(struct judging *judging, const struct round *round, bool 
 static bool replay(const struct judging *judging, const struct round *round, bool zero_outputs,
                    struct ruling *ruling, struct error *err)
 {
-    AUTO_JUDGING struct judging again = *judging;
-    again.result = (struct result){0};
-    again.analysed = again.traced = false;
+    AUTO_JUDGING struct judging again = judging_apart(judging);
     AUTO_OUTCOME struct call_outcome outcome = {0};
     // A review may have amended the right answer to suit the first attempt.
     return (!round->problem->reviews || referee_solve(judging->slot, round, err)) &&
@@ -198,6 +197,8 @@ bool round_rehearse(struct judging *judging, const struct round *round, int64_t 
     struct call call = {.limit_ms = limit_ms, .emulated = true};
     round_pass_arguments(round, &call);
     bool ran = call_run(judging->executor, &call, outcome, err);
-    service_stop(judging->executor);
+    if (!ran || outcome->verdict != VERDICT_ACCEPTED) {
+        service_stop(judging->executor);
+    }
     return ran;
 }

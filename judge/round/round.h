@@ -18,7 +18,7 @@ MUST_USE bool round_run(struct judging *judging, const struct problem_case *chos
 MUST_USE bool round_play(struct judging *judging, const struct round *round,
                          struct round_measure *measure, struct error *err);
 // Calls solve with the round's scalars and with no arrays behind its pointers, for an executor
-// whose meter rehearses. However the call ends, it decides nothing, and the executor is stopped.
+// whose meter rehearses. However the call ends, it decides nothing. A bad end stops the executor.
 MUST_USE bool round_rehearse(struct judging *judging, const struct round *round, int64_t limit_ms,
                              struct call_outcome *outcome, struct error *err);
 // Adds the case to a result that has just been decided.

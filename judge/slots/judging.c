@@ -24,6 +24,7 @@ struct judging judging_apart(const struct judging *judging)
 {
     struct judging apart = *judging;
     apart.result = (struct result){0};
+    apart.analysed = apart.traced = false;
     judging_forget_result(&apart);
     return apart;
 }

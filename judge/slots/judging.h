@@ -20,9 +20,10 @@ struct judging {
     int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
-    bool time_doubted; // it is less than the device could have taken, so it is not ranked
-    bool traced;       // the executor notes what its calls put on the device
-    bool analysed;     // the emulator watches its calls
+    bool time_doubted;  // it is less than the device could have taken, so it is not ranked
+    bool traced;        // the executor notes what its calls put on the device
+    bool in_large_case; // of the emulator
+    bool analysed;      // the emulator watches its calls
 };
 
 // Waits for the device, unless the slot has it; a job that is cancelled meanwhile gets its
@@ -36,7 +37,7 @@ void judging_end_turn(struct judging *judging);
 // `observer` may be NULL.
 struct judging judging_new(struct slot *slot, const struct job *job,
                            const struct job_observer *observer);
-// Goes on from where `judging` is, with a result of its own.
+// Goes on from where `judging` is, with a result of its own, and calls that nothing watches.
 struct judging judging_apart(const struct judging *judging);
 void judging_forget_result(struct judging *judging);
 void judging_free(struct judging *judging);

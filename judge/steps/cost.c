@@ -1,11 +1,11 @@
-// A cost takes three calls of solve. The first has the same inputs for everybody, so that a source
-// always gets the same cost. A file could know those, so the second has secret ones, and must not
-// take much more work. Both are checked. The third is a rehearsal at the ranked size, in which no
-// kernel runs, to see how the work would be launched, and whether a GPU would take the launches.
+// Only work that was run and checked decides a cost. It takes three calls of solve. The first is
+// counted, and has the same inputs for everybody, so that a source always gets the same cost. A
+// file could know those, so the second has secret ones, and must not take much more work. The third
+// is as large as the emulator can afford, and shows how widely the work is spread.
 #include "judge/steps/cost.h"
 
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -13,118 +13,124 @@
 #include "catalogue/rules.h"
 #include "judge/explain/cost.h"
 #include "judge/round/round.h"
+#include "judge/steps/metering.h"
+#include "judge/steps/rehearsal.h"
 
-// How much the case may cost the emulator: in all, and apart from the problem's operations.
-#define BUDGET 5e7
-#define ELEMENT_BUDGET 1.7e7
 #define COMMON_SEED 1
 // How much more the secret inputs may cost than the common ones.
 #define MOST_EXCESS 1.25
-#define REHEARSAL_LIMIT_MS 3000
-
-struct costing {
-    struct round common;
-    struct round ranked;
-    struct cost_scale scale;
-    struct workload workloads[3];
-};
+// What a solution may be expected to take of the emulator in the large case: see emulator_effort.
+#define MOST_EFFORT 6e8
 
 enum {
     COMMON,
     SECRET,
-    REHEARSED,
+    LARGE,
+    WORKLOAD_COUNT,
 };
 
-bool costing_choose_case(const struct problem *problem, struct problem_case *chosen)
-{
-    *chosen = problem_case_within(problem, BUDGET);
-    for (;;) {
-        struct instance instance;
-        struct error ignored;
-        if (chosen->kind == CASE_EXAMPLE ||
-            !instance_draw(problem, chosen, COMMON_SEED, &instance, &ignored)) {
-            return false;
-        }
-        if (chosen->cost - instance.operations <= ELEMENT_BUDGET) {
-            return true;
-        }
-        struct problem_case smaller = problem_case_within(problem, chosen->cost - 1);
-        if (smaller.kind == CASE_EXAMPLE) {
-            return true;
-        }
-        *chosen = smaller;
-    }
-}
+struct costing {
+    struct round counted;
+    struct round large;
+    struct round ranked;
+    struct cost_scale scale;
+    struct workload workloads[WORKLOAD_COUNT];
+};
 
-static bool start_meter(struct judging *judging, const struct costing *costing, bool rehearses,
-                        int *fd, struct error *err)
+static struct cost_size size_of(const struct round *round)
 {
-    struct control_request request = {.call = CONTROL_METER,
-                                      .meter = {rehearses, cost_l2_sectors(costing->scale)}};
-    return service_ask(judging->executor, &request, -1, NULL, fd, err);
-}
-
-static bool read_meter(int fd, struct workload *workload, struct error *err)
-{
-    return pread(fd, workload, sizeof *workload, 0) == sizeof *workload ||
-           error_set(err, ERROR_SYSTEM, "the meter's counts cannot be read");
+    return (struct cost_size){round->instance.bytes, round->instance.operations};
 }
 
 static bool meter_round(struct judging *judging, struct costing *costing, int which,
-                        const struct round *round, struct error *err)
+                        enum meter_mode mode, const struct round *round, struct error *err)
 {
     AUTO_CLOSE int fd = -1;
-    return start_meter(judging, costing, false, &fd, err) &&
-           round_play(judging, round, NULL, err) && read_meter(fd, &costing->workloads[which], err);
+    struct meter_settings settings = {mode, cost_l2_sectors(costing->scale)};
+    return result_is_decided(&judging->result) ||
+           (metering_start(judging, settings, &fd, err) && round_play(judging, round, NULL, err) &&
+            metering_read(fd, &costing->workloads[which], err));
 }
 
-// Of the ways in which a rehearsal can end, only a refused launch says anything about the code.
-static bool rehearse(struct judging *judging, struct costing *costing, struct error *err)
+// It keeps the parameters and the ranges that were drawn, so that only the elements differ.
+static struct round with_secret_inputs(struct judging *judging, const struct round *round)
 {
-    AUTO_CLOSE int fd = -1;
-    AUTO_OUTCOME struct call_outcome outcome = {0};
-    if (!start_meter(judging, costing, true, &fd, err) ||
-        !round_rehearse(judging, &costing->ranked, REHEARSAL_LIMIT_MS, &outcome, err) ||
-        !read_meter(fd, &costing->workloads[REHEARSED], err)) {
-        return false;
+    struct round secret = *round;
+    secret.seed = judging_next_seed(judging);
+    return secret;
+}
+
+// Host code that sees data may launch by it, so it must see the same data every time.
+static bool must_repeat(const struct costing *costing)
+{
+    return costing->workloads[COMMON].to_host_bytes > 0;
+}
+
+// Roughly in a warp's simple instructions.
+static double emulator_effort(const struct workload *workload)
+{
+    double effort = 0;
+    for (uint32_t i = 0; i < workload->step_count && i < WORKLOAD_MAX_STEPS; i++) {
+        const uint64_t *counts = workload->steps[i].counts;
+        effort += (double)counts[COUNT_ISSUE_SLOTS] + (double)counts[COUNT_L1_PASSES] +
+                  (double)counts[COUNT_TENSOR] / 64;
     }
-    if (costing->workloads[REHEARSED].refused_launches &&
-        outcome.verdict == VERDICT_RUNTIME_ERROR) {
-        result_decide(&judging->result, outcome.verdict, "%s", outcome.message);
-        round_name_the_case(&judging->result, costing->ranked.chosen);
+    return effort;
+}
+
+// A slow solution gets smaller sizes. That goes by its counted work, so that no host changes it.
+static bool plan_large(const struct problem *problem, const struct cost_cases *cases,
+                       struct costing *costing, struct error *err)
+{
+    double effort = emulator_effort(&costing->workloads[COMMON]) * (must_repeat(costing) ? 2 : 1);
+    for (int i = 0; i < LARGE_CASES; i++) {
+        if (!round_plan(problem, &cases->large[i], COMMON_SEED, &costing->large, err)) {
+            return false;
+        }
+        costing->scale.large = size_of(&costing->large);
+        if (effort * cost_growth(costing->scale.counted, costing->scale.large) <= MOST_EFFORT) {
+            break;
+        }
     }
     return true;
 }
 
-static bool measure(struct judging *judging, const struct problem_case *chosen,
+static bool run_large(struct judging *judging, struct costing *costing, struct error *err)
+{
+    bool repeats = must_repeat(costing);
+    struct round round = repeats ? costing->large : with_secret_inputs(judging, &costing->large);
+    return meter_round(judging, costing, LARGE, repeats ? METER_LAUNCHES_IN_ORDER : METER_LAUNCHES,
+                       &round, err);
+}
+
+static bool measure(struct judging *judging, const struct cost_cases *cases,
                     struct costing *costing, struct error *err)
 {
     const struct problem *problem = judging->job->problem;
-    if (!round_plan(problem, chosen, COMMON_SEED, &costing->common, err) ||
+    if (!round_plan(problem, &cases->counted, COMMON_SEED, &costing->counted, err) ||
         !round_plan(problem, problem_first_ranked(problem), COMMON_SEED, &costing->ranked, err)) {
         return false;
     }
-    const struct instance *small = &costing->common.instance;
-    const struct instance *large = &costing->ranked.instance;
-    costing->scale =
-        (struct cost_scale){{small->bytes, small->operations}, {large->bytes, large->operations}};
-    // It keeps the parameters and the ranges that were drawn, so that only the elements differ.
-    struct round secret = costing->common;
-    secret.seed = judging_next_seed(judging);
-    return meter_round(judging, costing, COMMON, &costing->common, err) &&
-           (result_is_decided(&judging->result) ||
-            meter_round(judging, costing, SECRET, &secret, err)) &&
-           (result_is_decided(&judging->result) || rehearse(judging, costing, err));
+    costing->scale.counted = size_of(&costing->counted);
+    costing->scale.ranked = size_of(&costing->ranked);
+    struct round secret = with_secret_inputs(judging, &costing->counted);
+    if (!meter_round(judging, costing, COMMON, METER_WORK, &costing->counted, err) ||
+        !meter_round(judging, costing, SECRET, METER_WORK, &secret, err)) {
+        return false;
+    }
+    judging->in_large_case = !result_is_decided(&judging->result);
+    return plan_large(problem, cases, costing, err) && run_large(judging, costing, err);
 }
 
 static void add_cost(struct result *result, const struct costing *costing)
 {
     const struct workload *workloads = costing->workloads;
-    struct cost common = cost_of(&workloads[COMMON], &workloads[REHEARSED], costing->scale);
-    struct cost secret = cost_of(&workloads[SECRET], &workloads[REHEARSED], costing->scale);
+    struct cost common = cost_of(&workloads[COMMON], &workloads[LARGE], costing->scale);
+    struct cost secret = cost_of(&workloads[SECRET], &workloads[LARGE], costing->scale);
     bool differs = secret.units > MOST_EXCESS * common.units;
-    cost_add(result, differs ? &secret : &common, costing->common.chosen->label,
+    cost_add(result, differs ? &secret : &common, costing->counted.chosen->label,
              costing->ranked.chosen->label);
+    result->cost->checked_case = string_copy(costing->large.chosen->label);
     if (differs) {
         notes_add(&result->notes,
                   "The code did much more work on secret inputs than on the usual ones, so the "
@@ -132,48 +138,67 @@ static void add_cost(struct result *result, const struct costing *costing)
     }
 }
 
-// A wrong answer is wrong wherever it is seen, and a job's limits cover all its calls. One call
-// that runs out of time or memory here may only be the meter's doing, so that is not taken.
-static bool decides_the_job(const struct judging *apart, const struct costing *costing)
+// A job's limits cover all its calls. But one call that runs out of time or memory here, or needs
+// what the emulator lacks, may well pass on a GPU.
+static bool decides_the_job(const struct judging *apart)
 {
     enum verdict verdict = apart->result.verdict;
     return verdict == VERDICT_CANCELLED || verdict == VERDICT_WRONG_ANSWER ||
-           (verdict == VERDICT_TIME_LIMIT && job_time_is_spent(&apart->time)) ||
-           (verdict == VERDICT_RUNTIME_ERROR && costing->workloads[REHEARSED].refused_launches);
+           verdict == VERDICT_RUNTIME_ERROR || verdict == VERDICT_OUTPUT_LIMIT ||
+           (verdict == VERDICT_TIME_LIMIT && job_time_is_spent(&apart->time));
 }
 
-static void take_verdict(struct judging *judging, struct result *apart)
+static void count_large_case(struct result_cases *cases, const char *label)
+{
+    SET(cases, passed, cases->passed + 1);
+    SET(cases, total, cases->total + 1);
+    struct text_list *left_out = &cases->left_out;
+    size_t kept = 0;
+    for (size_t i = 0; i < left_out->count; i++) {
+        if (strcmp(left_out->items[i], label) == 0) {
+            free((char *)left_out->items[i]);
+        } else {
+            left_out->items[kept++] = left_out->items[i];
+        }
+    }
+    left_out->count = kept;
+}
+
+static void conclude(struct judging *judging, struct judging *apart, const struct costing *costing)
 {
     struct result *result = &judging->result;
-    result_decide(result, apart->verdict, "%s", apart->message);
-    if (apart->failure) {
-        result->failure = TAKE(apart->failure);
-        ENSURE(result->cases)->total++;
+    struct result_cases *cases = ENSURE(result->cases);
+    if (decides_the_job(apart)) {
+        result_decide(result, apart->result.verdict, "%s", apart->result.message);
+        result->failure = TAKE(apart->result.failure);
+        SET(cases, total, cases->total + (result->failure != NULL));
+    } else if (result_is_decided(&apart->result)) {
+        AUTO_FREE char *note =
+            string_format("There is no modelled cost, since the %s ended as %s. %s",
+                          apart->in_large_case ? "emulator's largest case" : "call that counts it",
+                          verdict_name(apart->result.verdict), apart->result.message);
+        notes_add(&result->notes, note);
+    } else {
+        judging->tolerance_used = apart->tolerance_used;
+        count_large_case(cases, costing->large.chosen->label);
+        add_cost(result, costing);
     }
 }
 
-bool costing_run(struct judging *judging, const struct problem_case *chosen, struct error *err)
+bool costing_run(struct judging *judging, const struct plan *plan, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
     judging_report(judging, "checking", judging->cases_passed, judging->cases_passed);
     AUTO_JUDGING struct judging apart = judging_apart(judging);
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
-    AUTO_FREE char *note = NULL;
-    bool measured = measure(&apart, chosen, costing, err);
+    // Rehearsals are quick, but leave the executor's memory unfit for a real call.
+    bool measured = measure(&apart, &plan->costed, costing, err) &&
+                    (result_is_decided(&apart.result) || rehearse_left_out(&apart, plan, err));
     judging->time = apart.time;
-    if (!measured) {
-        error_format_prefix(err, "cannot count the cost");
-    } else if (decides_the_job(&apart, costing)) {
-        take_verdict(judging, &apart.result);
-    } else if (result_is_decided(&apart.result)) {
-        note = string_format("There is no modelled cost, since the call that counts it ended as "
-                             "%s. %s",
-                             verdict_name(apart.result.verdict), apart.result.message);
+    if (measured) {
+        conclude(judging, &apart, costing);
     } else {
-        add_cost(&judging->result, costing);
-    }
-    if (note) {
-        notes_add(&judging->result.notes, note);
+        error_format_prefix(err, "cannot count the cost");
     }
     JUDGING_END_STAGE(judging, cost, start_ms);
     return measured;

@@ -89,20 +89,33 @@ static bool check_the_rest(struct judging *judging, struct judging *rest, const 
 
 // The emulator's largest case is run with the cost, and is one more. A GPU times cases that have
 // passed, so a failure there takes one back.
-static bool measure(struct judging *judging, struct judging *rest, const struct plan *plan,
-                    struct error *err)
+static bool measure(struct judging *measured, const struct plan *plan,
+                    struct result_case_group *large, struct error *err)
 {
-    struct result_case_group *large = &judging->result.cases->groups->large;
-    bool has_failed = result_is_decided(&judging->result);
-    if (has_failed && !plan->has_cost) {
-        return true;
-    }
-    struct judging *measured = has_failed ? rest : judging;
-    if ((has_failed && !go_on(rest, err)) || !steps_measure(measured, plan, err)) {
+    if (!steps_measure(measured, plan, err)) {
         return false;
     }
     large->total += plan->has_cost;
     large->passed += plan->has_cost - result_is_decided(&measured->result);
+    return true;
+}
+
+// Code that is right on all large inputs has a speed, whatever else it got wrong.
+static bool measure_after_failure(struct result *result, struct judging *rest,
+                                  const struct plan *plan, struct error *err)
+{
+    struct result_case_group *large = &result->cases->groups->large;
+    if (!plan->has_cost && (!plan->timed_count || large->passed < large->total)) {
+        return true;
+    }
+    if (!go_on(rest, err) || !measure(rest, plan, large, err)) {
+        return false;
+    }
+    if (large->passed == large->total && !rest->time_doubted) {
+        result->cost = TAKE(rest->result.cost);
+        result->time_us = rest->result.time_us;
+        result->has_time_us = rest->result.has_time_us;
+    }
     return true;
 }
 
@@ -121,7 +134,9 @@ bool groups_judge(struct judging *judging, const struct plan *plan, struct error
     rest.time = (struct job_time){
         .limit_ms = (int64_t)(TIME_SHARE * (double)judging->time.limit_ms),
         .host_limit_ms = (int64_t)(TIME_SHARE * (double)judging->time.host_limit_ms)};
-    if (!check_the_rest(judging, &rest, plan, err) || !measure(judging, &rest, plan, err)) {
+    if (!check_the_rest(judging, &rest, plan, err) ||
+        !(result_is_decided(result) ? measure_after_failure(result, &rest, plan, err)
+                                    : measure(judging, plan, &result->cases->groups->large, err))) {
         return false;
     }
     judging->time.used_ms += rest.time.used_ms;

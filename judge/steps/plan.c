@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
-#include "judge/steps/cost.h"
-
 // The emulator runs this many cases whatever they cost.
 #define LEAST_CASES 2
 
 void plan_free(struct plan *plan)
 {
     free(plan->cases);
+    free(plan->left_out);
 }
 
 static void make_room(struct plan *plan, size_t count)
 {
-    plan->cases = memory_new(count + 1, sizeof(struct problem_case *));
+    plan->cases = memory_new(count + 1 + LARGE_CASES, sizeof(struct problem_case *));
+    plan->left_out = memory_new(count, sizeof(struct problem_case *));
 }
 
 void plan_cases(struct judging *judging, enum case_choice choice, struct plan *plan)
@@ -30,6 +30,7 @@ void plan_cases(struct judging *judging, enum case_choice choice, struct plan *p
         }
         if (emulated && plan->count >= LEAST_CASES && cost + candidate->cost > EMULATOR_BUDGET) {
             text_list_add(&ENSURE(judging->result.cases)->left_out, "%s", candidate->label);
+            plan->left_out[plan->left_out_count++] = candidate;
             continue;
         }
         cost += candidate->cost;
@@ -60,10 +61,14 @@ void plan_one_case(struct judging *judging, double usual_cost, double most_cost,
     }
 }
 
-// A package's own solutions are only verified, and go without.
 void plan_cost(const struct judging *judging, struct plan *plan)
 {
-    plan->has_cost = judging->judge->device.emulated && !judging->job->bundled &&
-                     costing_choose_case(judging->job->problem, &plan->costed);
-    plan->cases[plan->count] = &plan->costed;
+    plan->has_cost = judging->judge->device.emulated && !judging->job->skips_cost &&
+                     cost_cases_choose(judging->job->problem, &plan->costed);
+    if (plan->has_cost) {
+        plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.counted;
+        for (int i = 0; i < LARGE_CASES; i++) {
+            plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.large[i];
+        }
+    }
 }

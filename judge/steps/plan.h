@@ -1,6 +1,7 @@
 // Which of a problem's cases a job runs, and which of those it times.
 #pragma once
 
+#include "catalogue/cost_cases.h"
 #include "judge/slots/judging.h"
 
 // How much a case may cost, and all of a job's together, for the emulator to run it.
@@ -16,7 +17,10 @@ struct plan {
     size_t timed_count;
     struct problem_case single;
     bool has_cost;
-    struct problem_case costed; // follows the others in `cases`, and is not among `count`
+    struct cost_cases costed;
+    size_t cost_case_count; // they follow the others in `cases`, and are not among `count`
+    const struct problem_case **left_out; // by the emulator
+    size_t left_out_count;
 };
 
 void plan_free(struct plan *plan);
@@ -34,5 +38,5 @@ void plan_cases(struct judging *judging, enum case_choice choice, struct plan *p
 // result where the sizes cannot be run, or cost the emulator more than `most_cost`.
 void plan_one_case(struct judging *judging, double usual_cost, double most_cost, struct plan *plan);
 
-// On the emulator, adds a case for the modelled cost.
+// On the emulator, adds the cases for the modelled cost.
 void plan_cost(const struct judging *judging, struct plan *plan);

@@ -67,6 +67,8 @@ struct result_cost {
     double units;
     // The sizes that were counted.
     const char *case_name;
+    // The largest sizes that were run and checked.
+    const char *checked_case;
     // The sizes that it is scaled to.
     const char *ranked_case;
     // The largest first.

@@ -11,7 +11,6 @@
 #include "catalogue/catalogue.h"
 #include "judge/explain/cost.h"
 #include "judge/slots/judging.h"
-#include "judge/steps/cost.h"
 #include "judge/steps/steps.h"
 #include "tests/emulator/random.h"
 #include "tests/judge/fixture.h"
@@ -106,8 +105,7 @@ static void a_source_gets_the_same_cost_each_time_and_from_an_analysis(void **st
     assert_true(cJSON_Compare(cost, json_member(second, "cost"), true));
 }
 
-// In the counted case the two launch the same grid. A copy of many rows is one operation, and
-// a crash in a rehearsal harms nothing.
+// In the counted case the two launch the same grid. A copy of many rows is one operation.
 static void the_grid_of_the_ranked_size_decides_how_full_the_gpu_is(void **state)
 {
     AUTO_JSON cJSON *fixed = add_vectors(state, "add<<<8, 256>>>(A, B, C, N);");
@@ -116,7 +114,7 @@ static void the_grid_of_the_ranked_size_decides_how_full_the_gpu_is(void **state
                            "cudaDevAttrMultiProcessorCount, 0);"
                            "cudaMemset2D(C, 64, 0, 32, N / 16);"
                            "cudaMemcpy2D(C, 64, A, 64, 32, N / 16, cudaMemcpyDefault);"
-                           "add<<<2 * count, 256>>>(A, B, C, N); if (N > 1000000) abort();");
+                           "add<<<2 * count, 256>>>(A, B, C, N);");
     assert_string_equal(largest_part(fixed), "latency");
     assert_true(units_of(fixed) > 10 * units_of(fitted));
     assert_true(units_of(fitted) > 0);
@@ -129,8 +127,7 @@ static void work_on_the_host_is_charged_by_what_it_sees(void **state)
     static const char *const ways[] = {
         "float4* p = (float4*)malloc(16 * N); cudaMemcpy(p, bodies, 16 * N, cudaMemcpyDefault);",
         "float4* p; cudaMallocManaged(&p, 16 * N);"
-        "spill<<<(N + 255) / 256, 256>>>((const float4*)bodies, p, N); cudaDeviceSynchronize();"
-        "if (N > 4096) return;",
+        "spill<<<(N + 255) / 256, 256>>>((const float4*)bodies, p, N); cudaDeviceSynchronize();",
     };
     for (size_t i = 0; i < ARRAY_COUNT(ways); i++) {
         AUTO_FREE char *source = string_format(
@@ -170,6 +167,39 @@ static void skipping_the_counted_case_is_a_wrong_answer(void **state)
     assert_string_equal(json_string_or(json_member(result, "failure"), "case", ""), "N=65536");
     const cJSON *cases = json_member(result, "cases");
     assert_int_equal(json_integer(cases, "total"), json_integer(cases, "passed") + 1);
+}
+
+// The emulator never runs matmul's ranked case, where M is 4096.
+static cJSON *multiply(void **state, const char *when_ranked)
+{
+    AUTO_FREE char *source = string_format(
+        "__global__ void dot(const float* A, const float* B, float* C, int M, int N, int K) {\n"
+        "    for (int i = blockIdx.x * 256 + threadIdx.x; i < M * K; i += gridDim.x * 256) {\n"
+        "        float sum = 0;\n"
+        "        for (int n = 0; n < N; n++) sum += A[i / K * N + n] * B[n * K + i %% K];\n"
+        "        C[i] = sum; } }\n"
+        "extern \"C\" void solve(const float* A, const float* B, float* C, int M, int N, int K) {\n"
+        "    int blocks = 8;\n"
+        "    if (M == 4096 && N == 2048) { %s }\n"
+        "    dot<<<blocks, 256>>>(A, B, C, M, N, K); }\n",
+        when_ranked);
+    return fixture_judge(*state, "matmul", source, (struct job){.kind = JOB_SUBMIT}, NULL);
+}
+
+static void what_was_only_rehearsed_changes_no_cost(void **state)
+{
+    AUTO_JSON cJSON *honest = multiply(state, "");
+    AUTO_JSON cJSON *wide = multiply(state, "blocks = 1056; N = 1;");
+    assert_string_equal(largest_part(honest), "latency");
+    assert_true(cJSON_Compare(json_member(honest, "cost"), json_member(wide, "cost"), true));
+}
+
+static void doing_nothing_in_the_rehearsal_is_a_wrong_answer(void **state)
+{
+    AUTO_JSON cJSON *result = multiply(state, "return;");
+    assert_verdict(result, "wrong_answer");
+    assert_contains(json_string_or(result, "message", ""), "without a launch or a copy");
+    assert_null(json_member(result, "cost"));
 }
 
 static void cancel_after_the_cases(void *cancel_fd, const char *stage, int done, int total)
@@ -234,7 +264,7 @@ static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
     assert_string_equal(largest_part(result), "atomics");
 }
 
-static const struct cost_scale scale = {{1e6, 1e6}, {2e8, 2e8}};
+static const struct cost_scale scale = {{1e6, 1e6}, {2e7, 2e7}, {2e8, 2e8}};
 
 static void more_work_never_costs_less(NO_STATE)
 {
@@ -271,15 +301,15 @@ static void any_counts_from_a_box_give_a_positive_finite_cost(NO_STATE)
     }
 }
 
-static void a_problem_with_a_case_to_analyse_has_one_to_cost(NO_STATE)
+static void every_bundled_problem_has_a_cost(NO_STATE)
 {
     struct catalogue catalogue = {0};
     struct error err;
     assert_ok(catalogue_load(NULL, &catalogue, &err), err);
     for (size_t i = 0; i < catalogue.count; i++) {
-        struct problem_case chosen;
-        if (!costing_choose_case(catalogue.problems[i], &chosen) &&
-            problem_case_within(catalogue.problems[i], ANALYSIS_BUDGET).kind != CASE_EXAMPLE) {
+        struct cost_cases cases;
+        if (!cost_cases_choose(catalogue.problems[i], &cases) ||
+            cases.large[0].cost <= cases.counted.cost) {
             fail_msg("%s has no modelled cost", catalogue.problems[i]->slug);
         }
     }
@@ -294,12 +324,14 @@ int main(void)
         cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
         cmocka_unit_test(skipping_the_counted_case_is_a_wrong_answer),
+        cmocka_unit_test(what_was_only_rehearsed_changes_no_cost),
+        cmocka_unit_test(doing_nothing_in_the_rehearsal_is_a_wrong_answer),
         cmocka_unit_test(a_cancel_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(our_failure_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
         cmocka_unit_test(more_work_never_costs_less),
         cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),
-        cmocka_unit_test(a_problem_with_a_case_to_analyse_has_one_to_cost),
+        cmocka_unit_test(every_bundled_problem_has_a_cost),
     };
     return cmocka_run_group_tests(tests, open_emulator, fixture_close_judge);
 }

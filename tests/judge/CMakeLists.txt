@@ -5,6 +5,7 @@ warpjudge_library(judge_fixture SOURCES fixture.c LIBRARIES judge PkgConfig::CMO
 # On the real device, whichever it is.
 warpjudge_test(cases INSTALLED SOURCES cases_test.c LIBRARIES judge_fixture)
 warpjudge_test(judge INSTALLED SOURCES judge_test.c LIBRARIES judge_fixture scratch)
+warpjudge_test(groups INSTALLED SOURCES groups_test.c LIBRARIES judge_fixture)
 warpjudge_test(rivals INSTALLED GPU SOURCES rivals_test.c LIBRARIES judge_fixture)
 warpjudge_test(relay INSTALLED GPU SOURCES relay_test.c LIBRARIES judge_fixture)
 warpjudge_test(serve INSTALLED SOURCES serve_test.c LIBRARIES judge_fixture scratch)

@@ -20,7 +20,7 @@ bool metering_begin(struct session *session, struct control_exchange *exchange, 
     workload = mapped;
     meter_free(session->meter);
     session->meter = meter_new(exchange->request.meter, workload);
-    if (exchange->request.meter.rehearses) {
+    if (exchange->request.meter.mode != METER_WORK) {
         session->device->info.attributes[cudaDevAttrMultiProcessorCount] = WORKLOAD_MULTIPROCESSORS;
     }
     return true;

@@ -948,6 +948,8 @@ export interface Cost {
   units: number;
   /** The sizes that were counted. */
   case: string;
+  /** The largest sizes that were run and checked. */
+  checked_case?: string;
   /** The sizes that it is scaled to. */
   ranked_case?: string;
   /** The largest first. */

@@ -40,6 +40,7 @@ export function ModelledCost({ cost, standing }: { cost: Cost; standing?: Standi
         Counted with {caseLabel(cost.case)}
         {cost.ranked_case && `, and scaled to ${caseLabel(cost.ranked_case)}`} on a model of an
         H100.
+        {cost.checked_case && ` The largest case that was run is ${caseLabel(cost.checked_case)}.`}
       </p>
     </>
   );

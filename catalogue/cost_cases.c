@@ -1,0 +1,81 @@
+#include "catalogue/cost_cases.h"
+
+#include <math.h>
+
+#include "catalogue/cases.h"
+
+// How much the counted case may cost: in all, and apart from the problem's operations.
+#define COUNTED_BUDGET 5e7
+#define COUNTED_ELEMENT_BUDGET 1.7e7
+// Where even the smallest case costs more, it may cost this many times as much as that.
+#define COUNTED_TIMES_SMALLEST 1.6
+
+// A large case is not metered. Its operations count, and its bytes or its elements, whichever
+// count more: a first touch of memory takes as long as making and comparing what it holds.
+#define LARGE_BUDGET 1.4e9
+#define LARGE_COST_PER_ELEMENT 8
+#define LARGE_MAX_BYTES 1e9
+#define LARGE_STEP 8
+
+// Moves to the next smaller sizes. False, with *chosen unchanged, if there are none.
+static bool shrink(const struct problem *problem, struct problem_case *chosen)
+{
+    struct problem_case smaller = problem_case_within(problem, chosen->cost - 1);
+    if (smaller.kind == CASE_EXAMPLE) {
+        return false;
+    }
+    *chosen = smaller;
+    return true;
+}
+
+static struct case_measures measures_of(const struct problem *problem, struct problem_case chosen)
+{
+    struct case_measures measures;
+    struct error ignored;
+    return case_measure(problem, &chosen, &measures, &ignored)
+               ? measures
+               : (struct case_measures){.device_bytes = INFINITY};
+}
+
+static bool fits(const struct problem *problem, const struct problem_case *chosen, double budget)
+{
+    struct case_measures measures = measures_of(problem, *chosen);
+    double elements = 0;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        elements += (double)measures.instance.arguments[i].elements;
+    }
+    double data = fmax(measures.device_bytes, LARGE_COST_PER_ELEMENT * elements);
+    return measures.device_bytes <= LARGE_MAX_BYTES &&
+           measures.instance.operations + data <= budget;
+}
+
+static struct problem_case choose_counted(const struct problem *problem)
+{
+    struct problem_case chosen = problem_case_within(problem, COUNTED_BUDGET);
+    if (chosen.kind != CASE_EXAMPLE) {
+        while (chosen.cost - measures_of(problem, chosen).instance.operations >
+                   COUNTED_ELEMENT_BUDGET &&
+               shrink(problem, &chosen)) {
+        }
+        return chosen;
+    }
+    struct problem_case smallest = *problem_first_ranked(problem);
+    while (shrink(problem, &smallest)) {
+    }
+    return problem_case_within(problem, COUNTED_TIMES_SMALLEST * smallest.cost);
+}
+
+bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases)
+{
+    cases->counted = choose_counted(problem);
+    struct problem_case large = *problem_first_ranked(problem);
+    double budget = LARGE_BUDGET;
+    for (int i = 0; i < LARGE_CASES; i++) {
+        while (large.cost > cases->counted.cost && !fits(problem, &large, budget) &&
+               shrink(problem, &large)) {
+        }
+        cases->large[i] = large;
+        budget /= LARGE_STEP;
+    }
+    return cases->counted.kind != CASE_EXAMPLE && fits(problem, &cases->counted, LARGE_BUDGET);
+}
