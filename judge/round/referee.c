@@ -7,6 +7,7 @@
 
 #include "base/address_space.h"
 #include "base/memory.h"
+#include "catalogue/written.h"
 #include "judge/languages/cuda/entry.h"
 
 #define REFERENCE_LIMIT_MS 120000
@@ -175,15 +176,20 @@ static bool upload(struct slot *slot, struct array array, const double *values, 
                             values, array.elements * sizeof *values, NULL, err);
 }
 
-static bool make_input(struct slot *slot, const struct round *round, size_t argument,
+static bool write_input(struct slot *slot, const struct round *round, size_t argument,
+                        struct error *err)
+{
+    struct written_input input = {round->problem, round->chosen, &round->instance, round->seed,
+                                  argument};
+    AUTO_FREE double *values = NULL;
+    return written_input_values(&input, &values, err) &&
+           upload(slot, array_at(round, argument, round->places[argument].original), values, err);
+}
+
+static bool draw_input(struct slot *slot, const struct round *round, size_t argument,
                        struct error *err)
 {
     struct array array = array_at(round, argument, round->places[argument].original);
-    if (round->chosen->kind == CASE_EXAMPLE) {
-        AUTO_FREE double *values = memory_new(array.elements, sizeof *values);
-        instance_example_input(round->chosen, argument, array.elements, values);
-        return upload(slot, array, values, err);
-    }
     const struct instance_data *data = &round->instance.arguments[argument].data;
     // Each array reads the generator's sequence from a place far from the others'.
     uint64_t seed = round->seed + (argument + 1) * 0xD1B54A32D192ED03;
@@ -194,16 +200,24 @@ static bool make_input(struct slot *slot, const struct round *round, size_t argu
         err);
 }
 
-bool referee_make_inputs(struct slot *slot, const struct round *round, struct error *err)
+static bool draw_inputs(struct slot *slot, const struct round *round, struct error *err)
 {
     const struct problem *problem = round->problem;
     for (size_t i = 0; i < problem->argument_count; i++) {
-        if (argument_is_read(&problem->arguments[i]) && !make_input(slot, round, i, err)) {
+        if (argument_is_read(&problem->arguments[i]) && !draw_input(slot, round, i, err)) {
             return false;
         }
     }
-    return !problem->prepares || round->chosen->kind == CASE_EXAMPLE ||
-           call_reference(slot, round, REFERENCE_PREPARE, err);
+    return !problem->prepares || call_reference(slot, round, REFERENCE_PREPARE, err);
+}
+
+bool referee_make_inputs(struct slot *slot, const struct round *round, struct error *err)
+{
+    bool made = !case_draws_inputs(round->problem, round->chosen) || draw_inputs(slot, round, err);
+    for (size_t i = 0; made && i < round->problem->argument_count; i++) {
+        made = !case_writes_input(round->chosen, i) || write_input(slot, round, i, err);
+    }
+    return made;
 }
 
 bool referee_fill(struct slot *slot, uint64_t address, uint64_t bytes, uint32_t word,
