@@ -11,7 +11,11 @@
 
 // Past this many changes at once, loading everything is quicker than moving rows.
 #define NOTES_MAX 1024
-#define ROW_COLUMNS "user_id, submission_id, created_ms, comparison, score, noise, published"
+#define SELECT_ROWS                                                                                \
+    "SELECT user_id, submission_id, created_ms, comparison, score, noise, published, retry_ms,"    \
+    " onto_id, judged, failures, job_id IS NOT NULL,"                                              \
+    " (SELECT NOT superseded FROM board_details WHERE id = onto_id), carried"                      \
+    " FROM bests LEFT JOIN carry_overs USING (board_id, user_id) WHERE board_id = ?"
 
 // Finds a person's row.
 struct row_key {
@@ -35,7 +39,12 @@ static const char watchers[] =
     "CREATE TEMP TRIGGER note_lost_best AFTER DELETE ON bests"
     " BEGIN SELECT note_change(old.board_id, old.user_id); END;"
     "CREATE TEMP TRIGGER note_entry AFTER UPDATE OF disqualified_reason, merit, confirmed_us,"
-    " strikes ON submissions WHEN new.board_id BEGIN SELECT note_change(new.board_id, 0); END;"
+    " strikes, created_ms ON submissions WHEN new.board_id"
+    " BEGIN SELECT note_change(new.board_id, 0); END;"
+    "CREATE TEMP TRIGGER note_new_carry_over AFTER INSERT ON carry_overs"
+    " BEGIN SELECT note_change(new.board_id, new.user_id); END;"
+    "CREATE TEMP TRIGGER note_carry_over AFTER UPDATE ON carry_overs"
+    " BEGIN SELECT note_change(new.board_id, new.user_id); END;"
     "CREATE TEMP TRIGGER note_board AFTER UPDATE ON boards"
     " BEGIN SELECT note_change(new.id, 0); END;"
     "CREATE TEMP TRIGGER note_job AFTER UPDATE ON board_jobs"
@@ -111,6 +120,16 @@ struct board *board_index_find(const struct board_index *index, int64_t id)
     return NULL;
 }
 
+static bool share_fact(const struct board *a, const struct board *b, const char *key)
+{
+    return strcmp(json_string_or(a->facts, key, ""), json_string_or(b->facts, key, "")) == 0;
+}
+
+bool board_is_related(const struct board *a, const struct board *b)
+{
+    return share_fact(a, b, "problem") && share_fact(a, b, "device");
+}
+
 const char *board_index_name(const struct board_index *index, int64_t user_id)
 {
     BUG_UNLESS((size_t)user_id < index->people_count);
@@ -167,6 +186,17 @@ static void remove_row(struct board *board, size_t at)
             (board->count - key_at) * sizeof *board->keys);
 }
 
+static struct carry_state read_carry_state(sqlite3_stmt *found)
+{
+    return (struct carry_state){.retry_ms = sqlite3_column_int64(found, 7),
+                                .onto_id = sqlite3_column_int(found, 8),
+                                .judged = sqlite3_column_int(found, 9),
+                                .failures = sqlite3_column_int(found, 10),
+                                .queued = sqlite3_column_int(found, 11),
+                                .settled = sqlite3_column_int(found, 12),
+                                .carried = sqlite3_column_int(found, 13)};
+}
+
 static void read_row(void *row, sqlite3_stmt *found)
 {
     *(struct board_row *)row = (struct board_row){.user_id = sqlite3_column_int64(found, 0),
@@ -175,7 +205,8 @@ static void read_row(void *row, sqlite3_stmt *found)
                                                   .comparison = sqlite3_column_int64(found, 3),
                                                   .score = sqlite3_column_double(found, 4),
                                                   .noise = (float)sqlite3_column_double(found, 5),
-                                                  .published = sqlite3_column_int(found, 6)};
+                                                  .published = sqlite3_column_int(found, 6),
+                                                  .carry = read_carry_state(found)};
 }
 
 static void append_row(void *context, sqlite3_stmt *found)
@@ -212,14 +243,46 @@ static bool load_facts(struct db *db, struct board *board, struct error *err)
     cJSON_Delete(TAKE(board->records));
     bool ok = query_row(db,
                         SQL("SELECT problem, device, toolchain, cost_model, timed, current,"
+                            " retired, superseded,"
                             " problem IN (SELECT slug FROM problems) AS installed,"
                             " baseline AS \"baseline:json\" FROM board_details WHERE id = ?",
                             INTEGER(board->id)),
                         &board->facts, err);
     board->timed = json_integer(board->facts, "timed");
     board->current = json_integer(board->facts, "current");
+    board->retired = json_integer(board->facts, "retired");
+    board->superseded = json_integer(board->facts, "superseded");
     board->installed = json_integer(board->facts, "installed");
     board->examined = false;
+    return ok;
+}
+
+// Does to the rows what loading them again would, which may take too long for one turn.
+static void follow_retirement(struct board_index *index, const struct board *changed)
+{
+    for (size_t i = 0; i < index->count; i++) {
+        struct board *board = index->boards[i];
+        size_t count = board_is_related(board, changed) ? board->count : 0;
+        board->backlog.examined &= !count;
+        for (struct board_row *row = board->rows; count; row++, count--) {
+            if (board == changed && !changed->superseded) {
+                row->carry = (struct carry_state){0};
+            } else if (row->carry.onto_id == changed->id) {
+                row->carry.settled = !changed->superseded;
+            }
+        }
+    }
+    index->revision++;
+}
+
+static bool reload_facts(struct db *db, struct board_index *index, struct board *board,
+                         struct error *err)
+{
+    bool was_superseded = board->superseded;
+    bool ok = load_facts(db, board, err);
+    if (board->superseded != was_superseded) {
+        follow_retirement(index, board);
+    }
     return ok;
 }
 
@@ -232,10 +295,9 @@ static bool load_board(struct db *db, struct board_index *index, int64_t id, str
         board->id = id;
     }
     board->count = 0;
-    bool ok =
-        load_facts(db, board, err) &&
-        query_each(db, SQL("SELECT " ROW_COLUMNS " FROM bests WHERE board_id = ?", INTEGER(id)),
-                   append_row, board, err);
+    board->backlog.examined = false;
+    bool ok = load_facts(db, board, err) &&
+              query_each(db, SQL(SELECT_ROWS, INTEGER(id)), append_row, board, err);
     if (board->count) {
         qsort(board->rows, board->count, sizeof *board->rows, by_merit);
         qsort(board->keys, board->count, sizeof *board->keys, by_person);
@@ -260,21 +322,24 @@ static bool load_all(struct db *db, struct board_index *index, struct error *err
 static bool is_same(const struct board_row *a, const struct board_row *b)
 {
     return a->submission_id == b->submission_id && a->score == b->score &&
-           a->comparison == b->comparison && a->published == b->published;
+           a->comparison == b->comparison && a->published == b->published &&
+           a->carry.carried == b->carry.carried;
 }
 
 static bool load_row(struct db *db, struct board_index *index, struct board *board, int64_t user_id,
                      struct error *err)
 {
     struct board_row row = {0};
-    if (!query_each(db,
-                    SQL("SELECT " ROW_COLUMNS " FROM bests WHERE board_id = ? AND user_id = ?",
-                        INTEGER(board->id), INTEGER(user_id)),
+    if (!query_each(db, SQL(SELECT_ROWS " AND user_id = ?", INTEGER(board->id), INTEGER(user_id)),
                     read_row, &row, err)) {
         return false;
     }
     const struct board_row *old = board_row_of(board, user_id);
+    board->backlog.examined = false;
     if (is_same(&row, old ? old : &(struct board_row){0})) {
+        if (old) {
+            board->rows[old - board->rows].carry = row.carry;
+        }
         return true;
     }
     if (old) {
@@ -300,7 +365,7 @@ static bool take_note(struct db *db, struct board_index *index, struct noted_cha
     bool exists = false;
     if (board) {
         return note.user_id ? load_row(db, index, board, note.user_id, err)
-                            : load_facts(db, board, err);
+                            : reload_facts(db, index, board, err);
     }
     // A note outlives a transaction that was rolled back.
     return query_exists(db, SQL("SELECT 1 FROM boards WHERE id = ?", INTEGER(note.board_id)),

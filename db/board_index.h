@@ -8,6 +8,25 @@
 // The ranks whose times are confirmed.
 #define PODIUM 3
 
+// Of a person on a superseded board: their row of `carry_overs`.
+struct carry_state {
+    int64_t retry_ms;
+    int32_t onto_id;
+    int32_t judged;
+    int32_t failures;
+    bool queued;
+    bool settled; // nothing is left to judge, for a board that is not superseded
+    bool carried; // it has been settled at some time, and so earns no more points for speed
+};
+
+// What is left to do on a superseded board. server/boards/carry_over.c keeps it.
+struct carry_backlog {
+    bool examined;    // cleared by any change
+    int64_t queued;   // people
+    int64_t round;    // the earliest in which somebody is ready to go on, or INT64_MAX
+    int64_t retry_ms; // when another will be, or INT64_MAX
+};
+
 // A person's best.
 struct board_row {
     int64_t user_id;
@@ -20,6 +39,7 @@ struct board_row {
     int32_t rank;
     bool tied;
     bool published;
+    struct carry_state carry;
 };
 
 struct board {
@@ -27,15 +47,19 @@ struct board {
     cJSON *facts; // `problem`, `device`, `toolchain`, and any `cost_model` and `baseline`
     bool timed;
     bool current;
+    bool retired;
+    bool superseded;        // it is retired, or not current
     bool installed;         // its problem, in whatever version
     struct board_row *rows; // by rank, then by score, then the earlier first
     size_t count;
     int64_t last_comparison;
 
     // For server/site/board_scheduler.c.
-    bool served;      // a judge can measure for it
-    bool examined;    // cleared by any change
-    int64_t retry_ms; // when to examine it again regardless, or 0
+    bool served;         // a judge can measure for it
+    bool examined;       // cleared by any change
+    int64_t retry_ms;    // when to examine it again regardless, or 0
+    int64_t replaced_ms; // since when its device's judges have all been of another kind, or 0
+    struct carry_backlog backlog;
 
     struct row_key *keys; // by person
     cJSON *records;       // NULL until db/boards.c needs them, and after what may change them
@@ -61,6 +85,8 @@ void board_index_free(struct board_index **index);
 // These two yield NULL where there is none.
 struct board *board_index_find(const struct board_index *index, int64_t id);
 const struct board_row *board_row_of(const struct board *board, int64_t user_id);
+// Whether the two are of one problem and device.
+bool board_is_related(const struct board *a, const struct board *b);
 // Of somebody who is on a board.
 const char *board_index_name(const struct board_index *index, int64_t user_id);
 // How many rows would stand before such an entry.

@@ -1,6 +1,7 @@
 #include "db/boards.h"
 
 #include "base/memory.h"
+#include "db/carry_over_views.h"
 #include "db/query.h"
 
 #define BEST_BOARD_FIRST " ORDER BY preference DESC, id DESC"
@@ -8,15 +9,16 @@
 
 bool board_ensure(struct db *db, const struct board_key *key, int64_t *id, struct error *err)
 {
-    struct query query = *SQL("SELECT id FROM boards WHERE (problem, problem_version, backend,"
-                              " device, toolchain) = (?, ?, ?, ?, ?)",
-                              TEXT(key->problem), TEXT(key->problem_version), TEXT(key->backend),
-                              TEXT(key->device), TEXT(key->toolchain));
+    struct query query =
+        *SQL("SELECT id FROM boards WHERE (problem, problem_version, backend, device, toolchain,"
+             " coalesce(cost_model, 0)) = (?, ?, ?, ?, ?, ?)",
+             TEXT(key->problem), TEXT(key->problem_version), TEXT(key->backend), TEXT(key->device),
+             TEXT(key->toolchain), INTEGER(key->cost_model));
     if (!query_integer(db, &query, id, err)) {
         return false;
     }
-    query.sql = "INSERT INTO boards (problem, problem_version, backend, device, toolchain)"
-                " VALUES (?, ?, ?, ?, ?) RETURNING id";
+    query.sql = "INSERT INTO boards (problem, problem_version, backend, device, toolchain,"
+                " cost_model) VALUES (?, ?, ?, ?, ?, nullif(?, 0)) RETURNING id";
     return *id || query_integer(db, &query, id, err);
 }
 
@@ -24,11 +26,6 @@ bool board_record_cost(struct db *db, int64_t submission_id, int64_t model, doub
                        struct error *err)
 {
     return query_run(db,
-                     SQL("UPDATE boards SET cost_model = ?1 WHERE coalesce(cost_model, 0) < ?1"
-                         " AND id = (SELECT board_id FROM submissions WHERE id = ?2)",
-                         INTEGER(model), INTEGER(submission_id)),
-                     err) &&
-           query_run(db,
                      SQL("UPDATE submissions SET cost_model = ?, cost = ? WHERE id = ?",
                          INTEGER(model), REAL(units), INTEGER(submission_id)),
                      err);
@@ -138,10 +135,11 @@ bool board_entries(struct db *db, int64_t id, struct page page, cJSON *into, str
     }
     add_score(board, total ? board->rows[0].score : 0, "leader_us", "leader_cost", into);
     add_baseline(board, into);
+    carry_over_describe(index, board, into);
     return true;
 }
 
-bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON **entry, struct error *err)
+bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into, struct error *err)
 {
     struct board_index *index = NULL;
     const struct board *board = NULL;
@@ -149,16 +147,10 @@ bool board_own_entry(struct db *db, int64_t id, int64_t user_id, cJSON **entry, 
         return false;
     }
     const struct board_row *row = board_row_of(board, user_id);
-    *entry = row ? entry_json(index, board, row) : NULL;
-    return true;
-}
-
-bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into, struct error *err)
-{
-    cJSON *entry = NULL;
-    bool ok = board_own_entry(db, id, user_id, &entry, err);
-    cJSON_AddItemToObject(into, "me", entry);
-    return ok;
+    if (row) {
+        cJSON_AddItemToObject(into, "me", entry_json(index, board, row));
+    }
+    return carry_over_describe_own(db, index, board, user_id, into, err);
 }
 
 bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,
@@ -208,16 +200,17 @@ static bool load_records(struct db *db, struct board *board, struct error *err)
 {
     // Walks back from the leader: the record before one is the best entry that came before it.
     const struct query *records =
-        SQL("WITH RECURSIVE records (id, score) AS (SELECT 1 << 62, 0 UNION ALL"
-            " SELECT found.id, found.score FROM records JOIN submissions AS found ON found.id ="
+        SQL("WITH RECURSIVE records (id, submission, score) AS (SELECT 0, 1 << 62, 0 UNION ALL"
+            " SELECT found.id, found.submission_id, found.score FROM records"
+            " JOIN ranked AS found ON found.id ="
             " (SELECT id FROM ranked WHERE board_id = ?1 AND score > records.score"
-            "  AND id < records.id AND merit IS NOT 'lost' AND cost_model IS nullif(?2, 0)"
-            "  ORDER BY score, id))"
-            " SELECT name AS user, records.id AS submission, records.score,"
+            "  AND submission_id < records.submission AND merit IS NOT 'lost'"
+            "  ORDER BY score, submission_id))"
+            " SELECT name AS user, submission, records.score,"
             " coalesce(noise, 0) AS noise, submissions.created_ms"
             " FROM records CROSS JOIN submissions USING (id)"
             " JOIN users ON users.id = user_id ORDER BY submission",
-            INTEGER(board->id), INTEGER(json_integer(board->facts, "cost_model")));
+            INTEGER(board->id));
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     if (!query_list(db, records, found, "records", err)) {
         return false;
@@ -282,6 +275,7 @@ static void describe_standing(const struct board_index *index, const struct boar
     add_score(board, own->score, "best_us", "best_cost", into);
     add_score(board, json_number_or(stored, "previous", 0), "previous_best_us",
               "previous_best_cost", into);
+    add_score(board, json_number_or(stored, "carried", 0), "carried_us", "carried_cost", into);
     cJSON_AddStringToObject(into, "leader", board_index_name(index, board->rows[0].user_id));
     add_score(board, board->rows[0].score, "leader_us", "leader_cost", into);
     add_if(best && own->tied, "tied", into);
@@ -295,16 +289,18 @@ bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct er
     AUTO_JSON cJSON *stored = NULL;
     struct board_index *index = NULL;
     const struct board *board = NULL;
-    if (!query_row(db,
-                   SQL("SELECT description AS \"board:json\", board_id, user_id, confirmed_us,"
-                       " noise, iif(this.cost_model IS board.cost_model, score, 0) AS score,"
-                       " (SELECT min(+score) FROM ranked WHERE board_id = this.board_id"
-                       "  AND user_id = this.user_id AND id < this.id AND merit IS NOT 'lost'"
-                       "  AND cost_model IS board.cost_model) AS previous"
-                       " FROM ranked AS this JOIN board_details AS board ON board.id = board_id"
-                       " WHERE this.id = ?",
-                       INTEGER(submission_id)),
-                   &stored, err) ||
+    if (!query_row(
+            db,
+            SQL("SELECT description AS \"board:json\", board_id, user_id, confirmed_us,"
+                " noise, score, iif(original_id, coalesce(time_us, cost), 0) AS carried,"
+                " (SELECT min(+score) FROM ranked WHERE board_id = this.board_id"
+                "  AND user_id = this.user_id AND submission_id < this.submission_id"
+                "  AND merit IS NOT 'lost') AS previous"
+                " FROM ranked AS this CROSS JOIN board_details AS board ON board.id = board_id"
+                " WHERE this.id = ?1 OR original_id = ?1"
+                " ORDER BY preference DESC, board.id DESC LIMIT 1",
+                INTEGER(submission_id)),
+            &stored, err) ||
         !read_board(db, json_integer(stored, "board_id"), &index, &board, err)) {
         return false;
     }

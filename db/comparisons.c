@@ -55,8 +55,8 @@ bool line_up_duel(struct db *db, const struct board *board, const struct board_r
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     bool ok = query_list(
         db,
-        SQL("WITH own AS MATERIALIZED (SELECT id, score, merit, comparison FROM ranked"
-            "  WHERE board_id = ?1 AND user_id = ?2)"
+        SQL("WITH own AS MATERIALIZED (SELECT submission_id AS id, score, merit, comparison"
+            "  FROM ranked WHERE board_id = ?1 AND user_id = ?2)"
             " SELECT own.id AS \":number\" FROM own AS holder, own WHERE holder.merit = 'holder'"
             " AND holder.comparison >= ?3 AND holder.score <= ?4"
             " AND (SELECT merit IS NULL FROM own WHERE id = ?5)"
@@ -126,7 +126,7 @@ bool board_job_end(struct db *db, int64_t job_id, bool failed, int64_t now_ms, s
     return txn_begin(db, &txn, err) &&
            query_run(db,
                      SQL("UPDATE board_jobs SET job_id = NULL, failures = iif(?1, failures + 1, 0),"
-                         " retry_ms = iif(?1, ?2 + min(60000 << min(failures, 11), 86400000), 0)"
+                         " retry_ms = iif(?1, ?2 + " RETRY_PAUSE_MS ", 0)"
                          " WHERE job_id = ?3",
                          INTEGER(failed), INTEGER(now_ms), INTEGER(job_id)),
                      err) &&
@@ -147,8 +147,10 @@ bool board_job_identify(struct db *db, int64_t job_id, const struct board_key *j
         db,
         SQL("SELECT board_id, kind, options AS \"options:json\", (problem, problem_version,"
             " backend, device, toolchain) IS (?, ?, ?, ?, ?) AS on_its_board,"
-            " EXISTS (SELECT 1 FROM json_each(options, '$.attempts')"
-            "  WHERE NOT EXISTS (SELECT 1 FROM ranked WHERE ranked.id = value)) AS outdated"
+            " (SELECT json_group_array(coalesce((SELECT ranked.id FROM ranked"
+            "   WHERE (ranked.id = value OR original_id = value)"
+            "   AND +ranked.board_id = board_jobs.board_id), 0))"
+            "  FROM json_each(options, '$.attempts')) AS \"runs:json\""
             " FROM board_jobs JOIN boards ON id = board_id"
             " JOIN submission_texts ON submission_id = job_id WHERE job_id = ?",
             TEXT(judged->problem), TEXT(judged->problem_version), TEXT(judged->backend),
@@ -157,9 +159,11 @@ bool board_job_identify(struct db *db, int64_t job_id, const struct board_key *j
     const cJSON *options = json_member(row, "options");
     *job = (struct finished_job){.board_id = json_integer(row, "board_id"),
                                  .on_its_board = json_integer(row, "on_its_board"),
-                                 .outdated = json_integer(row, "outdated"),
                                  .line_up.duel = json_bool_or(options, "duel", false)};
-    line_up_add_all(&job->line_up, json_member(options, "attempts"));
+    line_up_add_all(&job->line_up, json_member(row, "runs"));
+    for (size_t i = 0; i < job->line_up.count; i++) {
+        job->outdated |= !job->line_up.ids[i];
+    }
     BUG_UNLESS(!row || job_kind_parse(json_string_or(row, "kind", ""), &job->kind));
     return ok;
 }
@@ -199,10 +203,13 @@ bool entry_end_duel(struct db *db, int64_t id, bool won, struct error *err)
 
 bool entry_strike(struct db *db, int64_t id, const char *reason, struct error *err)
 {
-    return query_run(db,
-                     SQL("UPDATE submissions SET strikes = NOT strikes,"
-                         " disqualified_reason = iif(strikes, ?, NULL) WHERE id = ?",
-                         TEXT(reason), INTEGER(id)),
+    const struct query *disqualify =
+        SQL("UPDATE submissions SET disqualified_reason = ? WHERE id ="
+            " (SELECT coalesce(original_id, id) FROM submissions WHERE id = ? AND strikes)",
+            TEXT(reason), INTEGER(id));
+    return query_run(db, disqualify, err) &&
+           query_run(db,
+                     SQL("UPDATE submissions SET strikes = NOT strikes WHERE id = ?", INTEGER(id)),
                      err);
 }
 

@@ -39,10 +39,12 @@ MUST_USE bool board_job_end(struct db *db, int64_t job_id, bool failed, int64_t 
 MUST_USE bool board_jobs_forgive(struct db *db, struct error *err);
 
 struct finished_job {
-    int64_t board_id; // 0 where it is not the site's
+    int64_t board_id; // 0 where it is none of these jobs
     enum job_kind kind;
     bool on_its_board; // it was judged with that version, device and toolchain
     bool outdated;     // one of the line-up has been deleted or disqualified
+    // In place of an entry that was carried over, it has the rerun that stands for it on this
+    // board. Those are the ids that entry_confirm, entry_end_duel and entry_strike take.
     struct line_up line_up;
 };
 

@@ -50,6 +50,21 @@ static const char *problem_of(const struct board *board)
     return json_string_or(board->facts, "problem", "");
 }
 
+// On a superseded board, a place earns its points until it has been carried over.
+static bool earns_points(const struct board *board, const struct board_row *row)
+{
+    return !board->superseded || !row->carry.carried;
+}
+
+static bool has_earner(const struct board *board)
+{
+    bool found = false;
+    for (size_t i = 0; i < board->count && !found; i++) {
+        found = earns_points(board, &board->rows[i]);
+    }
+    return found;
+}
+
 // Returns how many of the board's people had not been counted for its problem.
 static int count_board(struct tally *tally, const struct board *board, size_t problem, bool races)
 {
@@ -63,7 +78,8 @@ static int count_board(struct tally *tally, const struct board *board, size_t pr
             total->problem = problem;
             total->speed = 0;
         }
-        double speed = races && row->score > 0 ? board->rows[0].score / row->shared_score : 0;
+        bool scores = races && row->score > 0 && earns_points(board, row);
+        double speed = scores ? board->rows[0].score / row->shared_score : 0;
         if (speed > total->speed) {
             total->points += POINTS_FOR_SPEED * (speed - total->speed);
             total->records += row->rank == 1;
@@ -82,13 +98,12 @@ static size_t count_problem(struct tally *tally, const struct board_index *index
     bool timed = false;
     size_t end = first;
     for (; end < index->count && strcmp(problem_of(boards[end]), problem) == 0; end++) {
-        timed |= boards[end]->timed && boards[end]->current && boards[end]->count;
+        timed |= boards[end]->timed && has_earner(boards[end]);
     }
     int solvers = 0;
     for (size_t i = first; i < end; i++) {
         if (boards[i]->installed && boards[i]->count) {
-            solvers +=
-                count_board(tally, boards[i], end, boards[i]->current && boards[i]->timed == timed);
+            solvers += count_board(tally, boards[i], end, boards[i]->timed == timed);
         }
     }
     cJSON_AddNumberToObject(tally->solvers, problem, solvers);

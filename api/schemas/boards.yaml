@@ -2,8 +2,9 @@
 
 Board:
   type: object
-  description: "Results that can be compared: one problem version, device model and toolchain."
-  required: [id, problem, problem_version, backend, device, toolchain, label, timed, current]
+  description: "Results that can be compared: one problem version, device model, toolchain and cost
+    model."
+  required: [id, problem, problem_version, backend, device, toolchain, label, timed, current, superseded]
   properties:
     id: { type: integer }
     problem: { type: string }
@@ -16,10 +17,13 @@ Board:
       type: boolean
       description: False for the emulator, whose board has no times.
     current: { type: boolean, description: Of the installed version of the problem. }
+    superseded:
+      type: boolean
+      description: It is not current, or the judges of its device now have another toolchain or cost
+        model. Its entries are carried over.
     cost_model:
       type: integer
-      description: "Present where the emulator's board is ranked by modelled cost: the one model whose
-        costs count."
+      description: Present where the emulator's board is ranked by modelled cost.
 
 Placing:
   type: object
@@ -104,7 +108,37 @@ Standing:
     inside_noise:
       type: boolean
       description: "Present if so: its time is below the author's best, but it is not faster beyond the noise."
+    carried_us:
+      type: number
+      description: "Present if it was carried over to this board: its time when it was judged again."
+    carried_cost: { type: number, description: The same for a modelled cost. }
     baseline: { $ref: Baseline }
+
+CarryOver:
+  type: object
+  description: The last time that a ranked submission was judged again, to carry it over to a newer
+    board. It is on that board if the result is `ranked`.
+  required: [board, finished_ms, result]
+  properties:
+    board: { $ref: Board }
+    finished_ms: { type: integer }
+    result: { $ref: Result }
+
+OwnCarryOver:
+  type: object
+  description: Present while the reader waits to be carried over, or has an entry that dropped out.
+  required: [waiting]
+  properties:
+    waiting: { type: boolean }
+    dropped_out:
+      type: object
+      description: Their best entry that failed for this board, until they submit one that is ranked.
+      required: [submission, verdict]
+      properties:
+        submission: { type: integer }
+        verdict:
+          $ref: Verdict
+          description: accepted, if its time could not be believed.
 
 Standings:
   type: object
@@ -115,7 +149,7 @@ Standings:
     points:
       type: number
       description: For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's
-        best current board. Ties score alike.
+        best board that is not superseded, or that one waits to be carried over from. Ties score alike.
     solved: { type: integer }
     records:
       type: integer
@@ -130,6 +164,11 @@ Leaderboard:
     total: { type: integer }
     entries: { type: array, items: { $ref: Entry } }
     me: { $ref: Entry }
+    waiting:
+      type: integer
+      description: "Present if any: the people on superseded boards of this problem and device whose
+        entries are still to be judged again."
+    my_carry_over: { $ref: OwnCarryOver }
     leader_us: { type: number }
     leader_cost: { type: number }
     baseline: { $ref: Baseline }

@@ -1,14 +1,17 @@
 #include "server/boards/board_jobs.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/log.h"
+#include "server/boards/carry_over.h"
 
 struct board_key board_key_of(const struct result *result, const struct lease *lease)
 {
-    (void)lease;
+    bool emulated = strcmp(result->backend ?: "", "emulator") == 0;
+    int64_t cost_model = result->cost ? result->cost->model : lease->cost_model;
     return (struct board_key){result->problem, result->problem_version, result->backend,
-                              result->device, result->toolchain};
+                              result->device,  result->toolchain,       emulated ? cost_model : 0};
 }
 
 bool board_jobs_compare(struct db *db, const struct board *board, int64_t now_ms, int64_t *retry_ms,
@@ -48,7 +51,7 @@ bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *ju
         return false;
     }
     if (!job.board_id) {
-        return true;
+        return carry_over_settle(db, job_id, judged, result, now_ms, err);
     }
     bool usable = job.outdated;
     if (job.on_its_board && !job.outdated &&

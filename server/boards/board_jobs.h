@@ -12,6 +12,7 @@ struct board_key board_key_of(const struct result *result, const struct lease *l
 // Brings the board's comparison up to date: queues, changes or drops it.
 MUST_USE bool board_jobs_compare(struct db *db, const struct board *board, int64_t now_ms,
                                  int64_t *retry_ms, struct error *err);
-// Takes in the result of a job that has just been finished, if it is the site's.
+// Takes in the result of a job that has just been finished, if it is the site's: one of these, or
+// one of server/boards/carry_over.h.
 MUST_USE bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *judged,
                                 const struct result *result, int64_t now_ms, struct error *err);

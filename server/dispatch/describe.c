@@ -16,14 +16,22 @@ bool dispatch_device_is_up(const struct dispatch *dispatch, const char *device)
     return model && model->up;
 }
 
-bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain)
+static bool is_equipped(const struct registered_judge *judge, const char *toolchain,
+                        int64_t cost_model)
+{
+    return strcmp(judge->report.toolchain, toolchain) == 0 &&
+           (!judge->model->emulated || judge->report.cost_model == cost_model);
+}
+
+bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain,
+                        int64_t cost_model)
 {
     bool found = false;
     for (size_t i = 0; i < dispatch->registry.count && !found; i++) {
         const struct registered_judge *judge = dispatch->registry.judges[i];
         found = judge_is_judging(&dispatch->registry, judge) &&
                 strcmp(judge->report.device, device) == 0 &&
-                strcmp(judge->report.toolchain, toolchain) == 0;
+                (!toolchain || is_equipped(judge, toolchain, cost_model));
     }
     return found;
 }

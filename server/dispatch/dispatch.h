@@ -90,7 +90,10 @@ void dispatch_hear(struct dispatch *dispatch, struct dispatched_job *dispatched,
 // Whether some judge, up or not, has this device model; and whether one is judging.
 bool dispatch_knows_device(const struct dispatch *dispatch, const char *device);
 bool dispatch_device_is_up(const struct dispatch *dispatch, const char *device);
-bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain);
+// Whether one is judging on this device, with this toolchain and, if it is the emulator, this cost
+// model. With a NULL toolchain, any judge of the device will do.
+bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, const char *toolchain,
+                        int64_t cost_model);
 // Fails with ERROR_INVALID, naming the models that there are, unless it knows this one.
 MUST_USE bool dispatch_check_device(const struct dispatch *dispatch, const char *device,
                                     struct error *err);

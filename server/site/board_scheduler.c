@@ -5,9 +5,14 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "server/boards/board_jobs.h"
+#include "server/boards/carry_over.h"
 #include "server/site/site.h"
 
 #define TURN_MS 1000
+// In a fleet, a toolchain's last host may only be restarting.
+#define FLEET_GRACE_MS (10 * MINUTE_MS)
+// One to judge and one to follow it. More would only hold up a contest's finals.
+#define CARRY_JOBS_PER_JUDGE 2
 
 static bool want_baseline(struct site *site, const struct board *board, int64_t now_ms,
                           int64_t *retry_ms, struct error *err)
@@ -31,12 +36,13 @@ static bool want_baseline(struct site *site, const struct board *board, int64_t 
 static bool has_judge(const struct dispatch *dispatch, const struct board *board)
 {
     return dispatch_has_judge(dispatch, json_string_or(board->facts, "device", ""),
-                              json_string_or(board->facts, "toolchain", ""));
+                              json_string_or(board->facts, "toolchain", ""),
+                              json_integer(board->facts, "cost_model"));
 }
 
 static void tend(struct site *site, struct board *board, int64_t now_ms)
 {
-    bool served = !site->settings->without_board_jobs && board->timed && board->current &&
+    bool served = !site->settings->without_board_jobs && board->timed && !board->superseded &&
                   has_judge(&site->dispatch, board);
     if (served != board->served) {
         reply_cache_clear(&site->replies);
@@ -53,6 +59,86 @@ static void tend(struct site *site, struct board *board, int64_t now_ms)
         !want_baseline(site, board, now_ms, &board->retry_ms, &err)) {
         log_error("cannot queue the jobs of board %" PRId64 ": %s", board->id, err.message);
         board->retry_ms = now_ms + MINUTE_MS;
+    }
+}
+
+// While its device has no judge at all, a board stays as it is.
+static bool should_be_retired(const struct site *site, struct board *board, int64_t now_ms)
+{
+    bool in_use = has_judge(&site->dispatch, board);
+    bool replaced =
+        !in_use &&
+        dispatch_has_judge(&site->dispatch, json_string_or(board->facts, "device", ""), NULL, 0);
+    board->replaced_ms = replaced ? board->replaced_ms ?: now_ms : 0;
+    int64_t grace_ms = site->settings->broker ? FLEET_GRACE_MS : 0;
+    return board->retired ? !in_use : replaced && now_ms - board->replaced_ms >= grace_ms;
+}
+
+// Yields a board that must be retired or brought back, or NULL.
+static const struct board *find_misplaced(const struct site *site, const struct board_index *index,
+                                          int64_t now_ms)
+{
+    const struct board *found = NULL;
+    for (size_t i = 0; i < index->count; i++) {
+        struct board *board = index->boards[i];
+        if (board->current && should_be_retired(site, board, now_ms) != board->retired) {
+            found = found ?: board;
+        }
+    }
+    return found;
+}
+
+// The model of a board whose people can be carried over now, or NULL.
+static const struct model *carrying_model(const struct registry *registry,
+                                          const struct board *board)
+{
+    return board->superseded && board->installed
+               ? registry_model(registry, json_string_or(board->facts, "device", ""))
+               : NULL;
+}
+
+// Boards take their turns one after another, so that few are half filled at a time.
+static bool carry_some_over(struct site *site, const struct board_index *index, int64_t now_ms,
+                            struct error *err)
+{
+    const struct registry *registry = &site->dispatch.registry;
+    int64_t queued[REGISTRY_MAX_MODELS] = {0};
+    for (size_t i = 0; i < index->count; i++) {
+        const struct model *model = carrying_model(registry, index->boards[i]);
+        if (model) {
+            carry_over_examine(index->boards[i], now_ms);
+            queued[model - registry->models] += index->boards[i]->backlog.queued;
+        }
+    }
+    const struct board *chosen = NULL;
+    int64_t chosen_room = 0;
+    for (size_t i = 0; i < index->count; i++) {
+        const struct board *board = index->boards[i];
+        const struct model *model = carrying_model(registry, board);
+        int64_t room =
+            model ? CARRY_JOBS_PER_JUDGE * model->up - queued[model - registry->models] : 0;
+        if (room > 0 && board->backlog.round < (chosen ? chosen->backlog.round : INT64_MAX)) {
+            chosen = board;
+            chosen_room = room;
+        }
+    }
+    return !chosen || carry_over_step(site->db, chosen, chosen_room, now_ms, err);
+}
+
+// It makes one commit at most. That is a change, and so brings on the next turn.
+static void carry_over(struct site *site, const struct board_index *index, int64_t now_ms)
+{
+    struct board_scheduler *scheduler = &site->scheduler;
+    if (site->settings->without_board_jobs || scheduler->housekeeping.disk_full ||
+        clock_monotonic_ms() < scheduler->carry_retry_ms) {
+        return;
+    }
+    const struct board *board = find_misplaced(site, index, now_ms);
+    struct error err = {0};
+    if (!(board ? board_set_retired(site->db, board->id, !board->retired, &err)
+                : carry_some_over(site, index, now_ms, &err))) {
+        log_error("cannot carry the boards over: %s", err.message);
+        scheduler->carry_retry_ms = clock_monotonic_ms() + MINUTE_MS;
     }
 }
 
@@ -82,6 +168,7 @@ void board_scheduler_turn(struct site *site)
     for (size_t i = 0; i < index->count; i++) {
         tend(site, index->boards[i], now_ms);
     }
+    carry_over(site, index, now_ms);
     if (changes != change_count(site)) {
         dispatch_queue_changed(&site->dispatch);
     }
@@ -95,5 +182,6 @@ int64_t board_scheduler_deadline_ms(const struct site *site)
 bool board_scheduler_start(struct site *site, struct error *err)
 {
     struct board_index *index = NULL;
-    return board_jobs_forgive(site->db, err) && board_index_read(site->db, &index, err);
+    return board_jobs_forgive(site->db, err) && carry_overs_start(site->db, err) &&
+           board_index_read(site->db, &index, err);
 }

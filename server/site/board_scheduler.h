@@ -1,4 +1,5 @@
-// Queues the jobs of server/boards/board_jobs.h for the boards that want them.
+// Queues the jobs of server/boards/board_jobs.h and server/boards/carry_over.h for the boards that
+// want them, and retires the boards that no judge adds to any more.
 #pragma once
 
 #include "db/boards.h"
@@ -7,8 +8,9 @@
 struct site;
 
 struct board_scheduler {
-    int64_t changes;   // at the last turn
-    int64_t turned_ms; // a date
+    int64_t changes;        // at the last turn
+    int64_t turned_ms;      // a date
+    int64_t carry_retry_ms; // monotonic; after the database has failed
     struct housekeeping housekeeping;
 };
 

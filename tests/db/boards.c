@@ -30,7 +30,7 @@ static void enter(struct db *db, int64_t user_id, double time_us, int64_t *id)
         .user_id = user_id, .kind = "submit", .problem = "own", .source = "", .options = "{}"};
     struct outcome outcome = {.result = "{}",
                               .time_us = time_us,
-                              .board = &(struct board_key){"own", "v1", "cuda", "GPU", "13.0"}};
+                              .board = &(struct board_key){"own", "v1", "cuda", "GPU", "13.0", 0}};
     assert_ok(queue_add(db, &submission, id, &err) &&
                   queue_finish(db, &(struct lease){.submission_id = *id}, &outcome, &err),
               err);

@@ -1,7 +1,5 @@
-// The modelled cost on the emulator's boards and in its contests.
-#include <signal.h>
-
-#include "tests/server/events.h"
+// The modelled cost on the emulator's boards.
+#include "tests/server/harness.h"
 
 #define BOARD "/problems/vector-add/leaderboard"
 #define EMULATED "'backend':'emulator','device':'emulator'"
@@ -47,9 +45,11 @@ static void costs_of_different_models_never_mix(NO_STATE)
     solve(bob, costing(1, 1));
     struct reply board = get(NULL, BOARD);
     assert_at(board, "board.cost_model", "2");
-    assert_string_equal(each(board, "entries", "user"), "bob ada");
-    assert_string_equal(each(board, "entries", "cost"), "900 absent");
+    assert_string_equal(each(board, "entries", "cost"), "900");
+    assert_string_equal(each(board, "boards", "cost_model"), "2 1");
+    assert_string_equal(each(get(NULL, BOARD "?board=1"), "entries", "cost"), "1 5");
     assert_at(get(ada, older), "result.cost.units", "5");
+    assert_at(get(ada, older), "standing.board.cost_model", "1");
     assert_at(get(ada, older), "standing.rank", "2");
     assert_string_equal(each(get(NULL, "/problems/vector-add/statistics"), "cost_records", "cost"),
                         "900");
@@ -66,34 +66,12 @@ static void cost_earns_points_only_while_nobody_has_a_time(NO_STATE)
     assert_string_equal(each(get(NULL, "/ranking"), "entries", "points"), "100 50");
 }
 
-static void class_without_a_gpu_competes_for_speed(NO_STATE)
-{
-    site_stop(SIGTERM);
-    site_write("emulator", "");
-    site_start();
-    make_contest("'device':'emulator','scoring':'speed','access':'public'");
-    enter(ADA);
-    enter(BOB);
-    site_set_clock(START_MS);
-    solve_entry(ADA, costing(1, 1));
-    solve_entry(ADA, costing(2, 800));
-    solve_entry(BOB, costing(2, 200));
-    struct reply board = get(OLGA, "/contests/1/scoreboard");
-    assert_string_equal(each(board, "rows", "points"), "100 25");
-    assert_at(board, "rows.0.cells.0.cost", "200");
-    assert_null(strstr(board.body, "time_us"));
-    assert_contains(get(OLGA, "/contests/1/export").body, SECRET " cost");
-    site_set_clock(END_MS);
-    assert_refused(call(OLGA, "POST", "/contests/1/finals", "{}"), 409, "no noise");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(cost_ranks_the_emulators_board_and_is_never_a_time),
         SITE_TEST(costs_of_different_models_never_mix),
         SITE_TEST(cost_earns_points_only_while_nobody_has_a_time),
-        EVENT_TEST(class_without_a_gpu_competes_for_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,7 +78,7 @@ static double judge_one(struct world *world)
 
 static const struct board *board_of(const struct world *world)
 {
-    struct board_key key = {world->problem, "1", "cuda", "GPU", "13"};
+    struct board_key key = {world->problem, "1", "cuda", "GPU", "13", 0};
     struct board_index *index = NULL;
     int64_t id = 0;
     assert_ok(board_ensure(world->db, &key, &id, &err) && board_index_read(world->db, &index, &err),

@@ -6,7 +6,7 @@
 //   "fault": "error" | "death" | "nonsense" | "silence" | "deafness", which even a cancel meets
 //   "pad": N               a `stdout` of N spaces
 //   "result": {...}        members that replace those of an accepted result, timed at 10 µs
-//   "later": [{...}, ...]  more such members, for the second job with this source, the third...
+//   "later": [{...}, ...]  more such members, for the second job of this kind and source, and so on
 //   "again": {...}         the same for its entry in a comparison, which by default repeats its
 //   time;
 //                          with "hold" and "result" here, a comparison that it leads has those
@@ -16,6 +16,7 @@
 // exists. With FOLDER/emulator it says that it is the emulator.
 // FOLDER/slots holds its slots: then the gate lets the oldest held job go on. FOLDER/gpus lists the
 // host's GPUs, as JSON strings, and FOLDER/broken-INDEX breaks one of them.
+// FOLDER/toolchain and FOLDER/cost-model hold those, in place of 13.0 and 1.
 #pragma once
 
 #include "base/json.h"

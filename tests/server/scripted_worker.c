@@ -43,14 +43,15 @@ static void send_member(const char *type, int id, const char *key, const cJSON *
     dprintf(STDOUT_FILENO, "{\"type\":\"%s\",\"id\":%d,\"%s\":%s}\n", type, id, key, text);
 }
 
-static int count_logged(const char *text)
+// The jobs in the log, which are a line each, that have both texts.
+static int count_logged(const char *text, const char *other)
 {
     AUTO_BUFFER struct buffer log = {0};
     struct error err = {0};
     BUG_UNLESS(file_read("jobs", &log, &err));
     int count = 0;
-    for (const char *at = buffer_text(&log); (at = strstr(at, text)); at++) {
-        count++;
+    for (char *rest = log.data, *line = NULL; (line = strsep(&rest, "\n"));) {
+        count += strstr(line, text) && strstr(line, other);
     }
     return count;
 }
@@ -62,7 +63,7 @@ static int log_job(const cJSON *job)
     struct error err = {0};
     AUTO_CLOSE int fd = open("jobs", O_WRONLY | O_CREAT | O_APPEND, 0600);
     BUG_UNLESS(json_line_write(fd, job, &err));
-    return count_logged(line) - 1;
+    return count_logged(line, "") - 1;
 }
 
 static void set(cJSON *object, const char *key, cJSON *value)
@@ -102,7 +103,9 @@ static cJSON *make_result(const cJSON *job, const cJSON *script)
     }
     if (json_member(script, "later")) {
         AUTO_FREE char *source = json_print(json_member(job, "source"));
-        set_all(result, cJSON_GetArrayItem(json_member(script, "later"), count_logged(source) - 2));
+        AUTO_FREE char *kind = string_format("\"kind\":\"%s\"", json_string_or(job, "kind", ""));
+        set_all(result,
+                cJSON_GetArrayItem(json_member(script, "later"), count_logged(source, kind) - 2));
     }
     return result;
 }
@@ -188,7 +191,10 @@ static bool introduce(int gpu)
     cJSON_AddStringToObject(identity, "backend", emulated ? "emulator" : "cuda");
     cJSON_AddStringToObject(identity, "device",
                             emulated ? "emulator" : cJSON_GetArrayItem(gpus, gpu)->valuestring);
-    cJSON_AddStringToObject(identity, "toolchain", "13.0");
+    AUTO_BUFFER struct buffer toolchain = {0};
+    cJSON_AddStringToObject(
+        identity, "toolchain",
+        file_read("toolchain", &toolchain, &(struct error){0}) ? buffer_text(&toolchain) : "13.0");
 
     AUTO_FREE char *own_flag = string_format("broken-%d", gpu);
     bool works = access("broken", F_OK) != 0 && access(own_flag, F_OK) != 0;
@@ -196,6 +202,7 @@ static bool introduce(int gpu)
                                      : cJSON_Parse("{\"message\":\"the GPU fell off the bus\"}");
     cJSON_AddStringToObject(message, "type", works ? "ready" : "failed");
     json_add_integer(message, "gpus", cJSON_GetArraySize(gpus));
+    json_add_integer(message, "cost_model", scripted_number("cost-model", 1));
     json_add_integer(message, "slots", scripted_number("slots", 1));
     return json_line_write(STDOUT_FILENO, message, &(struct error){0}) && works;
 }

@@ -266,20 +266,54 @@ static void open_stored_site(const char *stem)
                         "accepted accepted");
 }
 
-static void every_stored_site_opens_whole(NO_STATE)
+static void carry_stored_site_over(const char *stem)
+{
+    site_write("board-jobs", "");
+    start_stored_site(stem, "an earlier one");
+    const char *const results[] = {"/contests/1/scoreboard", "/screens/2/candidates"};
+    const char *before[] = {get(OLGA, results[0]).body, get(OLGA, results[1]).body};
+    assert_string_equal(each(get(ADA, "/ranking"), "entries", "points"), "100 81.3 50");
+    site_open_gate();
+    const char *path = "/problems/vector-add/leaderboard?board=1";
+    while (strcmp(at(get(ADA, path), "waiting"), "absent") != 0) {
+    }
+    struct reply board = get(ADA, "/problems/vector-add/leaderboard");
+    assert_at(board, "board.current", "true");
+    assert_string_equal(each(board, "entries", "user"), "dan ada bob");
+    assert_string_equal(each(board, "entries", "time_us"), "10 12.5 20");
+    assert_at(board, "me.submission", "1");
+    assert_at(board, "me.published", "true");
+    for (size_t i = 0; i < ARRAY_COUNT(results); i++) {
+        assert_string_equal(get(OLGA, results[i]).body, before[i]);
+    }
+}
+
+static void for_each_stored_site(void (*check)(const char *stem))
 {
     glob_t found;
     assert_int_equal(glob("tests/server/stored/*.db", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        open_stored_site(text("%.*s", (int)strcspn(found.gl_pathv[i], "."), found.gl_pathv[i]));
+        check(text("%.*s", (int)strcspn(found.gl_pathv[i], "."), found.gl_pathv[i]));
     }
     globfree(&found);
+}
+
+static void every_stored_site_opens_whole(NO_STATE)
+{
+    for_each_stored_site(open_stored_site);
+}
+
+static void every_stored_site_is_carried_over_to_a_new_version(NO_STATE)
+{
+    for_each_stored_site(carry_stored_site_over);
 }
 
 int main(void)
 {
     const struct CMUnitTest storing[] = {EVENT_TEST(store_a_site)};
-    const struct CMUnitTest tests[] = {EVENT_TEST(every_stored_site_opens_whole)};
+    const struct CMUnitTest tests[] = {
+        EVENT_TEST(every_stored_site_opens_whole),
+        EVENT_TEST(every_stored_site_is_carried_over_to_a_new_version)};
     return getenv("WARPJUDGE_STORE") ? cmocka_run_group_tests(storing, NULL, NULL)
                                      : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -215,7 +215,9 @@ export interface Hazard {
 /** x, y and z. */
 export type Dim3 = number[];
 
-/** Results that can be compared: one problem version, device model and toolchain. */
+/**
+ * Results that can be compared: one problem version, device model, toolchain and cost model.
+ */
 export interface Board {
   id: number;
   problem: string;
@@ -230,9 +232,11 @@ export interface Board {
   /** Of the installed version of the problem. */
   current: boolean;
   /**
-   * Present where the emulator's board is ranked by modelled cost: the one model whose costs
-   * count.
+   * It is not current, or the judges of its device now have another toolchain or cost model. Its
+   * entries are carried over.
    */
+  superseded: boolean;
+  /** Present where the emulator's board is ranked by modelled cost. */
   cost_model?: number;
 }
 
@@ -306,7 +310,32 @@ export interface Standing {
    * Present if so: its time is below the author's best, but it is not faster beyond the noise.
    */
   inside_noise?: boolean;
+  /** Present if it was carried over to this board: its time when it was judged again. */
+  carried_us?: number;
+  /** The same for a modelled cost. */
+  carried_cost?: number;
   baseline?: Baseline;
+}
+
+/**
+ * The last time that a ranked submission was judged again, to carry it over to a newer board.
+ * It is on that board if the result is `ranked`.
+ */
+export interface CarryOver {
+  board: Board;
+  finished_ms: number;
+  result: Result;
+}
+
+/** Present while the reader waits to be carried over, or has an entry that dropped out. */
+export interface OwnCarryOver {
+  waiting: boolean;
+  /** Their best entry that failed for this board, until they submit one that is ranked. */
+  dropped_out?: {
+    submission: number;
+    /** accepted, if its time could not be believed. */
+    verdict: Verdict;
+  };
 }
 
 export interface Standings {
@@ -314,7 +343,7 @@ export interface Standings {
   user: string;
   /**
    * For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's best
-   * current board. Ties score alike.
+   * board that is not superseded, or that one waits to be carried over from. Ties score alike.
    */
   points: number;
   solved: number;
@@ -329,6 +358,12 @@ export interface Leaderboard {
   total: number;
   entries: Entry[];
   me?: Entry;
+  /**
+   * Present if any: the people on superseded boards of this problem and device whose entries are
+   * still to be judged again.
+   */
+  waiting?: number;
+  my_carry_over?: OwnCarryOver;
   leader_us?: number;
   leader_cost?: number;
   baseline?: Baseline;
