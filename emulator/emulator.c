@@ -14,6 +14,9 @@
 // A kernel that waits for other blocks may count on what an H100 holds resident, up to this.
 #define MAX_RESIDENT_BYTES GIB
 
+// Enough for two of each order of warps to meet.
+#define OVERLAPPED_BLOCKS 4
+
 struct helper {
     struct emulator *emulator;
     pthread_t thread;
@@ -195,6 +198,8 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
     grid.launch = launch = mode == METER_WORK ? launch : &unmetered;
     make_room(&grid);
     grid.watch = launch->analysis || launch->meter ? watch_begin(&grid) : NULL;
+    grid.schedule = grid.watch ? 0 : launch->schedule;
+    grid.overlapped_blocks = grid.schedule % 2 ? OVERLAPPED_BLOCKS : 0;
     bool may_share =
         !grid.watch && mode == METER_LAUNCHES && emulator->helper_count && grid.block_count > 1;
     emulator->wake_at_ns = may_share ? clock_monotonic_ns() + SOLO_NS : 0;

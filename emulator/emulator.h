@@ -71,7 +71,10 @@ struct emulator_launch {
     const void *parameters;                // laid out as emulator_kernel_describe says
     const struct emulator_region *regions; // sorted by address; margins do not overlap
     size_t region_count;
-    bool cooperative;          // all blocks are resident, and grid.sync() works
+    bool cooperative; // all blocks are resident, and grid.sync() works
+    // With 0, or where the launch is watched, warps and blocks start in the order of their numbers.
+    // Any other picks an order that a GPU may have too, and that brings out races.
+    uint32_t schedule;
     struct analysis *analysis; // gains what the launch does, at a cost in speed; may be NULL
     struct meter *meter;       // the same
 };

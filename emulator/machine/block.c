@@ -10,6 +10,8 @@
 #define IDLE_ROUNDS 6
 // Turns after which a block is taken to wait even though it was never seen to spin.
 #define LONG_TURNS 256
+// A block whose warps yield is never taken to wait, so they must stop some time.
+#define WARP_YIELDS 4096
 
 struct block *block_new(struct worker *worker)
 {
@@ -52,7 +54,7 @@ size_t block_memory_bytes(const struct grid *grid)
            (grid->launch->analysis ? hazards_block_bytes(grid) : 0);
 }
 
-static void start_warp(struct block *block, uint32_t index, char *memory)
+static void start_warp(struct block *block, uint32_t index, char *memory, bool overlaps)
 {
     const struct grid *grid = block->worker->grid;
     struct warp *warp = &block->warps[index];
@@ -67,7 +69,8 @@ static void start_warp(struct block *block, uint32_t index, char *memory)
     warp->at_barrier = warp->at_collective = warp->passed_over = warp->impatience = 0;
     warp->copies.count = 0;
     warp->fuel = TURN_FUEL;
-    warp->spinning = false;
+    warp->yields = overlaps ? WARP_YIELDS : 0;
+    warp->spinning = warp->before_store = false;
     warp->barrier = -1;
     warp->index = index;
     warp->split_at = warp->polled = 0;
@@ -93,6 +96,8 @@ bool block_start(struct block *block, uint64_t number)
         return false;
     }
     uint32_t poison = poison_of_turn(number);
+    bool overlaps = number < grid->overlapped_blocks;
+    block->reversed = grid->schedule && (grid->schedule + number) % 2;
     for (int axis = 0; axis < 3; axis++) {
         block->index[axis] = number % grid->launch->grid[axis];
         number /= grid->launch->grid[axis];
@@ -107,7 +112,7 @@ bool block_start(struct block *block, uint64_t number)
     }
     char *memory = block->shared + align_up(grid->shared_end, MEMORY_ALIGNMENT);
     for (uint32_t i = 0; i < grid->warp_count; i++) {
-        start_warp(block, i, memory + i * warp_memory_bytes(grid));
+        start_warp(block, i, memory + i * warp_memory_bytes(grid), overlaps);
     }
     memory += grid->warp_count * warp_memory_bytes(grid);
     block->clock = NULL;
@@ -152,7 +157,7 @@ static unsigned run_round(struct block *block)
     unsigned turns = 0;
     bool exits = false;
     for (uint32_t i = 0, count = block->worker->grid->warp_count; i < count; i++) {
-        struct warp *warp = &block->warps[i];
+        struct warp *warp = &block->warps[block->reversed ? count - 1 - i : i];
         if (warp->ready) {
             turns |= 1U << warp_run(warp);
             block->live_warps -= warp->gone == ALL_LANES;
@@ -175,6 +180,9 @@ enum block_state block_run(struct block *block)
         }
         if (!turns && !barrier_excuse_exited(block, true)) {
             report_deadlock(block);
+        }
+        if (turns & 1U << TURN_YIELDED) {
+            return BLOCK_ADVANCING;
         }
         bool spun = turns & 1U << TURN_SPINNING;
         if ((turns & 1U << TURN_TIRED) || (spun && block->saw_change)) {

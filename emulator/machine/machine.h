@@ -56,11 +56,13 @@ struct warp {
     uint32_t offering;    // the lanes that meet in the collective being performed
     uint32_t fuel;        // backward branches left in this turn
     uint32_t impatience;  // grows with each turn in which the same lanes get nowhere
-    bool spinning;        // has seen nothing new in memory
-    int barrier;          // the one that the whole warp has arrived at, or -1
-    uint32_t index;       // in its block
-    uint32_t split_at;    // when watched, the last branch that divided the whole warp
-    uint64_t polled;      // when watched, the address of its last access if that was a poll
+    uint32_t yields;   // how many more of its stores it lets the other warps and blocks go before
+    bool before_store; // it has stopped for that
+    bool spinning;     // has seen nothing new in memory
+    int barrier;       // the one that the whole warp has arrived at, or -1
+    uint32_t index;    // in its block
+    uint32_t split_at; // when watched, the last branch that divided the whole warp
+    uint64_t polled;   // when watched, the address of its last access if that was a poll
     struct block *block;
     const struct grid *grid;
     char *local;                           // each lane's memory in turn
@@ -86,6 +88,7 @@ struct block {
     uint32_t index[3];
     uint32_t live_warps;
     uint32_t turns;
+    bool reversed;   // its last warp goes first
     bool saw_change; // a poll in this round found something new
     char *shared;    // from shared address 0
     struct barrier barriers[BARRIERS];
@@ -126,6 +129,8 @@ struct grid {
     uint32_t shared_end;
     uint32_t local_stride;
     uint32_t max_resident;
+    uint32_t schedule;
+    uint32_t overlapped_blocks; // so many start together, last first, and take turns at stores
     size_t block_bytes;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
     struct emulator_report *report;
@@ -206,6 +211,7 @@ enum turn {
     TURN_OVER,     // no lane can go on
     TURN_SPINNING, // lanes wait for memory to change
     TURN_TIRED,    // lanes have had their share of time
+    TURN_YIELDED,  // lanes are about to store
 };
 
 enum turn warp_run(struct warp *warp);

@@ -112,7 +112,7 @@ static void leave_group(struct warp *warp, const struct instruction *in, uint32_
 }
 
 // Runs the group until it must be chosen anew. Returns the lanes whose turn is over, if any.
-ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool watched)
+ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool watched, bool yields)
 {
     const struct instruction *code = warp->grid->program->code.items;
     uint32_t depth = group.position - POSITION_PC(group.position);
@@ -121,6 +121,9 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool wat
         code + (ahead <= MAX_INSTRUCTIONS ? ahead : warp->grid->program->code.count);
     const struct instruction *in = code + POSITION_PC(group.position);
     while (in < stop) {
+        if (yields && in->access & ACCESS_STORE && (warp->before_store = !warp->before_store)) {
+            break;
+        }
         if (!watched && __builtin_expect(in->plain, true)) {
             in->run(warp, in, group.lanes);
             in++;
@@ -159,19 +162,26 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool wat
     return 0;
 }
 
-ALWAYS_INLINE enum turn run_turn(struct warp *warp, bool watched)
+ALWAYS_INLINE enum turn run_turn(struct warp *warp, bool watched, bool yields)
 {
     while (warp->ready) {
-        uint32_t spent = run_group(warp, choose_group(warp), watched);
+        uint32_t spent = run_group(warp, choose_group(warp), watched, yields);
         if (spent) {
             return give_way(warp, spent);
+        }
+        if (yields && warp->before_store) {
+            warp->yields--;
+            return TURN_YIELDED;
         }
     }
     return TURN_OVER;
 }
 
-// The loop is compiled twice, so that the analyser costs the usual one nothing.
+// The loop is compiled three times, so that the others cost the usual one nothing.
 VECTORISED enum turn warp_run(struct warp *warp)
 {
-    return warp->grid->watch ? run_turn(warp, true) : run_turn(warp, false);
+    if (warp->grid->watch) {
+        return run_turn(warp, true, false);
+    }
+    return warp->yields ? run_turn(warp, false, true) : run_turn(warp, false, false);
 }

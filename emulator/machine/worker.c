@@ -54,12 +54,24 @@ static bool run_resident(struct worker *worker)
     return advanced;
 }
 
+// The first worker does this before any other has joined.
+static void admit_overlapped(struct worker *worker)
+{
+    while (worker->grid->next_block < worker->grid->overlapped_blocks && admit(worker)) {
+        struct block **blocks = worker->blocks.items;
+        struct block *newest = blocks[worker->resident - 1];
+        memmove(blocks + 1, blocks, (worker->resident - 1) * sizeof(struct block *));
+        blocks[0] = newest;
+    }
+}
+
 static void run_blocks(struct worker *worker, void (*between)(void *), void *context)
 {
     struct grid *grid = worker->grid;
     bool counted = true;
     uint64_t stalls = 0; // passes in a row in which no block on any thread got anywhere
     grid->advancing++;
+    admit_overlapped(worker);
     while (!grid->faulted && (worker->resident || admit(worker))) {
         bool advanced = run_resident(worker);
         if (advanced != counted) {

@@ -15,7 +15,8 @@ struct round {
     const struct problem *problem;
     const struct problem_case *chosen;
     uint64_t seed;
-    uint32_t poison; // fills the outputs and new allocations
+    uint32_t poison;   // fills the outputs and new allocations
+    uint32_t schedule; // as in struct emulator_launch
     struct instance instance;
     struct placement places[PROBLEM_MAX_ARGUMENTS];
     uint64_t staging_bytes;

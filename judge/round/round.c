@@ -59,6 +59,7 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
 void round_pass_arguments(const struct round *round, struct call *call)
 {
     call->setup.poison = round->poison;
+    call->setup.schedule = round->schedule;
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct argument *argument = &round->problem->arguments[i];
         const struct placement *at = &round->places[i];
@@ -94,15 +95,27 @@ static bool replay(const struct judging *judging, const struct round *round, boo
            (result_is_decided(&again.result) || referee_rule(judging->slot, round, ruling, err));
 }
 
-// Tells code that trusts what unset memory holds from code that is simply wrong. A NaN says most
-// about an answer, so the ruling on that is the one to show where there is a choice.
+// Tells code that races, or trusts what unset memory holds, from code that is simply wrong. A NaN
+// says most about an answer, so the ruling on that is the one to show where there is a choice.
 static bool explain_wrong_answer(struct judging *judging, const struct round *round,
                                  struct ruling ruling, struct error *err)
 {
+    struct round in_order = *round;
+    in_order.schedule = 0;
+    struct ruling again = ruling;
+    if (round->schedule && !replay(judging, &in_order, false, &again, err)) {
+        return false;
+    }
+    if (again.wrong_argument < 0) {
+        wrong_answer_explain(judging, round, &ruling, PASSES_IN_ORDER);
+        return true;
+    }
     struct round with_nan = *round;
     with_nan.poison = POISON_WORD;
-    struct ruling again = ruling;
-    if (round->poison != POISON_WORD && !replay(judging, &with_nan, false, &again, err)) {
+    again = ruling;
+    // A replay that ended badly has stopped the executor.
+    if (round->poison != POISON_WORD && judging->executor->helper &&
+        !replay(judging, &with_nan, false, &again, err)) {
         return false;
     }
     if (again.wrong_argument < 0) {
@@ -111,7 +124,6 @@ static bool explain_wrong_answer(struct judging *judging, const struct round *ro
     }
     ruling = again;
     const struct argument *wrong = &round->problem->arguments[ruling.wrong_argument];
-    // A replay that ended badly has stopped the executor.
     if (wrong->role == ROLE_OUTPUT && !wrong->zeroed && judging->executor->helper &&
         !replay(judging, &with_nan, true, &again, err)) {
         return false;
@@ -182,12 +194,13 @@ bool round_play(struct judging *judging, const struct round *round, struct round
 bool round_run(struct judging *judging, const struct problem_case *chosen,
                struct round_measure *measure, struct error *err)
 {
-    uint32_t poison = poison_of_turn(judging->seeds_drawn);
+    uint64_t turn = judging->seeds_drawn;
     struct round round;
     if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
         return false;
     }
-    round.poison = poison;
+    round.poison = poison_of_turn(turn);
+    round.schedule = judging->judge->device.emulated && !judging->analysed ? (uint32_t)turn : 0;
     return round_play(judging, &round, measure, err);
 }
 

@@ -33,6 +33,7 @@ MUST_USE bool round_call(struct judging *judging, struct call *call, struct call
 // What came of playing a wrong round again.
 enum passes {
     PASSES_NEVER,
+    PASSES_IN_ORDER,   // of warps and blocks
     PASSES_WITH_ZEROS, // in the outputs
     PASSES_WITH_NAN,   // as the poison
 };

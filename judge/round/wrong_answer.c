@@ -76,7 +76,12 @@ static void add_likely_cause(struct judging *judging, const struct argument *arg
     const struct comparison *found = &ruling->comparison;
     struct result *result = &judging->result;
     const char *name = argument->name;
-    if (passes == PASSES_WITH_NAN && found->got_poison) {
+    if (passes == PASSES_IN_ORDER) {
+        result_say(result,
+                   "\nThe same inputs passed when warps and blocks ran in another order, so the "
+                   "code has a race. Threads that share data need __syncthreads() within a block, "
+                   "and an atomic or a second launch between blocks.");
+    } else if (passes == PASSES_WITH_NAN && found->got_poison) {
         result_say(result,
                    "\nThat is what unset memory held, and an output or a new allocation may "
                    "hold anything. Give each element a first value before you take a "

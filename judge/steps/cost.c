@@ -99,6 +99,7 @@ static bool run_large(struct judging *judging, struct costing *costing, struct e
 {
     bool repeats = must_repeat(costing);
     struct round round = repeats ? costing->large : with_secret_inputs(judging, &costing->large);
+    round.schedule = 1;
     return meter_round(judging, costing, LARGE, repeats ? METER_LAUNCHES_IN_ORDER : METER_LAUNCHES,
                        &round, err);
 }

@@ -44,7 +44,7 @@ static struct result_case_group *group_of(const struct problem *problem,
                                         measures.largest_elements > LARGE_ELEMENTS)) {
         return &groups->large;
     }
-    return has_a_least_size(problem, chosen) ? &groups->edges : &groups->small;
+    return chosen->pattern || has_a_least_size(problem, chosen) ? &groups->edges : &groups->small;
 }
 
 // Readies `rest` for another call. It is left decided if it has no time for one.

@@ -44,8 +44,9 @@ struct round_setup {
     bool timed;
     bool analysed;
     bool traced;
-    bool tolerant;   // a failed call is an error code for the program, not a verdict
-    uint32_t poison; // what new allocations hold, or 0 for POISON_WORD
+    bool tolerant;     // a failed call is an error code for the program, not a verdict
+    uint32_t poison;   // what new allocations hold, or 0 for POISON_WORD
+    uint32_t schedule; // as in struct emulator_launch
     uint32_t region_count;
     struct region regions[ROUND_MAX_REGIONS];
 };

@@ -73,6 +73,8 @@ void *rig_buffer(struct rig *rig, const char *name, size_t bytes)
     return buffer;
 }
 
+uint32_t rig_schedule;
+
 enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted)
 {
     struct emulator_launch launch = {.kernel = emulator_kernel_find(rig->module, wanted.kernel),
@@ -96,6 +98,7 @@ enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted)
         memcpy(parameters + info.parameters[i].offset, &wanted.arguments[i], bytes < 8 ? bytes : 8);
     }
     launch.parameters = parameters;
+    launch.schedule = rig_schedule;
     emulator_launch(rig->emulator, &launch, &rig->report);
     return rig->report.fault;
 }

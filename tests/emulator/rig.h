@@ -27,6 +27,9 @@ struct rig_launch {
     struct analysis *analysis;
 };
 
+// Of every launch. It starts as 0.
+extern uint32_t rig_schedule;
+
 struct rig rig_new(int threads);
 void rig_free(struct rig *rig);
 #define AUTO_RIG CLEANUP(rig_free)

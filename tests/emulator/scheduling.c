@@ -150,5 +150,9 @@ int main(void)
         cmocka_unit_test(named_barriers_count_their_own_threads),
         cmocka_unit_test(atomics_hold_across_host_threads),
     };
-    return RUN_ON_BOTH_BUILDS(tests);
+    int failed = 0;
+    for (rig_schedule = 0; rig_schedule < 3; rig_schedule++) {
+        failed += RUN_ON_BOTH_BUILDS(tests);
+    }
+    return failed;
 }

@@ -170,6 +170,7 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .regions = regions,
         .region_count = launch->region_count,
         .cooperative = shape->cooperative,
+        .schedule = device->schedule,
         .analysis = device->analysis,
         .meter = device->meter,
     };

@@ -209,6 +209,7 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
         return false;
     }
 
+    session->device->schedule = setup->schedule;
     session->device->analysis = setup->analysed ? &session->analysis : NULL;
     session->mailbox->timed = setup->timed;
     timeline_begin(session->timeline, setup->timed);
