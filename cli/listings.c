@@ -63,6 +63,14 @@ static enum exit_status list(const struct invocation *invocation, const struct r
     return EXIT_OK;
 }
 
+static const char *mark_of(const cJSON *submission)
+{
+    if (json_bool_or(submission, "disqualified", false)) {
+        return "  disqualified";
+    }
+    return json_bool_or(submission, "dropped_out", false) ? "  dropped out" : "";
+}
+
 static void print_submissions(const cJSON *reply)
 {
     const cJSON *rows = json_member(reply, "submissions");
@@ -78,7 +86,7 @@ static void print_submissions(const cJSON *reply)
                date_of(row).text, json_string_or(row, "kind", ""),
                json_string_or(row, "problem", "-"),
                json_string_or(row, "verdict", json_string_or(row, "status", "")), time_of(row).text,
-               json_bool_or(row, "disqualified", false) ? "  disqualified" : "");
+               mark_of(row));
     }
     if (json_member(reply, "next_before")) {
         printf("Older ones: --before %.0f\n", json_number_or(reply, "next_before", 0));
@@ -161,6 +169,22 @@ static void print_entries(const cJSON *reply)
     print_baseline(baseline);
 }
 
+static void print_carry_over(const cJSON *reply)
+{
+    const cJSON *own = json_member(reply, "my_carry_over");
+    const cJSON *dropped = json_member(own, "dropped_out");
+    if (json_member(reply, "waiting")) {
+        printf("Waiting to be carried over from a superseded board: %.0f%s\n",
+               json_number_or(reply, "waiting", 0),
+               json_bool_or(own, "waiting", false) ? ", including you" : "");
+    }
+    if (dropped) {
+        printf("Your entry failed when it was judged again: `warpjudge submissions --id %.0f` says "
+               "why\n",
+               json_number_or(dropped, "submission", 0));
+    }
+}
+
 static void print_board(const cJSON *reply)
 {
     const cJSON *board = json_member(reply, "board");
@@ -172,6 +196,7 @@ static void print_board(const cJSON *reply)
            json_number_or(reply, "total", 0), "RANK", "NAME",
            json_member(board, "cost_model") ? "      COST" : " TIME (µs)", "SENT");
     print_entries(reply);
+    print_carry_over(reply);
     const cJSON *boards = json_member(reply, "boards");
     const cJSON *other = NULL;
     cJSON_ArrayForEach (other, boards) {

@@ -55,6 +55,11 @@ SELECT *, coalesce(original_id, id) AS submission_id FROM submissions
 WHERE board_id IS NOT NULL AND fit IS NOT 0 AND disqualified_reason IS NULL
     AND user_id NOT IN (SELECT subject_id FROM erasures WHERE kind = 'account');
 
+-- The history of a board's record is read from this index alone.
+DROP INDEX submissions_by_score;
+CREATE INDEX submissions_by_score ON submissions (board_id, score, original_id)
+    WHERE board_id IS NOT NULL;
+
 -- For each entry, the row of `submissions` that speaks for it now: itself, or one of its reruns.
 CREATE VIEW latest_runs AS
 SELECT id AS entry_id,

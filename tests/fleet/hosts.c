@@ -309,6 +309,50 @@ static void nonsense_from_the_broker_harms_nothing(NO_STATE)
     assert_string_equal(jobs_taken(), "1 2 ");
 }
 
+#define BOARD "/problems/vector-add/leaderboard"
+
+static void await_board(const char *member, const char *value)
+{
+    while (strcmp(at(get(NULL, BOARD), member), value) != 0) {
+        yield_briefly();
+    }
+}
+
+// Two answers, so that the site has had a whole turn at that time.
+static const char *superseded_at(int minutes)
+{
+    site_set_clock(minutes * 60000);
+    get(NULL, BOARD);
+    return each(get(NULL, BOARD), "boards", "superseded");
+}
+
+static void board_is_carried_over_only_once_its_toolchain_has_left_the_fleet(NO_STATE)
+{
+    site_write("board-jobs", "");
+    start_site(LONG_LEASE_MS);
+    struct child *old = start_host("old", ONE_GPU);
+    solve(root, "'time_us':20");
+    host_write("new", "toolchain", "13.1");
+    start_host("new", ONE_GPU);
+    await_judges(root, "state", "idle idle");
+    assert_string_equal(superseded_at(60), "false");
+
+    assert_int_equal(write(old->input, "", 1), 1);
+    child_stop(old, 0);
+    await_judges(root, "toolchain", "13.1");
+    assert_string_equal(superseded_at(60), "false");
+    assert_string_equal(superseded_at(69), "false");
+    assert_string_equal(jobs_taken(), "1 ");
+    site_set_clock(70 * 60000);
+    await_board("board.toolchain", "13.1");
+    assert_at(get(NULL, BOARD), "entries.0.submission", "1");
+
+    start_host("old", ONE_GPU);
+    await_board("boards.1.superseded", "false");
+    assert_string_equal(superseded_at(600), "false false");
+    assert_string_equal(jobs_taken(), "1 2 ");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -324,6 +368,7 @@ int main(int argc, char **argv)
         FLEET_TEST(restarted_server_finds_its_hosts_and_voids_old_tickets),
         FLEET_TEST(host_stops_after_its_jobs_or_hands_them_back),
         FLEET_TEST(host_fetches_the_servers_version_or_declines),
+        FLEET_TEST(board_is_carried_over_only_once_its_toolchain_has_left_the_fleet),
         FLEET_TEST(nonsense_from_the_broker_harms_nothing),
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");

@@ -96,12 +96,41 @@ function Entries({ board, page }: { board: Board; page: Leaderboard }) {
   );
 }
 
+function CarryOver({ board, page }: { board: Board; page: Leaderboard }) {
+  const { waiting, my_carry_over: mine } = page;
+  return (
+    <>
+      {board.superseded && (
+        <Notice tone="warn">
+          {board.current
+            ? "This board is of a version of CUDA or a cost model that the site no longer uses."
+            : "This board is of an earlier version of the problem."}
+        </Notice>
+      )}
+      {waiting && (
+        <Notice>
+          {plural(waiting, "person is", "people are")} waiting to be carried over to{" "}
+          {board.superseded ? "a new" : "this"} board{mine?.waiting && ", including you"}. The site
+          judges their entries again in the background, and they keep their points meanwhile.
+        </Notice>
+      )}
+      {mine?.dropped_out && (
+        <Notice tone="warn">
+          Your entry <SubmissionLink id={mine.dropped_out.submission} /> failed when it was judged
+          again, so it is not on this board. Open it to see why.
+        </Notice>
+      )}
+    </>
+  );
+}
+
 export function BoardTab({ slug }: { slug: string }) {
   const [boardId, setBoardId] = useQuery("board");
   const [offset, setOffset] = useState(0);
   const leaderboard = useResource(api.leaderboard, slug, boardId, offset);
+  const waiting = leaderboard.data?.waiting;
   const confirming = leaderboard.data?.entries.some((entry) => entry.confirming);
-  useWhileConfirming(confirming, leaderboard.reload);
+  useWhileConfirming(confirming === true || waiting !== undefined, leaderboard.reload);
 
   function content(page: Leaderboard) {
     const { board, boards, entries, total } = page;
@@ -129,13 +158,11 @@ export function BoardTab({ slug }: { slug: string }) {
         {!board.timed && (
           <Notice>
             {board.cost_model
-              ? "The emulator measures no time, so a modelled cost ranks this board. An entry without one comes last, until it is submitted again."
+              ? "The emulator measures no time, so a modelled cost ranks this board."
               : "The emulator checks answers but measures no time, so this is the order of solving."}
           </Notice>
         )}
-        {!board.current && (
-          <Notice tone="warn">This board is of an earlier version of the problem.</Notice>
-        )}
+        <CarryOver board={board} page={page} />
         <Entries board={board} page={page} />
         {board.timed && total > 1 && (
           <p class="muted small">
@@ -145,7 +172,7 @@ export function BoardTab({ slug }: { slug: string }) {
         )}
         <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
         {(board.timed || board.cost_model) && (
-          <RecordPlot key={confirming} slug={slug} board={board.id} />
+          <RecordPlot key={`${confirming} ${waiting}`} slug={slug} board={board.id} />
         )}
       </div>
     );
