@@ -107,6 +107,15 @@ bool carry_over_advance(struct db *db, const struct board *board, int64_t user_i
     return txn_commit(&txn, err);
 }
 
+bool carry_over_owns_job(struct db *db, int64_t job_id, bool *owns, struct error *err)
+{
+    return query_exists(
+        db,
+        SQL("SELECT 1 FROM submissions WHERE id = ? AND purpose = ? AND original_id",
+            INTEGER(job_id), TEXT(purpose_name(PURPOSE_SITE))),
+        owns, err);
+}
+
 // Whoever has nothing left to judge is carried over in the same transaction.
 static bool release_job(struct db *db, int64_t job_id, struct error *err)
 {

@@ -14,6 +14,7 @@ MUST_USE bool board_set_retired(struct db *db, int64_t board_id, bool retired, s
 MUST_USE bool carry_over_advance(struct db *db, const struct board *board, int64_t user_id,
                                  int64_t now_ms, bool *queued, struct error *err);
 
+MUST_USE bool carry_over_owns_job(struct db *db, int64_t job_id, bool *owns, struct error *err);
 // Puts a finished job on the board that it was judged for. *recorded is false, and nothing is
 // changed, if that board is superseded or has the entry already.
 MUST_USE bool carry_over_record(struct db *db, int64_t job_id, const struct board_key *judged,

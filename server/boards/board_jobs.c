@@ -51,7 +51,9 @@ bool board_jobs_settle(struct db *db, int64_t job_id, const struct board_key *ju
         return false;
     }
     if (!job.board_id) {
-        return carry_over_settle(db, job_id, judged, result, now_ms, err);
+        bool carries = false;
+        return carry_over_owns_job(db, job_id, &carries, err) &&
+               (!carries || carry_over_settle(db, job_id, judged, result, now_ms, err));
     }
     bool usable = job.outdated;
     if (job.on_its_board && !job.outdated &&

@@ -243,17 +243,23 @@ static void replace_practice_version(struct buffer *answers, const char *stored,
     }
 }
 
-static void open_stored_site(const char *stem)
+static const char *installed_practice_version(void)
 {
     struct error err;
     AUTO_PROBLEM struct problem *practised = NULL;
+    assert_ok(catalogue_load_one(NULL, "vector-add", &practised, &err), err);
+    return text("%s", practised->version);
+}
+
+static void open_stored_site(const char *stem)
+{
+    struct error err;
+    const char *version = installed_practice_version();
     AUTO_BUFFER struct buffer recorded = {0};
     AUTO_JSON cJSON *answers = NULL;
-    assert_ok(catalogue_load_one(NULL, "vector-add", &practised, &err) &&
-                  file_read(text("%s.json", stem), &recorded, &err),
-              err);
-    const char *stored = start_stored_site(stem, practised->version);
-    replace_practice_version(&recorded, stored, practised->version);
+    assert_ok(file_read(text("%s.json", stem), &recorded, &err), err);
+    const char *stored = start_stored_site(stem, version);
+    replace_practice_version(&recorded, stored, version);
     assert_ok(json_parse(recorded.data, recorded.bytes, &answers, &err), err);
     for (const cJSON *answer = answers->child; answer; answer = answer->next) {
         const cJSON *who = answer->child;
@@ -288,6 +294,21 @@ static void carry_stored_site_over(const char *stem)
     }
 }
 
+static void carry_stored_site_to_a_new_model(const char *stem)
+{
+    site_write("board-jobs", "");
+    site_write("emulator", "");
+    site_write("cost-model", "2");
+    start_stored_site(stem, installed_practice_version());
+    site_open_gate();
+    const char *path = "/problems/vector-add/leaderboard";
+    while (strcmp(at(get(NULL, "/submissions/6"), "standing.board.cost_model"), "2") != 0) {
+    }
+    assert_at(get(as("cy"), path), "me.submission", "6");
+    assert_at(get(NULL, text("%s?board=1", path)), "board.superseded", "false");
+    assert_at(get(NULL, text("%s?board=2", path)), "board.superseded", "true");
+}
+
 static void for_each_stored_site(void (*check)(const char *stem))
 {
     glob_t found;
@@ -308,12 +329,18 @@ static void every_stored_site_is_carried_over_to_a_new_version(NO_STATE)
     for_each_stored_site(carry_stored_site_over);
 }
 
+static void every_stored_site_is_carried_over_to_a_new_cost_model(NO_STATE)
+{
+    for_each_stored_site(carry_stored_site_to_a_new_model);
+}
+
 int main(void)
 {
     const struct CMUnitTest storing[] = {EVENT_TEST(store_a_site)};
     const struct CMUnitTest tests[] = {
         EVENT_TEST(every_stored_site_opens_whole),
-        EVENT_TEST(every_stored_site_is_carried_over_to_a_new_version)};
+        EVENT_TEST(every_stored_site_is_carried_over_to_a_new_version),
+        EVENT_TEST(every_stored_site_is_carried_over_to_a_new_cost_model)};
     return getenv("WARPJUDGE_STORE") ? cmocka_run_group_tests(storing, NULL, NULL)
                                      : cmocka_run_group_tests(tests, NULL, NULL);
 }
