@@ -6,8 +6,13 @@ constexpr long D = 768, HEADS = 12, HEAD = 64, HIDDEN = 3072;
 constexpr long LN1 = 0, QKV = LN1 + 2 * D, ATTN = QKV + (D + 1) * 3 * D, LN2 = ATTN + (D + 1) * D,
                FC = LN2 + 2 * D, PROJ = FC + (D + 1) * HIDDEN;
 
-void prepare(float *, float *weights, int, Random)
+// In the shortest sequences, x and what attention adds to it are so faint that both epsilons matter.
+void prepare(float *x, float *weights, int seq_len, Random)
 {
+    if (seq_len <= 2) {
+        each(seq_len * D, [=] __device__(long i) { x[i] /= 256; });
+        each(LN2 - ATTN, [=] __device__(long i) { weights[ATTN + i] /= 256; });
+    }
     each(D, [=] __device__(long c) {
         weights[LN1 + c] += 1;
         weights[LN2 + c] += 1;

@@ -7,8 +7,13 @@ constexpr long KV = KV_HEADS * HEAD, QKV = D + 2 * KV;
 constexpr long RMS1 = 0, W_QKV = RMS1 + D, W_O = W_QKV + QKV * D, RMS2 = W_O + D * D,
                W_GATE = RMS2 + D, W_UP = W_GATE + HIDDEN * D, W_DOWN = W_UP + HIDDEN * D;
 
-void prepare(float *, float *weights, float *cosines, float *sines, int seq_len, Random)
+// In the shortest sequence, x and what attention adds to it are so faint that both epsilons matter.
+void prepare(float *x, float *weights, float *cosines, float *sines, int seq_len, Random)
 {
+    if (seq_len == 2) {
+        each(seq_len * D, [=] __device__(long i) { x[i] /= 256; });
+        each(RMS2 - W_O, [=] __device__(long i) { weights[W_O + i] /= 256; });
+    }
     each(D, [=] __device__(long c) {
         weights[RMS1 + c] += 1;
         weights[RMS2 + c] += 1;

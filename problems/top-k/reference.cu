@@ -1,11 +1,13 @@
 #include "reference.cuh"
 
-// A bell curve, in quarters so that values repeat. In half of the rounds all are negative.
+// A bell curve, in quarters so that values repeat. In half of the rounds all are negative. Where
+// many are kept, the winners lie side by side, or a multiple of any block's size apart.
 void prepare(float *input, int N, int k, Random random)
 {
     double shift = 3000 * random.stream(1).below(0, 2);
     each(N, [=] __device__(long i) {
-        input[i] = floor(4 * (input[i] + 100 * random.normal(i))) / 4 - shift;
+        bool wins = k > 512 && (labs(i - N / 3) < 256 || i % 8192 == 77);
+        input[i] = floor(4 * ((wins ? 1500 : input[i]) + 100 * random.normal(i))) / 4 - shift;
     });
 }
 

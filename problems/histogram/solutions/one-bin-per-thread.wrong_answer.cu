@@ -4,7 +4,7 @@ __global__ void count(const int* input, int* histogram, int N, int num_bins) {
     for (int bin = threadIdx.x; bin < num_bins; bin += blockDim.x) local[bin] = 0;
     __syncthreads();
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += gridDim.x * blockDim.x)
-        if (input[i] >= 0 && input[i] < num_bins) atomicAdd(&local[input[i]], 1);
+        atomicAdd(&local[input[i]], 1);
     __syncthreads();
     if (threadIdx.x < num_bins) atomicAdd(&histogram[threadIdx.x], local[threadIdx.x]);
 }
