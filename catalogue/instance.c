@@ -142,18 +142,3 @@ bool instance_draw(const struct problem *problem, const struct problem_case *cho
     return evaluate_amount(details->bytes, "bytes", scalars, &instance->bytes, err) &&
            evaluate_amount(details->operations, "operations", scalars, &instance->operations, err);
 }
-
-void instance_example_input(const struct problem_case *example, size_t argument, uint64_t elements,
-                            double *values)
-{
-    if (example->inputs[argument]) {
-        memcpy(values, example->inputs[argument], elements * sizeof *values);
-        return;
-    }
-    double names[PROBLEM_MAX_ARGUMENTS + 1];
-    memcpy(names, example->scalars, sizeof example->scalars);
-    for (uint64_t i = 0; i < elements; i++) {
-        names[PROBLEM_MAX_ARGUMENTS] = (double)i;
-        values[i] = formula_evaluate(example->input_formulas[argument], names);
-    }
-}

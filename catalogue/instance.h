@@ -33,7 +33,3 @@ struct instance {
 // the case alone. Fails with ERROR_INVALID where a formula gives a value that makes no sense.
 MUST_USE bool instance_draw(const struct problem *problem, const struct problem_case *chosen,
                             uint64_t seed, struct instance *instance, struct error *err);
-
-// Writes the `elements` values of an example's input, whether it lists them or gives a formula.
-void instance_example_input(const struct problem_case *example, size_t argument, uint64_t elements,
-                            double *values);

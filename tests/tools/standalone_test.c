@@ -9,8 +9,8 @@
 #include "tests/judge/fixture.h"
 #include "tests/scratch.h"
 
-// For those sizes, or else the problem's first example.
-static char *export(const char *slug, const char *source, const char *sizes)
+// For those sizes, or else the case with that label, or else the problem's first example.
+static char *export_case(const char *slug, const char *source, const char *sizes, const char *label)
 {
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *wanted = sizes ? cJSON_Parse(sizes) : NULL;
@@ -18,10 +18,17 @@ static char *export(const char *slug, const char *source, const char *sizes)
     struct buffer program = {0};
     struct error err;
     assert_ok(catalogue_load_one(NULL, slug, &problem, &err), err);
-    assert_ok(standalone_choose(problem, wanted, problem->cases[0].label, &chosen, &err), err);
+    assert_ok(
+        standalone_choose(problem, wanted, label ? label : problem->cases[0].label, &chosen, &err),
+        err);
     struct standalone standalone = {problem, &chosen, 1, source, strlen(source)};
     assert_ok(standalone_write(&standalone, &program, &err), err);
     return buffer_take(&program);
+}
+
+static char *export(const char *slug, const char *source, const char *sizes)
+{
+    return export_case(slug, source, sizes, NULL);
 }
 
 static void assert_plays(struct judge *judge, const char *program, int status, const char *printed)
@@ -51,6 +58,20 @@ static void a_wrong_answer_is_shown_with_the_examples_own_values(void **state)
     assert_plays(*state, program, 1,
                  "5 of the 6 elements of output are wrong, and 1 of those were never written.\n"
                  "The first is output[1]: expected 4, got 2,");
+}
+
+// The chain has infinite lengths. The faint tables replace what prepare made, and the rest is
+// drawn.
+static void a_pattern_replaces_the_prepared_input(void **state)
+{
+    AUTO_FREE char *right = fixture_read("problems/all-pairs-paths/solutions/plain.accepted.cu");
+    AUTO_FREE char *program = export_case("all-pairs-paths", right, NULL, "N=67 (one long chain)");
+    assert_plays(*state, program, 0, "accepted: N=67 (one long chain)\n");
+    AUTO_FREE char *wrong =
+        fixture_read("problems/embedding-norm/solutions/no-eps.wrong_answer.cu");
+    AUTO_FREE char *faint = export_case("embedding-norm", wrong, NULL,
+                                        "B=2, T=5, V=7, P=5, D=113 (so faint that eps matters)");
+    assert_plays(*state, faint, 1, "of the 1130 elements of output are wrong");
 }
 
 static void the_heading_says_where_the_solution_starts(NO_STATE)
@@ -89,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shaped_inputs_and_a_review_survive_an_awkward_source),
         cmocka_unit_test(a_wrong_answer_is_shown_with_the_examples_own_values),
+        cmocka_unit_test(a_pattern_replaces_the_prepared_input),
         cmocka_unit_test(the_heading_says_where_the_solution_starts),
         cmocka_unit_test(the_headings_command_builds_it_with_plain_nvcc),
     };
