@@ -29,6 +29,7 @@
 #define FILL_TODAYS                                                                                \
     "INSERT INTO judge_use VALUES (1, 1000, 0); INSERT INTO drains VALUES ('gone/0');"             \
     "INSERT INTO erasures VALUES ('runs', 2, 1);"                                                  \
+    "INSERT INTO carry_overs (board_id, user_id) VALUES (1, 2);"                                   \
     "INSERT INTO long_writes (action, event_id, user_id, created_ms) VALUES ('', 0, 0, 0);"
 
 static struct error err;
