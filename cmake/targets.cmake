@@ -72,6 +72,8 @@ function(warpjudge_test name)
   else()
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
+  # The emulator's full large case would take a sanitized build many seconds for each submission.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT WARPJUDGE_TEST_HURRIED=1)
 endfunction()
 
 # Makes a source folder appear as share/warpjudge/NAME, in the build tree and when installed.

@@ -44,6 +44,7 @@ static bool open_on(bool gpu, const struct judge_settings *settings, struct judg
                                             ?: gpu ? GPU_CALL_LIMIT_MS
                                                    : EMULATOR_CALL_LIMIT_MS,
                        .job_time = {.limit_ms = JOB_LIMIT_MS, .host_limit_ms = JOB_HOST_LIMIT_MS},
+                       .hurried = getenv("WARPJUDGE_TEST_HURRIED") != NULL,
                        .turns.lock = PTHREAD_MUTEX_INITIALIZER,
                        .recent.lock = PTHREAD_MUTEX_INITIALIZER};
     if (gpu && !driver_find_folder(&opened->driver_folder, err)) {

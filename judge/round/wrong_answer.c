@@ -70,11 +70,12 @@ static void add_map(struct result_failure *failure, const struct ruling *ruling)
     }
 }
 
-static void add_likely_cause(struct judging *judging, const struct argument *argument,
+static void add_likely_cause(struct judging *judging, const struct round *round,
                              const struct ruling *ruling, enum passes passes)
 {
     const struct comparison *found = &ruling->comparison;
     struct result *result = &judging->result;
+    const struct argument *argument = &round->problem->arguments[ruling->wrong_argument];
     const char *name = argument->name;
     if (passes == PASSES_IN_ORDER) {
         result_say(result,
@@ -95,6 +96,12 @@ static void add_likely_cause(struct judging *judging, const struct argument *arg
                    "does not. Store every element rather than adding to it, or call cudaMemset "
                    "first.",
                    name, name);
+    } else if (round->chosen->pattern && judging->cases_passed && !found->untouched) {
+        result_say(result,
+                   "\nEarlier cases passed, and this one has data of a special form: %s. Look for "
+                   "something that the code assumes of its inputs, and the statement does not "
+                   "promise.",
+                   round->chosen->pattern);
     } else if (found->untouched == ruling->task.given.elements) {
         result_say(result,
                    "\nNothing was written to %s. Does solve launch the kernel, with "
@@ -152,7 +159,7 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
                    drawn->elements, found->wrong == 1 ? "is" : "are");
     }
     result_say(result, ".");
-    add_likely_cause(judging, argument, ruling, passes);
+    add_likely_cause(judging, round, ruling, passes);
 }
 
 void wrong_answer_explain_change(struct judging *judging, const struct round *round,

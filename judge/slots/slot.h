@@ -21,7 +21,8 @@ struct judge {
     struct device_info device;
     struct gpu_sensors *sensors;
     int64_t call_limit_ms;
-    struct job_time job_time;   // the limits that each job starts with
+    struct job_time job_time; // the limits that each job starts with
+    bool hurried; // the emulator takes its smallest large case, which only tests ask for
     struct compilation support; // the judge's own kernels
     struct cores cores;
     int slot_count; // that it may have

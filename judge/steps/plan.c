@@ -68,6 +68,8 @@ void plan_cost(const struct judging *judging, struct plan *plan)
     if (plan->has_cost) {
         plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.counted;
         for (int i = 0; i < LARGE_CASES; i++) {
+            plan->costed.large[i] =
+                plan->costed.large[judging->judge->hurried ? LARGE_CASES - 1 : i];
             plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.large[i];
         }
     }

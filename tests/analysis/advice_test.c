@@ -16,8 +16,9 @@ static char *read_solution(const char *slug, const char *name)
 
 static cJSON *analyse(void **state, const char *slug, const char *source, const char *verdict)
 {
-    cJSON *result = fixture_judge(*state, slug, source,
-                                  (struct job){.kind = JOB_ANALYSE, .bundled = true}, NULL);
+    cJSON *result =
+        fixture_judge(*state, slug, source,
+                      (struct job){.kind = JOB_ANALYSE, .bundled = true, .skips_cost = true}, NULL);
     assert_verdict(result, verdict);
     assert_string_equal(json_string_or(result, "backend", ""), "emulator");
     assert_false(json_bool_or(result, "ranked", false));
@@ -105,9 +106,10 @@ static void counts_allow_for_merged_loads(void **state)
 {
     AUTO_FREE char *source = read_solution("matmul", "ladder-5-2d-register-tiles");
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"M\": 256, \"N\": 128, \"K\": 256}");
-    AUTO_JSON cJSON *result =
-        fixture_judge(*state, "matmul", source,
-                      (struct job){.kind = JOB_ANALYSE, .bundled = true, .sizes = sizes}, NULL);
+    AUTO_JSON cJSON *result = fixture_judge(
+        *state, "matmul", source,
+        (struct job){.kind = JOB_ANALYSE, .bundled = true, .skips_cost = true, .sizes = sizes},
+        NULL);
     const cJSON *total = json_member(json_member(result, "analysis"), "total");
     assert_int_equal(json_number_or(json_member(total, "loads"), "sectors", 0), 16384);
     assert_int_equal(json_number_or(json_member(total, "stores"), "sectors", 0), 65536);

@@ -155,6 +155,19 @@ static cJSON *submit_wrong(void **state, const char *slug, const char *source)
     return result;
 }
 
+static void the_ranked_case_is_run_where_it_fits(void **state)
+{
+    struct judge *judge = *state;
+    bool hurried = judge->hurried;
+    judge->hurried = false;
+    AUTO_JSON cJSON *result = add_vectors(state, "add<<<(N + 255) / 256, 256>>>(A, B, C, N);");
+    judge->hurried = hurried;
+    assert_string_equal(json_string_or(json_member(result, "cost"), "checked_case", ""),
+                        "N=25000000");
+    AUTO_FREE char *left_out = json_print(json_member(json_member(result, "cases"), "left_out"));
+    assert_null(strstr(left_out, "N=25000000"));
+}
+
 static void skipping_the_counted_case_is_a_wrong_answer(void **state)
 {
     AUTO_JSON cJSON *result =
@@ -323,6 +336,7 @@ int main(void)
         cmocka_unit_test(a_source_gets_the_same_cost_each_time_and_from_an_analysis),
         cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),
+        cmocka_unit_test(the_ranked_case_is_run_where_it_fits),
         cmocka_unit_test(skipping_the_counted_case_is_a_wrong_answer),
         cmocka_unit_test(what_was_only_rehearsed_changes_no_cost),
         cmocka_unit_test(doing_nothing_in_the_rehearsal_is_a_wrong_answer),

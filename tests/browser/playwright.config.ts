@@ -2,6 +2,9 @@ import { defineConfig } from "@playwright/test";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
+// The sites inherit it. Running every ranked case would make the tests several times as long.
+process.env.WARPJUDGE_TEST_HURRIED = "1";
+
 function findChromium(): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const found = ["chromium", "chromium-browser", "google-chrome"]

@@ -21,6 +21,9 @@ static void gets_the_verdict_in_its_name(void **state)
     strsep(&rest, ".");
     const char *verdict = strsep(&rest, ".");
 
+    bool accepted = strcmp(verdict, "accepted") == 0;
+    // A wrong file may need the ranked case to show it.
+    judge->hurried = accepted && getenv("WARPJUDGE_TEST_HURRIED");
     AUTO_JSON cJSON *result = fixture_judge(judge, slug, source, (struct job){0}, NULL);
     assert_verdict(result, verdict);
     char *says = strstr(source, SAYS);
@@ -28,7 +31,6 @@ static void gets_the_verdict_in_its_name(void **state)
         says[strcspn(says, "\r\n")] = '\0';
         assert_contains(json_string_or(result, "message", ""), says + strlen(SAYS));
     }
-    bool accepted = strcmp(verdict, "accepted") == 0;
     assert_int_equal(json_bool_or(result, "ranked", false), accepted);
     assert_int_equal(json_member(result, "time_us") != NULL, accepted && !judge->device.emulated);
 }

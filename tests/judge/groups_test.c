@@ -75,7 +75,11 @@ static void one_block_fails_every_large_case(void **state)
 
 static void failure_at_the_ranked_size_alone_is_counted(void **state)
 {
-    AUTO_JSON cJSON *result = judge_reverse(*state, "if (N == 25000000) N--;", ENOUGH_BLOCKS);
+    struct judge *judge = *state;
+    bool hurried = judge->hurried;
+    judge->hurried = false;
+    AUTO_JSON cJSON *result = judge_reverse(judge, "if (N == 25000000) N--;", ENOUGH_BLOCKS);
+    judge->hurried = hurried;
     assert_verdict(result, "wrong_answer");
     assert_int_equal(failures(result, "large"), 1);
 }
