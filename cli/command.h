@@ -24,6 +24,7 @@ struct command_option {
 #define OPTION_PROBLEMS                                                                            \
     {"problems", "DIR", "a folder of your own problems, besides the bundled ones"}
 #define OPTION_JSON {"json", NULL, "print JSON"}
+#define OPTION_CONTEST {"contest", "ID", "send it to this contest, whose page is /contests/ID"}
 #define OPTION_DATA                                                                                \
     {"data", "DIR", "where the site's database lives (default: ./" SERVER_DATA_FOLDER ")"}
 #define OPTION_CONFIG                                                                              \

@@ -92,6 +92,13 @@ static enum exit_status run_on_site(const struct invocation *invocation, struct 
     AUTO_RESULT struct result result = {0};
     AUTO_REMOTE struct remote remote = {0};
     struct remote_request request = {.method = "POST", .path = "/comparisons", .body = body};
+    long contest = 0;
+    if (!invocation_number(invocation, "contest", 1, INT32_MAX, &contest, err)) {
+        return EXIT_TROUBLE;
+    }
+    if (contest) {
+        json_add_integer(body, "contest", contest);
+    }
     if (!add_id(invocation->operands[0], "before", body, err) ||
         !add_id(invocation->operands[1], "after", body, err) ||
         !credentials_choose(AS_MEMBER, &remote, err) ||
@@ -148,6 +155,6 @@ const struct command command_compare = {
     .summary = "Time up to five files, or two of your submissions, in interleaved rounds on a GPU",
     .least_operands = 2,
     .most_operands = 2 + JOB_MAX_RIVALS,
-    .options = {OPTION_DEVICE, OPTION_PROBLEMS, OPTION_JSON},
+    .options = {OPTION_DEVICE, OPTION_PROBLEMS, OPTION_CONTEST, OPTION_JSON},
     .run = run,
 };

@@ -144,12 +144,18 @@ static void print_score(const char *label, const cJSON *standing, const char *ti
 
 static void print_standing(const cJSON *submission)
 {
+    if (json_member(submission, "contest") &&
+        strcmp(json_string_or(submission, "kind", ""), "submit") == 0) {
+        printf("This is an entry in contest %" PRId64 ".\n", json_integer(submission, "contest"));
+    }
     const cJSON *standing = json_member(submission, "standing");
     if (!standing) {
         return;
     }
-    double time_us =
-        json_number_or(standing, "confirmed_us", json_number_or(submission, "time_us", 0));
+    print_score("Carried over with", standing, "carried_us", "carried_cost");
+    double judged_us =
+        json_number_or(standing, "carried_us", json_number_or(submission, "time_us", 0));
+    double time_us = json_number_or(standing, "confirmed_us", judged_us);
     if (time_us > 0) {
         printf("%g µs%s: ", time_us,
                json_member(standing, "confirmed_us") ? " when measured again" : "");
@@ -182,6 +188,18 @@ static bool read_result(const cJSON *submission, struct result *result, struct e
            error_prefix(err, "cannot read the site's result");
 }
 
+static void print_dropping_out(const cJSON *submission)
+{
+    if (!json_member(submission, "dropped_out")) {
+        return;
+    }
+    puts("It has since dropped out: it failed when it was judged again for a newer board.");
+    AUTO_RESULT struct result result = {0};
+    if (read_result(json_member(submission, "carry_over"), &result, &(struct error){0})) {
+        report_result(stdout, NULL, &result);
+    }
+}
+
 enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
                                    bool (*cancel_wanted)(void), struct result *result,
                                    struct error *err)
@@ -204,6 +222,7 @@ enum exit_status follow_submission(const struct remote *remote, int64_t id, bool
         explain_print(result, json_string_or(submission, "source", ""));
         compare_print_attempts(submission, result);
         print_standing(submission);
+        print_dropping_out(submission);
         puts(page);
         fflush(stdout);
     }

@@ -22,6 +22,7 @@ struct entry {
     const char *file;
     const cJSON *sizes;
     const char *device; // or NULL
+    long contest;       // or 0
     bool json;
     struct result *result; // may be NULL
 };
@@ -51,6 +52,10 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
     json_add_text(body, "problem", entry->problem);
     if (entry->device) {
         json_add_text(body, "device", entry->device);
+    }
+    if (entry->contest) {
+        AUTO_FREE char *contest = string_format("%ld", entry->contest);
+        json_add_text(body, "contest", contest);
     }
     struct remote_request request = {
         .method = "POST", .path = "/submissions", .body = body, .idempotency_key = key};
@@ -120,9 +125,11 @@ static enum exit_status send_file(const struct invocation *invocation, bool watc
 {
     const char *wanted =
         invocation->command != &command_submit ? invocation_value(invocation, "sizes", NULL) : NULL;
+    long contest = 0;
     AUTO_JSON cJSON *sizes = NULL;
     AUTO_REMOTE struct remote remote = {0};
     if ((wanted && !sizes_parse(wanted, &sizes, err)) ||
+        (!result && !invocation_number(invocation, "contest", 1, INT32_MAX, &contest, err)) ||
         !credentials_choose(AS_MEMBER, &remote, err)) {
         return EXIT_TROUBLE;
     }
@@ -134,6 +141,7 @@ static enum exit_status send_file(const struct invocation *invocation, bool watc
         .file = invocation->operand_count > 1 ? invocation->operands[1] : usual_file,
         .sizes = sizes,
         .device = result ? NULL : invocation_value(invocation, "on", NULL),
+        .contest = contest,
         .json = invocation_has(invocation, "json"),
         .result = result,
     };
@@ -161,7 +169,7 @@ const struct command command_run = {
     .summary = "Try a file on the site, unranked: on the examples, or on sizes of your choice",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_SIZES, OPTION_ON, OPTION_WATCH, OPTION_JSON},
+    .options = {OPTION_SIZES, OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_JSON},
     .run = run,
 };
 
@@ -171,6 +179,6 @@ const struct command command_submit = {
     .summary = "Have the site judge and rank a file, PROBLEM.cu by default",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_ON, OPTION_WATCH, OPTION_JSON},
+    .options = {OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_JSON},
     .run = run,
 };

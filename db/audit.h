@@ -13,6 +13,16 @@ struct audit_entry {
 };
 
 MUST_USE bool audit_record(struct db *db, const struct audit_entry *entry, struct error *err);
-// Adds `total` and `entries`: of one event, or for 0 of the whole site.
-MUST_USE bool audit_list(struct db *db, int64_t event_id, struct page page, cJSON *into,
+
+struct audit_filter {
+    int64_t event_id;   // 0 for the whole site
+    const char *search; // part of an actor, an action, a subject or an event's title; or NULL
+    bool only_changes;
+    bool blind;
+    struct page page;
+};
+
+// Adds `total` and `entries`. Their subjects are named as they are now, so none names an erased
+// candidate.
+MUST_USE bool audit_list(struct db *db, const struct audit_filter *filter, cJSON *into,
                          struct error *err);

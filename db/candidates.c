@@ -56,23 +56,66 @@ bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now
            txn_commit(&txn, err);
 }
 
-bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t expires_ms,
-                         int64_t now_ms, struct error *err)
+bool sitting_save_clock(struct db *db, const struct sitting *sitting, int64_t now_ms,
+                        struct error *err)
 {
-    const struct query *update =
-        SQL("UPDATE candidates SET expires_ms = ?2, finished_ms = iif(ran_out AND ?3 <"
-            " (SELECT ends_ms FROM sittings WHERE entrant_id = ?1), NULL, finished_ms)"
-            " WHERE entrant_id = ?1",
-            INTEGER(id), INTEGER(expires_ms), INTEGER(now_ms));
+    const struct query *extra = SQL("UPDATE entrants SET extra_ms = ? WHERE id = ?",
+                                    INTEGER(sitting->extra_ms), INTEGER(sitting->id));
+    const struct query *rest =
+        SQL("UPDATE candidates SET expires_ms = ?, paused_ms = ?, finished_ms = nullif(?, 0)"
+            " WHERE entrant_id = ?",
+            INTEGER(sitting->expires_ms), INTEGER(sitting->paused_ms),
+            INTEGER(sitting->finished_ms), INTEGER(sitting->id));
     AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && entrant_update(db, id, extra_ms, false, err) &&
-           query_run(db, update, err) && sittings_set_accounted(db, now_ms, err) &&
-           txn_commit(&txn, err);
+    return txn_begin(db, &txn, err) && query_run(db, extra, err) && query_run(db, rest, err) &&
+           sittings_set_accounted(db, now_ms, err) && txn_commit(&txn, err);
+}
+
+bool candidate_correct(struct db *db, int64_t id, const char *name, const char *email,
+                       struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE entrants SET name = coalesce(?, name) WHERE id = ?", TEXT(name),
+                         INTEGER(id)),
+                     err) &&
+           query_run(db,
+                     SQL("UPDATE candidates SET email = nullif(coalesce(?, email), '')"
+                         " WHERE entrant_id = ?",
+                         TEXT(email), INTEGER(id)),
+                     err);
+}
+
+bool candidate_decide(struct db *db, int64_t id, const char *decision, const char *author,
+                      int64_t now_ms, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE candidates SET decision = ?1, decided_by = iif(?1 ISNULL, NULL, ?2),"
+                         " decided_ms = iif(?1 ISNULL, NULL, ?3) WHERE entrant_id = ?4",
+                         TEXT(decision), TEXT(author), INTEGER(now_ms), INTEGER(id)),
+                     err);
+}
+
+bool candidates_list_names(struct db *db, int64_t screen_id, cJSON *into, struct error *err)
+{
+    return query_list(
+        db,
+        SQL("SELECT name, email FROM sittings WHERE event_id = ? AND NOT preview", INTEGER(screen_id)),
+        into, "candidates", err);
+}
+
+bool candidate_of_submission(struct db *db, int64_t submission_id, cJSON **candidate,
+                             struct error *err)
+{
+    return query_row(db,
+                     SQL("SELECT name, email, event_id FROM sittings WHERE NOT preview AND user_id ="
+                         " (SELECT user_id FROM submissions WHERE id = ?)",
+                         INTEGER(submission_id)),
+                     candidate, err);
 }
 
 bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err)
 {
-    return erase_account(db, sitting->user_id, err);
+    return erase_account(db, sitting->user_id, 0, err);
 }
 
 bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct error *err)
@@ -83,6 +126,7 @@ bool candidate_read(struct db *db, int64_t id, bool blind, cJSON *into, struct e
             "name,"
             " iif(?2, NULL, email) AS email, preview AS \"preview:bool\", created_ms, expires_ms,"
             " opened_ms, started_ms, ends_ms, finished_ms, extra_ms, credited_ms, erase_ms, pastes,"
+            " paused_ms, coalesce(decision, 'undecided') AS decision, decided_by, decided_ms,"
             " (SELECT max(synced_ms) FROM drafts WHERE entrant_id = ?1) AS synced_ms,"
             " (SELECT count(*) FROM notes WHERE entrant_id = ?1) AS notes"
             " FROM sittings WHERE entrant_id = ?1",
@@ -98,6 +142,7 @@ bool sitting_read(struct db *db, int64_t id, cJSON *into, struct error *err)
             " preview AS \"preview:bool\", expires_ms, extra_ms, credited_ms, started_ms,"
             " coalesce(sittings.duration_ms, events.duration_ms) AS duration_ms, sittings.ends_ms,"
             " finished_ms, speed_percent, retention_days, warm_up,"
+            " coalesce(scoring, 'first_failure') AS scoring,"
             " (SELECT count(*) FROM event_problems WHERE event_id = id) AS problem_count"
             " FROM sittings JOIN events ON id = event_id WHERE entrant_id = ?",
             INTEGER(id)),
@@ -113,6 +158,9 @@ static bool read_sitting(struct db *db, const struct query *query, struct sittin
                                 .user_id = json_integer(row, "user_id"),
                                 .event_id = json_integer(row, "event_id"),
                                 .revoked = json_integer(row, "revoked"),
+                                .preview = json_integer(row, "preview"),
+                                .ran_out = json_integer(row, "ran_out"),
+                                .paused_ms = json_integer(row, "paused_ms"),
                                 .expires_ms = json_integer(row, "expires_ms"),
                                 .extra_ms = json_integer(row, "extra_ms"),
                                 .opened_ms = json_integer(row, "opened_ms"),
@@ -158,13 +206,19 @@ bool sitting_open(struct db *db, int64_t id, int64_t now_ms, struct error *err)
 
 bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct error *err)
 {
-    return query_run(
-        db,
+    const struct query *start =
         SQL("UPDATE candidates SET started_ms = ?1, duration_ms = (SELECT duration_ms"
             "  FROM entrants JOIN events ON events.id = event_id WHERE entrants.id = ?2)"
             " WHERE entrant_id = ?2 AND started_ms IS NULL",
-            INTEGER(now_ms), INTEGER(id)),
-        err);
+            INTEGER(now_ms), INTEGER(id));
+    const struct query *calibrate =
+        SQL("UPDATE events SET calibrated_id = (SELECT coalesce(max(id), 0) FROM submissions)"
+            " WHERE calibrated_id IS NULL"
+            " AND id = (SELECT event_id FROM sittings WHERE entrant_id = ? AND NOT preview)",
+            INTEGER(id));
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && query_run(db, start, err) && query_run(db, calibrate, err) &&
+           txn_commit(&txn, err);
 }
 
 bool sitting_finish(struct db *db, const struct sitting *sitting, int64_t now_ms, struct error *err)

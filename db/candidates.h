@@ -12,7 +12,10 @@ struct sitting {
     int64_t event_id;
     bool revoked;
     int64_t expires_ms;
+    bool preview;
+    bool ran_out;
     int64_t extra_ms;
+    int64_t paused_ms; // from an end to its reopening, which the clock does not count
     int64_t opened_ms;
     int64_t started_ms;
     int64_t ends_ms;
@@ -35,9 +38,21 @@ MUST_USE bool candidate_insert(struct db *db, struct intake *intake,
 // Ends any link that they have. A NULL hash gives no other.
 MUST_USE bool candidate_set_link(struct db *db, int64_t id, const char *hash, int64_t now_ms,
                                  struct error *err);
-// Extra time reopens a sitting that ran out, if it then ends after `now_ms`.
-MUST_USE bool candidate_set_times(struct db *db, int64_t id, int64_t extra_ms, int64_t expires_ms,
-                                  int64_t now_ms, struct error *err);
+// Stores its `extra_ms`, `paused_ms`, `expires_ms` and `finished_ms`.
+MUST_USE bool sitting_save_clock(struct db *db, const struct sitting *sitting, int64_t now_ms,
+                                 struct error *err);
+// NULL leaves either as it is, and an empty email removes it.
+MUST_USE bool candidate_correct(struct db *db, int64_t id, const char *name, const char *email,
+                                struct error *err);
+// `decision` is NULL for none.
+MUST_USE bool candidate_decide(struct db *db, int64_t id, const char *decision, const char *author,
+                               int64_t now_ms, struct error *err);
+// Adds `candidates`: the `name` and any `email` of each, but for the previews.
+MUST_USE bool candidates_list_names(struct db *db, int64_t screen_id, cJSON *into,
+                                    struct error *err);
+// Yields `name`, any `email` and `event_id` of the candidate who sent the submission, or NULL.
+MUST_USE bool candidate_of_submission(struct db *db, int64_t submission_id, cJSON **candidate,
+                                      struct error *err);
 // Leaves nothing of them in the database's files.
 MUST_USE bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err);
 // Adds what is stored of a Candidate.
@@ -53,7 +68,8 @@ MUST_USE bool sitting_find_overdue(struct db *db, int64_t now_ms, struct sitting
                                    struct error *err);
 MUST_USE bool sitting_find_stale(struct db *db, int64_t now_ms, struct sitting *sitting,
                                  struct error *err);
-// Only the first call of each of these two counts.
+// Only the first call of each of these two counts. The first candidate to start fixes the staff's
+// times.
 MUST_USE bool sitting_open(struct db *db, int64_t id, int64_t now_ms, struct error *err);
 MUST_USE bool sitting_start(struct db *db, int64_t id, int64_t now_ms, struct error *err);
 // Ends it now, or at its end if that has passed, and records a long write of its drafts.

@@ -3,7 +3,7 @@
 #include "db/query.h"
 
 #define ENTRANTS                                                                                   \
-    "SELECT entrants.id, name, extra_ms, ends_ms + extra_ms AS ends_ms, team_code,"                \
+    "SELECT entrants.id, name, extra_ms, ends_ms + extra_ms AS ends_ms, team_code, reason,"                \
     " disqualified AS \"disqualified:bool\","                                                      \
     " (SELECT json_group_array(users.name) FROM members JOIN users ON users.id = user_id"          \
     "  WHERE entrant_id = entrants.id) AS \"members:json\""                                        \
@@ -103,21 +103,32 @@ bool entrants_for_scoring(struct db *db, int64_t event_id, bool blind, int64_t o
                           struct error *err)
 {
     return query_list(db,
-                      SQL("SELECT id, iif(?, 'Candidate ' || id, name) AS name, preview"
+                      SQL("SELECT id, iif(?, 'Candidate ' || id, name) AS name, preview, extra_ms, disqualified"
                           " FROM entrants LEFT JOIN candidates ON entrant_id = id"
-                          " WHERE event_id = ? AND NOT disqualified AND (? IN (0, id) OR preview)"
+                          " WHERE event_id = ? AND (? IN (0, id) OR preview)"
                           " ORDER BY id",
                           INTEGER(blind), INTEGER(event_id), INTEGER(only_id)),
                       into, "entrants", err);
 }
 
-bool entrant_update(struct db *db, int64_t id, int64_t extra_ms, bool disqualified,
-                    struct error *err)
+bool entrant_update(struct db *db, const struct entrant_settings *settings, struct error *err)
 {
     return query_run(db,
-                     SQL("UPDATE entrants SET extra_ms = ?, disqualified = ? WHERE id = ?",
-                         INTEGER(extra_ms), INTEGER(disqualified), INTEGER(id)),
+                     SQL("UPDATE entrants SET name = ?, extra_ms = ?, disqualified = ?3,"
+                         " reason = iif(?3, nullif(?4, ''), NULL) WHERE id = ?5",
+                         TEXT(settings->name), INTEGER(settings->extra_ms),
+                         INTEGER(settings->disqualified), TEXT(settings->reason),
+                         INTEGER(settings->id)),
                      err);
+}
+
+bool entrant_leave(struct db *db, int64_t event_id, int64_t user_id, int64_t *id, struct error *err)
+{
+    return query_integer(
+        db,
+        SQL("DELETE FROM members WHERE event_id = ? AND user_id = ? RETURNING entrant_id",
+            INTEGER(event_id), INTEGER(user_id)),
+        id, err);
 }
 
 bool entrant_delete(struct db *db, int64_t id, struct error *err)

@@ -33,11 +33,24 @@ MUST_USE bool entrant_event(struct db *db, int64_t id, int64_t *event_id, struct
 MUST_USE bool entrant_read(struct db *db, int64_t id, cJSON *into, struct error *err);
 // Adds `entrants`.
 MUST_USE bool entrants_list(struct db *db, int64_t event_id, cJSON *into, struct error *err);
-// Adds `entrants`: those that are not disqualified, each with `id`, `name` and `preview`. Unless
-// `only_id` is 0, they are only the previews and any with that id.
+// Adds `entrants`, each with `id`, `name`, `preview`, `extra_ms` and `disqualified`. Unless `only_id`
+// is 0, they are only the previews and any with that id.
 MUST_USE bool entrants_for_scoring(struct db *db, int64_t event_id, bool blind, int64_t only_id,
                                    cJSON *into, struct error *err);
-MUST_USE bool entrant_update(struct db *db, int64_t id, int64_t extra_ms, bool disqualified,
+
+struct entrant_settings {
+    int64_t id;
+    const char *name;
+    int64_t extra_ms;
+    bool disqualified;
+    const char *reason; // for that; may be empty
+};
+
+MUST_USE bool entrant_update(struct db *db, const struct entrant_settings *settings,
                              struct error *err);
+// Yields the entrant that the person was in, or 0. It goes too if it is left with no member and no
+// entry.
+MUST_USE bool entrant_leave(struct db *db, int64_t event_id, int64_t user_id, int64_t *id,
+                            struct error *err);
 // Fails with ERROR_CONFLICT once they have submitted.
 MUST_USE bool entrant_delete(struct db *db, int64_t id, struct error *err);

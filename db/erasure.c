@@ -65,14 +65,51 @@ static bool delete_editing(struct step *step, int64_t entrant_id, struct error *
     return delete_rows(step, batch, err) && delete_rows(step, draft, err);
 }
 
-// The bulky rows go first, so that little is left to cascade. Reruns are newer than their
-// originals.
+// Takes the person's submissions from the newest down, so reruns go before their originals. Those
+// that a contest's standings rest on are emptied and disowned, and the others deleted.
+static bool erase_submissions(struct step *step, int64_t user_id, struct error *err)
+{
+    while (step->left_bytes > 0) {
+        AUTO_JSON cJSON *row = NULL;
+        if (!query_row(step->db,
+                       SQL("SELECT id, stored_bytes + " INDEXED_ROW " AS bytes, kind = 'submit'"
+                           " AND verdict IS NOT NULL AND (purpose <> 'rejudge' OR EXISTS"
+                           "  (SELECT 1 FROM long_writes WHERE action = 'apply' AND event_id ="
+                           "   (SELECT event_id FROM entrants WHERE id = entrant_id)))"
+                           " AND EXISTS (SELECT 1 FROM entrants JOIN events ON events.id = event_id"
+                           "  WHERE entrants.id = entrant_id AND events.kind = 'contest') AS stays"
+                           " FROM submissions WHERE user_id = ? ORDER BY id DESC LIMIT 1",
+                           INTEGER(user_id)),
+                       &row, err)) {
+            return false;
+        }
+        if (!row) {
+            break;
+        }
+        int64_t id = json_integer(row, "id");
+        const struct query *empty =
+            SQL("UPDATE submission_texts SET source = '', result = json_object("
+                "'verdict', result ->> 'verdict', 'message', 'Its author has deleted their account.')"
+                " WHERE submission_id = ?",
+                INTEGER(id));
+        const struct query *disown =
+            SQL("UPDATE submissions SET user_id = " DELETED_USER ", idempotency_key = NULL,"
+                " request_hash = NULL WHERE id = ?",
+                INTEGER(id));
+        if (json_integer(row, "stays")
+                ? !query_run(step->db, empty, err) || !query_run(step->db, disown, err)
+                : !query_run(step->db, SQL("DELETE FROM submissions WHERE id = ?", INTEGER(id)), err)) {
+            return false;
+        }
+        step->left_bytes -= json_integer(row, "bytes");
+    }
+    return true;
+}
+
+// The bulky rows go first, so that little is left to cascade.
 static bool delete_account(struct step *step, int64_t id, struct error *err)
 {
     const struct query *const queries[] = {
-        SQL("DELETE FROM submissions WHERE id = (SELECT max(id) FROM submissions WHERE user_id = ?)"
-            " RETURNING stored_bytes + " INDEXED_ROW,
-            INTEGER(id)),
         SQL("DELETE FROM members WHERE user_id = ?1 AND event_id ="
             " (SELECT event_id FROM members WHERE user_id = ?1) RETURNING " INDEXED_ROW,
             INTEGER(id)),
@@ -84,7 +121,8 @@ static bool delete_account(struct step *step, int64_t id, struct error *err)
         query_integer(step->db,
                       SQL("SELECT entrant_id FROM members WHERE user_id = ? LIMIT 1", INTEGER(id)),
                       &entrant_id, err) &&
-        delete_editing(step, entrant_id, err) && delete_shares(step, id, INT64_MAX, err);
+        delete_editing(step, entrant_id, err) && delete_shares(step, id, INT64_MAX, err) &&
+        erase_submissions(step, id, err);
     for (size_t i = 0; ok && i < ARRAY_COUNT(queries); i++) {
         ok = delete_rows(step, queries[i], err);
     }
@@ -233,9 +271,25 @@ static bool erase(struct db *db, const struct query *const *first, struct erasur
     return ok && advance(&txn, erasure, err) && try_scrub(db);
 }
 
-bool erase_account(struct db *db, int64_t user_id, struct error *err)
+// The entrants of user ?1 that have no other member left.
+#define LEFT_EMPTY " (SELECT entrant_id FROM members AS own WHERE user_id = ?1 AND NOT EXISTS (SELECT 1 FROM members JOIN users ON users.id = user_id WHERE entrant_id = own.entrant_id AND user_id <> ?1 AND role <> 'deleted')) "
+
+bool erase_account(struct db *db, int64_t user_id, int64_t now_ms, struct error *err)
 {
     const struct query *const hide[] = {
+        SQL("UPDATE entrants SET name = 'Deleted account ' || id WHERE id IN" LEFT_EMPTY
+            "OR id IN (SELECT entrant_id FROM members WHERE user_id = ?1)"
+            " AND name = (SELECT name FROM users WHERE id = ?1)",
+            INTEGER(user_id)),
+        SQL("UPDATE entrants SET disqualified = 1"
+            " WHERE id = (SELECT entrant_id FROM candidates WHERE user_id = ?)",
+            INTEGER(user_id)),
+        SQL("DELETE FROM messages WHERE NOT public AND entrant_id IN" LEFT_EMPTY, INTEGER(user_id)),
+        SQL("INSERT INTO audit (event_id, at_ms, actor, action, path) SELECT event_id, ?2,"
+            " 'the site', 'erased a deleted account, and kept its results',"
+            " '/api/v1/entrants/' || entrant_id FROM members JOIN events ON id = event_id"
+            " WHERE user_id = ?1 AND kind = 'contest'",
+            INTEGER(user_id), INTEGER(now_ms)),
         SQL("UPDATE users SET role = 'deleted', disabled = 1, password_hash = '',"
             " name = '(deleted ' || id || ')' WHERE id = ?",
             INTEGER(user_id)),
@@ -243,10 +297,7 @@ bool erase_account(struct db *db, int64_t user_id, struct error *err)
         SQL("DELETE FROM queue WHERE user_id = ?", INTEGER(user_id)),
         SQL("DELETE FROM event_staff WHERE user_id = ?", INTEGER(user_id)),
         SQL("DELETE FROM candidates WHERE user_id = ?", INTEGER(user_id)),
-        SQL("UPDATE entrants SET name = '', team_code = NULL, disqualified = 1"
-            " WHERE id IN (SELECT entrant_id FROM members WHERE user_id = ?1) AND NOT EXISTS"
-            " (SELECT 1 FROM members WHERE entrant_id = id AND user_id <> ?1)",
-            INTEGER(user_id)),
+        SQL("UPDATE entrants SET team_code = NULL WHERE id IN" LEFT_EMPTY, INTEGER(user_id)),
         NULL};
     return erase(db, hide, (struct erasure){"account", user_id, 0}, err);
 }

@@ -8,9 +8,13 @@
 
 #include "db/db.h"
 
-// At once the person has no name, no way in, no job and no place on a board. Fails with
+// For SQL: the owner of what stays of deleted accounts.
+#define DELETED_USER "-1"
+
+// At once the person has no name, no way in, no job and no place on a practice board. Their contest
+// entries keep their verdicts and times, so that no standing changes, and lose all else. Fails with
 // ERROR_CONFLICT for the last admin.
-MUST_USE bool erase_account(struct db *db, int64_t user_id, struct error *err);
+MUST_USE bool erase_account(struct db *db, int64_t user_id, int64_t now_ms, struct error *err);
 // With its entries and candidates. At once it is neither a contest nor a screen.
 MUST_USE bool erase_event(struct db *db, int64_t event_id, struct error *err);
 // With its reruns. Its author's next best takes its place on the board.

@@ -41,7 +41,11 @@ static bool read_settings(struct db *db, int64_t id, cJSON *into, struct error *
 {
     const struct query *settings =
         SQL("SELECT id, title, description, device, device <> 'emulator' AS \"timed:bool\","
-            " created_ms, starts_ms, ends_ms, freeze_ms, scoring, access, team_size,"
+            " created_ms, starts_ms, ends_ms, freeze_ms, access, team_size,"
+            " coalesce(scoring, 'first_failure') AS scoring,"
+            " iif(kind = 'screen', hints IS NOT 0, NULL) AS \"hints:bool\","
+            " iif(kind = 'screen', (SELECT json_group_object(problem, weight) FROM event_problems"
+            "  WHERE event_id = ?1), NULL) AS \"weights:json\","
             " penalty_minutes, revealed AS \"revealed:bool\", duration_ms, speed_percent, warm_up,"
             " link_days, retention_days, blind AS \"blind:bool\","
             " (SELECT name FROM users WHERE users.id = owner_id) AS owner,"
@@ -52,8 +56,12 @@ static bool read_settings(struct db *db, int64_t id, cJSON *into, struct error *
             INTEGER(id));
     const struct query *problems =
         SQL("SELECT problem AS slug, coalesce(title, problem) AS title,"
-            " problem NOT IN open_problems AS \"private:bool\" FROM event_problems"
-            " LEFT JOIN problems ON problems.slug = problem WHERE event_id = ? ORDER BY position",
+            " problem NOT IN open_problems AS \"private:bool\","
+            " nullif(counted_version <> version OR EXISTS (SELECT 1 FROM entrants"
+            "  CROSS JOIN submissions AS sent INDEXED BY submissions_held ON entrant_id = entrants.id"
+            "  WHERE event_id = ?1 AND held AND purpose = 'entry' AND disqualified_reason IS NULL"
+            "  AND sent.problem = asked.problem), 0) AS \"changed:bool\" FROM event_problems AS asked"
+            " LEFT JOIN problems ON problems.slug = problem WHERE event_id = ?1 ORDER BY position",
             INTEGER(id));
     const struct query *staff =
         SQL("SELECT name AS \":text\" FROM event_staff JOIN users ON id = user_id"
@@ -71,7 +79,7 @@ bool event_read(struct db *db, enum event_kind kind, int64_t id, int64_t reader_
     if (!query_row(
             db,
             SQL("SELECT id, access = 'roster' AS by_roster, revealed, starts_ms, ends_ms,"
-                " last_ends_ms, freeze_ms,"
+                " last_ends_ms, freeze_ms, calibrated_id,"
                 " EXISTS (SELECT 1 FROM staff WHERE event_id = ?1 AND user_id = ?2) AS staff,"
                 " (SELECT entrant_id FROM members WHERE event_id = ?1 AND user_id = ?2) AS me,"
                 " kind = 'screen' AND EXISTS (SELECT 1 FROM sittings WHERE event_id = ?1"
@@ -93,7 +101,8 @@ bool event_read(struct db *db, enum event_kind kind, int64_t id, int64_t reader_
                             .starts_ms = json_integer(row, "starts_ms"),
                             .ends_ms = json_integer(row, "ends_ms"),
                             .last_ends_ms = json_integer(row, "last_ends_ms"),
-                            .freeze_ms = json_integer(row, "freeze_ms")};
+                            .freeze_ms = json_integer(row, "freeze_ms"),
+                            .calibrated_id = json_member(row, "calibrated_id") ? json_integer(row, "calibrated_id") : INT64_MAX};
     return !row || read_settings(db, id, event->json, err);
 }
 
@@ -116,8 +125,8 @@ bool event_insert(struct db *db, enum event_kind kind, int64_t owner_id, int64_t
                   int64_t *id, struct error *err)
 {
     return query_integer(db,
-                         SQL("INSERT INTO events (kind, owner_id, created_ms, revealed)"
-                             " VALUES (?1, ?2, ?3, iif(?1 = 'contest', 0, NULL)) RETURNING id",
+                         SQL("INSERT INTO events (kind, owner_id, created_ms, revealed, scoring)"
+                             " VALUES (?1, ?2, ?3, iif(?1 = 'contest', 0, NULL), 'groups') RETURNING id",
                              TEXT(event_kind_name(kind)), INTEGER(owner_id), INTEGER(now_ms)),
                          id, err);
 }
@@ -128,7 +137,8 @@ bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *
     const struct query *columns =
         SQL("UPDATE events SET title = ?1 ->> 'title', description = ?1 ->> 'description',"
             " device = ?1 ->> 'device', starts_ms = ?1 ->> 'starts_ms', ends_ms = ?1 ->> 'ends_ms',"
-            " freeze_ms = nullif(?1 ->> 'freeze_ms', 0), scoring = ?1 ->> 'scoring',"
+            " freeze_ms = nullif(?1 ->> 'freeze_ms', 0),"
+            " scoring = coalesce(?1 ->> 'scoring', scoring), hints = ?1 ->> 'hints',"
             " access = ?1 ->> 'access', team_size = ?1 ->> 'team_size',"
             " penalty_minutes = ?1 ->> 'penalty_minutes', duration_ms = ?1 ->> 'duration_ms',"
             " speed_percent = ?1 ->> 'speed_percent', warm_up = nullif(?1 ->> 'warm_up', ''),"
@@ -136,16 +146,45 @@ bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *
             " blind = ?1 ->> 'blind' WHERE id = ?2",
             TEXT(text), INTEGER(id));
     const struct query *problems =
-        SQL("INSERT INTO event_problems SELECT ?2, key, value FROM json_each(?1, '$.problems')",
+        SQL("INSERT INTO event_problems (event_id, position, problem, weight)"
+            " SELECT ?2, asked.key, asked.value, coalesce(weights.value, 1)"
+            " FROM json_each(?1, '$.problems') AS asked"
+            " LEFT JOIN json_each(?1, '$.weights') AS weights ON weights.key = asked.value WHERE 1"
+            " ON CONFLICT DO UPDATE SET position = excluded.position, weight = excluded.weight",
+            TEXT(text), INTEGER(id));
+    const struct query *dropped =
+        SQL("DELETE FROM event_problems WHERE event_id = ?2"
+            " AND problem NOT IN (SELECT value FROM json_each(?1, '$.problems'))",
             TEXT(text), INTEGER(id));
     const struct query *staff = SQL("INSERT INTO event_staff SELECT ?2, id FROM users"
                                     " WHERE name IN (SELECT value FROM json_each(?1, '$.staff'))",
                                     TEXT(text), INTEGER(id));
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_run(db, columns, err) &&
-           query_run(db, SQL("DELETE FROM event_problems WHERE event_id = ?", INTEGER(id)), err) &&
+           query_run(db, dropped, err) &&
            query_run(db, SQL("DELETE FROM event_staff WHERE event_id = ?", INTEGER(id)), err) &&
            query_run(db, problems, err) && query_run(db, staff, err) && txn_commit(&txn, err);
+}
+
+bool screen_calibrate(struct db *db, int64_t id, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE events SET calibrated_id = (SELECT coalesce(max(id), 0)"
+                         " FROM submissions) WHERE id = ? AND calibrated_id IS NOT NULL",
+                         INTEGER(id)),
+                     err);
+}
+
+bool contest_list_unfinished(struct db *db, int64_t id, int64_t now_ms, cJSON *into,
+                             struct error *err)
+{
+    return query_list(db,
+                      SQL("SELECT name, ends_ms + extra_ms - ?2 AS left_ms, count(*) OVER () AS total"
+                          " FROM entrants JOIN events ON events.id = event_id"
+                          " WHERE event_id = ?1 AND ends_ms + extra_ms > ?2"
+                          " ORDER BY extra_ms DESC, name LIMIT 5",
+                          INTEGER(id), INTEGER(now_ms)),
+                      into, "entrants", err);
 }
 
 bool event_reveal(struct db *db, int64_t id, struct error *err)
@@ -177,6 +216,23 @@ bool problem_facts(struct db *db, const char *slug, int64_t reader_id, int64_t n
         (struct problem_facts){json_integer(row, "open"), json_integer(row, "staffed"),
                                json_integer(row, "in_contest"), json_integer(row, "in_sitting")};
     return ok;
+}
+
+bool problem_find_contest(struct db *db, const char *slug, const struct user *reader,
+                          int64_t now_ms, cJSON **contest, struct error *err)
+{
+    return query_row(
+        db,
+        SQL("SELECT id, title FROM (SELECT id, title, access, id IN (SELECT event_id FROM members"
+            "  WHERE user_id = ?2) AS entered FROM event_problems JOIN events ON id = event_id"
+            "  WHERE problem = ?1 AND starts_ms <= ?3 AND NOT revealed"
+            "  AND ?3 < (SELECT last_ends_ms FROM contest_ends WHERE event_id = id))"
+            " WHERE entered OR access = 'public' AND NOT ?4"
+            "  AND NOT (?5 AND id IN (SELECT event_id FROM staff WHERE user_id = ?2))"
+            " ORDER BY entered DESC, id LIMIT 1",
+            TEXT(slug), INTEGER(reader->id), INTEGER(now_ms), INTEGER(reader->role == ROLE_ADMIN),
+            INTEGER(reader->role != ROLE_MEMBER)),
+        contest, err);
 }
 
 bool problem_open(struct db *db, const char *slug, int64_t now_ms, struct error *err)

@@ -24,6 +24,7 @@ struct event {
     int64_t ends_ms;
     int64_t last_ends_ms; // with the most extra time that an entrant has
     int64_t freeze_ms;    // 0 for none
+    int64_t calibrated_id; // of a screen: no later entry of a preview sets a staff time
 };
 
 void event_free(struct event *event);
@@ -44,6 +45,11 @@ MUST_USE bool event_insert(struct db *db, enum event_kind kind, int64_t owner_id
                            int64_t *id, struct error *err);
 // Takes every member of a ContestSettings or a ScreenSettings.
 MUST_USE bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *err);
+// Lets all that previews have sent so far set the staff's times.
+MUST_USE bool screen_calibrate(struct db *db, int64_t id, struct error *err);
+// Adds `entrants`: a few of those whose time is not up, each with `name`, `left_ms` and the `total`.
+MUST_USE bool contest_list_unfinished(struct db *db, int64_t id, int64_t now_ms, cJSON *into,
+                                      struct error *err);
 MUST_USE bool event_reveal(struct db *db, int64_t id, struct error *err);
 // Erases its candidates too.
 MUST_USE bool event_delete(struct db *db, int64_t id, struct error *err);
@@ -58,7 +64,11 @@ struct problem_facts {
 
 MUST_USE bool problem_facts(struct db *db, const char *slug, int64_t reader_id, int64_t now_ms,
                             struct problem_facts *facts, struct error *err);
+// Yields `id` and `title` of a running contest that has the problem, or NULL. It is one that the
+// reader has entered, or else a public one on whose staff they are not. An admin is on every staff.
+MUST_USE bool problem_find_contest(struct db *db, const char *slug, const struct user *reader,
+                                   int64_t now_ms, cJSON **contest, struct error *err);
 // Opens it for practice. Fails with ERROR_CONFLICT if it is private, and an event still needs that.
 MUST_USE bool problem_open(struct db *db, const char *slug, int64_t now_ms, struct error *err);
-// Adds `problems`: an EventProblem for each that is installed.
+// Adds `problems`: the slug, the title and `private` of each that is installed.
 MUST_USE bool problems_list_all(struct db *db, cJSON *into, struct error *err);

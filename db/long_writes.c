@@ -5,7 +5,9 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
+#include "db/attempts.h"
 #include "db/drafts.h"
+#include "db/erasure.h"
 #include "db/query.h"
 #include "db/reserve.h"
 
@@ -64,6 +66,7 @@ bool rejudge_apply(struct db *db, int64_t event_id, int64_t now_ms, struct error
 {
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) &&
+           rejudge_release_held(db, event_id, err) &&
            record(db, "apply", event_id, PURPOSE_REJUDGE, NULL, now_ms, err) &&
            batch_discard(db, event_id, PURPOSE_FINAL, now_ms, err) && txn_commit(&txn, err);
 }
@@ -84,14 +87,15 @@ bool long_writes_latest(struct db *db, int64_t *id, struct error *err)
                          err);
 }
 
-// An original may have been deleted since it was chosen.
+// An original, or its source, may have been deleted since it was chosen.
 static bool queue_part(struct db *db, const cJSON *write, struct error *err)
 {
     bool is_final = strcmp(json_string_or(write, "purpose", ""), purpose_name(PURPOSE_FINAL)) == 0;
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     bool ok = query_list(db,
                          SQL("SELECT submissions.id AS \":number\" FROM json_each(?)"
-                             " CROSS JOIN submissions ON submissions.id = atom ORDER BY key",
+                             " CROSS JOIN submissions ON submissions.id = atom"
+                             " WHERE user_id <> " DELETED_USER " ORDER BY key",
                              TEXT(json_string_or(write, "ids", "[]"))),
                          found, "ids", err);
     const cJSON *id = NULL;
@@ -107,8 +111,10 @@ static bool apply_rerun(struct db *db, int64_t id, struct error *err)
 {
     const struct query *summary =
         SQL("UPDATE submissions SET (verdict, device, time_us, fit, floor_us, passed, total,"
-            " cost, cost_model) = (SELECT verdict, device, time_us, fit, floor_us, passed, total,"
-            " cost, cost_model FROM submissions WHERE id = ?1) WHERE id ="
+            " cost, cost_model, credit, entry_version, held, rejudged_reason) = (SELECT verdict,"
+            " rerun.device, time_us, fit, floor_us, passed, total, cost, cost_model, credit,"
+            " entry_version, 0, rejudge_reason FROM event_submissions AS rerun"
+            " JOIN events ON events.id = event_id WHERE rerun.id = ?1) WHERE id ="
             " (SELECT original_id FROM submissions WHERE id = ?1 AND verdict <> 'judge_error')",
             INTEGER(id));
     const struct query *result =
@@ -117,7 +123,12 @@ static bool apply_rerun(struct db *db, int64_t id, struct error *err)
             " WHERE submission_id ="
             " (SELECT original_id FROM submissions WHERE id = ?1 AND verdict <> 'judge_error')",
             INTEGER(id));
-    return query_run(db, summary, err) && query_run(db, result, err);
+    const struct query *model =
+        SQL("UPDATE event_problems SET counted_model = cost_model FROM event_submissions AS rerun"
+            " WHERE rerun.id = ? AND rerun.event_id = event_problems.event_id"
+            " AND rerun.problem = event_problems.problem AND cost_model > coalesce(counted_model, 0)",
+            INTEGER(id));
+    return query_run(db, summary, err) && query_run(db, result, err) && query_run(db, model, err);
 }
 
 static bool remove_reruns(struct db *db, const cJSON *write, int64_t deadline_ns, bool *finished,

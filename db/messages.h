@@ -12,6 +12,11 @@ MUST_USE bool message_insert(struct db *db, const struct event *contest, const c
                              const char *problem, int64_t now_ms, int64_t *id, struct error *err);
 MUST_USE bool message_answer(struct db *db, int64_t id, const char *answer, bool is_public,
                              int64_t now_ms, struct error *err);
+// The site's own, which has no limit and cannot be withdrawn.
+MUST_USE bool announcement_insert_automatic(struct db *db, int64_t contest_id, const char *text,
+                                            int64_t now_ms, struct error *err);
+// Fails with ERROR_CONFLICT for any other kind of message.
+MUST_USE bool announcement_delete(struct db *db, int64_t id, struct error *err);
 // Yields 0 where there is no such message.
 MUST_USE bool message_event(struct db *db, int64_t id, int64_t *event_id, struct error *err);
 // Adds the members of a Message.

@@ -1,18 +1,27 @@
 #include "db/submissions.h"
 
+#include <stdio.h>
+
+#include "db/carry_over_views.h"
 #include "db/query.h"
 
 #define IS_RANKED "EXISTS (SELECT 1 FROM ranked WHERE ranked.id = submissions.id)"
-// A SubmissionSummary.
-#define SUMMARY_COLUMNS                                                                            \
+// 1 or NULL.
+#define DROPPED_OUT                                                                                \
+    "(SELECT 1 FROM latest_runs CROSS JOIN submissions AS run ON run.id = run_id"                  \
+    " WHERE entry_id = submissions.id AND run.fit = 0)"
+// A SubmissionSummary, but for `time_us` and `cost`.
+#define UNSCORED_COLUMNS                                                                           \
     " submissions.id, name AS user, kind, problem, submissions.created_ms, finished_ms, verdict,"  \
     " coalesce((SELECT iif(running, 'running', 'queued') FROM queue"                               \
     "           WHERE queue.submission_id = submissions.id), 'done') AS status,"                   \
-    " (SELECT title FROM problems WHERE slug = problem) AS title, device, time_us, "               \
-    "cost, " IS_RANKED " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","              \
+    " (SELECT title FROM problems WHERE slug = problem) AS title, device, " IS_RANKED              \
+    " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","                                 \
     " disqualified_reason IS NOT NULL AS \"disqualified:bool\","                                   \
+    " " DROPPED_OUT " AS \"dropped_out:bool\","                                                    \
     " (SELECT event_id FROM entrants JOIN events ON events.id = event_id"                          \
     "  WHERE entrants.id = entrant_id AND events.kind = 'contest') AS contest "
+#define SUMMARY_COLUMNS UNSCORED_COLUMNS ", time_us, cost "
 #define SUMMARY_TABLES " FROM submissions JOIN users ON users.id = submissions.user_id "
 
 bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submission_facts *facts,
@@ -21,7 +30,7 @@ bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submi
     AUTO_JSON cJSON *row = NULL;
     bool ok =
         query_row(db,
-                  SQL("SELECT user_id, " IS_RANKED " AS ranked, note IS NOT NULL AS published,"
+                  SQL("SELECT user_id, problem, " IS_RANKED " AS ranked, note IS NOT NULL AS published,"
                       " EXISTS (SELECT 1 FROM solved WHERE solved.user_id = ?1"
                       "         AND solved.problem = submissions.problem) AS solved, event_id,"
                       " entrant_id IN (SELECT entrant_id FROM members WHERE user_id = ?1) AS team,"
@@ -33,20 +42,22 @@ bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submi
     *facts = (struct submission_facts){json_integer(row, "user_id"),   json_integer(row, "ranked"),
                                        json_integer(row, "published"), json_integer(row, "solved"),
                                        json_integer(row, "event_id"),  json_integer(row, "team"),
-                                       json_integer(row, "staff")};
+                                       json_integer(row, "staff"), ""};
+    snprintf(facts->problem, sizeof facts->problem, "%s", json_string_or(row, "problem", ""));
     return ok;
 }
 
 bool submission_read(struct db *db, int64_t id, cJSON *into, struct error *err)
 {
     return query_members(
-        db,
-        SQL("SELECT" SUMMARY_COLUMNS ", note, disqualified_reason, source,"
-            " options AS \"options:json\", result AS \"result:json\"" SUMMARY_TABLES
-            "JOIN submission_texts ON submission_id = submissions.id"
-            " WHERE submissions.id = ?",
-            INTEGER(id)),
-        into, err);
+               db,
+               SQL("SELECT" SUMMARY_COLUMNS ", note, disqualified_reason, rejudged_reason, source,"
+                   " options AS \"options:json\", result AS \"result:json\"" SUMMARY_TABLES
+                   "JOIN submission_texts ON submission_id = submissions.id"
+                   " WHERE submissions.id = ?",
+                   INTEGER(id)),
+               into, err) &&
+           carry_over_describe_entry(db, id, into, err);
 }
 
 bool submission_read_next(struct db *db, int64_t user_id, int64_t *cursor, cJSON *into,
@@ -110,9 +121,16 @@ bool submissions_published(struct db *db, const char *problem, bool with_notes, 
 {
     return query_list(
         db,
-        SQL("SELECT" SUMMARY_COLUMNS ", iif(?, note, NULL) AS note" SUMMARY_TABLES
-            "WHERE problem = ? AND submissions.note IS NOT NULL AND " IS_RANKED
-            " ORDER BY time_us NULLS LAST, cost_model DESC, cost, submissions.id LIMIT ? OFFSET ?",
+        SQL("WITH page AS MATERIALIZED (SELECT entry.id, run.time_us, run.cost, run.cost_model"
+            "  FROM submissions AS entry CROSS JOIN latest_runs ON entry_id = entry.id"
+            "  CROSS JOIN ranked AS run ON run.id = run_id"
+            "  WHERE entry.problem = ?2 AND entry.note IS NOT NULL"
+            "  ORDER BY run.time_us NULLS LAST, run.cost_model DESC, run.cost, entry.id"
+            "  LIMIT ?3 OFFSET ?4)"
+            " SELECT" UNSCORED_COLUMNS
+            ", page.time_us, page.cost, iif(?1, note, NULL) AS note" SUMMARY_TABLES
+            "JOIN page ON page.id = submissions.id"
+            " ORDER BY page.time_us NULLS LAST, page.cost_model DESC, page.cost, page.id",
             INTEGER(with_notes), TEXT(problem), INTEGER(page.limit), INTEGER(page.offset)),
         into, "solutions", err);
 }
@@ -121,7 +139,8 @@ bool submission_publish(struct db *db, int64_t id, const char *note, struct erro
 {
     return query_run(db,
                      SQL("UPDATE submissions SET note = ?1"
-                         " WHERE id = ?2 AND (?1 IS NULL OR " IS_RANKED ")",
+                         " WHERE id = ?2 AND (?1 IS NULL OR " IS_RANKED " AND " DROPPED_OUT
+                         " IS NULL)",
                          TEXT(note), INTEGER(id)),
                      err) &&
            (query_changed(db) ||

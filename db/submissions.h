@@ -12,6 +12,7 @@ struct submission_facts {
     int64_t event_id;   // of an entry
     bool reader_on_team;
     bool reader_on_staff;
+    char problem[128]; // or empty
 };
 
 MUST_USE bool submission_facts(struct db *db, int64_t id, int64_t reader_id,

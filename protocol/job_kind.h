@@ -14,14 +14,14 @@ struct job_traits {
     bool on_emulator;   // whatever the judge's device, so any judge will do
     bool internal;      // only the site makes one, so POST /submissions refuses it
     bool slow;          // it holds a GPU for seconds, even for a quick kernel
-    // It times the ranked case or runs hidden ones, and counts as no attempt.
+    // It gives a time or a cost, or runs hidden cases, and counts as no attempt.
     bool not_in_events;
 };
 
 #define JOB_KINDS(ROW)                                                                             \
     ROW(SUBMIT, submit, )                                                                          \
     ROW(RUN, run, .sized = true)                                                                   \
-    ROW(ANALYSE, analyse, .sized = true, .on_emulator = true)                                      \
+    ROW(ANALYSE, analyse, .sized = true, .on_emulator = true, .not_in_events = true)                                      \
     ROW(INSPECT, inspect, .sized = true, .not_in_events = true)                                    \
     ROW(PROFILE, profile, .sized = true, .slow = true, .not_in_events = true)                      \
     ROW(CHECK, check, .sized = true, .slow = true, .not_in_events = true)                          \

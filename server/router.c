@@ -42,7 +42,8 @@ static const struct refusal refusals[] = {
     [ERROR_SYSTEM] = {500, "Internal Server Error"},
 };
 
-static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail)
+// Takes `consequences`, which may be NULL.
+static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail, cJSON *consequences)
 {
     if (refusal.status == 401) {
         http_set_header(exchange, "WWW-Authenticate", "Bearer");
@@ -54,6 +55,7 @@ static void refuse(struct http_exchange *exchange, struct refusal refusal, const
     cJSON_AddStringToObject(problem, "title", refusal.title);
     cJSON_AddNumberToObject(problem, "status", refusal.status);
     json_add_text(problem, "detail", detail);
+    cJSON_AddItemToObject(problem, "consequences", consequences);
     AUTO_FREE char *text = json_print(problem);
     http_respond(exchange, refusal.status, "application/problem+json", text);
 }
@@ -73,6 +75,7 @@ static void request_end(struct request *request)
     cJSON_Delete(request->body);
     cJSON_Delete(request->reply);
     cJSON_Delete(request->carried);
+    cJSON_Delete(request->consequences);
 }
 
 // Nothing is kept of the body of a request that will be refused.
@@ -112,13 +115,13 @@ static bool audit(const struct request *request, struct error *err)
 }
 
 // Our own failures name paths and tables, which only the log and an admin get.
-static void refuse_for_error(const struct request *request, const struct error *err)
+static void refuse_for_error(struct request *request, const struct error *err)
 {
     struct refusal refusal = refusals[err->kind];
     refuse(request->exchange, refusal,
            refusal.status != 500 || request->caller.role == ROLE_ADMIN
                ? err->message
-               : "the server failed: try again, or tell an admin, who finds the reason in the log");
+               : "the server failed: try again, or tell an admin, who finds the reason in the log", TAKE(request->consequences));
 }
 
 static void refuse_for_load(const struct site *site, struct http_exchange *exchange)
@@ -128,14 +131,14 @@ static void refuse_for_load(const struct site *site, struct http_exchange *excha
     if (exchange->surplus == SURPLUS_FOR_ADDRESS) {
         detail = string_format("your address is at its limit of %zu connections: close some",
                                connections_most_per_address(connections));
-        refuse(exchange, refusals[ERROR_TOO_MANY], detail);
+        refuse(exchange, refusals[ERROR_TOO_MANY], detail, NULL);
         return;
     }
     detail = exchange->surplus
                  ? string_format("the server is at its limit of %zu connections: try again",
                                  connections->most)
                  : string_copy("the server is holding too many requests: try again");
-    refuse(exchange, (struct refusal){503, "Service Unavailable"}, detail);
+    refuse(exchange, (struct refusal){503, "Service Unavailable"}, detail, NULL);
 }
 
 // The log has the route, and never the path or the query, which may hold a secret.

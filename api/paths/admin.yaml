@@ -159,7 +159,9 @@
     summary: Delete a submission of any kind, even an entry or an unfinished one. Its author's next best
       takes its place
     x-access: admin
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -168,7 +170,9 @@
   put:
     summary: Take an entry off the boards
     x-access: admin
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     requestBody:
       required: true
       content:
@@ -186,7 +190,9 @@
   delete:
     summary: Put it back
     x-access: admin
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -200,6 +206,12 @@
         in: query
         schema: { type: integer, description: 1 to 200; 50 by default. }
       - { name: offset, in: query, schema: { type: integer } }
+      - name: search
+        in: query
+        schema: { type: string, description: "Part of an actor, an action, a subject or an event." }
+      - name: changes
+        in: query
+        schema: { type: integer, description: 1 leaves out what was only viewed or exported. }
     responses:
       "200":
         description: OK

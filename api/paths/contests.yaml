@@ -13,7 +13,16 @@
               type: object
               required: [problems]
               properties:
-                problems: { type: array, items: { $ref: EventProblem } }
+                problems:
+                  type: array
+                  items:
+                    allOf:
+                      - { $ref: EventProblem }
+                      - type: object
+                        required: [difficulty, tags]
+                        properties:
+                          difficulty: { type: string }
+                          tags: { type: array, items: { type: string } }
       default: { $ref: "#/components/responses/Error" }
 
 /organiser/problems/{slug}/practice:
@@ -50,6 +59,7 @@
   post:
     summary: Make a contest
     x-access: organiser
+    parameters: [{ name: confirm, in: query, schema: { $ref: Confirm } }]
     requestBody:
       required: true
       content:
@@ -76,7 +86,9 @@
   patch:
     summary: Change or extend it
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     requestBody:
       required: true
       content:
@@ -150,7 +162,7 @@
 
 /contests/{id}/roster:
   post:
-    summary: Add entrants from CSV
+    summary: Add entrants from CSV. 400 where its columns are in doubt, and 409 once revealed
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     requestBody:
@@ -165,7 +177,11 @@
                 type: string
                 description: Up to 256 KiB and 2,000 people. Account names, then teams; or columns headed user and
                   team.
-              dry_run: { type: boolean, description: Only tell what would happen. }
+              columns: { $ref: Columns }
+              header_line:
+                type: integer
+                description: With `columns`, the line that has the headings; 0, the default, for none.
+              dry_run: { type: boolean, description: "Only tell what would happen, with `list`." }
     responses:
       "200":
         description: OK
@@ -173,9 +189,9 @@
           application/json: { schema: { $ref: Roster } }
       default: { $ref: "#/components/responses/Error" }
 
-/entrants/{id}:
-  patch:
-    summary: Give an entrant extra time, or disqualify them
+/contests/{id}/membership:
+  put:
+    summary: Move a member to a team, which is founded if it is new. Their entries stay with the old one
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     requestBody:
@@ -184,9 +200,65 @@
         application/json:
           schema:
             type: object
+            required: [user, team]
+            properties:
+              user: { type: string }
+              team: { type: string }
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Entrant } }
+      default: { $ref: "#/components/responses/Error" }
+
+/entries/{id}/disqualification:
+  put:
+    summary: Disqualify one entry of a contest or a screen, by the id of its submission
+    x-access: organiser
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [reason]
+            properties:
+              reason: { type: string, description: "For its author, up to 500 bytes." }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+  delete:
+    summary: Reinstate it
+    x-access: organiser
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/entrants/{id}:
+  patch:
+    summary: Give an entrant extra time, disqualify them, or rename a team
+    x-access: organiser
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
             properties:
               extra_ms: { type: integer, description: In all; up to 7 days. }
+              more_ms: { type: integer, description: "Or this much more, from their end or from now." }
               disqualified: { type: boolean }
+              reason: { type: string, description: "For that, up to 500 bytes. They see it." }
+              name: { type: string }
     responses:
       "200":
         description: OK
@@ -194,7 +266,7 @@
           application/json: { schema: { $ref: Entrant } }
       default: { $ref: "#/components/responses/Error" }
   delete:
-    summary: Remove an entrant. 409 once they have submitted
+    summary: Remove an entrant. 409 once they have submitted, or the results are revealed
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     responses:
@@ -286,6 +358,15 @@
           application/json: { schema: { $ref: Message } }
       default: { $ref: "#/components/responses/Error" }
 
+/announcements/{id}:
+  delete:
+    summary: Withdraw an announcement. 409 for one that the site made
+    x-access: organiser
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
 /contests/{id}/questions:
   post:
     summary: Ask for a clarification, as an entrant; 50 each at most
@@ -334,7 +415,8 @@
 
 /contests/{id}/reveal:
   post:
-    summary: Lift the freeze. 409 before the last entrant's end
+    summary: Lift the freeze. 409 while an entrant has time left, an entry is unjudged or held, or the
+      finals are running
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     responses:
@@ -362,7 +444,9 @@
     summary: Time each entrant's best again. Needs speed scoring, and every entry judged after the end.
       The scoreboard takes the times once all are in
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     requestBody:
       required: true
       content:
@@ -390,7 +474,9 @@
   delete:
     summary: Discard the finals
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -406,18 +492,13 @@
 
 /contests/{id}/rejudge:
   post:
-    summary: Judge a problem's entries again, aside. 409 while there is another rejudge
+    summary: Judge a problem's entries again, or one entry, aside. 409 while there is another rejudge
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     requestBody:
       required: true
       content:
-        application/json:
-          schema:
-            type: object
-            required: [problem]
-            properties:
-              problem: { type: string }
+        application/json: { schema: { $ref: RejudgeRequest } }
     responses:
       "202":
         description: Accepted
@@ -444,7 +525,8 @@
 
 /contests/{id}/rejudge/apply:
   post:
-    summary: Apply it, which discards any finals. 409 until it is done, and if it judged no entry
+    summary: Apply it, which discards any finals. 409 until it is done, if it judged no entry, and if the
+      problem has changed since
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     responses:
@@ -477,6 +559,12 @@
         in: query
         schema: { type: integer, description: 1 to 200; 50 by default. }
       - { name: offset, in: query, schema: { type: integer } }
+      - name: search
+        in: query
+        schema: { type: string, description: "Part of an actor, an action, a subject or an event." }
+      - name: changes
+        in: query
+        schema: { type: integer, description: 1 leaves out what was only viewed or exported. }
     responses:
       "200":
         description: OK

@@ -48,7 +48,9 @@
   patch:
     summary: Change it
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     requestBody:
       required: true
       content:
@@ -82,18 +84,13 @@
 
 /screens/{id}/rejudge:
   post:
-    summary: Judge a problem's entries again, aside. 409 while there is another rejudge
+    summary: Judge a problem's entries again, or one entry, aside. 409 while there is another rejudge
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     requestBody:
       required: true
       content:
-        application/json:
-          schema:
-            type: object
-            required: [problem]
-            properties:
-              problem: { type: string }
+        application/json: { schema: { $ref: RejudgeRequest } }
     responses:
       "202":
         description: Accepted
@@ -120,7 +117,8 @@
 
 /screens/{id}/rejudge/apply:
   post:
-    summary: Apply it, which discards any finals. 409 until it is done, and if it judged no entry
+    summary: Apply it, which discards any finals. 409 until it is done, if it judged no entry, and if the
+      problem has changed since
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     responses:
@@ -156,6 +154,15 @@
         in: query
         schema: { type: integer, description: 1 to 200; 50 by default. }
       - { name: offset, in: query, schema: { type: integer } }
+      - name: search
+        in: query
+        schema: { type: string, description: "Part of an actor, an action, a subject or an event." }
+      - name: changes
+        in: query
+        schema: { type: integer, description: 1 leaves out what was only viewed or exported. }
+      - name: blind
+        in: query
+        schema: { type: integer, description: 1 hides names. }
     responses:
       "200":
         description: OK
@@ -165,7 +172,7 @@
 
 /screens/{id}/candidates:
   post:
-    summary: Make a link for each name
+    summary: Make a link for each name. 400 where the columns are in doubt
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     requestBody:
@@ -179,6 +186,14 @@
               names:
                 type: string
                 description: 'Up to 500 lines: a name, "Name <email>", or CSV with a name and an email.'
+              columns: { $ref: Columns }
+              header_line:
+                type: integer
+                description: With `columns`, the line that has the headings; 0, the default, for none.
+              duplicates:
+                type: boolean
+                description: Also invite a row whose email is invited already. By default it is skipped.
+              dry_run: { type: boolean, description: "Make nothing, and answer with `list`." }
     responses:
       "201":
         description: Created
@@ -219,6 +234,34 @@
           application/json: { schema: { $ref: CandidateLink } }
       default: { $ref: "#/components/responses/Error" }
 
+/screens/{id}/solutions:
+  post:
+    summary: Make a preview that submits the accepted solutions in the problems' packages
+    x-access: organiser
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    responses:
+      "201":
+        description: Created
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id]
+              properties:
+                id: { type: integer, description: "The preview's, as a candidate." }
+      default: { $ref: "#/components/responses/Error" }
+
+/screens/{id}/calibration:
+  post:
+    summary: Adopt the better times that previews have set since the first candidate started
+    x-access: organiser
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
 /candidates/{id}:
   get:
     summary: The report
@@ -235,9 +278,11 @@
           application/json: { schema: { $ref: Report } }
       default: { $ref: "#/components/responses/Error" }
   patch:
-    summary: Give extra time, which reopens a sitting that ran out, or move the expiry
+    summary: Give time, move the expiry, or correct the name. 409 for time that would leave them shut out
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     requestBody:
       required: true
       content:
@@ -246,14 +291,22 @@
             type: object
             properties:
               extra_ms: { type: integer, description: In all; up to 7 days. }
+              more_ms:
+                type: integer
+                description: Or this much more than they have left. A finished sitting opens again now.
+              resume: { type: boolean, description: "Undoes Finish, with the time that was left." }
               expires_ms: { type: integer }
+              name: { type: string }
+              email: { type: string, description: Empty removes it. }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
   delete:
     summary: Erase the candidate, with their code, editing and notes
     x-access: organiser
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - { name: confirm, in: query, schema: { $ref: Confirm } }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -273,6 +326,24 @@
     summary: Revoke the link
     x-access: organiser
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/candidates/{id}/decision:
+  put:
+    summary: Record the decision
+    x-access: organiser
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [decision]
+            properties:
+              decision: { $ref: Decision }
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -307,6 +378,9 @@
       - name: problem
         in: query
         schema: { type: string, description: The first by default. }
+      - name: blind
+        in: query
+        schema: { type: integer, description: 1 hides names. }
     responses:
       "200":
         description: OK

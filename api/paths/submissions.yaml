@@ -90,7 +90,11 @@
     description: Others than the author and admins see only a ranked one, without its private parts; any
       other is 404.
     security: [ {}, { token: [] }, { cookie: [] } ]
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - name: blind
+        in: query
+        schema: { type: integer, description: 1 hides a candidate's name. }
     responses:
       "200":
         description: OK

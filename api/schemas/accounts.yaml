@@ -9,6 +9,7 @@ Error:
     title: { type: string }
     status: { type: integer }
     detail: { type: string, description: "The cause, fit to show to a person." }
+    consequences: { $ref: Consequences }
 
 Role:
   enum: [member, reviewer, organiser, admin, candidate]

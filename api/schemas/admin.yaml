@@ -83,6 +83,8 @@ AuditEntry:
     at_ms: { type: integer }
     actor: { type: string }
     action: { type: string, description: Such as "viewed a report". }
+    subject: { type: string, description: "Whom or what it was done to, by their present name." }
+    event: { type: string, description: The title of its contest or screen. }
     path: { type: string, description: Of the request. }
     detail: { type: string, description: "The settings that were sent, as JSON." }
 

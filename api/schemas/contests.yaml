@@ -27,7 +27,7 @@ ContestSettings:
       description: From then on results are hidden until they are revealed. 0 for no freeze.
     scoring:
       enum: [speed, solved]
-      description: speed by default, which the emulator cannot do.
+      description: speed by default. On the emulator that needs problems with a modelled cost.
     access: { enum: [public, roster], description: public by default. }
     team_size:
       type: integer
@@ -64,6 +64,7 @@ Entrant:
     extra_ms: { type: integer }
     ends_ms: { type: integer, description: Their own deadline. }
     disqualified: { type: boolean }
+    reason: { type: string, description: For that. }
     team_code:
       type: string
       description: Lets others join, in a public contest of teams.
@@ -81,6 +82,7 @@ Roster:
           user: { type: string }
           team: { type: string }
     skipped: { type: array, items: { $ref: Skipped } }
+    list: { $ref: PeopleList }
 
 Row:
   type: object
@@ -102,11 +104,20 @@ Row:
 Scoreboard:
   type: object
   description: Empty before the start. Poll it every 10 s or so.
-  required: [frozen, final, problems, total, rows]
+  required: [frozen, final, problems, totals, total, rows]
   properties:
     frozen: { type: boolean, description: This view hides results. }
     final: { type: boolean, description: The times are those of the finals. }
     problems: { type: array, items: { type: string } }
+    totals:
+      type: array
+      description: For each problem, over all rows.
+      items:
+        type: object
+        required: [solved, attempts]
+        properties:
+          solved: { type: integer }
+          attempts: { type: integer }
     total: { type: integer }
     rows: { type: array, items: { $ref: Row } }
     me: { $ref: Row }
@@ -123,3 +134,4 @@ Message:
     asker: { type: string, description: For staff and the asker. }
     answer: { type: string, description: Or the announcement's text. }
     answered_ms: { type: integer }
+    automatic: { type: boolean, description: Present if the site announced a change of standings. }

@@ -12,6 +12,10 @@ EventProblem:
     slug: { type: string }
     title: { type: string }
     private: { type: boolean }
+    changed:
+      type: boolean
+      description: Present if it has changed since the event's entries were judged. New entries are
+        then held until a rejudge is applied.
 
 Event:
   type: object
@@ -59,12 +63,13 @@ Cell:
     attempts:
       type: integer
       description: Those that count; under solved, up to the first accepted one.
-    pending: { type: integer, description: "Not yet judged, or hidden by the freeze." }
+    pending: { type: integer, description: "Not yet judged, held, or hidden by the freeze." }
     points: { type: number, description: "Up to 100; under solved, 0 or 1." }
     submission: { type: integer, description: The one that counts. }
     time_us: { type: number }
     minute: { type: integer, description: "Under solved: since the start." }
     best: { type: boolean, description: "The fastest, or under solved the first." }
+    first: { type: boolean, description: "Contests: the first to be accepted." }
     final:
       type: object
       required: [rounds, failed, tied]
@@ -78,11 +83,12 @@ Cell:
           description: Inside the noise of another entry, and scored alike.
     correctness:
       type: number
-      description: "Screens: the share of cases passed, 0 to 1."
+      description: "Screens: the credit for the cases that passed, 0 to 1."
     speed:
       type: number
       description: "Screens: the staff's time over theirs, 0 to 1. Absent without a staff time."
     staff_us: { type: number, description: Screens. }
+    staff_cost: { type: number, description: Screens on the emulator. }
     cost:
       type: number
       description: Modelled, on the emulator; lower is better. It is not a time.
@@ -104,6 +110,12 @@ Attempt:
       description: The hardware's limit, to compare with time_us.
     passed: { type: integer }
     total: { type: integer }
+    credit: { type: number, description: "Screens: what its groups earn, 0 to 1." }
+    groups: { $ref: CaseGroups, description: In a report. }
+    message: { type: string, description: "In a report: why it failed." }
+    held: { type: boolean, description: Present while it waits for a rejudge of its problem. }
+    disqualified_reason: { type: string }
+    rejudged_reason: { type: string }
     automatic:
       type: boolean
       description: A draft that was judged at the end of a screen.
@@ -127,9 +139,55 @@ Batch:
     done: { type: integer }
     total: { type: integer }
 
+Columns:
+  type: array
+  description: What each column of a list is. Candidates have name and email, and a roster user and
+    team. Several name columns are joined. Left out, they are worked out from the headings.
+  items: { enum: [ignored, name, email, user, team] }
+
+PeopleList:
+  type: object
+  description: How a list was read.
+  required: [columns, header_line, rows]
+  properties:
+    columns: { $ref: Columns }
+    header_line: { type: integer, description: 0 for none. }
+    doubt:
+      type: string
+      description: Why the columns are only a suggestion. Send `columns` to settle it.
+    rows:
+      type: array
+      description: Every row that is not empty.
+      items:
+        type: object
+        required: [line, cells]
+        properties:
+          line: { type: integer }
+          cells: { type: array, items: { type: string } }
+          header: { type: boolean }
+          skipped: { type: string, description: Why. }
+          duplicate: { type: string, description: Of whom. }
+          name: { type: string }
+          email: { type: string }
+          user: { type: string }
+          team: { type: string }
+
 RankChange:
   type: object
-  required: [entrant, name, rank_before, rank_after, points_before, points_after]
+  description: A rank of 0 is off the board.
+  required:
+    [
+      entrant,
+      name,
+      rank_before,
+      rank_after,
+      points_before,
+      points_after,
+      penalty_minutes_before,
+      penalty_minutes_after,
+      entries_before,
+      entries_after
+    ]
   properties:
     entrant: { type: integer }
     name: { type: string }
@@ -137,6 +195,32 @@ RankChange:
     rank_after: { type: integer }
     points_before: { type: number }
     points_after: { type: number }
+    penalty_minutes_before: { type: integer }
+    penalty_minutes_after: { type: integer }
+    entries_before: { type: integer, description: "Those in time, and not disqualified." }
+    entries_after: { type: integer }
+
+Consequences:
+  type: object
+  description: With a 409, what the request would do. It has done nothing.
+  required: [warnings, ranks, confirm]
+  properties:
+    warnings: { type: array, items: { type: string } }
+    ranks: { type: array, items: { $ref: RankChange } }
+    confirm: { $ref: Confirm }
+
+Confirm:
+  type: string
+  description: A request that would change a standing or publish a problem is refused with
+    Consequences. Send it again with their token to go ahead, if they are still the same. `any`
+    accepts whatever they are.
+
+RejudgeRequest:
+  type: object
+  properties:
+    problem: { type: string }
+    submission: { type: integer, description: "Or one entry, which needs a reason." }
+    reason: { type: string, description: "For the entrants, up to 500 bytes." }
 
 Rejudge:
   allOf:
@@ -144,6 +228,8 @@ Rejudge:
     - type: object
       properties:
         problem: { type: string }
+        reason: { type: string }
+        discards_finals: { type: boolean, description: Applying it would. }
         verdicts:
           type: array
           items:

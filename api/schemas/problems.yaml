@@ -77,6 +77,13 @@ Problem:
         statement: { type: string, description: Markdown with TeX maths. }
         signature: { type: string }
         starter: { type: string }
+        contest:
+          type: object
+          description: A running contest that has it. Until that ends, the caller cannot practise it.
+          required: [id, title]
+          properties:
+            id: { type: integer }
+            title: { type: string }
         hints: { type: array, items: { type: string } }
         constraints: { type: array, items: { type: string } }
         accuracy: { type: array, items: { type: string } }

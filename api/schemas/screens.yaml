@@ -34,12 +34,36 @@ ScreenSettings:
       type: integer
       description: "Candidates are erased this long after their end: 1 to 3,650, 180 by default."
     blind: { type: boolean, description: Reviewers never see names. }
+    weights: { $ref: Weights }
+    hints: { type: boolean, description: Candidates see the problems' hints. True by default. }
+
+Weights:
+  type: object
+  description: By slug, how much each problem counts in the mean. 1 to 100, and 1 if it is left out.
+  additionalProperties: { type: integer }
+
+ScreenScoring:
+  enum: [groups, first_failure]
+  description: How cases earn credit. Only a screen that had entries before there were groups counts
+    the cases before the first failure.
+
+GroupPercents:
+  type: object
+  description: What each group of cases is worth.
+  required: [small, edges, large]
+  properties:
+    small: { type: integer }
+    edges: { type: integer }
+    large: { type: integer }
+
+Decision:
+  enum: [advance, reject, undecided]
 
 Screen:
   allOf:
     - { $ref: Event }
     - type: object
-      required: [duration_ms, speed_percent, link_days, retention_days, blind]
+      required: [duration_ms, speed_percent, link_days, retention_days, blind, scoring, weights, hints]
       properties:
         duration_ms: { type: integer }
         speed_percent: { type: integer }
@@ -47,15 +71,24 @@ Screen:
         link_days: { type: integer }
         retention_days: { type: integer }
         blind: { type: boolean }
+        scoring: { $ref: ScreenScoring }
+        group_percents: { $ref: GroupPercents }
+        weights: { $ref: Weights }
+        hints: { type: boolean }
         calibration:
           type: array
-          description: Not in lists. The best time of any preview.
+          description: Not in lists. The best time of any preview, or on the emulator its cost.
           items:
             type: object
             required: [problem]
             properties:
               problem: { type: string }
               staff_us: { type: number }
+              staff_cost: { type: number }
+              later_us:
+                type: number
+                description: A better one, set after a candidate started. It counts once it is adopted.
+              later_cost: { type: number }
 
 CandidateState:
   enum: [invited, opened, running, finished, expired, revoked]
@@ -73,6 +106,8 @@ Candidate:
       expires_ms,
       extra_ms,
       credited_ms,
+      paused_ms,
+      decision,
       erase_ms,
       pastes,
       notes,
@@ -90,11 +125,15 @@ Candidate:
     expires_ms: { type: integer, description: The last moment to start. }
     opened_ms: { type: integer }
     started_ms: { type: integer }
-    ends_ms: { type: integer, description: With extra and credited time. }
+    ends_ms: { type: integer, description: "With extra, credited and paused time." }
     finished_ms: { type: integer }
     synced_ms: { type: integer, description: Of the latest draft. }
     extra_ms: { type: integer }
     credited_ms: { type: integer, description: While no judge was up. }
+    paused_ms: { type: integer, description: Between an end and its reopening. }
+    decision: { $ref: Decision }
+    decided_by: { type: string }
+    decided_ms: { type: integer }
     erase_ms: { type: integer, description: When retention ends. }
     pastes: { type: integer }
     notes: { type: integer }
@@ -109,6 +148,7 @@ CandidateLink:
     name: { type: string }
     email: { type: string }
     path: { type: string, description: /screen#SECRET. Shown only this once. }
+    duplicate: { type: string, description: Who else has the name or the email. }
     expires_ms: { type: integer }
 
 Invited:
@@ -117,6 +157,7 @@ Invited:
   properties:
     links: { type: array, items: { $ref: CandidateLink } }
     skipped: { type: array, items: { $ref: Skipped } }
+    list: { $ref: PeopleList }
 
 Note:
   type: object
@@ -201,6 +242,7 @@ Sitting:
       extra_ms,
       credited_ms,
       judge_up,
+      scoring,
       speed_percent,
       retention_days,
       problem_count
@@ -226,6 +268,9 @@ Sitting:
     retention_days: { type: integer }
     problem_count: { type: integer }
     warm_up: { type: string }
+    scoring: { $ref: ScreenScoring }
+    group_percents: { $ref: GroupPercents }
+    weights: { $ref: Weights, description: While running. }
     problems:
       type: array
       items: { $ref: EventProblem }

@@ -39,8 +39,8 @@ JobRequest:
             its event's.
         contest:
           type: integer
-          description: Enters it there, and on no practice board. 409 outside one's time; 403 for inspect,
-            profile, check and play.
+          description: Enters it there, and on no practice board. 409 outside one's time; 403 for `sizes`,
+            and for any kind but submit and run. Without it, a problem of a running contest is 403.
 
 ComparisonRequest:
   type: object
@@ -69,6 +69,10 @@ SubmissionSummary:
     ranked: { type: boolean }
     published: { type: boolean }
     disqualified: { type: boolean }
+    dropped_out:
+      type: boolean
+      description: "Present if so: it failed when it was judged again for a newer board, and is only on
+        its earlier ones."
     contest: { type: integer }
     title: { type: string, description: "The problem's, while it is installed." }
     cost:
@@ -109,8 +113,10 @@ Submission:
           description: What a running play job has printed so far.
         result: { $ref: Result }
         standing: { $ref: Standing }
+        carry_over: { $ref: CarryOver, description: For the author and admins. }
         note: { type: string, description: "The author's, on a published solution." }
         disqualified_reason: { type: string, description: For the author and admins. }
+        rejudged_reason: { type: string, description: Why an organiser had this entry judged again. }
 
 History:
   type: object

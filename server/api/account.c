@@ -1,4 +1,6 @@
 // One's own account.
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "db/erasure.h"
@@ -88,9 +90,11 @@ bool account_storage_delete(struct request *request, struct error *err)
 bool account_delete(struct request *request, struct error *err)
 {
     if (!password_check(request, &request->caller, NULL, ERROR_FORBIDDEN, err) ||
-        !erase_account(request->db, request->caller.id, err)) {
+        !erase_account(request->db, request->caller.id, request->now_ms, err)) {
         return false;
     }
     dispatch_forget_user(&request->site->dispatch, request->caller.id);
+    // The audit log must not keep the name.
+    snprintf(request->caller.name, sizeof request->caller.name, "Account %" PRId64, request->caller.id);
     return true;
 }

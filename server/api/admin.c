@@ -1,7 +1,6 @@
 // What only admins do.
 #include <string.h>
 
-#include "db/audit.h"
 #include "db/erasure.h"
 #include "db/quotas.h"
 #include "db/reserve.h"
@@ -9,10 +8,8 @@
 #include "db/submissions.h"
 #include "db/wal.h"
 #include "server/accounts/links.h"
+#include "server/api/events.h"
 #include "server/api/handlers.h"
-#include "server/site/streams.h"
-
-#define REASON_MAX_BYTES 500
 
 bool admin_users_get(struct request *request, struct error *err)
 {
@@ -59,7 +56,7 @@ bool admin_user_delete(struct request *request, struct error *err)
     if (user.id == request->caller.id) {
         return error_set(err, ERROR_CONFLICT, "delete your own account on your account page");
     }
-    if (!erase_account(request->db, user.id, err)) {
+    if (!erase_account(request->db, user.id, request->now_ms, err)) {
         return false;
     }
     dispatch_forget_user(&request->site->dispatch, user.id);
@@ -169,48 +166,5 @@ bool admin_drain_set(struct request *request, struct error *err)
 
 bool admin_audit_get(struct request *request, struct error *err)
 {
-    struct page page;
-    return request_page(request, &page, err) &&
-           audit_list(request->db, 0, page, request->reply, err);
-}
-
-static bool set_disqualified(struct request *request, const char *reason, struct error *err)
-{
-    int64_t id = 0;
-    return request_own_submission(request, &id, err) &&
-           submission_disqualify(request->db, id, reason, err);
-}
-
-bool admin_disqualify(struct request *request, struct error *err)
-{
-    const char *reason = "";
-    return request_text(request, "reason", REASON_MAX_BYTES, &reason, err) &&
-           (*reason || error_set(err, ERROR_INVALID, "give the author a \"reason\"")) &&
-           set_disqualified(request, reason, err);
-}
-
-bool admin_reinstate(struct request *request, struct error *err)
-{
-    return set_disqualified(request, NULL, err);
-}
-
-bool admin_submission_delete(struct request *request, struct error *err)
-{
-    int64_t id = 0;
-    struct submission_facts facts;
-    if (!request_own_submission(request, &id, err) ||
-        !submission_facts(request->db, id, 0, &facts, err)) {
-        return false;
-    }
-    request->event_id = facts.event_id;
-    reserve_release(request->db);
-    if (!dispatch_cancel(&request->site->dispatch, id, err) ||
-        !erase_submission(request->db, id, err)) {
-        return false;
-    }
-    dispatch_queue_changed(&request->site->dispatch);
-    if (facts.event_id) {
-        streams_announce(request->site, facts.event_id);
-    }
-    return true;
+    return request_audit(request, 0, err);
 }

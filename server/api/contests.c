@@ -1,4 +1,6 @@
 // A contest as it runs: its board, its submissions, its messages, and what follows its end.
+#include <inttypes.h>
+
 #include "db/attempts.h"
 #include "db/messages.h"
 #include "server/api/events.h"
@@ -12,14 +14,28 @@ bool contest_events_get(struct request *request, struct error *err)
            stream_open_contest(request, contest.id, err);
 }
 
+static void describe_totals(const struct standings *standings, size_t problem, cJSON *into)
+{
+    int solved = 0;
+    int attempts = 0;
+    for (const struct row *row = standings->rows; row < standings->rows + standings->count; row++) {
+        solved += row->cells[problem].solved;
+        attempts += row->cells[problem].attempts;
+    }
+    json_add_integer(into, "solved", solved);
+    json_add_integer(into, "attempts", attempts);
+}
+
 static void describe_board(const struct standings *standings, const struct event *contest,
                            struct page page, cJSON *into)
 {
     cJSON_AddBoolToObject(into, "final", standings->final);
     json_add_integer(into, "total", (int64_t)standings->count);
     cJSON *problems = cJSON_AddArrayToObject(into, "problems");
+    cJSON *totals = cJSON_AddArrayToObject(into, "totals");
     for (size_t i = 0; i < standings->rules.problem_count; i++) {
         json_append_format(problems, "%s", event_problem(contest, i));
+        describe_totals(standings, i, json_append_object(totals));
     }
     cJSON *rows = cJSON_AddArrayToObject(into, "rows");
     for (int64_t i = page.offset; i < page.offset + page.limit && i < (int64_t)standings->count;
@@ -157,10 +173,47 @@ bool question_answer(struct request *request, struct error *err)
            answer(request, &contest, id, is_public, err);
 }
 
+bool announcement_withdraw(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event contest = {0};
+    int64_t id = 0;
+    int64_t contest_id = 0;
+    if (!request_id(request, &id, err) || !message_event(request->db, id, &contest_id, err) ||
+        !request_event_by_id(request, EVENT_CONTEST, contest_id, POWER_MANAGE, &contest, err) ||
+        !announcement_delete(request->db, id, err)) {
+        return false;
+    }
+    streams_announce(request->site, contest.id);
+    return true;
+}
+
+// Revealed results are final, so nothing may be left that would change them by itself.
+static bool check_settled(struct request *request, const struct event *contest, struct error *err)
+{
+    AUTO_JSON cJSON *unjudged = NULL;
+    bool timing = false;
+    if (contest->revealed) {
+        return true;
+    }
+    if (!entries_find_unjudged(request->db, contest->id, &unjudged, err) ||
+        !finals_are_running(request->db, contest->id, &timing, err)) {
+        return false;
+    }
+    if (unjudged) {
+        return error_set(err, ERROR_CONFLICT,
+                         "wait until every entry has been judged: the queue has %" PRId64 ", one of them from %s",
+                         json_integer(unjudged, "entries"), json_string_or(unjudged, "name", ""));
+    }
+    bool held = false;
+    return (!timing || error_set(err, ERROR_CONFLICT, "wait for the finals, or discard them")) &&
+           entries_are_held(request->db, contest->id, &held, err) &&
+           (!held || event_check_unchanged(contest, NULL, err));
+}
+
 bool contest_reveal(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
-    if (!request_ended_contest(request, &contest, err) ||
+    if (!request_ended_contest(request, &contest, err) || !check_settled(request, &contest, err) ||
         !event_reveal(request->db, contest.id, err)) {
         return false;
     }
@@ -178,7 +231,7 @@ bool contest_open_practice(struct request *request, struct error *err)
         return error_set(err, ERROR_CONFLICT, "reveal the results first");
     }
     AUTO_ROLLBACK struct txn txn = {0};
-    bool ok = txn_begin(request->db, &txn, err) && event_reveal(request->db, contest.id, err);
+    bool ok = check_settled(request, &contest, err) && txn_begin(request->db, &txn, err) && event_reveal(request->db, contest.id, err);
     for (size_t i = 0; ok && event_problem(&contest, i); i++) {
         ok = problem_open(request->db, event_problem(&contest, i), request->now_ms, err);
     }

@@ -9,6 +9,7 @@
 #include "protocol/result.h"
 #include "server/accounts/rules.h"
 #include "server/api/handlers.h"
+#include "server/api/screens.h"
 #include "server/site/submission_view.h"
 
 // Each is held in memory until it has been sent.
@@ -20,8 +21,16 @@ static bool check_reference_is_visible(const struct request *request, const char
                                        const struct problem **problem, struct error *err)
 {
     bool is_open = false;
-    if (!request_problem_state(request, slug, problem, &is_open, err)) {
+    bool in_contest = false;
+    if (!request_problem_state(request, slug, problem, &is_open, err) ||
+        !request_problem_is_in_contest(request, slug, &in_contest, err)) {
         return false;
+    }
+    if (is_open && in_contest) {
+        return error_set(
+            err, ERROR_FORBIDDEN,
+            "a standalone program holds the reference answer of %s, which is in a running contest",
+            slug);
     }
     return (is_open && catalogue_is_bundled(*problem)) ||
            access_allows(ACCESS_ORGANISER, &request->caller) ||
@@ -38,7 +47,8 @@ bool standalone_get(struct request *request, struct error *err)
     AUTO_JSON cJSON *submission = cJSON_CreateObject();
     if (!request_id(request, &id, err) ||
         !request_submission(request, id, SIGHT_SOURCE, &sight, err) ||
-        !submission_view(request->site, id, sight, submission, err)) {
+        !submission_view(request->site, id, sight, submission, err) ||
+        !submission_hide_name(request, id, submission, err)) {
         return false;
     }
     const char *slug = json_string_or(submission, "problem", NULL);

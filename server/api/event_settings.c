@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "catalogue/cost_cases.h"
 #include "server/api/events.h"
 
 #define DESCRIPTION_MAX_BYTES 8000
@@ -13,7 +14,8 @@ enum setting_type {
     SETTING_CHOICE,
     SETTING_INTEGER,
     SETTING_FLAG,
-    SETTING_LIST, // of `least` to `most` different strings
+    SETTING_WEIGHTS, // an object of numbers from `least` to `most`
+    SETTING_LIST,    // of `least` to `most` different strings
 };
 
 enum lock {
@@ -57,6 +59,8 @@ static const struct setting screen_settings[] = {
     {"warm_up",         SETTING_TEXT,    LOCK_NEVER,     "\"\"",       0, NAME_MAX_BYTES, {0}},
     {"link_days",       SETTING_INTEGER, LOCK_NEVER,     "14",         1, 365, {0}},
     {"retention_days",  SETTING_INTEGER, LOCK_NEVER,     "180",        1, 3650, {0}},
+    {"weights",         SETTING_WEIGHTS, LOCK_NEVER,     "{}",         1, 100, {0}},
+    {"hints",           SETTING_FLAG,    LOCK_NEVER,     "true",       0, 0, {0}},
     {"blind",           SETTING_FLAG,    LOCK_NEVER,     "false",      0, 0, {0}},
     {0},
 };
@@ -73,6 +77,24 @@ static bool list_fits(const struct setting *setting, const cJSON *list)
         }
     }
     return fits;
+}
+
+static bool check_weights(const struct setting *setting, const cJSON *weights, struct error *err)
+{
+    if (!cJSON_IsObject(weights) || cJSON_GetArraySize(weights) > EVENT_MAX_PROBLEMS) {
+        return error_set(err, ERROR_INVALID, "\"weights\" must be an object of slugs and numbers");
+    }
+    for (const cJSON *weight = weights->child; weight; weight = weight->next) {
+        int64_t value = 0;
+        if (json_member(weights, weight->string) != weight) {
+            return error_set(err, ERROR_INVALID, "\"weights\" has %.100s twice", weight->string);
+        }
+        if (!json_get_integer(weights, weight->string, setting->least, setting->most, &value,
+                              err)) {
+            return error_prefix(err, "in \"weights\"");
+        }
+    }
+    return true;
 }
 
 static bool check_given(const struct request *request, const struct setting *setting,
@@ -94,6 +116,8 @@ static bool check_given(const struct request *request, const struct setting *set
         return json_get_integer(request->body, name, setting->least, setting->most, &number, err);
     case SETTING_FLAG:
         return request_flag(request, name, &flag, err);
+    case SETTING_WEIGHTS:
+        return check_weights(setting, json_member(request->body, name), err);
     default:
         return list_fits(setting, json_member(request->body, name)) ||
                error_set(err, ERROR_INVALID, "\"%s\" must be a list of %d to %d different names",
@@ -190,6 +214,27 @@ static bool check_freeze_is_in_time(const struct request *request, const struct 
                      "the freeze cannot come after the end: move it, or remove it");
 }
 
+static bool check_costs(const struct request *request, const cJSON *settings, struct error *err)
+{
+    bool changed = json_member(request->body, "problems") || json_member(request->body, "device") ||
+                   json_member(request->body, "scoring");
+    if (!changed || strcmp(json_string_or(settings, "device", ""), "emulator") != 0 ||
+        strcmp(json_string_or(settings, "scoring", ""), "speed") != 0) {
+        return true;
+    }
+    const cJSON *slug = NULL;
+    cJSON_ArrayForEach (slug, json_member(settings, "problems")) {
+        const struct problem *problem = catalogue_find(&request->site->catalogue, slug->valuestring);
+        if (problem && !cost_cases_choose(problem, &(struct cost_cases){0})) {
+            return error_set(err, ERROR_INVALID,
+                             "%s is too large to have a modelled cost, so nobody could score on it: "
+                             "choose another problem, a GPU, or scoring by problems solved",
+                             problem->slug);
+        }
+    }
+    return true;
+}
+
 static bool check_contest(const struct request *request, const struct event *event,
                           const cJSON *settings, struct error *err)
 {
@@ -201,23 +246,44 @@ static bool check_contest(const struct request *request, const struct event *eve
     if (freeze_ms && freeze_ms < starts_ms) {
         return error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
     }
-    return check_freeze_is_in_time(request, event, settings, err);
+    return check_freeze_is_in_time(request, event, settings, err) && check_costs(request, settings, err);
+}
+
+static bool has_problem(const cJSON *settings, const char *slug)
+{
+    const cJSON *problem = NULL;
+    cJSON_ArrayForEach (problem, json_member(settings, "problems")) {
+        if (strcmp(problem->valuestring, slug) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_weighted_are_asked(const struct request *request, const cJSON *settings,
+                                     struct error *err)
+{
+    const cJSON *weight = NULL;
+    cJSON_ArrayForEach (weight, json_member(request->body, "weights")) {
+        if (!has_problem(settings, weight->string)) {
+            return error_set(err, ERROR_INVALID,
+                             "\"weights\" has %.100s, which is not one of the problems",
+                             weight->string);
+        }
+    }
+    return true;
 }
 
 static bool check_warm_up_is_unscored(const struct request *request, const cJSON *settings,
                                       struct error *err)
 {
     bool changed = json_member(request->body, "warm_up") || json_member(request->body, "problems");
-    const cJSON *problem = NULL;
-    cJSON_ArrayForEach (problem, json_member(settings, "problems")) {
-        if (changed && cJSON_Compare(problem, json_member(settings, "warm_up"), true)) {
-            return error_set(err, ERROR_INVALID,
-                             "%s cannot be both the warm-up and a scored problem, since candidates "
-                             "could solve it before their clock starts",
-                             problem->valuestring);
-        }
-    }
-    return true;
+    const char *warm_up = json_string_or(settings, "warm_up", "");
+    return !changed || !has_problem(settings, warm_up) ||
+           error_set(err, ERROR_INVALID,
+                     "%s cannot be both the warm-up and a scored problem, since candidates "
+                     "could solve it before their clock starts",
+                     warm_up);
 }
 
 static bool check_screen(const struct request *request, const cJSON *settings, struct error *err)
@@ -227,7 +293,8 @@ static bool check_screen(const struct request *request, const cJSON *settings, s
     bool is_open = true;
     return (!*warm_up || request_problem_state(request, warm_up, &problem, &is_open, err)) &&
            (is_open || error_set(err, ERROR_INVALID, "the warm-up cannot be a private problem")) &&
-           check_warm_up_is_unscored(request, settings, err);
+           check_warm_up_is_unscored(request, settings, err) &&
+           check_weighted_are_asked(request, settings, err);
 }
 
 bool event_read_settings(struct request *request, const struct event *event, cJSON **settings,

@@ -1,13 +1,16 @@
 // Making, reading, changing and deleting contests and screens.
 #include "server/api/events.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "db/audit.h"
+#include "db/credit.h"
 #include "db/entrants.h"
 #include "db/long_writes.h"
+#include "server/api/confirmation.h"
 #include "server/api/handlers.h"
 #include "server/site/streams.h"
 
@@ -45,11 +48,50 @@ bool request_event(struct request *request, enum power least, struct event *even
            request_event_by_id(request, request_event_kind(request), id, least, event, err);
 }
 
+static bool refuse_unfinished(struct request *request, const struct event *contest, struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    if (!contest_list_unfinished(request->db, contest->id, request->now_ms, found, err)) {
+        return false;
+    }
+    AUTO_BUFFER struct buffer whom = {0};
+    int64_t named = 0;
+    const cJSON *entrant = NULL;
+    cJSON_ArrayForEach (entrant, json_member(found, "entrants")) {
+        buffer_printf(&whom, "%s%s has %" PRId64 " min left", named++ ? ", " : ": ",
+                      json_string_or(entrant, "name", ""),
+                      (json_integer(entrant, "left_ms") + (int64_t)MINUTE_MS - 1) / (int64_t)MINUTE_MS);
+        if (!entrant->next && json_integer(entrant, "total") > named) {
+            buffer_printf(&whom, ", and %" PRId64 " more have time", json_integer(entrant, "total") - named);
+        }
+    }
+    return error_set(err, ERROR_CONFLICT, "wait until the contest has ended for every entrant%s",
+                     request->now_ms < contest->ends_ms ? "" : buffer_text(&whom));
+}
+
 bool request_ended_contest(struct request *request, struct event *contest, struct error *err)
 {
     return request_event(request, POWER_MANAGE, contest, err) &&
-           (request->now_ms >= contest->last_ends_ms ||
-            error_set(err, ERROR_CONFLICT, "wait until the contest has ended for every entrant"));
+           (request->now_ms >= contest->last_ends_ms || refuse_unfinished(request, contest, err));
+}
+
+bool event_check_unchanged(const struct event *event, const char *slug, struct error *err)
+{
+    const cJSON *problem = NULL;
+    cJSON_ArrayForEach (problem, json_member(event->json, "problems")) {
+        const char *own = json_string_or(problem, "slug", "");
+        if (json_bool_or(problem, "changed", false) && (!slug || strcmp(slug, own) == 0)) {
+            return error_set(err, ERROR_CONFLICT,
+                             "%s has changed since its entries were judged: rejudge them all first", own);
+        }
+    }
+    return true;
+}
+
+bool event_check_unrevealed(const struct event *event, const char *what, struct error *err)
+{
+    return !event->revealed ||
+           error_set(err, ERROR_CONFLICT, "%s cannot change once the results are revealed", what);
 }
 
 bool request_standings(struct request *request, struct event *event, struct standings *standings,
@@ -93,6 +135,15 @@ bool request_starter(const struct request *request, const char *slug, char **sta
     return true;
 }
 
+bool request_extra_time(const struct request *request, int64_t *extra_ms, int64_t *more_ms,
+                        struct error *err)
+{
+    return (!json_member(request->body, "extra_ms") || !json_member(request->body, "more_ms") ||
+            error_set(err, ERROR_INVALID, "give \"extra_ms\" or \"more_ms\", not both")) &&
+           request_number(request, "extra_ms", 0, EXTRA_MAX_MS, extra_ms, err) &&
+           request_number(request, "more_ms", 1, EXTRA_MAX_MS, more_ms, err);
+}
+
 bool event_check_device(const struct request *request, const struct event *event, struct error *err)
 {
     const char *wanted = json_string_or(event->json, "device", "");
@@ -103,6 +154,16 @@ bool event_check_device(const struct request *request, const struct event *event
            error_set(err, ERROR_CONFLICT,
                      "this %s runs on %s, but the site now judges on %s: tell its organiser",
                      event_kind_name(event->kind), wanted, present->report.device);
+}
+
+void screen_add_group_percents(const struct event *screen, cJSON *into)
+{
+    if (strcmp(json_string_or(screen->json, "scoring", ""), "groups") == 0) {
+        cJSON *percents = cJSON_AddObjectToObject(into, "group_percents");
+        json_add_integer(percents, "small", CREDIT_SMALL_PERCENT);
+        json_add_integer(percents, "edges", CREDIT_EDGES_PERCENT);
+        json_add_integer(percents, "large", CREDIT_LARGE_PERCENT);
+    }
 }
 
 static bool add_calibration(struct request *request, const struct event *screen, cJSON *into,
@@ -116,8 +177,12 @@ static bool add_calibration(struct request *request, const struct event *screen,
     for (size_t i = 0; event_problem(screen, i); i++) {
         cJSON *item = json_append_object(list);
         cJSON_AddStringToObject(item, "problem", event_problem(screen, i));
-        if (standings.count && standings.rows[0].cells[i].staff_us > 0) {
-            cJSON_AddNumberToObject(item, "staff_us", standings.rows[0].cells[i].staff_us);
+        bool modelled = standings.rules.modelled;
+        if (standings.staff_us[i] > 0) {
+            cJSON_AddNumberToObject(item, modelled ? "staff_cost" : "staff_us", standings.staff_us[i]);
+        }
+        if (standings.latest_staff_us[i] != standings.staff_us[i]) {
+            cJSON_AddNumberToObject(item, modelled ? "later_cost" : "later_us", standings.latest_staff_us[i]);
         }
     }
     return true;
@@ -141,6 +206,7 @@ static bool describe(struct request *request, const struct event *event, bool in
         cJSON_DeleteItemFromObject(into, "problems");
     }
     if (event->kind == EVENT_SCREEN) {
+        screen_add_group_percents(event, into);
         return !in_full || add_calibration(request, event, into, err);
     }
     cJSON_AddStringToObject(into, "phase", phases[phase]);
@@ -191,12 +257,43 @@ static bool describe_saved(struct request *request, struct error *err)
     return event_describe(request, &event, request->reply, err);
 }
 
+// Yields NULL unless these settings would show a private problem at once to people who cannot see
+// it now. The caller frees it.
+static bool warn_of_publishing(const struct request *request, const struct event *event,
+                               const cJSON *settings, char **warning, struct error *err)
+{
+    bool to_all = strcmp(json_string_or(settings, "access", ""), "public") == 0;
+    bool was_shown = event->id && event->starts_ms <= request->now_ms && !(event->by_roster && to_all);
+    if (event->kind != EVENT_CONTEST || was_shown || json_integer(settings, "starts_ms") > request->now_ms) {
+        return true;
+    }
+    AUTO_BUFFER struct buffer slugs = {0};
+    const cJSON *slug = NULL;
+    cJSON_ArrayForEach (slug, json_member(settings, "problems")) {
+        bool is_open = false;
+        if (!request_problem_is_open(request, slug->valuestring, &is_open, err)) {
+            return false;
+        }
+        if (!is_open) {
+            buffer_printf(&slugs, "%s%s", slugs.bytes ? ", " : "", slug->valuestring);
+        }
+    }
+    if (slugs.bytes) {
+        *warning = string_format("The start is not in the future, so %s could at once read what is private: %s.",
+                                 to_all ? "anybody" : "those on the roster", slugs.data);
+    }
+    return true;
+}
+
 bool event_create(struct request *request, struct error *err)
 {
     struct event event = {.kind = request_event_kind(request)};
     AUTO_JSON cJSON *settings = NULL;
+    AUTO_FREE char *warning = NULL;
     AUTO_ROLLBACK struct txn txn = {0};
     bool ok = event_read_settings(request, &event, &settings, err) &&
+              warn_of_publishing(request, &event, settings, &warning, err) &&
+              warning_confirm(request, warning, err) &&
               txn_begin(request->db, &txn, err) &&
               event_insert(request->db, event.kind, request->caller.id, request->now_ms, &event.id,
                            err) &&
@@ -205,7 +302,7 @@ bool event_create(struct request *request, struct error *err)
     return ok && describe_saved(request, err);
 }
 
-bool event_update(struct request *request, struct error *err)
+static bool save_settings(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
     AUTO_JSON cJSON *settings = NULL;
@@ -215,11 +312,68 @@ bool event_update(struct request *request, struct error *err)
         !txn_begin(request->db, &txn, err) || !event_save(request->db, event.id, settings, err) ||
         (json_integer(settings, "ends_ms") != event.ends_ms &&
          !batch_discard(request->db, event.id, PURPOSE_FINAL, request->now_ms, err)) ||
+        !change_announce(request, &event, "an organiser changed the contest's settings", err) ||
         !txn_commit(&txn, err)) {
         return false;
     }
     streams_announce(request->site, event.id);
     return request_await_writes(request, describe_saved);
+}
+
+// The request carries the settings.
+static bool confirm_settings(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    AUTO_FREE char *warning = NULL;
+    if (!request_event(request, POWER_MANAGE, &event, err) ||
+        !warn_of_publishing(request, &event, request->carried, &warning, err)) {
+        return false;
+    }
+    AUTO_EVENT struct event changed = event;
+    changed.json = cJSON_Duplicate(event.json, true);
+    changed.ends_ms = json_integer(request->carried, "ends_ms");
+    const char *const scored[] = {"penalty_minutes", "speed_percent", "weights"};
+    for (size_t i = 0; i < ARRAY_COUNT(scored); i++) {
+        cJSON_DeleteItemFromObjectCaseSensitive(changed.json, scored[i]);
+        cJSON_AddItemToObject(changed.json, scored[i],
+                              cJSON_Duplicate(json_member(request->carried, scored[i]), true));
+    }
+    struct proposal proposal = {&changed, {.without_finals = changed.ends_ms != event.ends_ms}, warning};
+    return proposal_confirm(request, &event, &proposal, err) &&
+           request_return_to_loop(request, save_settings);
+}
+
+bool event_update(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event event = {0};
+    return request_event(request, POWER_MANAGE, &event, err) &&
+           event_read_settings(request, &event, &request->carried, err) &&
+           request_use_reader(request, confirm_settings);
+}
+
+static bool calibrate(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    return request_event(request, POWER_MANAGE, &screen, err) &&
+           screen_calibrate(request->db, screen.id, err);
+}
+
+static bool confirm_calibration(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    if (!request_event(request, POWER_MANAGE, &screen, err)) {
+        return false;
+    }
+    struct event changed = screen;
+    changed.calibrated_id = INT64_MAX;
+    return proposal_confirm(request, &screen, &(struct proposal){.event = &changed}, err) &&
+           request_return_to_loop(request, calibrate);
+}
+
+bool calibration_update(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, confirm_calibration);
 }
 
 bool event_remove(struct request *request, struct error *err)
@@ -234,10 +388,18 @@ bool event_remove(struct request *request, struct error *err)
     return true;
 }
 
+bool request_audit(struct request *request, int64_t event_id, struct error *err)
+{
+    struct audit_filter filter = {.event_id = event_id,
+                                  .search = request_query(request, "search"),
+                                  .only_changes = request_switch(request, "changes", false),
+                                  .blind = request_switch(request, "blind", false)};
+    return request_page(request, &filter.page, err) &&
+           audit_list(request->db, &filter, request->reply, err);
+}
+
 bool event_audit_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
-    struct page page;
-    return request_event(request, POWER_MANAGE, &event, err) && request_page(request, &page, err) &&
-           audit_list(request->db, event.id, page, request->reply, err);
+    return request_event(request, POWER_MANAGE, &event, err) && request_audit(request, event.id, err);
 }

@@ -7,6 +7,7 @@
 
 #define NAME_MAX_BYTES 200
 #define PLAIN_TEXT_MAX_BYTES 4000
+#define REASON_MAX_BYTES 500
 #define EXTRA_MAX_MS (7 * DAY_MS)
 
 // The kind that the request's path names.
@@ -42,6 +43,18 @@ MUST_USE bool event_describe(struct request *request, const struct event *event,
 // Its id is 0 where it is new.
 MUST_USE bool event_read_settings(struct request *request, const struct event *event,
                                   cJSON **settings, struct error *err);
+// Fails with ERROR_CONFLICT if the problem has changed since the event's entries were judged. For
+// NULL, if any has.
+MUST_USE bool event_check_unchanged(const struct event *event, const char *slug, struct error *err);
+// Fails with ERROR_CONFLICT once its results are revealed. `what` is what cannot change then.
+MUST_USE bool event_check_unrevealed(const struct event *event, const char *what, struct error *err);
+// Reads `extra_ms` or `more_ms` from the body, and leaves alone what is not there.
+MUST_USE bool request_extra_time(const struct request *request, int64_t *extra_ms, int64_t *more_ms,
+                                 struct error *err);
+// Adds the members of an Audit, as the query filters it. An id of 0 is for the whole site.
+MUST_USE bool request_audit(struct request *request, int64_t event_id, struct error *err);
+// Adds `group_percents`, unless the screen is scored by the first failure.
+void screen_add_group_percents(const struct event *screen, cJSON *into);
 // Fails with ERROR_CONFLICT if no judge has the event's device, nor can one join.
 MUST_USE bool event_check_device(const struct request *request, const struct event *event,
                                  struct error *err);

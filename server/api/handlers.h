@@ -33,15 +33,18 @@ route_handler tracks_get, track_get;
 // api/admin.c
 route_handler admin_users_get, admin_user_update, admin_user_delete, admin_reset_link_create,
     admin_invitation_create, admin_settings_get, admin_settings_set, admin_storage_get,
-    admin_queue_get, admin_drain_set, admin_disqualify, admin_reinstate, admin_submission_delete,
-    admin_audit_get;
+    admin_queue_get, admin_drain_set, admin_audit_get;
+// api/moderation.c
+route_handler disqualification_set, disqualification_delete, admin_submission_delete;
 // api/events.c
-route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get;
+route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get, calibration_update;
 // api/contests.c
 route_handler contest_events_get, scoreboard_get, contest_submissions_get, messages_get,
-    question_create, announcement_create, question_answer, contest_reveal, contest_open_practice;
+    question_create, announcement_create, announcement_withdraw, question_answer, contest_reveal, contest_open_practice;
 // api/entrants.c
-route_handler contest_enter, entrants_get, roster_add, entrant_change, entrant_remove;
+route_handler contest_enter, entrants_get, entrant_change, entrant_remove, member_move;
+// api/lists.c
+route_handler roster_add, candidates_create;
 // api/reruns.c
 route_handler finals_start, finals_get, finals_discard, rejudge_start, rejudge_get, rejudge_confirm,
     rejudge_discard;
@@ -50,9 +53,9 @@ route_handler results_export;
 // api/similar.c
 route_handler similar_pairs_get, side_by_side_get;
 // api/screens.c
-route_handler candidates_get, report_get, playback_get, note_create, candidate_change,
+route_handler candidates_get, report_get, playback_get, note_create, decision_set, candidate_change,
     candidate_remove;
 // api/invitations.c
-route_handler candidates_create, preview_create, candidate_link_replace, candidate_link_revoke;
+route_handler preview_create, solutions_submit, candidate_link_replace, candidate_link_revoke;
 // api/sitting.c
 route_handler sitting_get, sitting_begin, sitting_end, draft_put;

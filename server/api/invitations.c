@@ -1,20 +1,14 @@
-// Candidates' links: from a pasted list, for a preview, replaced and revoked.
+// Candidates' links: made, replaced and revoked. A preview is a candidate too.
 #include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "server/accounts/secret.h"
 #include "server/api/handlers.h"
 #include "server/api/screens.h"
-#include "server/events/sheet.h"
 
-#define NAMES_MAX 500
-
-static const char *const headings[] = {"name",          "fullname",     "candidate",
-                                       "candidatename", "firstname",    "givenname",
-                                       "email",         "emailaddress", NULL};
-static const char *const first_headings[] = {"fullname", "candidatename", "firstname", "givenname",
-                                             "name",     "candidate",     NULL};
-static const char *const last_headings[] = {"lastname", "surname", "familyname", NULL};
+#define SOLUTIONS_NAME "The problems' own solutions"
 
 static void add_path(const struct secret *secret, cJSON *into)
 {
@@ -22,8 +16,7 @@ static void add_path(const struct secret *secret, cJSON *into)
     cJSON_AddStringToObject(into, "path", path);
 }
 
-// `link` has a `name` and any `email`, and gets the rest of its members.
-static bool invite(struct request *request, const struct event *screen, struct intake *intake,
+bool candidate_invite(struct request *request, const struct event *screen, struct intake *intake,
                    bool preview, cJSON *link, struct error *err)
 {
     struct secret secret = secret_new();
@@ -45,83 +38,6 @@ static bool invite(struct request *request, const struct event *screen, struct i
     return true;
 }
 
-// A word with an @ is the email, in whichever column. Without a header, all other words are the
-// name.
-static void read_person(const cJSON *header, const cJSON *row, struct buffer *name,
-                        struct buffer *email)
-{
-    int first = sheet_column(header, first_headings);
-    int last = sheet_column(header, last_headings);
-    for (int column = 0; column < cJSON_GetArraySize(json_member(row, "cells")); column++) {
-        AUTO_FREE char *cell = string_copy(sheet_cell(row, column));
-        char *rest = NULL;
-        for (const char *word = strtok_r(cell, " <>", &rest); word;
-             word = strtok_r(NULL, " <>", &rest)) {
-            if (!email->bytes && strchr(word + 1, '@')) {
-                buffer_puts(email, word);
-            } else if (!header || column == first || column == last) {
-                buffer_printf(name, "%s%s", name->bytes ? " " : "", word);
-            }
-        }
-    }
-}
-
-static void read_row(const cJSON *header, const cJSON *row, cJSON *into)
-{
-    AUTO_BUFFER struct buffer name = {0};
-    AUTO_BUFFER struct buffer email = {0};
-    read_person(header, row, &name, &email);
-    const char *shown = name.bytes ? name.data : email.data;
-    if (!shown || name.bytes > NAME_MAX_BYTES || email.bytes > NAME_MAX_BYTES) {
-        sheet_skip(json_member(into, "skipped"), row,
-                   shown ? "the name or email is too long" : "there is no name");
-        return;
-    }
-    cJSON *link = json_append_object(json_member(into, "links"));
-    cJSON_AddStringToObject(link, "name", shown);
-    cJSON_AddItemToObject(link, "email", email.data ? cJSON_CreateString(email.data) : NULL);
-}
-
-static bool invite_all(struct request *request, struct error *err)
-{
-    AUTO_EVENT struct event screen = {0};
-    AUTO_ROLLBACK struct txn txn = {0};
-    struct intake intake;
-    bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
-              txn_begin(request->db, &txn, err) &&
-              intake_begin(request->db, screen.id, &intake, err);
-    cJSON *link = NULL;
-    cJSON_ArrayForEach (link, json_member(request->reply, "links")) {
-        ok = ok && invite(request, &screen, &intake, false, link, err);
-    }
-    return ok && txn_commit(&txn, err);
-}
-
-static bool read_names(struct request *request, struct error *err)
-{
-    AUTO_EVENT struct event screen = {0};
-    AUTO_JSON cJSON *rows = NULL;
-    const char *names = NULL;
-    if (!request_event(request, POWER_MANAGE, &screen, err) ||
-        !request_words(request, "names", SIZE_MAX, &names, err) ||
-        !sheet_parse(names, NAMES_MAX, &rows, err)) {
-        return false;
-    }
-    cJSON_AddArrayToObject(request->reply, "links");
-    cJSON_AddArrayToObject(request->reply, "skipped");
-    const cJSON *header = sheet_header(rows, headings);
-    for (const cJSON *row = header ? header->next : rows->child; row; row = row->next) {
-        read_row(header, row, request->reply);
-    }
-    return request_return_to_loop(request, invite_all);
-}
-
-bool candidates_create(struct request *request, struct error *err)
-{
-    (void)err;
-    return request_use_reader(request, read_names);
-}
-
 bool preview_create(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
@@ -131,7 +47,67 @@ bool preview_create(struct request *request, struct error *err)
     return request_event(request, POWER_REVIEW, &screen, err) &&
            txn_begin(request->db, &txn, err) &&
            intake_begin(request->db, screen.id, &intake, err) &&
-           invite(request, &screen, &intake, true, request->reply, err) && txn_commit(&txn, err);
+           candidate_invite(request, &screen, &intake, true, request->reply, err) && txn_commit(&txn, err);
+}
+
+static bool submit_solutions(struct request *request, const struct problem *problem,
+                             const struct sitting *sitting, int *count, struct error *err)
+{
+    for (size_t i = 0; problem && i < problem->solution_count; i++) {
+        if (problem->solutions[i].verdict != VERDICT_ACCEPTED) {
+            continue;
+        }
+        AUTO_BUFFER struct buffer file = {.limit_bytes = SOURCE_MAX_BYTES};
+        if (!file_read(problem->solutions[i].path, &file, err)) {
+            return false;
+        }
+        AUTO_FREE char *source = text_from_bytes(buffer_text(&file), file.bytes);
+        struct new_submission submission = {.user_id = sitting->user_id,
+                                            .kind = "submit",
+                                            .problem = problem->slug,
+                                            .source = source,
+                                            .options = "{}",
+                                            .created_ms = request->now_ms,
+                                            .purpose = PURPOSE_ENTRY,
+                                            .entrant_id = sitting->id,
+                                            .automatic = true};
+        int64_t id = 0;
+        if (!queue_add(request->db, &submission, &id, err)) {
+            return false;
+        }
+        ++*count;
+    }
+    return true;
+}
+
+// A preview that nobody sits: it submits the accepted solutions in the problems' packages.
+bool solutions_submit(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    AUTO_JSON cJSON *link = cJSON_CreateObject();
+    AUTO_ROLLBACK struct txn txn = {0};
+    struct intake intake;
+    struct sitting sitting;
+    int count = 0;
+    cJSON_AddStringToObject(link, "name", SOLUTIONS_NAME);
+    bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
+              event_check_device(request, &screen, err) && txn_begin(request->db, &txn, err) &&
+              intake_begin(request->db, screen.id, &intake, err) &&
+              candidate_invite(request, &screen, &intake, true, link, err) &&
+              sitting_start(request->db, json_integer(link, "id"), request->now_ms, err) &&
+              sitting_find(request->db, json_integer(link, "id"), 0, &sitting, err) &&
+              sitting_finish(request->db, &sitting, request->now_ms, err);
+    for (size_t i = 0; ok && event_problem(&screen, i); i++) {
+        ok = submit_solutions(request, catalogue_find(&request->site->catalogue, event_problem(&screen, i)),
+                              &sitting, &count, err);
+    }
+    if (!ok || !(count || error_set(err, ERROR_CONFLICT, "no problem comes with an accepted solution")) ||
+        !txn_commit(&txn, err)) {
+        return false;
+    }
+    json_add_integer(request->reply, "id", sitting.id);
+    dispatch_queue_changed(&request->site->dispatch);
+    return true;
 }
 
 bool candidate_link_replace(struct request *request, struct error *err)

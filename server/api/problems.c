@@ -8,6 +8,7 @@
 #include "db/rankings.h"
 #include "db/submissions.h"
 #include "server/api/handlers.h"
+#include "server/api/sitting.h"
 
 // Adds `track_order`, if a track has the problem.
 static void add_track_order(const cJSON *tracks, const char *slug, cJSON *into)
@@ -56,6 +57,27 @@ bool problems_get(struct request *request, struct error *err)
     return true;
 }
 
+static bool withhold_hints(struct request *request, const char *slug, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    struct sitting sitting;
+    if (!request_sitting(request, &sitting, &screen, err)) {
+        return false;
+    }
+    if (!json_bool_or(screen.json, "hints", true) && event_has_problem(&screen, slug)) {
+        cJSON_ReplaceItemInObjectCaseSensitive(request->reply, "hints", cJSON_CreateArray());
+    }
+    return true;
+}
+
+static bool add_contest(struct request *request, const char *slug, struct error *err)
+{
+    cJSON *contest = NULL;
+    bool ok = problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
+    cJSON_AddItemToObject(request->reply, "contest", contest);
+    return ok;
+}
+
 bool problem_get(struct request *request, struct error *err)
 {
     const struct problem *problem = NULL;
@@ -67,12 +89,24 @@ bool problem_get(struct request *request, struct error *err)
     if (!is_open) {
         cJSON_AddTrueToObject(request->reply, "private");
     }
-    return add_progress(request, problem, request->reply, err);
+    return (request->caller.role == ROLE_CANDIDATE ? withhold_hints(request, problem->slug, err)
+                                                   : add_contest(request, problem->slug, err)) &&
+           add_progress(request, problem, request->reply, err);
 }
 
 bool all_problems_get(struct request *request, struct error *err)
 {
-    return problems_list_all(request->db, request->reply, err);
+    if (!problems_list_all(request->db, request->reply, err)) {
+        return false;
+    }
+    cJSON *item = NULL;
+    cJSON_ArrayForEach (item, json_member(request->reply, "problems")) {
+        AUTO_JSON cJSON *summary = problem_summary_json(
+            catalogue_find(&request->site->catalogue, json_string_or(item, "slug", "")));
+        cJSON_AddItemToObject(item, "difficulty", cJSON_DetachItemFromObject(summary, "difficulty"));
+        cJSON_AddItemToObject(item, "tags", cJSON_DetachItemFromObject(summary, "tags"));
+    }
+    return true;
 }
 
 bool problem_open_practice(struct request *request, struct error *err)
@@ -169,12 +203,14 @@ bool solutions_get(struct request *request, struct error *err)
     const struct problem *problem = NULL;
     struct page page;
     bool solved = false;
+    bool in_contest = false;
     if (!request_problem(request, request->parameter, &problem, err) ||
+        !request_problem_is_in_contest(request, problem->slug, &in_contest, err) ||
         !request_page(request, &page, err) ||
         !problem_is_solved(request->db, problem->slug, request->caller.id, &solved, err)) {
         return false;
     }
-    bool unlocked = solved || request->caller.role == ROLE_ADMIN;
+    bool unlocked = (solved && !in_contest) || request->caller.role == ROLE_ADMIN;
     cJSON_AddBoolToObject(request->reply, "unlocked", unlocked);
     return submissions_published(request->db, problem->slug, unlocked, page, request->reply, err);
 }

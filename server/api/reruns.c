@@ -1,8 +1,9 @@
 // Judging entries again: the finals of a contest, and a rejudge. A change is planned on a reader,
 // and recorded on the event loop unless another has come between.
+#include "base/memory.h"
 #include "db/attempts.h"
 #include "db/long_writes.h"
-#include "server/api/events.h"
+#include "server/api/confirmation.h"
 #include "server/api/handlers.h"
 #include "server/site/streams.h"
 
@@ -68,19 +69,36 @@ static bool start_batch(struct request *request, struct error *err)
     describe_batch(&(struct batch){.total = cJSON_GetArraySize(ids) * rounds}, request->reply);
     if (purpose == PURPOSE_REJUDGE) {
         cJSON_AddStringToObject(request->reply, "problem",
-                                json_string_or(request->body, "problem", ""));
+                                json_string_or(request->carried, "problem", ""));
         cJSON_AddArrayToObject(request->reply, "verdicts");
     }
-    return batch_queue(request->db, event.id, purpose, ids, rounds, request->now_ms, err) &&
-           request_await_writes(request, NULL);
+    const char *reason = json_string_or(request->body, "reason", "");
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!txn_begin(request->db, &txn, err) ||
+        (purpose == PURPOSE_REJUDGE &&
+         !rejudge_begin(request->db, event.id, json_string_or(request->body, "problem", NULL),
+                        *reason ? reason : NULL, err)) ||
+        !batch_queue(request->db, event.id, purpose, ids, rounds, request->now_ms, err) ||
+        !change_announce(request, &event, "the finals have begun, and their times will count", err) ||
+        !txn_commit(&txn, err)) {
+        return false;
+    }
+    streams_announce(request->site, event.id);
+    return request_await_writes(request, NULL);
 }
 
 static bool discard(struct request *request, enum purpose purpose, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
-    return request_event(request, POWER_MANAGE, &event, err) &&
-           batch_discard(request->db, event.id, purpose, request->now_ms, err) &&
-           request_await_writes(request, NULL);
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!request_event(request, POWER_MANAGE, &event, err) || !txn_begin(request->db, &txn, err) ||
+        !batch_discard(request->db, event.id, purpose, request->now_ms, err) ||
+        !change_announce(request, &event, "an organiser discarded the finals", err) ||
+        !txn_commit(&txn, err)) {
+        return false;
+    }
+    streams_announce(request->site, event.id);
+    return request_await_writes(request, NULL);
 }
 
 // A problem's entries stand together, so that those which are compared are timed close in time.
@@ -121,8 +139,11 @@ static bool plan_finals(struct request *request, struct error *err)
         return error_set(err, ERROR_CONFLICT, "there are finals already: discard them first");
     }
     json_add_integer(request->carried, "rounds", rounds);
-    return standings_load(request->db, &contest, (struct standings_view){0}, &standings, err) &&
+    request->changes_standings = contest.revealed;
+    return event_check_unchanged(&contest, NULL, err) &&
+           standings_load(request->db, &contest, (struct standings_view){0}, &standings, err) &&
            choose_finalists(&standings, cJSON_AddArrayToObject(request->carried, "ids"), err) &&
+           warning_confirm(request, contest.revealed ? "The results are revealed, and the finals may change them." : NULL, err) &&
            request_return_to_loop(request, start_batch);
 }
 
@@ -144,9 +165,38 @@ bool finals_get(struct request *request, struct error *err)
     return true;
 }
 
-bool finals_discard(struct request *request, struct error *err)
+static bool discard_finals(struct request *request, struct error *err)
 {
     return discard(request, PURPOSE_FINAL, err);
+}
+
+static bool confirm_discarding(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event contest = {0};
+    return request_event(request, POWER_MANAGE, &contest, err) &&
+           proposal_confirm(request, &contest, &(struct proposal){.view.without_finals = true}, err) &&
+           request_return_to_loop(request, discard_finals);
+}
+
+bool finals_discard(struct request *request, struct error *err)
+{
+    (void)err;
+    return request_use_reader(request, confirm_discarding);
+}
+
+// It is of a whole problem, or of one entry. That needs a reason, since it singles somebody out.
+static bool read_rejudge(const struct request *request, const char **problem, int64_t *only_id,
+                         struct error *err)
+{
+    const char *reason = NULL;
+    if (!json_member(request->body, "submission")) {
+        return request_words(request, "problem", NAME_MAX_BYTES, problem, err) &&
+               request_text(request, "reason", REASON_MAX_BYTES, &reason, err);
+    }
+    return (!json_member(request->body, "problem") ||
+            error_set(err, ERROR_INVALID, "give a \"problem\" or a \"submission\", not both")) &&
+           request_number(request, "submission", 1, INT32_MAX, only_id, err) &&
+           request_words(request, "reason", REASON_MAX_BYTES, &reason, err);
 }
 
 static bool plan_rejudge(struct request *request, struct error *err)
@@ -154,8 +204,9 @@ static bool plan_rejudge(struct request *request, struct error *err)
     AUTO_EVENT struct event event = {0};
     struct batch batch;
     const char *problem = NULL;
+    int64_t only_id = 0;
     if (!request_event(request, POWER_MANAGE, &event, err) ||
-        !request_words(request, "problem", NAME_MAX_BYTES, &problem, err) ||
+        !read_rejudge(request, &problem, &only_id, err) ||
         !begin_plan(request, &event, PURPOSE_REJUDGE, &batch, err)) {
         return false;
     }
@@ -163,7 +214,8 @@ static bool plan_rejudge(struct request *request, struct error *err)
         return error_set(err, ERROR_CONFLICT, "apply or discard the other rejudge first");
     }
     json_add_integer(request->carried, "rounds", 1);
-    return rejudge_choose(request->db, event.id, problem, request->carried, err) &&
+    return rejudge_choose(request->db, event.id, problem, only_id, request->carried, err) &&
+ (problem || event_check_unchanged(&event, json_string_or(request->carried, "problem", ""), err)) &&
            request_return_to_loop(request, start_batch);
 }
 
@@ -173,7 +225,7 @@ bool rejudge_start(struct request *request, struct error *err)
     return request_use_reader(request, plan_rejudge);
 }
 
-static bool add_rank_changes(struct request *request, const struct event *event, struct error *err)
+static bool add_rank_changes(struct request *request, const struct event *event, cJSON *into, struct error *err)
 {
     AUTO_STANDINGS struct standings before = {0};
     AUTO_STANDINGS struct standings after = {0};
@@ -182,19 +234,8 @@ static bool add_rank_changes(struct request *request, const struct event *event,
                         err)) {
         return false;
     }
-    cJSON *changes = cJSON_AddArrayToObject(request->reply, "ranks");
-    for (const struct row *row = after.rows; row < after.rows + after.count; row++) {
-        const struct row *old = standings_find(&before, row->entrant_id);
-        if (old && (old->rank != row->rank || old->points != row->points)) {
-            cJSON *change = json_append_object(changes);
-            json_add_integer(change, "entrant", row->entrant_id);
-            cJSON_AddStringToObject(change, "name", row->name);
-            cJSON_AddNumberToObject(change, "rank_before", old->rank);
-            cJSON_AddNumberToObject(change, "rank_after", row->rank);
-            cJSON_AddNumberToObject(change, "points_before", old->points);
-            cJSON_AddNumberToObject(change, "points_after", row->points);
-        }
-    }
+    standings_add_changes(&before, &after, event, into);
+    cJSON_AddBoolToObject(into, "discards_finals", before.final);
     return true;
 }
 
@@ -212,7 +253,7 @@ bool rejudge_get(struct request *request, struct error *err)
         return true;
     }
     return rejudge_describe(request->db, event.id, request->reply, err) &&
-           (!is_done(&batch) || add_rank_changes(request, &event, err));
+           (!is_done(&batch) || add_rank_changes(request, &event, request->reply, err));
 }
 
 static bool apply_rejudge(struct request *request, struct error *err)
@@ -225,7 +266,16 @@ static bool apply_rejudge(struct request *request, struct error *err)
     if (!holds) {
         return rejudge_confirm(request, err);
     }
-    if (!rejudge_apply(request->db, event.id, request->now_ms, err)) {
+    const char *reason = json_string_or(request->carried, "reason", NULL);
+    AUTO_FREE char *cause =
+        string_format("an organiser had entries judged again%s%s%s", reason ? " (" : "", reason ?: "", reason ? ")" : "");
+    request->changes_standings = json_member(request->carried, "ranks")->child ||
+                                 json_member(request->carried, "verdicts")->child ||
+                                 json_bool_or(request->carried, "discards_finals", false);
+    AUTO_ROLLBACK struct txn txn = {0};
+    if (!txn_begin(request->db, &txn, err) ||
+        !rejudge_apply(request->db, event.id, request->now_ms, err) ||
+        !change_announce(request, &event, cause, err) || !txn_commit(&txn, err)) {
         return false;
     }
     streams_announce(request->site, event.id);
@@ -237,6 +287,7 @@ static bool plan_applying(struct request *request, struct error *err)
     AUTO_EVENT struct event event = {0};
     struct batch batch;
     bool has_results = false;
+    bool outdated = false;
     return request_event(request, POWER_MANAGE, &event, err) &&
            begin_plan(request, &event, PURPOSE_REJUDGE, &batch, err) &&
            (is_done(&batch) ||
@@ -246,6 +297,10 @@ static bool plan_applying(struct request *request, struct error *err)
             error_set(err, ERROR_CONFLICT,
                       "the site could not judge any entry, so there is nothing to apply: discard "
                       "this rejudge, and ask an admin for the reason")) &&
+           rejudge_is_outdated(request->db, event.id, &outdated, err) &&
+           (!outdated || error_set(err, ERROR_CONFLICT, "the problem has changed since this rejudge began: discard it, and start another")) &&
+           rejudge_describe(request->db, event.id, request->carried, err) &&
+           add_rank_changes(request, &event, request->carried, err) &&
            request_return_to_loop(request, apply_rejudge);
 }
 

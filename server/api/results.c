@@ -20,15 +20,17 @@ static const char *const cell_columns[][6] = {
     [EVENT_CONTEST] = {"points", "attempts", "time_us", "minute"},
     [EVENT_SCREEN] = {"points", "correctness", "speed", "time_us", "attempts"},
 };
-
-static const char *const modelled_columns[] = {"points", "attempts", "cost", "minute", NULL};
+static const char *const modelled_columns[][6] = {
+    [EVENT_CONTEST] = {"points", "attempts", "cost", "minute"},
+    [EVENT_SCREEN] = {"points", "correctness", "speed", "cost", "attempts"},
+};
 
 // A contest that is scored by solving keeps its columns on any device.
 static const char *const *cell_columns_of(const struct event *event,
                                           const struct standings *standings)
 {
-    bool by_cost = standings->rules.modelled && standings->rules.scoring == SCORING_SPEED;
-    return by_cost ? modelled_columns : cell_columns[event->kind];
+    bool by_cost = standings->rules.modelled && standings->rules.scoring != SCORING_SOLVED;
+    return (by_cost ? modelled_columns : cell_columns)[event->kind];
 }
 
 static bool is_moment(const char *column)
@@ -50,6 +52,9 @@ static void put_header(struct buffer *sheet, const struct event *event,
             AUTO_FREE char *heading = string_format("%s %s", event_problem(event, i), *column);
             sheet_put_text(sheet, heading);
         }
+    }
+    if (event->kind == EVENT_SCREEN) {
+        sheet_put_text(sheet, "decision");
     }
     sheet_end_row(sheet);
 }
@@ -85,6 +90,11 @@ static bool put_row(struct request *request, const struct event *event,
                 : !candidate_describe(request, event, standings, row->entrant_id, record, err)) {
         return false;
     }
+    bool took_part = contest || json_member(record, "started_ms");
+    if (!took_part) {
+        cJSON_DeleteItemFromObjectCaseSensitive(record, "score");
+        cJSON_DeleteItemFromObjectCaseSensitive(record, "pastes");
+    }
     for (const char *const *column = columns[event->kind]; *column; column++) {
         put_value(sheet, record, *column);
     }
@@ -92,8 +102,11 @@ static bool put_row(struct request *request, const struct event *event,
     const cJSON *cell = NULL;
     cJSON_ArrayForEach (cell, cells) {
         for (const char *const *column = cell_columns_of(event, standings); *column; column++) {
-            put_value(sheet, cell, *column);
+            put_value(sheet, took_part ? cell : NULL, *column);
         }
+    }
+    if (!contest) {
+        put_value(sheet, record, "decision");
     }
     sheet_end_row(sheet);
     return true;

@@ -10,3 +10,14 @@ MUST_USE bool candidate_describe(struct request *request, const struct event *sc
 // The candidate in the path, and their screen. Fails as request_event does.
 MUST_USE bool request_candidate(struct request *request, enum power least, struct event *screen,
                                 struct sitting *sitting, struct error *err);
+// `link` has a `name` and any `email`, and gets the rest of a CandidateLink's members.
+MUST_USE bool candidate_invite(struct request *request, const struct event *screen,
+                               struct intake *intake, bool preview, cJSON *link, struct error *err);
+
+// Yields the `name` and `email` of the candidate who sent the submission, if the caller is not to
+// see them; or else NULL.
+MUST_USE bool submission_find_hidden(struct request *request, int64_t id, cJSON **candidate,
+                                     struct error *err);
+// In that case, blacks them out of the Submission.
+MUST_USE bool submission_hide_name(struct request *request, int64_t id, cJSON *submission,
+                                   struct error *err);

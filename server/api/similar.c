@@ -1,8 +1,8 @@
 // Entries that are alike, for staff to look at.
 #include "base/memory.h"
 #include "db/submissions.h"
-#include "server/api/events.h"
 #include "server/api/handlers.h"
+#include "server/api/screens.h"
 #include "server/events/similarity.h"
 #include "server/site/submission_view.h"
 
@@ -50,7 +50,7 @@ static bool gather(struct request *request, const struct standings *standings, s
     for (size_t i = 0; i < standings->count && comparison->count < COMPARED_MAX; i++) {
         int64_t id = standings->rows[i].cells[problem].submission_id;
         AUTO_JSON cJSON *submission = cJSON_CreateObject();
-        if (!id) {
+        if (!id || standings->rows[i].preview) {
             continue;
         }
         if (!submission_read(request->db, id, submission, err)) {
@@ -138,6 +138,9 @@ bool side_by_side_get(struct request *request, struct error *err)
     AUTO_LIKENESS struct likeness right = {0};
     likeness_make(json_string_or(a, "source", ""), &starter, &left);
     likeness_make(json_string_or(b, "source", ""), &starter, &right);
+    if (!submission_hide_name(request, id, a, err) || !submission_hide_name(request, other_id, b, err)) {
+        return false;
+    }
     cJSON_AddStringToObject(request->reply, "a_source", json_string_or(a, "source", ""));
     cJSON_AddStringToObject(request->reply, "b_source", json_string_or(b, "source", ""));
     cJSON_AddNumberToObject(request->reply, "share", likeness_share(&left, &right));

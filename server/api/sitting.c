@@ -49,6 +49,7 @@ bool sitting_get(struct request *request, struct error *err)
     enum sitting_state state = sitting_state(&sitting, request->now_ms);
     cJSON_AddStringToObject(reply, "state",
                             sitting_state_name(state == SITTING_INVITED ? SITTING_OPENED : state));
+    screen_add_group_percents(&screen, reply);
     json_add_integer(reply, "now_ms", request->now_ms);
     cJSON_AddBoolToObject(
         reply, "judge_up",
@@ -56,6 +57,7 @@ bool sitting_get(struct request *request, struct error *err)
     if (state != SITTING_RUNNING) {
         return true;
     }
+    cJSON_AddItemToObject(reply, "weights", cJSON_DetachItemFromObject(screen.json, "weights"));
     cJSON_AddItemToObject(reply, "problems", cJSON_DetachItemFromObject(screen.json, "problems"));
     return !request_switch(request, "drafts", true) || request_use_reader(request, add_drafts);
 }

@@ -1,5 +1,6 @@
 // Submissions once they are made.
 #include "server/api/handlers.h"
+#include "server/api/screens.h"
 #include "server/site/streams.h"
 #include "server/site/submission_view.h"
 
@@ -11,15 +12,19 @@ bool submission_get(struct request *request, struct error *err)
     enum sight sight = SIGHT_NONE;
     return request_id(request, &id, err) &&
            request_submission(request, id, SIGHT_PUBLIC, &sight, err) &&
-           submission_view(request->site, id, sight, request->reply, err);
+           submission_view(request->site, id, sight, request->reply, err) &&
+ submission_hide_name(request, id, request->reply, err);
 }
 
 bool submission_events_get(struct request *request, struct error *err)
 {
     int64_t id = 0;
     enum sight sight = SIGHT_NONE;
+    AUTO_JSON cJSON *hidden = NULL;
     return request_id(request, &id, err) &&
            request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
+           submission_find_hidden(request, id, &hidden, err) &&
+           (!hidden || error_set(err, ERROR_FORBIDDEN, "a stream cannot hide names: poll the submission instead")) &&
            stream_open(request, id, err);
 }
 

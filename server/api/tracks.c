@@ -12,12 +12,14 @@ static bool fill_track(const struct request *request, cJSON *track, bool with_so
         const char *slug = json_string_or(step, "problem", "");
         bool solved = false;
         bool is_open = false;
-        if (!problem_is_solved(request->db, slug, request->caller.id, &solved, err) ||
+        bool in_contest = false;
+        if ((with_source && !request_problem_is_in_contest(request, slug, &in_contest, err)) ||
+            !problem_is_solved(request->db, slug, request->caller.id, &solved, err) ||
             !request_problem_is_open(request, slug, &is_open, err)) {
             return false;
         }
         cJSON_AddBoolToObject(step, "solved", solved);
-        if (!with_source) {
+        if (!with_source || in_contest) {
             cJSON_DeleteItemFromObjectCaseSensitive(step, "source");
         }
         next = step->next;

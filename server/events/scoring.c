@@ -13,6 +13,32 @@ static bool is_excused(enum verdict verdict)
            verdict == VERDICT_UNSUPPORTED || verdict == VERDICT_JUDGE_ERROR;
 }
 
+// Without a staff time there is no scale for speed, and correctness has all the weight.
+static void weigh(const struct score_rules *rules, struct cell *cell)
+{
+    double weight = cell->staff_us > 0 ? (double)rules->speed_percent : 0;
+    cell->speed = cell->time_us > 0 ? fmin(1, cell->staff_us / cell->time_us) : 0;
+    cell->points = cell->correctness * (100 - weight + weight * cell->speed);
+}
+
+static bool is_faster(const struct cell *a, const struct cell *b)
+{
+    return a->time_us > 0 && (b->time_us == 0 || a->time_us < b->time_us);
+}
+
+static bool is_better(const struct score_rules *rules, const struct cell *next,
+                      const struct cell *cell)
+{
+    if (next->points != cell->points) {
+        return next->points > cell->points;
+    }
+    if (cell->solved) {
+        return next->solved && is_faster(next, cell);
+    }
+    return next->solved ||
+           (rules->scoring == SCORING_CREDIT && next->correctness >= cell->correctness);
+}
+
 void score_attempt(const struct score_rules *rules, struct cell *cell,
                    const struct attempt *attempt)
 {
@@ -29,20 +55,20 @@ void score_attempt(const struct score_rules *rules, struct cell *cell,
         return;
     }
     cell->attempts++;
-    double time_us = attempt->fit ? attempt->time_us : 0;
-    bool solves =
-        attempt->verdict == VERDICT_ACCEPTED && (rules->scoring != SCORING_SPEED || time_us > 0);
-    double correctness = solves ? 1 : attempt->passed_share;
-    bool better =
-        cell->solved
-            ? solves && time_us > 0 && (cell->time_us == 0 || time_us < cell->time_us)
-            : solves || (rules->scoring == SCORING_CREDIT && correctness >= cell->correctness);
-    if (better) {
-        cell->submission_id = attempt->id;
-        cell->received_ms = attempt->created_ms;
-        cell->solved = solves;
-        cell->time_us = time_us;
-        cell->correctness = correctness;
+    struct cell next = *cell;
+    next.submission_id = attempt->id;
+    next.received_ms = attempt->created_ms;
+    next.time_us = attempt->fit ? attempt->time_us : 0;
+    next.solved = attempt->verdict == VERDICT_ACCEPTED && (rules->scoring != SCORING_SPEED || next.time_us > 0);
+    next.correctness = next.solved ? 1 : attempt->correctness;
+    if (rules->scoring == SCORING_CREDIT) {
+        weigh(rules, &next);
+    }
+    if (is_better(rules, &next, cell)) {
+        *cell = next;
+    }
+    if (next.solved && !cell->first_accepted_id) {
+        cell->first_accepted_id = attempt->id;
     }
 }
 
@@ -118,41 +144,32 @@ int64_t score_minute(const struct score_rules *rules, const struct cell *cell)
     return (cell->received_ms - rules->starts_ms) / MINUTE_MS;
 }
 
+static void mark_first(const struct score_rules *rules, struct row *rows, size_t count,
+                       size_t problem)
+{
+    struct cell *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct cell *cell = &rows[i].cells[problem];
+        if (cell->solved && (!first || cell->first_accepted_id < first->first_accepted_id)) {
+            first = cell;
+        }
+    }
+    if (first) {
+        first->first = true;
+        first->best |= rules->scoring == SCORING_SOLVED;
+    }
+}
+
 static void score_solved(const struct score_rules *rules, struct row *rows, size_t count,
                          size_t problem)
 {
-    struct cell *first = NULL;
     for (size_t i = 0; i < count; i++) {
         struct cell *cell = &rows[i].cells[problem];
         if (cell->solved) {
             cell->points = 1;
             rows[i].penalty_minutes +=
                 score_minute(rules, cell) + (cell->attempts - 1) * rules->penalty_minutes;
-            first = first && first->submission_id < cell->submission_id ? first : cell;
         }
-    }
-    if (first) {
-        first->best = true;
-    }
-}
-
-// Without a staff time there is no scale for speed, and correctness has all the weight.
-static void score_credit(const struct score_rules *rules, struct row *rows, size_t count,
-                         size_t problem)
-{
-    double staff_us = 0;
-    for (size_t i = 0; i < count; i++) {
-        double time_us = rows[i].cells[problem].time_us;
-        if (rows[i].preview && time_us > 0 && (staff_us == 0 || time_us < staff_us)) {
-            staff_us = time_us;
-        }
-    }
-    double weight = staff_us > 0 ? (double)rules->speed_percent : 0;
-    for (size_t i = 0; i < count; i++) {
-        struct cell *cell = &rows[i].cells[problem];
-        cell->staff_us = staff_us;
-        cell->speed = cell->time_us > 0 ? fmin(1, staff_us / cell->time_us) : 0;
-        cell->points = (100 - weight) * cell->correctness + weight * cell->speed;
     }
 }
 
@@ -173,13 +190,17 @@ static int by_rank(const void *a, const void *b)
 
 static void add_up(const struct score_rules *rules, struct row *row)
 {
+    bool is_mean = rules->scoring == SCORING_CREDIT;
+    double weights = 0;
     for (size_t problem = 0; problem < rules->problem_count; problem++) {
         struct cell *cell = &row->cells[problem];
-        row->points += cell->points;
+        double weight = is_mean ? (double)rules->weights[problem] : 1;
+        weights += weight;
+        row->points += weight * cell->points;
         row->solved += cell->solved;
         cell->points = round(100 * cell->points) / 100;
     }
-    row->points /= rules->scoring == SCORING_CREDIT ? (double)rules->problem_count : 1;
+    row->points /= is_mean && weights > 0 ? weights : 1;
     row->points = round(100 * row->points) / 100;
 }
 
@@ -190,8 +211,9 @@ void score_finish(const struct score_rules *rules, struct row *rows, size_t coun
             score_speed(rows, count, problem);
         } else if (rules->scoring == SCORING_SOLVED) {
             score_solved(rules, rows, count, problem);
-        } else {
-            score_credit(rules, rows, count, problem);
+        }
+        if (rules->scoring != SCORING_CREDIT) {
+            mark_first(rules, rows, count, problem);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -19,7 +19,8 @@ struct score_rules {
     int64_t hidden_from_ms; // 0 where every result shows
     int64_t penalty_minutes;
     int64_t speed_percent;
-    bool modelled; // a contest on the emulator, where every `time_us` below holds a cost
+    bool modelled; // on the emulator, where every `time_us` below holds a cost
+    int64_t weights[EVENT_MAX_PROBLEMS]; // in a screen
 };
 
 // One entrant on one problem.
@@ -28,6 +29,8 @@ struct cell {
     int64_t received_ms;
     bool solved;
     bool best;
+    int64_t first_accepted_id; // or 0
+    bool first;                // to be accepted
     int attempts;
     int pending;
     double time_us;
@@ -35,7 +38,7 @@ struct cell {
 
     double correctness;
     double speed;
-    double staff_us; // 0 without a staff time
+    double staff_us; // set it before the first attempt; 0 without a staff time
 
     double rounds_us[FINALS_MAX_ROUNDS];
     int timed_rounds;
@@ -47,7 +50,9 @@ struct cell {
 struct row {
     int64_t entrant_id;
     const char *name;
-    bool preview; // sets the staff's times
+    bool preview;    // sets the staff's times
+    int64_t ends_ms; // their own, in a contest
+    int entries;     // that came in time, and are not disqualified
     int rank;
     int solved;
     double points;

@@ -146,16 +146,7 @@ int sheet_column(const cJSON *row, const char *const *headings)
     return -1;
 }
 
-const cJSON *sheet_header(const cJSON *rows, const char *const *headings)
-{
-    const cJSON *row = rows->child;
-    while (row && sheet_column(row, headings) < 0) {
-        row = row->next;
-    }
-    return row;
-}
-
-cJSON *sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
+void sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
 {
     AUTO_BUFFER struct buffer text = {0};
     const cJSON *cells = json_member(row, "cells");
@@ -168,7 +159,6 @@ cJSON *sheet_skip(cJSON *skipped, const cJSON *row, const char *reason)
     json_add_integer(item, "line", json_integer(row, "line"));
     json_add_text(item, "text", buffer_text(&text));
     json_add_text(item, "reason", reason);
-    return item;
 }
 
 // The mark makes Excel read the file as UTF-8.

@@ -14,10 +14,8 @@ MUST_USE bool sheet_parse(const char *text, int most_rows, cJSON **rows, struct 
 const char *sheet_cell(const cJSON *row, int column);
 // The column that has the earliest of these headings, in any case, or -1. The list ends with NULL.
 int sheet_column(const cJSON *row, const char *const *headings);
-// The first row that has one of the headings, or NULL. What stands above it is a title.
-const cJSON *sheet_header(const cJSON *rows, const char *const *headings);
-// Appends a Skipped, and returns it.
-cJSON *sheet_skip(cJSON *skipped, const cJSON *row, const char *reason);
+// Appends a Skipped.
+void sheet_skip(cJSON *skipped, const cJSON *row, const char *reason);
 
 // A space stands for each control character.
 void sheet_put_text(struct buffer *sheet, const char *text);

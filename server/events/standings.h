@@ -11,6 +11,18 @@ struct standings_view {
     // In a screen, a score depends on no other candidate. Unless this is 0, the rows are only the
     // previews and any with this id.
     int64_t only_id;
+
+    // What would hold after a change. A change to the settings is made in the event instead.
+    bool without_finals;
+    struct {
+        int64_t id; // or 0
+        int64_t extra_ms;
+        bool disqualified;
+    } entrant;
+    struct {
+        int64_t id; // or 0
+        bool disqualified;
+    } entry;
 };
 #define STANDINGS_OF_PREVIEWS ((struct standings_view){.only_id = -1})
 
@@ -19,6 +31,10 @@ struct standings {
     struct row *rows; // by rank
     size_t count;
     bool final;
+    // In a screen, by problem, or 0: the staff's time, and what it would be if every entry of a
+    // preview counted.
+    double staff_us[EVENT_MAX_PROBLEMS];
+    double latest_staff_us[EVENT_MAX_PROBLEMS];
 
     // What the rows point into.
     struct cell *cells;

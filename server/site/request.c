@@ -155,6 +155,15 @@ bool request_problem_state(const struct request *request, const char *slug,
            error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
 }
 
+bool request_problem_is_in_contest(const struct request *request, const char *slug,
+                                   bool *in_contest, struct error *err)
+{
+    AUTO_JSON cJSON *contest = NULL;
+    bool ok = problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
+    *in_contest = contest != NULL;
+    return ok;
+}
+
 bool request_problem_is_open(const struct request *request, const char *slug, bool *is_open,
                              struct error *err)
 {

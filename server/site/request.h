@@ -35,6 +35,9 @@ struct request {
     struct txn snapshot; // a reader may end it once it has read all that it needs
     const char *audit;   // what the audit log is to say if the handler succeeds, or NULL
     int64_t event_id;    // the contest or screen that it concerns, or 0
+    // For server/api/confirmation.h.
+    cJSON *consequences; // sent with the refusal, or NULL
+    bool changes_standings;
 };
 
 // Ends a handler whose work may take more than a few milliseconds, and is true. `read` then goes on
@@ -86,6 +89,9 @@ MUST_USE bool request_problem(const struct request *request, const char *slug,
 MUST_USE bool request_problem_state(const struct request *request, const char *slug,
                                     const struct problem **problem, bool *is_open,
                                     struct error *err);
+// Whether a running contest keeps the caller from the problem's solutions, and from practising it.
+MUST_USE bool request_problem_is_in_contest(const struct request *request, const char *slug,
+                                            bool *in_contest, struct error *err);
 // Whether a problem is open for practice, and so belongs in public lists.
 MUST_USE bool request_problem_is_open(const struct request *request, const char *slug,
                                       bool *is_open, struct error *err);

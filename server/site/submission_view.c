@@ -7,9 +7,9 @@
 
 // Whatever is not named here is private, so that a new member starts so. Each list ends with NULL.
 static const char *const public_members[] = {
-    "id",           "user",    "kind",     "problem", "status", "created_ms",
-    "finished_ms",  "verdict", "device",   "time_us", "ranked", "published",
-    "disqualified", "result",  "standing", "title",   "cost",   NULL};
+    "id",       "user",   "kind",    "problem",     "status",    "created_ms",   "finished_ms",
+    "verdict",  "device", "time_us", "ranked",      "published", "disqualified", "result",
+    "standing", "title",  "cost",    "dropped_out", NULL};
 static const char *const published_members[] = {"source", "note", NULL};
 
 enum sight submission_sight(const struct submission_facts *facts, const struct user *reader)
@@ -46,6 +46,11 @@ bool request_submission(struct request *request, int64_t id, enum sight least, e
         request->event_id = facts.event_id;
         request->audit = request->audit ? request->audit : "viewed a submission";
     }
+    bool in_contest = false;
+    if (facts.published && !request_problem_is_in_contest(request, facts.problem, &in_contest, err)) {
+        return false;
+    }
+    facts.reader_solved &= !in_contest;
     *sight = submission_sight(&facts, &request->caller);
     return *sight >= least || report_missing(id, err);
 }

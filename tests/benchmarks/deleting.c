@@ -81,7 +81,7 @@ static bool begin(struct db *db, bool screen, bool whole, struct error *err)
         return query_run(db, SQL("DELETE FROM users WHERE id = 1 OR role = 'candidate'"), err) &&
                query_run(db, SQL("PRAGMA wal_checkpoint(TRUNCATE)"), err);
     }
-    return screen ? erase_event(db, 1, err) : erase_account(db, 1, err);
+    return screen ? erase_event(db, 1, err) : erase_account(db, 1, 0, err);
 }
 
 // As server/site/housekeeping.c takes them.

@@ -6,6 +6,7 @@ import {
   enter,
   expect,
   expectSound,
+  giveRole,
   link,
   rows,
   signUp,
@@ -83,7 +84,14 @@ test("the first admin closes sign-up, invites, resets a password and gives a rol
   await tab(page, "People").click();
   await page.getByLabel("Search people").fill("gra");
   await expect(rows(page, "People")).toHaveText([/grace/]);
-  await page.getByLabel("Role of grace").selectOption("admin");
+  await page.getByRole("button", { name: "change the role of grace" }).click();
+  for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowDown");
+  await expect(page.getByRole("radio", { name: "Admin" })).toBeChecked();
+  await expectSound(page);
+  await page.keyboard.press("Escape");
+  const listed = await page.request.get("/api/v1/admin/users?search=grace");
+  expect(await listed.json()).toMatchObject({ users: [{ role: "member" }] });
+  await giveRole(page, "grace", "Admin");
   await expectSound(page);
   await stranger.goto(await takeLink(page, button(page, "Reset link")));
   await stranger.getByLabel("New password").fill("a new long phrase");

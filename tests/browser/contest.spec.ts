@@ -9,7 +9,10 @@ import {
   confirm,
   expect,
   expectSound,
+  giveRole,
+  goAhead,
   judge,
+  propose,
   link,
   rows,
   signUp,
@@ -60,8 +63,10 @@ test("a contest runs from its roster, through a freeze and a rejudge, to open pr
   stranger: ada,
   another: grace,
   server,
+  consoles,
 }) => {
   test.slow();
+  consoles.allow(/status of 409/);
   let address = "";
 
   await test.step("an organiser sets it up, with a private problem that is too lenient", async () => {
@@ -80,7 +85,12 @@ test("a contest runs from its roster, through a freeze and a rejudge, to open pr
 
     const file = { name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(ROSTER) };
     await olga.locator("input[type=file]").setInputFiles(file);
-    await expect(rows(olga, "Lines left out")).toHaveText([/^4nobody/]);
+    await expect(rows(olga, "Preview")).toHaveText([
+      /Headings/,
+      /ada in Équipe; A/,
+      /grace in =Bugs/,
+      /^4Left out.*nobody/,
+    ]);
     await expectSound(olga);
     await button(olga, "Add 2 people").click();
     await expect(rows(olga, "Entrants")).toHaveCount(2);
@@ -95,7 +105,10 @@ test("a contest runs from its roster, through a freeze and a rejudge, to open pr
     await expect(ada.getByRole("main")).not.toContainText("Secret sum");
     await expectSound(ada);
 
-    await control(olga, "Start now");
+    await tab(olga, "Controls").click();
+    await propose(olga, "Start now");
+    await expect(olga.getByText("could at once read what is private: secret-sum")).toBeVisible();
+    await goAhead(olga);
     await expect(link(ada, "Secret sum")).toBeVisible();
     await control(olga, "Extend", { Minutes: "90" });
     await expect(ada.getByRole("timer")).toHaveText(/^Ends in 3:/);
@@ -136,6 +149,7 @@ test("a contest runs from its roster, through a freeze and a rejudge, to open pr
     await expect(ada.getByText("The contest is over")).toBeVisible();
     await installProblem(server, "1e-6", [olga, ada, grace]);
     await olga.goto(`${address}?tab=controls`);
+    await expect(olga.getByText("Secret sum changed after entries were judged")).toBeVisible();
     await button(olga, "Preview a rejudge").click();
     await button(olga, "Apply").waitFor({ timeout: 180_000 });
     await expect(rows(olga, "Verdict changes")).toHaveText([/=BugsAcceptedWrong answer/]);
@@ -186,9 +200,7 @@ test("people found and join a team, and the organiser gives it time", async ({
   await olga.goto("/contests/new");
   await expect(olga.getByText("Only organisers can see this page")).toBeVisible();
   await ada.goto("/admin");
-  const saved = ada.waitForResponse(/admin\/users\/olga/);
-  await ada.getByLabel("Role of olga").selectOption("organiser");
-  await saved;
+  await giveRole(ada, "olga", "Organiser");
   await ada.goto("about:blank");
   await ada.context().clearCookies();
 
@@ -211,11 +223,17 @@ test("people found and join a team, and the organiser gives it time", async ({
   const code = await ada.getByRole("textbox", { name: "Team code" }).inputValue();
   await confirm(grace, "Join a team", { "Team code": code });
   await expect(grace.getByText("You are entered with Warp drive: ada, grace.")).toBeVisible();
+  await expect(olga.getByText("1 problem · 1 team")).toBeVisible();
   await expectSound(grace);
 
   await control(olga, "Start now");
   await tab(olga, "Entrants").click();
-  await confirm(olga, "Give time", { "Extra minutes": "45" });
+  await button(olga, "Manage Warp drive").click();
+  await olga.getByLabel("More minutes").fill("45");
+  await button(olga, "Give time").click();
+  await expect(olga.getByText("with 45 min extra")).toBeVisible();
+  await expectSound(olga);
+  await olga.keyboard.press("Escape");
   await control(olga, "End now");
   await expect(olga.getByText("Ended", { exact: true })).toBeVisible();
   await link(grace, "Vector addition").click();

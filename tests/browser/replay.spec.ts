@@ -1,7 +1,36 @@
 import { expect, test } from "@playwright/test";
-import type { Edit } from "../../web/src/api/types";
+import type { Edit, Recording } from "../../web/src/api/types";
 import { editBetween } from "../../web/src/lib/edits";
 import { Replay } from "../../web/src/pages/report/replay";
+
+const recordingOf = (starter: string, edits: Edit[]): Recording => ({
+  problem: "",
+  starter,
+  truncated: false,
+  batches: [{ revision: 1, synced_ms: 0, edits }],
+});
+
+function replayOf(...recordings: Recording[]): Replay {
+  const replay = Replay.ofAll(recordings).at(-1);
+  if (!replay) throw new Error("There is no recording.");
+  return replay;
+}
+
+/** Edits that lead through the texts. A leading ^ marks a paste. */
+function through(starter: string, texts: string[], firstMs = 0): Recording {
+  const plain = [starter, ...texts.map((text) => text.replace("^", ""))];
+  return recordingOf(
+    starter,
+    texts.map((text, n) =>
+      editBetween(plain[n] ?? "", plain[n + 1] ?? "", firstMs + n, text.startsWith("^")),
+    ),
+  );
+}
+
+function markedAtTheEnd(replay: Replay): string {
+  const { text, pasted } = replay.after(replay.steps.length);
+  return pasted.map(({ from, to }) => text.slice(from, to)).join("|");
+}
 
 test("playback gives the text after every edit, and marks just what was pasted", () => {
   let seed = 1;
@@ -25,11 +54,7 @@ test("playback gives the text after every edit, and marks just what was pasted",
   }
   expect(edits.filter(({ text }) => /\p{Surrogate}/u.test(text))).toEqual([]);
 
-  const replay = new Replay({
-    starter: "starter",
-    truncated: false,
-    batches: [{ synced_ms: 0, edits }],
-  });
+  const replay = replayOf(recordingOf("starter", edits));
   const frames = texts.map((_, n) => replay.after(n));
   expect(frames.map(({ text }) => text)).toEqual(texts);
   expect(
@@ -44,10 +69,10 @@ test("text that is cut and pasted back is the candidate's own", () => {
     editBetween("two; one;", "two; one; three;", 3, true),
   ];
   const batches = [
-    { synced_ms: 4, edits },
-    { synced_ms: 5, source: "two; one; three; four;" },
+    { revision: 1, synced_ms: 4, edits },
+    { revision: 2, synced_ms: 5, source: "two; one; three; four;" },
   ];
-  const { steps } = new Replay({ starter: "one; two;", truncated: false, batches });
+  const { steps } = replayOf({ problem: "", starter: "one; two;", truncated: false, batches });
   expect(steps.map(({ origin }) => origin)).toEqual([undefined, "own", "outside", "unrecorded"]);
 });
 
@@ -56,7 +81,24 @@ test("an earlier text that is restored is marked as it was then", () => {
   const edits = texts
     .slice(1)
     .map((text, n) => editBetween(texts[n] ?? "", text, n, n === 0 || n === 4));
-  const replay = new Replay({ starter: "", truncated: false, batches: [{ synced_ms: 5, edits }] });
+  const replay = replayOf(recordingOf("", edits));
   expect(replay.steps.at(-1)?.origin).toBe("own");
   expect(replay.after(5)).toEqual({ text: "pasted, typed", pasted: [{ from: 0, to: 6 }] });
+});
+
+test("pasted text stays marked through an undo and a redo, and a cut and a paste", () => {
+  const marked = (...texts: string[]) => markedAtTheEnd(replayOf(through("()", texts)));
+  expect(marked("^(stolen)", "()", "(stolen)")).toBe("stolen");
+  expect(marked("^(stolen)", "(stole)", "(stol)", "(sto)", "(stolen)")).toBe("stolen");
+  expect(marked("^(stolen)", "()", "()x", "^(stolen)x")).toBe("stolen");
+  expect(marked("(m)", "(my)", "()", "(my)")).toBe("");
+});
+
+test("text that is copied from another problem is as it was there", () => {
+  const first = through("", ["m", "my", "my ", "^my stolen"]);
+  const second = replayOf(first, through("", ["^my stolen"], 10));
+  expect(second.steps[0]?.origin).toBe("own");
+  expect(markedAtTheEnd(second)).toBe("stolen");
+  const later = through("", ["m", "my"], 10);
+  expect(replayOf(later, through("", ["^my"])).steps[0]?.origin).toBe("outside");
 });

@@ -58,6 +58,7 @@ async function createScreen(page: Page): Promise<void> {
   await page.getByLabel("Device").selectOption("emulator");
   await page.getByRole("checkbox", { name: "Vector addition", exact: true }).check();
   await page.getByLabel("Minutes").fill("90");
+  await page.getByLabel("Percent for speed").fill("0");
   await page.getByLabel("Warm-up").selectOption("sum");
   await expectSound(page);
   await button(page, "Create the screen").click();
@@ -68,7 +69,8 @@ async function invite(page: Page): Promise<string[]> {
   await button(page, "Invite candidates").click();
   const names = `${ADA} <ada@example.com>\r\n\r\n${GRACE}\tgrace@example.com\r\n${EDSGER}\r\n`;
   await page.getByLabel("Names", { exact: true }).fill(names);
-  await button(page, "Make the links").click();
+  await button(page, "Check").click();
+  await button(page, "Make 3 links").click();
   const address = (name: string) => page.getByLabel(`Link for ${name}`).inputValue();
   const links = await Promise.all([ADA, GRACE, EDSGER].map(address));
   const sheet = await downloaded(page, () => button(page, "Download as CSV").click());
@@ -118,8 +120,8 @@ test("a whole screen, from the template to the erasure of a candidate", async ({
     await confirm(laptop, "Start");
     await expect(laptop.getByRole("timer")).toHaveText(/1:[23]\d:/);
     await button(page, `Manage ${ADA}`).click();
-    await page.getByLabel("Extra minutes").fill("120");
-    await button(page, "Set extra time").click();
+    await page.getByLabel("More minutes").fill("120");
+    await button(page, "Give time").click();
     await expect(laptop.getByRole("timer")).toHaveText(/3:[23]\d:/);
     await page.keyboard.press("Escape");
     await paste(laptop, RIGHT.replace("A[i] + B[i]", "A[i] - B[i]"));
@@ -173,7 +175,7 @@ test("a whole screen, from the template to the erasure of a candidate", async ({
     await expect(phone.getByRole("heading", { name: "This link does not work" })).toBeVisible();
     await page.keyboard.press("Escape");
     await expect(rows(page, "Candidates")).toHaveText(
-      [/Finished.*Solved.*100/, /Finished.*Solved.*100/, /Revoked/],
+      [/Finished.*units.*100/, /Finished.*units.*100/, /Revoked/],
       { timeout: 180_000 },
     );
     await expectSound(page);

@@ -1,9 +1,9 @@
-// A real server and judge, on a port and a data folder of their own.
+// A real server and judge, or one with a scripted GPU judge, on a port and a data folder of their own.
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(__dirname, "../..");
 const PROGRAM = process.env.WARPJUDGE ?? join(ROOT, "build/bin/warpjudge");
@@ -31,6 +31,35 @@ function readLink(server: ChildProcess, pattern: RegExp): Promise<string> {
     server.on("error", failed);
     server.on("exit", () => failed(new Error(`The server ended, having printed:\n${printed}`)));
   });
+}
+
+/** Where the scripted site's clock stands, until a test moves it. */
+export const SCRIPTED_EPOCH_MS = 1_800_000_000_000;
+
+export interface ScriptedServer {
+  setUpLink: string;
+  setClock: (aheadMs: number) => Promise<void>;
+  stop: () => Promise<void>;
+}
+
+/** Its judge says that it is a GPU, and does what each source tells it: tests/server/scripted.h. */
+export async function startScriptedServer(): Promise<ScriptedServer> {
+  const folder = await mkdtemp(join(tmpdir(), "warpjudge-browser-"));
+  const build = dirname(dirname(PROGRAM));
+  await symlink(join(build, "share/warpjudge/web"), join(folder, "web"));
+  const server = spawn(join(build, "tests/scripted_site"), [folder]);
+  return {
+    setUpLink: await readLink(server, /http:\/\/\S+#invite=\S+(?=\s)/),
+    async setClock(aheadMs) {
+      await writeFile(join(folder, "next"), String(aheadMs));
+      await rename(join(folder, "next"), join(folder, "clock"));
+    },
+    async stop() {
+      server.stdin.end();
+      await once(server, "exit");
+      await rm(folder, { recursive: true });
+    },
+  };
 }
 
 export async function startServer(): Promise<Server> {

@@ -121,6 +121,31 @@ export async function confirm(page: Page, action: string, fields: Record<string,
   await expect(dialog).toBeHidden();
 }
 
+/** Agrees to the consequences that the site shows. */
+export async function goAhead(page: Page, changes: RegExp[] = []): Promise<void> {
+  await expect(button(page, "Go ahead")).toBeVisible();
+  await expect(rows(page, "Rank changes")).toHaveText(changes);
+  await expectSound(page);
+  await button(page, "Go ahead").click();
+}
+
+/** Presses the button, fills in its dialog, and sends that, which may lead to another. */
+export async function propose(page: Page, action: string, fields: Record<string, string> = {}) {
+  const open = await page.locator("dialog[open]").count();
+  await button(page, action).first().click();
+  await expect(page.locator("dialog[open]")).toHaveCount(open + 1);
+  const dialog = page.getByRole("dialog").last();
+  for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label).fill(text);
+  await dialog.getByRole("button", { name: action }).click();
+}
+
+export async function giveRole(page: Page, name: string, role: string): Promise<void> {
+  await page.getByRole("button", { name: `change the role of ${name}` }).click();
+  await page.getByRole("radio", { name: role }).check();
+  await button(page, "Change the role").click();
+  await expect(button(page, `${role}: change the role of ${name}`)).toBeVisible();
+}
+
 /** Presses the button, and takes the link from the dialog that opens. */
 export async function takeLink(page: Page, opener: ReturnType<typeof button>): Promise<string> {
   await opener.click();

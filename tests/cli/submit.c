@@ -27,6 +27,23 @@ static void submit_shows_progress_and_then_the_standing(NO_STATE)
     assert_contains(outcome.out, text("%s/submissions/2\n", site.url));
 }
 
+static void contests_problem_goes_to_its_contest_or_nowhere(NO_STATE)
+{
+    expect(201, sign_up_admin(), "POST", "/contests",
+           "{'title':'Cup','device':'Test "
+           "GPU','problems':['sum'],'starts_ms':1,'ends_ms':9000000000000}");
+    const char *ada = log_in("ada");
+    site_write("sum.cu", "x");
+    assert_trouble("warpjudge submit sum --contest 1", "enter the contest first");
+    expect(201, ada, "POST", "/contests/1/entry", "{}");
+    assert_trouble("warpjudge submit sum", "--contest 1");
+    assert_trouble("warpjudge submit sum --contest cup", "--contest");
+    assert_string_equal(ids(ada), "");
+    assert_contains(shell(0, "warpjudge submit sum --contest 1").out, "an entry in contest 1");
+    assert_at(shell(0, "warpjudge run sum --contest 1 --json").json, "contest", "1");
+    assert_at(get(ada, "/contests/1/scoreboard"), "me.points", "100");
+}
+
 static void exit_status_follows_the_verdict(NO_STATE)
 {
     log_in("ada");
@@ -248,6 +265,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SITE_TEST(submit_shows_progress_and_then_the_standing),
+        SITE_TEST(contests_problem_goes_to_its_contest_or_nowhere),
         SITE_TEST(exit_status_follows_the_verdict),
         SITE_TEST(nothing_printed_steers_the_terminal),
         SITE_TEST(refusals_name_their_cause_and_submit_nothing),

@@ -151,8 +151,8 @@ static void roster_makes_teams_that_share_their_entries(NO_STATE)
     assert_at(get(OLGA, "/contests/1/entrants"), "entrants", "[]");
     struct reply reply = expect(200, OLGA, "POST", "/contests/1/roster", text("{%s}", csv));
     assert_string_equal(each(reply, "added", "user"), "ada bob cy");
-    assert_string_equal(each(reply, "skipped", "line"), "7 9");
-    assert_contains(at(reply, "skipped.0.reason"), "team is full");
+    assert_string_equal(each(reply, "skipped", "line"), "1 7 9");
+    assert_contains(at(reply, "skipped.1.reason"), "team is full");
     site_set_clock(START_MS);
     const char *entry = solve_entry(ADA, "'time_us':5");
     assert_contains(at(get(BOB, entry), "source"), "time_us");
@@ -160,7 +160,7 @@ static void roster_makes_teams_that_share_their_entries(NO_STATE)
     assert_at(get(BOB, BOARD), "me.name", "=A; B");
     assert_contains(get(OLGA, "/contests/1/export").body,
                     "\r\n1,\"'=A; B\",\"ada bob\",100,1,0,100,1,5,\r\n");
-    expect(200, OLGA, "PATCH", "/entrants/1", "{'disqualified':true}");
+    expect(200, OLGA, "PATCH", "/entrants/1?confirm=any", "{'disqualified':true}");
     assert_string_equal(each(get(BOB, BOARD), "rows", "name"), "cy");
     assert_refused(call(BOB, "POST", "/submissions", ENTRY), 403, "disqualified");
 }
@@ -215,13 +215,13 @@ static void finals_interleave_and_call_noise_a_tie(NO_STATE)
     assert_string_equal(each(board, "rows", "cells.0.final.median_us"), "100 101 200");
     assert_string_equal(each(get(ADA, "/submissions"), "submissions", "id"), "2");
     assert_at(get(as("root"), "/admin/users?search=ada"), "users.0.submissions", "1");
-    expect(204, OLGA, "DELETE", "/contests/1/finals", NULL);
+    expect(204, OLGA, "DELETE", "/contests/1/finals?confirm=any", NULL);
     assert_at(get(NULL, BOARD), "rows.0.name", "cy");
 
     expect(202, OLGA, "POST", "/contests/1/finals", "{'rounds':3}");
     drain();
     assert_at(get(NULL, BOARD), "final", "true");
-    expect(200, OLGA, "PATCH", "/contests/1", text("{'ends_ms':%s}", moment(END_MS + 1)));
+    expect(200, OLGA, "PATCH", "/contests/1?confirm=any", text("{'ends_ms':%s}", moment(END_MS + 1)));
     assert_at(get(NULL, BOARD), "final", "false");
 }
 

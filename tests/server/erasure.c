@@ -79,7 +79,7 @@ static void a_deleted_entry_leaves_the_scoreboard(NO_STATE)
     const char *fastest = solve_entry(BOB, "'time_us':1");
     solve_entry(ADA, "'time_us':9");
     assert_string_equal(each(get(ADA, "/contests/1/scoreboard"), "rows", "name"), "bob ada");
-    expect(204, ROOT, "DELETE", text("/admin%s", fastest), NULL);
+    expect(204, ROOT, "DELETE", text("/admin%s?confirm=any", fastest), NULL);
     assert_at(get(ADA, "/contests/1/scoreboard"), "rows.0.name", "ada");
     assert_at(get(OLGA, "/contests/1/audit"), "entries.0.action", "deleted a submission");
 }
@@ -123,7 +123,7 @@ static void a_large_account_is_out_of_sight_at_once_and_gone_after_a_crash(NO_ST
     assert_string_equal(each(get(NULL, BOARD), "entries", "user"), "bob");
     assert_string_equal(records(), "20");
     assert_at(get(BOB, "/problems/vector-add/solutions"), "solutions", "[]");
-    assert_at(get(BOB, "/contests/1/scoreboard"), "rows", "[]");
+    assert_at(get(BOB, "/contests/1/scoreboard"), "rows.0.name", "Deleted account 1");
     assert_at(get(sign_up("ada"), "/submissions"), "submissions", "[]");
     assert_string_equal(sql("SELECT kind FROM erasures"), "account");
 
@@ -134,8 +134,8 @@ static void a_large_account_is_out_of_sight_at_once_and_gone_after_a_crash(NO_ST
     await_deletions(ROOT);
     assert_false(is_on_disk("bulky text"));
     assert_string_equal(sql("SELECT count(*) FROM users WHERE role = 'deleted';"
-                            "SELECT count(*) FROM entrants; SELECT id FROM submissions"),
-                        "0 0 3");
+                            "SELECT count(*) FROM entrants; SELECT id FROM submissions ORDER BY id"),
+ "0 1 1 3");
     sqlite3_close(reader);
 }
 

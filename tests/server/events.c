@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 #include <sched.h>
+#include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/paths.h"
 #include "db/open.h"
 #include "db/tokens.h"
@@ -74,7 +76,7 @@ const char *moment(int64_t ms)
 
 struct reply make_contest(const char *members)
 {
-    return expect(201, OLGA, "POST", "/contests",
+    return expect(201, OLGA, "POST", "/contests?confirm=any",
                   text("{%s," USUAL ",'starts_ms':%s,'freeze_ms':%s,'ends_ms':%s}", members,
                        moment(START_MS), moment(FREEZE_MS), moment(END_MS)));
 }
@@ -83,6 +85,48 @@ struct reply make_screen(const char *members)
 {
     return expect(201, OLGA, "POST", "/screens",
                   text("{%s," USUAL ",'duration_ms':%lld}", members, DURATION_MS));
+}
+
+struct reply confirmed(long status, const char *who, const char *method, const char *path,
+                       const char *json)
+{
+    struct reply refusal = call(who, method, path, json);
+    assert_refused(refusal, 409, "?confirm=");
+    refusal.json = json_member(refusal.json, "consequences");
+    expect(status, who, method, text("%s?confirm=%s", path, at(refusal, "confirm")), json);
+    return refusal;
+}
+
+void change_problem(void)
+{
+    site_stop(SIGTERM);
+    const char *folder = text("%s/own/" SECRET, site.folder);
+    if (unlink(folder) == 0) {
+        assert_int_equal(mkdir(folder, 0700), 0);
+        const char *const files[] = {"problem.json", "statement.md", "reference.cu"};
+        for (size_t i = 0; i < ARRAY_COUNT(files); i++) {
+            AUTO_BUFFER struct buffer file = {0};
+            struct error err = {0};
+            const char *path = text("problems/vector-add/%s", files[i]);
+            assert_ok(file_read(keep(path_of_shared(path), free), &file, &err), err);
+            site_write(text("own/" SECRET "/%s", files[i]), file.data);
+        }
+    }
+    const char *reference = "own/" SECRET "/reference.cu";
+    site_write(reference, text("%s;\n", site_read(reference)));
+    site_start();
+}
+
+void use_emulator(void)
+{
+    site_stop(SIGTERM);
+    site_write("emulator", "");
+    site_start();
+}
+
+const char *costing_units(int model, double units)
+{
+    return text("'cost':{'model':%d,'units':%g,'case':'N=1'}", model, units);
 }
 
 void enter(const char *who)

@@ -30,6 +30,15 @@ const char *moment(int64_t ms);
 // Olga makes these, of the private problem. `members` is not empty, and goes before the usual ones.
 struct reply make_contest(const char *members);
 struct reply make_screen(const char *members);
+// Sends what must be refused for its consequences, and returns those. Then confirms them, and
+// asserts the status.
+struct reply confirmed(long status, const char *who, const char *method, const char *path,
+                       const char *json);
+// Restarts the site, with another version of the private problem or with the emulator.
+void change_problem(void);
+void use_emulator(void);
+// The members of a result on the emulator.
+const char *costing_units(int model, double units);
 // These are for contest 1. submit_entry returns the submission's path.
 void enter(const char *who);
 const char *submit_entry(const char *who, const char *script);

@@ -8,11 +8,12 @@ static struct reply ask(const char *who, const char *kind, const char *members)
 
 static void assert_takes_only_plain_kinds(const char *who, const char *members)
 {
-    const char *const refused[] = {"inspect", "profile", "check", "play"};
+    const char *const refused[] = {"analyse", "inspect", "profile", "check", "play"};
     for (size_t i = 0; i < ARRAY_COUNT(refused); i++) {
         assert_refused(ask(who, refused[i], members), 403, refused[i]);
     }
-    const char *const taken[] = {"submit", "run", "analyse"};
+    assert_refused(ask(who, "run", text("%s,'sizes':{'N':25000000}", members)), 403, "only the examples");
+    const char *const taken[] = {"submit", "run"};
     for (size_t i = 0; i < ARRAY_COUNT(taken); i++) {
         assert_int_equal(ask(who, taken[i], members).status, 202);
     }
@@ -30,7 +31,7 @@ static void entrant_gets_no_time_and_no_hidden_case_without_an_attempt(NO_STATE)
     assert_at(await(ADA, "/submissions/2"), "kind", "run");
     assert_refused(call(ADA, "POST", "/comparisons", "{'contest':1,'before':1,'after':2}"), 400,
                    "practice runs");
-    expect(202, ADA, "POST", "/comparisons", "{'contest':1,'before':1,'after':4}");
+    expect(202, ADA, "POST", "/comparisons", "{'contest':1,'before':1,'after':3}");
     assert_int_equal(ask(OLGA, "check", "'problem':'" SECRET "'").status, 202);
 }
 

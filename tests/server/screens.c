@@ -25,7 +25,7 @@ static void pasted_names_become_links(NO_STATE)
     };
     for (size_t i = 0; i < ARRAY_COUNT(lists); i++) {
         struct reply reply =
-            expect(201, OLGA, "POST", "/screens/1/candidates", text("{'names':'%s'}", lists[i]));
+            expect(201, OLGA, "POST", "/screens/1/candidates", text("{'names':'%s','duplicates':true}", lists[i]));
         assert_string_equal(each(reply, "links", "name"), "Ada L Bob M");
         assert_string_equal(each(reply, "links", "email"), "a@x.org absent");
     }
@@ -77,7 +77,7 @@ static void last_synced_draft_is_judged_at_expiry(NO_STATE)
     expect(204, OLGA, "PATCH", "/candidates/1", "{'extra_ms':60000}");
     assert_at(get(cleo, "/candidate"), "drafts.0.source", "last");
     assert_at(expect(200, cleo, "POST", "/candidate/finish", NULL), "state", "finished");
-    expect(204, OLGA, "PATCH", "/candidates/1", "{'extra_ms':120000}");
+    assert_refused(call(OLGA, "PATCH", "/candidates/1", "{'extra_ms':120000}"), 409, "back in");
     assert_at(get(cleo, "/candidate"), "state", "finished");
     assert_string_equal(each(get(RITA, "/candidates/1"), "attempts", "id"), "1");
 }
@@ -149,26 +149,42 @@ static void full_record_still_saves_drafts(NO_STATE)
     assert_at(get(RITA, "/candidates/1/playback"), "truncated", "true");
 }
 
-static void staff_runs_set_the_scale_for_speed(NO_STATE)
+static struct reply give(const char *json)
+{
+    return call(OLGA, "PATCH", "/candidates/1", json);
+}
+
+static void more_time_counts_from_now_and_adds_up(NO_STATE)
 {
     const char *cleo = start_cleo();
-    await(cleo,
-          submit_with(cleo, PROBLEM,
-                      "{'result':{'verdict':'wrong_answer','cases':{'passed':1,'total':4}}}"));
-    assert_at(get(RITA, "/candidates/1"), "candidate.score", "25");
-    const char *staff = link_header(expect(201, RITA, "POST", "/screens/1/previews", NULL), "path");
-    expect(200, staff, "POST", "/candidate/start", NULL);
-    await(staff, submit_with(staff, PROBLEM, "{'result':{'time_us':10}}"));
-    assert_at(get(RITA, "/candidates/1"), "candidate.score", "15");
-    await(cleo, submit_with(cleo, PROBLEM,
-                            "{'result':{'time_us':40,'timings':[{'floor_us':1},{'floor_us':1}]}}"));
-    struct reply report = get(RITA, "/candidates/1");
-    assert_at(report, "candidate.score", "70");
-    assert_at(report, "screen.calibration.0.staff_us", "10");
-    assert_at(report, "attempts.1.floor_us", "1");
-    const char *csv = get(RITA, "/screens/1/export").body;
-    assert_contains(csv, "\"Cleo Quist\",\"cleo@example.org\",\"running\",70,");
-    assert_null(strstr(csv, "rita"));
+    assert_int_equal(give("{'more_ms':60000}").status, 204);
+    assert_int_equal(give("{'more_ms':60000}").status, 204);
+    assert_at(get(cleo, "/candidate"), "ends_ms", moment(DURATION_MS + 2 * MINUTE_MS));
+    site_set_clock(DURATION_MS + MINUTE_MS);
+    assert_refused(give("{'extra_ms':0}"), 409, "end at once");
+
+    site_set_clock(DAY_MS);
+    assert_refused(give("{'extra_ms':600000}"), 409, "back in");
+    assert_refused(give("{'resume':true}"), 409, "ran out");
+    assert_int_equal(give("{'more_ms':600000}").status, 204);
+    struct reply sitting = get(cleo, "/candidate");
+    assert_at(sitting, "state", "running");
+    assert_at(sitting, "ends_ms", moment(DAY_MS + 10 * MINUTE_MS));
+    assert_at(sitting, "extra_ms", "720000");
+    expect(204, OLGA, "DELETE", "/candidates/1/link", NULL);
+    assert_refused(give("{'more_ms':1}"), 409, "revoked");
+}
+
+static void accidental_finish_is_undone_with_the_time_that_was_left(NO_STATE)
+{
+    const char *cleo = start_cleo();
+    assert_refused(give("{'resume':true}"), 409, "not finished");
+    site_set_clock(10 * MINUTE_MS);
+    expect(200, cleo, "POST", "/candidate/finish", NULL);
+    site_set_clock(DAY_MS);
+    assert_int_equal(give("{'resume':true}").status, 204);
+    assert_at(get(cleo, "/candidate"), "ends_ms", moment(DAY_MS + DURATION_MS - 10 * MINUTE_MS));
+    expect(200, cleo, "PUT", DRAFT, "{'source':'again','revision':0}");
 }
 
 static void name_is_hidden_from_the_public_and_the_blind(NO_STATE)
@@ -234,7 +250,8 @@ int main(void)
         EVENT_TEST(judge_on_another_device_stops_the_clock),
         EVENT_TEST(drafts_survive_retries_and_a_second_device),
         EVENT_TEST(full_record_still_saves_drafts),
-        EVENT_TEST(staff_runs_set_the_scale_for_speed),
+        EVENT_TEST(more_time_counts_from_now_and_adds_up),
+        EVENT_TEST(accidental_finish_is_undone_with_the_time_that_was_left),
         EVENT_TEST(name_is_hidden_from_the_public_and_the_blind),
         EVENT_TEST(erasure_and_retention_leave_nothing_on_disk),
     };

@@ -1,5 +1,7 @@
 // The calls of contests.
 import { PAGE_ROWS, call, get, query, url } from ".";
+import { callConfirmed } from "./confirmed";
+import type { ListOptions } from "./events";
 import type * as T from "./types";
 
 const REOPEN_MS = 15_000;
@@ -30,9 +32,10 @@ function listen(id: number, onChange: () => void): () => void {
 export const contestsApi = {
   list: (offset: number) => get<T.Replies["GET /contests"]>(url`/contests` + query(page(offset))),
   contest: (id: number | string) => get<T.Contest>(url`/contests/${id}`),
-  create: (settings: T.ContestSettings) => call<T.Contest>("POST", url`/contests`, settings),
+  create: (settings: T.ContestSettings) =>
+    callConfirmed<T.Contest>("POST", url`/contests`, settings),
   change: (id: number, settings: T.ContestSettings) =>
-    call<T.Contest>("PATCH", url`/contests/${id}`, settings),
+    callConfirmed<T.Contest>("PATCH", url`/contests/${id}`, settings),
   remove: (id: number) => call("DELETE", url`/contests/${id}`),
   listen,
 
@@ -40,10 +43,20 @@ export const contestsApi = {
     call<T.Entrant>("POST", url`/contests/${id}/entry`, team),
   entrants: (id: number) =>
     get<T.Replies["GET /contests/{id}/entrants"]>(url`/contests/${id}/entrants`),
-  addRoster: (id: number, csv: string, dry_run: boolean) =>
-    call<T.Roster>("POST", url`/contests/${id}/roster`, { csv, dry_run }),
-  changeEntrant: (id: number, change: { extra_ms?: number; disqualified?: boolean }) =>
-    call<T.Entrant>("PATCH", url`/entrants/${id}`, change),
+  addRoster: (id: number, csv: string, options: ListOptions) =>
+    call<T.Roster>("POST", url`/contests/${id}/roster`, { csv, ...options }),
+  changeEntrant: (
+    id: number,
+    change: {
+      extra_ms?: number;
+      more_ms?: number;
+      disqualified?: boolean;
+      reason?: string;
+      name?: string;
+    },
+  ) => callConfirmed<T.Entrant>("PATCH", url`/entrants/${id}`, change),
+  moveMember: (id: number, user: string, team: string) =>
+    call<T.Entrant>("PUT", url`/contests/${id}/membership`, { user, team }),
   removeEntrant: (id: number) => call("DELETE", url`/entrants/${id}`),
 
   scoreboard: (id: number, offset: number, asPublic: boolean) =>
@@ -59,6 +72,7 @@ export const contestsApi = {
     get<T.Replies["GET /contests/{id}/messages"]>(url`/contests/${id}/messages`),
   announce: (id: number, text: string) =>
     call<T.Message>("POST", url`/contests/${id}/announcements`, { text }),
+  withdraw: (id: number) => call("DELETE", url`/announcements/${id}`),
   ask: (id: number, text: string, problem?: string) =>
     call<T.Message>("POST", url`/contests/${id}/questions`, { text, problem }),
   answer: (id: number, text: string, toAll: boolean) =>
@@ -68,7 +82,7 @@ export const contestsApi = {
   openForPractice: (id: number) => call<T.Contest>("POST", url`/contests/${id}/practice`),
   finals: (id: number) => get<T.Batch>(url`/contests/${id}/finals`),
   startFinals: (id: number, rounds: number) =>
-    call<T.Batch>("POST", url`/contests/${id}/finals`, { rounds }),
-  discardFinals: (id: number) => call("DELETE", url`/contests/${id}/finals`),
+    callConfirmed<T.Batch>("POST", url`/contests/${id}/finals`, { rounds }),
+  discardFinals: (id: number) => callConfirmed("DELETE", url`/contests/${id}/finals`),
   exportAddress: (id: number) => url`/contests/${id}/export`,
 };

@@ -1,4 +1,5 @@
 // Every call to the server.
+import { stored } from "../lib/storage";
 import { Store } from "../lib/store";
 import type * as T from "./types";
 
@@ -11,6 +12,7 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly status: number,
+    readonly consequences?: T.Consequences,
   ) {
     super(message);
   }
@@ -41,9 +43,16 @@ async function refusal(response: Response): Promise<ApiError> {
   const { status } = response;
   // Another tab may have signed in or out.
   if (status === 401 || status === 403) await refreshSession().catch(() => undefined);
-  const problem = (await response.json().catch(() => ({}))) as { detail?: string };
+  const problem = (await response.json().catch(() => ({}))) as {
+    detail?: string;
+    consequences?: T.Consequences;
+  };
   const detail = problem.detail ?? `The server answered with status ${status}.`;
-  return new ApiError(detail.charAt(0).toUpperCase() + detail.slice(1), status);
+  return new ApiError(
+    detail.charAt(0).toUpperCase() + detail.slice(1),
+    status,
+    problem.consequences,
+  );
 }
 
 export async function call<Answer = undefined>(
@@ -86,6 +95,9 @@ export async function refreshSession(): Promise<T.Session> {
   return answer;
 }
 
+/** For a reviewer who has chosen not to see candidates' names. */
+export const blindness = () => (stored("blind").value ? "?blind=1" : "");
+
 export interface Listeners {
   status: (live: T.Live) => void;
   output: (piece: { offset: number; text: string }) => void;
@@ -96,7 +108,7 @@ export interface Listeners {
 
 /** Returns a function that closes the stream. */
 function listen(id: number, { lost, ...listeners }: Listeners): () => void {
-  const stream = new EventSource(url`/submissions/${id}/events`);
+  const stream = new EventSource(url`/submissions/${id}/events` + blindness());
   for (const [name, listener] of Object.entries(listeners)) {
     stream.addEventListener(name, ({ data }: MessageEvent<string>) => {
       if (name === "done") stream.close();
@@ -151,7 +163,7 @@ export const api = {
       request,
       { "Idempotency-Key": key },
     ),
-  submission: (id: number | string) => get<T.Submission>(url`/submissions/${id}`),
+  submission: (id: number | string) => get<T.Submission>(url`/submissions/${id}` + blindness()),
   history: (filter: { problem?: string; kind?: string; user?: string; before?: number }) =>
     get<T.History>(url`/submissions` + query({ ...filter, limit: PAGE_ROWS })),
   listen,
@@ -184,8 +196,4 @@ export const api = {
   queue: (offset: number) => get<T.Queue>(url`/admin/queue` + query(page(offset))),
   drain: (drained: boolean, judge?: string) =>
     call("PUT", url`/admin/drain`, { drained, judge }).then(refreshSession),
-  disqualify: (id: number, reason: string) =>
-    call("PUT", url`/admin/submissions/${id}/disqualification`, { reason }),
-  removeSubmission: (id: number) => call("DELETE", url`/admin/submissions/${id}`),
-  reinstate: (id: number) => call("DELETE", url`/admin/submissions/${id}/disqualification`),
 };

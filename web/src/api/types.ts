@@ -9,6 +9,7 @@ export interface Error {
   status: number;
   /** The cause, fit to show to a person. */
   detail: string;
+  consequences?: Consequences;
 }
 
 export type Role = "member" | "reviewer" | "organiser" | "admin" | "candidate";
@@ -151,6 +152,10 @@ export interface AuditEntry {
   actor: string;
   /** Such as "viewed a report". */
   action: string;
+  /** Whom or what it was done to, by their present name. */
+  subject?: string;
+  /** The title of its contest or screen. */
+  event?: string;
   /** Of the request. */
   path: string;
   /** The settings that were sent, as JSON. */
@@ -424,7 +429,7 @@ export interface ContestSettings {
   ends_ms?: number;
   /** From then on results are hidden until they are revealed. 0 for no freeze. */
   freeze_ms?: number;
-  /** speed by default, which the emulator cannot do. */
+  /** speed by default. On the emulator that needs problems with a modelled cost. */
   scoring?: "speed" | "solved";
   /** public by default. */
   access?: "public" | "roster";
@@ -459,6 +464,8 @@ export interface Entrant {
   /** Their own deadline. */
   ends_ms: number;
   disqualified: boolean;
+  /** For that. */
+  reason?: string;
   /** Lets others join, in a public contest of teams. */
   team_code?: string;
 }
@@ -469,6 +476,7 @@ export interface Roster {
     team?: string;
   }[];
   skipped: Skipped[];
+  list?: PeopleList;
 }
 
 export interface Row {
@@ -491,6 +499,11 @@ export interface Scoreboard {
   /** The times are those of the finals. */
   final: boolean;
   problems: string[];
+  /** For each problem, over all rows. */
+  totals: {
+    solved: number;
+    attempts: number;
+  }[];
   total: number;
   rows: Row[];
   me?: Row;
@@ -508,6 +521,8 @@ export interface Message {
   /** Or the announcement's text. */
   answer?: string;
   answered_ms?: number;
+  /** Present if the site announced a change of standings. */
+  automatic?: boolean;
 }
 
 /**
@@ -520,6 +535,11 @@ export interface EventProblem {
   slug: string;
   title: string;
   private: boolean;
+  /**
+   * Present if it has changed since the event's entries were judged. New entries are then held
+   * until a rejudge is applied.
+   */
+  changed?: boolean;
 }
 
 /** What contests and screens share. */
@@ -550,7 +570,7 @@ export interface Cell {
   solved: boolean;
   /** Those that count; under solved, up to the first accepted one. */
   attempts: number;
-  /** Not yet judged, or hidden by the freeze. */
+  /** Not yet judged, held, or hidden by the freeze. */
   pending: number;
   /** Up to 100; under solved, 0 or 1. */
   points: number;
@@ -561,6 +581,8 @@ export interface Cell {
   minute?: number;
   /** The fastest, or under solved the first. */
   best?: boolean;
+  /** Contests: the first to be accepted. */
+  first?: boolean;
   final?: {
     rounds: number;
     /** One failed round loses the problem. */
@@ -571,12 +593,14 @@ export interface Cell {
     /** Inside the noise of another entry, and scored alike. */
     tied: boolean;
   };
-  /** Screens: the share of cases passed, 0 to 1. */
+  /** Screens: the credit for the cases that passed, 0 to 1. */
   correctness?: number;
   /** Screens: the staff's time over theirs, 0 to 1. Absent without a staff time. */
   speed?: number;
   /** Screens. */
   staff_us?: number;
+  /** Screens on the emulator. */
+  staff_cost?: number;
   /** Modelled, on the emulator; lower is better. It is not a time. */
   cost?: number;
 }
@@ -595,6 +619,16 @@ export interface Attempt {
   floor_us?: number;
   passed?: number;
   total?: number;
+  /** Screens: what its groups earn, 0 to 1. */
+  credit?: number;
+  /** In a report. */
+  groups?: CaseGroups;
+  /** In a report: why it failed. */
+  message?: string;
+  /** Present while it waits for a rejudge of its problem. */
+  held?: boolean;
+  disqualified_reason?: string;
+  rejudged_reason?: string;
   /** A draft that was judged at the end of a screen. */
   automatic: boolean;
   /** Modelled, on the emulator; lower is better. It is not a time. */
@@ -613,6 +647,36 @@ export interface Batch {
   total: number;
 }
 
+/**
+ * What each column of a list is. Candidates have name and email, and a roster user and team.
+ * Several name columns are joined. Left out, they are worked out from the headings.
+ */
+export type Columns = ("ignored" | "name" | "email" | "user" | "team")[];
+
+/** How a list was read. */
+export interface PeopleList {
+  columns: Columns;
+  /** 0 for none. */
+  header_line: number;
+  /** Why the columns are only a suggestion. Send `columns` to settle it. */
+  doubt?: string;
+  /** Every row that is not empty. */
+  rows: {
+    line: number;
+    cells: string[];
+    header?: boolean;
+    /** Why. */
+    skipped?: string;
+    /** Of whom. */
+    duplicate?: string;
+    name?: string;
+    email?: string;
+    user?: string;
+    team?: string;
+  }[];
+}
+
+/** A rank of 0 is off the board. */
 export interface RankChange {
   entrant: number;
   name: string;
@@ -620,10 +684,40 @@ export interface RankChange {
   rank_after: number;
   points_before: number;
   points_after: number;
+  penalty_minutes_before: number;
+  penalty_minutes_after: number;
+  /** Those in time, and not disqualified. */
+  entries_before: number;
+  entries_after: number;
+}
+
+/** With a 409, what the request would do. It has done nothing. */
+export interface Consequences {
+  warnings: string[];
+  ranks: RankChange[];
+  confirm: Confirm;
+}
+
+/**
+ * A request that would change a standing or publish a problem is refused with Consequences.
+ * Send it again with their token to go ahead, if they are still the same. `any` accepts
+ * whatever they are.
+ */
+export type Confirm = string;
+
+export interface RejudgeRequest {
+  problem?: string;
+  /** Or one entry, which needs a reason. */
+  submission?: number;
+  /** For the entrants, up to 500 bytes. */
+  reason?: string;
 }
 
 export type Rejudge = Batch & {
   problem?: string;
+  reason?: string;
+  /** Applying it would. */
+  discards_finals?: boolean;
   verdicts?: {
     submission: number;
     name: string;
@@ -847,6 +941,11 @@ export type Problem = ProblemSummary & {
   statement: string;
   signature: string;
   starter: string;
+  /** A running contest that has it. Until that ends, the caller cannot practise it. */
+  contest?: {
+    id: number;
+    title: string;
+  };
   hints: string[];
   constraints: string[];
   accuracy: string[];
@@ -1165,7 +1264,28 @@ export interface ScreenSettings {
   retention_days?: number;
   /** Reviewers never see names. */
   blind?: boolean;
+  weights?: Weights;
+  /** Candidates see the problems' hints. True by default. */
+  hints?: boolean;
 }
+
+/** By slug, how much each problem counts in the mean. 1 to 100, and 1 if it is left out. */
+export type Weights = Record<string, number>;
+
+/**
+ * How cases earn credit. Only a screen that had entries before there were groups counts the
+ * cases before the first failure.
+ */
+export type ScreenScoring = "groups" | "first_failure";
+
+/** What each group of cases is worth. */
+export interface GroupPercents {
+  small: number;
+  edges: number;
+  large: number;
+}
+
+export type Decision = "advance" | "reject" | "undecided";
 
 export type Screen = Event & {
   duration_ms: number;
@@ -1174,10 +1294,18 @@ export type Screen = Event & {
   link_days: number;
   retention_days: number;
   blind: boolean;
-  /** Not in lists. The best time of any preview. */
+  scoring: ScreenScoring;
+  group_percents?: GroupPercents;
+  weights: Weights;
+  hints: boolean;
+  /** Not in lists. The best time of any preview, or on the emulator its cost. */
   calibration?: {
     problem: string;
     staff_us?: number;
+    staff_cost?: number;
+    /** A better one, set after a candidate started. It counts once it is adopted. */
+    later_us?: number;
+    later_cost?: number;
   }[];
 };
 
@@ -1197,7 +1325,7 @@ export interface Candidate {
   expires_ms: number;
   opened_ms?: number;
   started_ms?: number;
-  /** With extra and credited time. */
+  /** With extra, credited and paused time. */
   ends_ms?: number;
   finished_ms?: number;
   /** Of the latest draft. */
@@ -1205,6 +1333,11 @@ export interface Candidate {
   extra_ms: number;
   /** While no judge was up. */
   credited_ms: number;
+  /** Between an end and its reopening. */
+  paused_ms: number;
+  decision: Decision;
+  decided_by?: string;
+  decided_ms?: number;
   /** When retention ends. */
   erase_ms: number;
   pastes: number;
@@ -1220,12 +1353,15 @@ export interface CandidateLink {
   email?: string;
   /** /screen#SECRET. Shown only this once. */
   path: string;
+  /** Who else has the name or the email. */
+  duplicate?: string;
   expires_ms: number;
 }
 
 export interface Invited {
   links: CandidateLink[];
   skipped: Skipped[];
+  list?: PeopleList;
 }
 
 export interface Note {
@@ -1302,6 +1438,10 @@ export interface Sitting {
   retention_days: number;
   problem_count: number;
   warm_up?: string;
+  scoring: ScreenScoring;
+  group_percents?: GroupPercents;
+  /** While running. */
+  weights?: Weights;
   /** While running. */
   problems?: EventProblem[];
   /** While running, unless ?drafts=0. */
@@ -1340,8 +1480,8 @@ export type JobRequest = Options & {
    */
   device?: string;
   /**
-   * Enters it there, and on no practice board. 409 outside one's time; 403 for inspect, profile,
-   * check and play.
+   * Enters it there, and on no practice board. 409 outside one's time; 403 for `sizes`, and for
+   * any kind but submit and run. Without it, a problem of a running contest is 403.
    */
   contest?: number;
 };
@@ -1369,6 +1509,11 @@ export interface SubmissionSummary {
   ranked: boolean;
   published: boolean;
   disqualified: boolean;
+  /**
+   * Present if so: it failed when it was judged again for a newer board, and is only on its
+   * earlier ones.
+   */
+  dropped_out?: boolean;
   contest?: number;
   /** The problem's, while it is installed. */
   title?: string;
@@ -1399,10 +1544,14 @@ export type Submission = SubmissionSummary &
     output?: string;
     result?: Result;
     standing?: Standing;
+    /** For the author and admins. */
+    carry_over?: CarryOver;
     /** The author's, on a published solution. */
     note?: string;
     /** For the author and admins. */
     disqualified_reason?: string;
+    /** Why an organiser had this entry judged again. */
+    rejudged_reason?: string;
   };
 
 export interface History {
@@ -1546,7 +1695,10 @@ export interface Replies {
     users: Account[];
   };
   "GET /organiser/problems": {
-    problems: EventProblem[];
+    problems: (EventProblem & {
+      difficulty: string;
+      tags: string[];
+    })[];
   };
   "GET /contests": {
     contests: Contest[];
@@ -1582,6 +1734,10 @@ export interface Replies {
     now_ms: number;
     blind: boolean;
     candidates: Candidate[];
+  };
+  "POST /screens/{id}/solutions": {
+    /** The preview's, as a candidate. */
+    id: number;
   };
   "PUT /candidate/drafts/{slug}": {
     revision: number;

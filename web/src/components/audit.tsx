@@ -3,6 +3,7 @@ import { eventsApi } from "../api/events";
 import type { AuditEntry } from "../api/types";
 import { useResource } from "../lib/async";
 import { capitalised } from "../lib/format";
+import { Check, Search } from "./form";
 import { Pager } from "./page";
 import { Empty, Loaded } from "./states";
 import { Table, type Column } from "./table";
@@ -26,23 +27,58 @@ const COLUMNS: Column<AuditEntry>[] = [
   },
   { title: "Who", class: "tight", cell: ({ actor }) => actor },
   { title: "What", cell: (entry) => <Action entry={entry} /> },
-  { title: "Where", class: "tight mono muted", cell: ({ path }) => path.replace("/api/v1", "") },
+  { title: "Whom or what", class: "name", cell: ({ subject }) => subject },
 ];
 
-export function AuditLog({ scope }: { scope: string }) {
-  const [offset, setOffset] = useState(0);
+const EVENT: Column<AuditEntry> = {
+  title: "Contest or screen",
+  class: "name muted optional",
+  cell: ({ event }) => event,
+};
+
+export function AuditLog({ scope, blind = false }: { scope: string; blind?: boolean }) {
+  const [view, setView] = useState({ search: "", changes: false, offset: 0 });
+  const { search, changes, offset } = view;
+  const filter = { search: search.trim(), changes: Number(changes), blind: Number(blind) };
   return (
-    <Loaded from={useResource(eventsApi.audit, scope, offset)}>
-      {({ entries, total }) =>
-        total === 0 ? (
-          <Empty icon="clock" title="Nothing has been recorded yet" />
-        ) : (
-          <div class="stack">
-            <Table label="Audit log" rows={entries} rowKey={({ id }) => id} columns={COLUMNS} />
-            <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
-          </div>
-        )
-      }
-    </Loaded>
+    <div class="stack">
+      <div class="row">
+        <Search
+          label="Search the log"
+          value={search}
+          onChange={(text) => setView({ ...view, search: text, offset: 0 })}
+        />
+        <Check
+          label="Only changes"
+          on={changes}
+          onChange={(on) => setView({ ...view, changes: on, offset: 0 })}
+        />
+      </div>
+      <Loaded from={useResource(eventsApi.audit, scope, filter, offset)}>
+        {({ entries, total }) =>
+          total === 0 ? (
+            <Empty
+              icon="clock"
+              title={search || changes ? "Nothing matches" : "Nothing has been recorded yet"}
+            />
+          ) : (
+            <>
+              <Table
+                label="Audit log"
+                rows={entries}
+                rowKey={({ id }) => id}
+                columns={[...COLUMNS, scope === "/admin" && EVENT]}
+              />
+              <Pager
+                offset={offset}
+                shown={entries.length}
+                total={total}
+                onChange={(to) => setView({ ...view, offset: to })}
+              />
+            </>
+          )
+        }
+      </Loaded>
+    </div>
   );
 }

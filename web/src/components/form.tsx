@@ -106,7 +106,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
     <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
       <h2>{props.title}</h2>
       {props.children}
-      <button class="quiet close" aria-label="Close" onClick={props.onClose}>
+      <button type="button" class="quiet close" aria-label="Close" onClick={props.onClose}>
         <Icon name="cross" />
       </button>
     </dialog>

@@ -4,8 +4,9 @@ import { eventsApi } from "../api/events";
 import type { Batch, EventProblem, Rejudge, Verdict } from "../api/types";
 import { useInterval, useResource } from "../lib/async";
 import { count, plural } from "../lib/format";
-import { ConfirmButton, Form, Select } from "./form";
-import { Meter, Status, SubmissionLink, VerdictLabel } from "./labels";
+import { RankChanges } from "./consequences";
+import { ConfirmButton, Field, Form, Select } from "./form";
+import { Meter, SubmissionLink, VerdictLabel } from "./labels";
 import { Section } from "./page";
 import { Loaded, Notice } from "./states";
 import { Table, type Column } from "./table";
@@ -23,15 +24,6 @@ export function BatchProgress({ batch, reload }: { batch: Batch; reload: () => v
       </p>
       <Meter share={batch.done / (batch.total || 1)} />
     </>
-  );
-}
-
-function Move({ places }: { places: number }) {
-  if (places === 0) return <span class="muted">None</span>;
-  return (
-    <Status icon={places > 0 ? "send" : "down"} tone={places > 0 ? "good" : "bad"}>
-      {`${places > 0 ? "Up" : "Down"} ${Math.abs(places)}`}
-    </Status>
   );
 }
 
@@ -76,26 +68,8 @@ function Preview({ rejudge }: { rejudge: Rejudge }) {
           <Table label="Not judged again" rows={failed} columns={[entry, name]} />
         </>
       )}
-      {ranks.length > 0 && (
-        <Table
-          label="Rank changes"
-          rows={ranks}
-          columns={[
-            name,
-            { title: "Rank", class: "number", cell: (r) => `${r.rank_before} → ${r.rank_after}` },
-            {
-              title: "Move",
-              class: "tight",
-              cell: (row) => <Move places={row.rank_before - row.rank_after} />,
-            },
-            {
-              title: "Score",
-              class: "number",
-              cell: (row) => `${points(row.points_before)} → ${points(row.points_after)}`,
-            },
-          ]}
-        />
-      )}
+      {rejudge.discards_finals && <Notice tone="warn">Applying it discards the finals.</Notice>}
+      <RankChanges ranks={ranks} />
       {verdicts.length > 0 && (
         <Table
           label="Verdict changes"
@@ -119,11 +93,15 @@ interface Props {
 }
 
 function Start({ scope, problems, onStarted }: Props & { onStarted: () => void }) {
-  const [slug, setSlug] = useState(problems[0]?.slug ?? "");
+  const [slug, setSlug] = useState(
+    (problems.find(({ changed }) => changed) ?? problems[0])?.slug ?? "",
+  );
   return (
     <Form
       action="Preview a rejudge"
-      onSubmit={() => eventsApi.startRejudge(scope, slug).then(onStarted)}
+      onSubmit={(field) =>
+        eventsApi.startRejudge(scope, { problem: slug, reason: field("reason") }).then(onStarted)
+      }
     >
       <Select
         label="Problem to rejudge"
@@ -131,7 +109,30 @@ function Start({ scope, problems, onStarted }: Props & { onStarted: () => void }
         options={problems.map((problem) => [problem.slug, problem.title])}
         onChange={setSlug}
       />
+      <Field
+        label="Reason"
+        name="reason"
+        required={false}
+        hint="If you give one, the entrants see it."
+      />
     </Form>
+  );
+}
+
+/** For staff: names the problems whose new entries are held. `where` has the rejudge. */
+export function ChangedProblems({
+  problems = [],
+  where,
+}: {
+  problems?: EventProblem[];
+  where: string;
+}) {
+  const titles = problems.filter(({ changed }) => changed).map(({ title }) => title);
+  return titles.length === 0 ? null : (
+    <Notice tone="warn">
+      {titles.join(", ")} changed after entries were judged. So that old and new results do not mix,
+      new entries count only once an organiser applies a rejudge, under {where}.
+    </Notice>
   );
 }
 
@@ -146,6 +147,7 @@ export function RejudgeSection(props: Props) {
     return (
       <>
         <h3>{problems.find(({ slug }) => slug === rejudge.problem)?.title}</h3>
+        {rejudge.reason && <p class="muted">{rejudge.reason}</p>}
         {done ? <Preview rejudge={rejudge} /> : <BatchProgress batch={rejudge} reload={reload} />}
         <div class="row">
           {done && hasResults(rejudge) && (

@@ -18,8 +18,8 @@ type Comparison = Record<`${Side}_source`, string> & {
 
 const loadPairs = (scope: string, problem: string, blind: boolean) =>
   get<{ pairs: Pair[] }>(url`` + `${scope}/similarity` + query({ problem, blind: Number(blind) }));
-const loadComparison = (a: number, b: number) =>
-  get<Comparison>(url`/submissions/${a}/similarity?with=${b}`);
+const loadComparison = (a: number, b: number, blind: boolean) =>
+  get<Comparison>(url`/submissions/${a}/similarity?with=${b}&blind=${Number(blind)}`);
 
 function Source({ side, name, comparison }: { side: Side; name: string; comparison: Comparison }) {
   const lines = useMemo(
@@ -42,8 +42,8 @@ function Source({ side, name, comparison }: { side: Side; name: string; comparis
   );
 }
 
-function SideBySide({ pair, onBack }: { pair: Pair; onBack: () => void }) {
-  const loaded = useResource(loadComparison, pair.a.submission, pair.b.submission);
+function SideBySide({ pair, blind, onBack }: { pair: Pair; blind: boolean; onBack: () => void }) {
+  const loaded = useResource(loadComparison, pair.a.submission, pair.b.submission, blind);
   return (
     <Loaded from={loaded}>
       {(comparison) => (
@@ -76,7 +76,7 @@ function Pairs({ scope, problem, blind }: { scope: string; problem: string; blin
     <Loaded from={useResource(loadPairs, scope, problem, blind)}>
       {({ pairs }) => {
         const pair = pairs[chosen ?? -1];
-        if (pair) return <SideBySide pair={pair} onBack={() => choose(undefined)} />;
+        if (pair) return <SideBySide pair={pair} blind={blind} onBack={() => choose(undefined)} />;
         if (pairs.length === 0) return <Empty icon="check" title="No two entries are alike" />;
         return (
           <Table

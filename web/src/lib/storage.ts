@@ -22,6 +22,9 @@ export function stored(key: string): Store<string | null> {
   return store;
 }
 
+export const storedKeys = () =>
+  (attempt(() => Object.keys(localStorage)) ?? []).map((key) => key.replace(PREFIX, ""));
+
 export function keep(key: string, value: string | null): void {
   stored(key).set(value);
   attempt(() => {

@@ -135,7 +135,8 @@ export function AccountPage() {
               onSubmit={(field) => api.deleteAccount(field("current")).then(() => navigate("/"))}
             >
               <p>
-                Your submissions, board entries and share links go with it. This cannot be undone.
+                Your submissions, places on practice boards and share links go with it. Your results
+                in contests stay, without your name or code. This cannot be undone.
               </p>
               <CurrentPassword />
             </ConfirmButton>

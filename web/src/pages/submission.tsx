@@ -1,10 +1,11 @@
 import { useMemo, useRef } from "preact/hooks";
 import { api, url } from "../api";
+import { eventsApi } from "../api/events";
 import type { Submission } from "../api/types";
 import { ConfirmButton, Field } from "../components/form";
 import { KINDS, Person, When } from "../components/labels";
 import { Page } from "../components/page";
-import { Empty, ErrorNotice, Failed, Loading } from "../components/states";
+import { Empty, ErrorNotice, Failed, Loading, Notice } from "../components/states";
 import { Editor, marksOf, type EditorHandle } from "../editor/editor";
 import { WhyGroup } from "../explain/choices";
 import { useResource } from "../lib/async";
@@ -49,14 +50,14 @@ function Moderation({ submission: { id, disqualified }, onChanged }: Props) {
     <ConfirmButton
       action="Reinstate"
       title="Put this back on the board?"
-      onSubmit={() => api.reinstate(id).then(onChanged)}
+      onSubmit={() => eventsApi.reinstate(id, true).then(onChanged)}
     />
   ) : (
     <ConfirmButton
       danger
       action="Disqualify"
       title="Take this off the board"
-      onSubmit={(field) => api.disqualify(id, field("reason")).then(onChanged)}
+      onSubmit={(field) => eventsApi.disqualify(id, field("reason"), true).then(onChanged)}
     >
       <Field label="Reason" name="reason" hint="The author will see it." />
     </ConfirmButton>
@@ -73,7 +74,7 @@ function Removal({ submission: { id, user } }: Props) {
       danger
       action="Delete"
       title="Delete this submission?"
-      onSubmit={() => api.removeSubmission(id).then(() => navigate(next))}
+      onSubmit={() => eventsApi.removeSubmission(id).then(() => navigate(next))}
     >
       <p>
         Its source and result go, and so does its place on a board or in a contest. This cannot be
@@ -105,7 +106,9 @@ function Actions(props: Props) {
       {own && problem && props.submission.kind !== "compare" && (
         <DiffLink id={id} problem={problem} />
       )}
-      {own && (published || (ranked && !disqualified)) && <Publication {...props} />}
+      {own && (published || (ranked && !disqualified && !props.submission.dropped_out)) && (
+        <Publication {...props} />
+      )}
       {user?.role === "admin" && (ranked || disqualified) && <Moderation {...props} />}
       {user?.role === "admin" && <Removal {...props} />}
       {source !== undefined && (
@@ -165,7 +168,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
           ·{" "}
         </>
       )}
-      <Person name={user} /> · <When ms={created_ms} />
+      {user.includes(" ") ? user : <Person name={user} />} · <When ms={created_ms} />
       {submission.published && " · published"}
     </>
   );
@@ -175,6 +178,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
       lead={lead}
       actions={<Actions submission={submission} onChanged={followed.reload} />}
     >
+      {submission.rejudged_reason && <Notice>Judged again: {submission.rejudged_reason}</Notice>}
       <section class="card" aria-label="Result">
         <ResultView followed={followed} onLine={onLine} />
       </section>

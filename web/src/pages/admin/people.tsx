@@ -1,13 +1,22 @@
 import { useState } from "preact/hooks";
 import { api, refreshSession } from "../../api";
 import type { Account, Role } from "../../api/types";
-import { Check, ConfirmButton, Field, Search, Select } from "../../components/form";
+import {
+  Check,
+  ConfirmButton,
+  Dialog,
+  Field,
+  Form,
+  Search,
+  Select,
+  type Fields,
+} from "../../components/form";
 import { Person, When } from "../../components/labels";
 import { Pager } from "../../components/page";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useAction, useResource } from "../../lib/async";
-import { count, plural, size } from "../../lib/format";
+import { capitalised, count, plural, size } from "../../lib/format";
 import { useUser } from "../../lib/session";
 import { LinkButton } from "./link";
 
@@ -40,6 +49,44 @@ function Quota({ account: { name, quota_mib }, onChanged }: RowProps) {
   );
 }
 
+const ROLES = ["member", "reviewer", "organiser", "admin"] as const;
+
+// In a dialog, since a menu in the table would save each role that the arrow keys pass.
+function RoleChange({ account: { name, role }, onChanged }: RowProps) {
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  // One's own role may be the one that changes.
+  const save = (field: Fields) =>
+    api
+      .changeAccount(name, { role: field("role") as Role })
+      .then(refreshSession)
+      .then(onChanged)
+      .then(close);
+  return (
+    <>
+      <button
+        aria-label={`${capitalised(role)}: change the role of ${name}`}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
+        {capitalised(role)}
+      </button>
+      {open && (
+        <Dialog title={`Role of ${name}`} onClose={close}>
+          <Form action="Change the role" onSubmit={save} onCancel={close}>
+            {ROLES.map((offered) => (
+              <label key={offered} class="check">
+                <input type="radio" name="role" value={offered} defaultChecked={offered === role} />
+                {capitalised(offered)}
+              </label>
+            ))}
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
 function Removal({ account: { name, submissions }, onChanged }: RowProps) {
   return useUser()?.name === name ? null : (
     <ConfirmButton
@@ -49,8 +96,8 @@ function Removal({ account: { name, submissions }, onChanged }: RowProps) {
       onSubmit={() => api.removeAccount(name).then(onChanged)}
     >
       <p>
-        Their {plural(submissions, "submission")}, places on boards and in contests, and share links
-        go too. This cannot be undone.
+        Their {plural(submissions, "submission")}, places on practice boards, and share links go
+        too. Their results in contests stay, without their name or code. This cannot be undone.
       </p>
     </ConfirmButton>
   );
@@ -81,19 +128,7 @@ function columns(
     {
       title: "Role",
       class: "tight",
-      cell: ({ name, role }) => (
-        <Select
-          label={`Role of ${name}`}
-          value={role}
-          options={[
-            ["member", "Member"],
-            ["reviewer", "Reviewer"],
-            ["organiser", "Organiser"],
-            ["admin", "Admin"],
-          ]}
-          onChange={(to) => change(name, { role: to as Role })}
-        />
-      ),
+      cell: (account) => <RoleChange account={account} onChanged={reload} />,
     },
     {
       title: "Access",
@@ -130,7 +165,7 @@ export function People() {
   const [{ search, order, offset }, setView] = useState({ search: "", order: "name", offset: 0 });
   const people = useResource(api.accounts, search.trim(), order, offset);
   const { error, run } = useAction();
-  // One's own role may be the one that changed.
+  // One's own account may be the one that changed.
   const change = (name: string, to: Change) =>
     run(() => api.changeAccount(name, to).then(refreshSession).then(people.reload));
   return (

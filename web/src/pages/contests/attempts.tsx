@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { contestsApi } from "../../api/contests";
 import type { Attempt, Contest } from "../../api/types";
 import { clockText } from "../../components/countdown";
+import { EntryActions, EntryRemarks } from "../../components/entry-actions";
 import { Select } from "../../components/form";
 import { SubmissionLink, VerdictLabel } from "../../components/labels";
 import { Pager } from "../../components/page";
@@ -9,16 +10,30 @@ import { Score } from "../../components/placing";
 import { Empty, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useInterval, useResource } from "../../lib/async";
-import { problemLabel, problemOptions } from "./labels";
+import { navigate, useQuery } from "../../lib/router";
+import { contestPath, problemLabel, problemOptions } from "./labels";
 
 const REFRESH_MS = 10_000;
 
-function columns(contest: Contest, oneProblem: boolean): (Column<Attempt> | false)[] {
+function columns(
+  contest: Contest,
+  oneProblem: boolean,
+  reload: () => void,
+): (Column<Attempt> | false)[] {
+  const scope = contestPath(contest.id);
   return [
     { title: "Entry", class: "tight", cell: ({ id }) => <SubmissionLink id={id} /> },
     contest.power !== "none" && { title: "Name", class: "entrant", cell: ({ name }) => name },
     !oneProblem && { title: "Problem", cell: ({ problem }) => problemLabel(contest, problem) },
-    { title: "Verdict", cell: (row) => <VerdictLabel of={{ ...row, kind: "submit" }} /> },
+    {
+      title: "Verdict",
+      cell: (row) => (
+        <>
+          <VerdictLabel of={{ ...row, kind: "submit" }} />
+          <EntryRemarks of={row} />
+        </>
+      ),
+    },
     (contest.timed || contest.scoring === "speed") && {
       title: contest.timed ? "Time" : "Modelled cost",
       class: "number",
@@ -29,6 +44,19 @@ function columns(contest: Contest, oneProblem: boolean): (Column<Attempt> | fals
       class: "number muted optional",
       cell: ({ created_ms }) => clockText(created_ms - contest.starts_ms),
     },
+    contest.power === "manage" &&
+      !oneProblem && {
+        title: "Actions",
+        class: "number untitled",
+        cell: (row) => (
+          <EntryActions
+            scope={scope}
+            entry={row}
+            onChanged={reload}
+            onRejudging={() => navigate(`${scope}?tab=controls`)}
+          />
+        ),
+      },
   ];
 }
 
@@ -40,7 +68,8 @@ function EntrantFilter(props: { id: number; value: string; onChange: (id: string
 
 /** One's own or one's team's submissions; for staff, everybody's. */
 export function Attempts({ contest, problem }: { contest: Contest; problem?: string }) {
-  const [filter, setFilter] = useState({ problem: problem ?? "", entrant: "" });
+  const [entrant] = useQuery("entrant");
+  const [filter, setFilter] = useState({ problem: problem ?? "", entrant });
   const [offset, setOffset] = useState(0);
   const attempts = useResource(contestsApi.attempts, contest.id, filter, offset);
   useInterval(attempts.reload, REFRESH_MS);
@@ -75,7 +104,7 @@ export function Attempts({ contest, problem }: { contest: Contest; problem?: str
                 label="Submissions"
                 rows={submissions}
                 rowKey={({ id }) => id}
-                columns={columns(contest, !!problem)}
+                columns={columns(contest, !!problem, attempts.reload)}
               />
               <Pager
                 offset={offset}

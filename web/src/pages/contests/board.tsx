@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { contestsApi } from "../../api/contests";
 import type { Cell, Contest, Row, Scoreboard } from "../../api/types";
-import { problemLetter } from "../../components/event-fields";
+import { problemLetter } from "../../components/problem-name";
 import { Check } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Status } from "../../components/labels";
@@ -10,12 +10,15 @@ import { Pager } from "../../components/page";
 import { costText } from "../../components/placing";
 import { points } from "../../components/rejudge";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
-import { Table, type Column } from "../../components/table";
 import { useInterval, useResource } from "../../lib/async";
 import { count, duration, percent, plural } from "../../lib/format";
 import { paths } from "../../lib/router";
-import { moment, problemOptions } from "./labels";
+import { adoptStyles } from "../../lib/styles";
+import styles from "./board.lazy.css";
+import { contestPath, moment, problemOptions } from "./labels";
 import { useReloadWith } from "./live";
+
+adoptStyles(styles);
 
 const REFRESH_MS = 10_000;
 
@@ -39,7 +42,8 @@ function describe(cell: Cell, { scoring, timed }: Contest): [ComponentChildren, 
   const bySpeed = scoring === "speed";
   const headline = bySpeed ? points(cell.points) : `${count(cell.minute ?? 0)} min`;
   const marks = [
-    cell.best && (bySpeed ? (timed ? "fastest" : "lowest") : "first"),
+    bySpeed && cell.best && (timed ? "fastest" : "lowest"),
+    cell.first && "first",
     cell.final?.tied && "tie",
   ];
   return [
@@ -48,13 +52,20 @@ function describe(cell: Cell, { scoring, timed }: Contest): [ComponentChildren, 
   ];
 }
 
-export function CellView({ cell, contest }: { cell?: Cell; contest: Contest }) {
+function toneOf({ solved, first, pending, attempts }: Cell): string {
+  if (solved) return first ? "solved first" : "solved";
+  if (pending > 0) return "pending";
+  return attempts > 0 ? "failed" : "";
+}
+
+/** `own` is for the caller's result, whose submission they can read. */
+export function CellView({ cell, contest, own }: { cell?: Cell; contest: Contest; own: boolean }) {
   if (!cell) return null;
   const [headline, detail] = describe(cell, contest);
-  if (!headline && cell.pending === 0) return <span class="muted">–</span>;
-  const readable = contest.power !== "none" && cell.submission;
+  if (!headline && cell.pending === 0) return <span class="score muted">–</span>;
+  const readable = (own || contest.power !== "none") && cell.submission;
   return (
-    <span class={cell.best ? "score best" : "score"}>
+    <span class={`score ${toneOf(cell)}`}>
       {readable ? <a href={paths.submission(readable)}>{headline}</a> : headline}
       {detail && <small>{detail}</small>}
       {cell.pending > 0 && <Status icon="clock" tone="warn" children={`${cell.pending} pending`} />}
@@ -62,23 +73,85 @@ export function CellView({ cell, contest }: { cell?: Cell; contest: Contest }) {
   );
 }
 
-function columns(contest: Contest, { problems }: Scoreboard): (Column<Row> | false)[] {
+function Name({ row: { entrant, name }, contest }: { row: Row; contest: Contest }) {
+  if (contest.power !== "none") {
+    return <a href={`${contestPath(contest.id)}?tab=submissions&entrant=${entrant}`}>{name}</a>;
+  }
+  // An account's name has no space, unlike what stands in for a deleted one.
+  const isAccount = contest.team_size === 1 && !name.includes(" ");
+  return isAccount ? <a href={paths.profile(name)}>{name}</a> : <>{name}</>;
+}
+
+function BoardTable({ contest, board }: { contest: Contest; board: Scoreboard }) {
   const bySpeed = contest.scoring === "speed";
-  return [
-    { title: "Rank", class: "number", cell: ({ rank }) => rank },
-    { title: contest.team_size > 1 ? "Team" : "Name", class: "entrant", cell: (row) => row.name },
-    {
-      title: bySpeed ? "Points" : "Solved",
-      class: "number",
-      cell: (row) => <strong>{bySpeed ? points(row.points) : row.solved}</strong>,
-    },
-    !bySpeed && { title: "Minutes", class: "number", cell: (row) => count(row.penalty_minutes) },
-    ...problems.map((_, index) => ({
-      title: problemLetter(index),
-      class: "tight align-center",
-      cell: ({ cells }: Row) => <CellView cell={cells[index]} contest={contest} />,
-    })),
-  ];
+  const labels = new Map(problemOptions(contest));
+  return (
+    <div class="table scoreboard" role="group" aria-label="Standings" tabIndex={0}>
+      <table aria-label="Standings">
+        <thead>
+          <tr>
+            <th class="number" scope="col">
+              Rank
+            </th>
+            <th class="entrant" scope="col">
+              {contest.team_size > 1 ? "Team" : "Name"}
+            </th>
+            <th class="number" scope="col">
+              {bySpeed ? "Points" : "Solved"}
+            </th>
+            {!bySpeed && (
+              <th class="number" scope="col">
+                Minutes
+              </th>
+            )}
+            {board.problems.map((slug, index) => (
+              <th key={slug} class="result" scope="col">
+                <a href={paths.problem(slug, contest.id)} title={labels.get(slug)}>
+                  {problemLetter(index)}
+                </a>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rowsOf(board).map((row) => {
+            const own = row.entrant === board.me?.entrant;
+            return (
+              <tr key={row.entrant} aria-current={own || undefined}>
+                <td class="number">{row.rank}</td>
+                <td class="entrant">
+                  <Name row={row} contest={contest} />
+                </td>
+                <td class="number">
+                  <strong>{bySpeed ? points(row.points) : row.solved}</strong>
+                </td>
+                {!bySpeed && <td class="number">{count(row.penalty_minutes)}</td>}
+                {row.cells.map((cell, index) => (
+                  <td key={index} class="result" data-letter={problemLetter(index)}>
+                    <CellView cell={cell} contest={contest} own={own} />
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th class="entrant" scope="row" colSpan={bySpeed ? 3 : 4}>
+              In all
+            </th>
+            {board.totals.map(({ solved, attempts }, index) => (
+              <td key={index} class="result" data-letter={problemLetter(index)}>
+                <span class="score">
+                  {count(solved)} solved <small>{plural(attempts, "try", "tries")}</small>
+                </span>
+              </td>
+            ))}
+          </tr>
+        </tfoot>
+      </table>
+    </div>
+  );
 }
 
 /** One's own row is added if it is on another page. */
@@ -103,13 +176,7 @@ function Standings({ contest, board }: { contest: Contest; board: Scoreboard }) 
           These are the times of the finals. Entries inside each other's noise tie, and score alike.
         </Notice>
       )}
-      <Table
-        label="Standings"
-        rows={rowsOf(board)}
-        rowKey={({ entrant }) => entrant}
-        highlight={({ entrant }) => entrant === board.me?.entrant}
-        columns={columns(contest, board)}
-      />
+      <BoardTable contest={contest} board={board} />
       <p class="muted small">
         {problemOptions(contest)
           .map(([, label]) => label)

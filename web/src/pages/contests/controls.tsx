@@ -139,7 +139,7 @@ function Finals({ contest }: LiveContest) {
   );
 }
 
-function Reveal({ contest: { id, phase, revealed }, reload }: LiveContest) {
+function Reveal({ contest: { id, phase, freeze_ms, revealed }, reload }: LiveContest) {
   function content() {
     if (revealed) return <Done>The results are revealed</Done>;
     if (phase !== "ended") return <AfterTheEnd />;
@@ -150,13 +150,23 @@ function Reveal({ contest: { id, phase, revealed }, reload }: LiveContest) {
           title="Reveal the results?"
           onSubmit={() => contestsApi.reveal(id).then(reload)}
         >
-          <p>Everybody sees the whole board, and the clock can no longer change.</p>
+          <p>
+            Everybody sees the whole board, and the clock and the entrants can no longer change. Any
+            later change to the standings is announced.
+          </p>
         </ConfirmButton>
       </div>
     );
   }
   return (
-    <Section title="Results" lead="The board stays frozen after the end, until you reveal it.">
+    <Section
+      title="Results"
+      lead={
+        freeze_ms
+          ? "The board stays frozen after the end, until you reveal it."
+          : "Revealing the results makes them final."
+      }
+    >
       {content()}
     </Section>
   );
@@ -189,6 +199,18 @@ function Practice({ contest: { id, phase, frozen, problems = [] }, reload }: Liv
   );
 }
 
+function Copy({ contest: { id } }: LiveContest) {
+  return (
+    <Section title="Copy" lead="A new contest starts with these settings, and no entrants.">
+      <div class="row">
+        <a class="button" href={`/contests/new?from=${id}`}>
+          Copy this contest
+        </a>
+      </div>
+    </Section>
+  );
+}
+
 function Deletion({ contest: { id, title } }: LiveContest) {
   async function remove(typed: string) {
     if (typed.trim() !== title) throw new Error("That is not the contest's title.");
@@ -212,7 +234,7 @@ function Deletion({ contest: { id, title } }: LiveContest) {
 }
 
 export function Controls(live: LiveContest) {
-  const { id, phase, scoring, freeze_ms, revealed, problems = [] } = live.contest;
+  const { id, phase, scoring, revealed, problems = [] } = live.contest;
   return (
     <div class="stack">
       {!revealed && <Clock {...live} />}
@@ -220,8 +242,9 @@ export function Controls(live: LiveContest) {
         <RejudgeSection scope={contestPath(id)} problems={problems} onApplied={live.reload} />
       )}
       {scoring === "speed" && live.contest.timed && <Finals {...live} />}
-      {!!freeze_ms && <Reveal {...live} />}
+      <Reveal {...live} />
       <Practice {...live} />
+      <Copy {...live} />
       <Deletion {...live} />
     </div>
   );

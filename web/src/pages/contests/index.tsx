@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { AuditLog } from "../../components/audit";
 import { Device } from "../../components/labels";
 import { Page } from "../../components/page";
+import { ChangedProblems } from "../../components/rejudge";
 import { Similarity } from "../../components/similarity";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { plural } from "../../lib/format";
@@ -45,6 +46,7 @@ function ContestTabs(live: LiveContest) {
   return (
     <>
       <News {...live} />
+      {staff && <ChangedProblems problems={contest.problems} where="Controls" />}
       <Tabs label="Contest" tabs={tabs} selected={tab} onSelect={setTab}>
         {panels.find(([key]) => key === tab)?.[2]}
       </Tabs>

@@ -1,7 +1,7 @@
 // How a contest's clock and rules are put into words.
 import type { Contest } from "../../api/types";
 import { Countdown, MINUTE_MS, useServerNow } from "../../components/countdown";
-import { problemLetter } from "../../components/event-fields";
+import { problemLetter } from "../../components/problem-name";
 import { Status } from "../../components/labels";
 import { plural } from "../../lib/format";
 

@@ -98,6 +98,15 @@ function MessageView({ message, contest, reload }: LiveContest & { message: Mess
           <When ms={changedMs(message)} />
         </span>
         {question && contest.power === "manage" && <Answer message={message} onAnswered={reload} />}
+        {!question && !message.automatic && contest.power === "manage" && (
+          <ConfirmButton
+            action="Withdraw"
+            title="Withdraw this announcement?"
+            onSubmit={() => contestsApi.withdraw(message.id).then(reload)}
+          >
+            <p>It leaves every page at once. Some may have read it already.</p>
+          </ConfirmButton>
+        )}
       </div>
       {question && <blockquote class="lines">{question}</blockquote>}
       {answer ? (

@@ -1,6 +1,6 @@
 import { contestsApi } from "../../api/contests";
 import type { Contest, Entrant, EventProblem } from "../../api/types";
-import { problemLetter } from "../../components/event-fields";
+import { problemLetter } from "../../components/problem-name";
 import { ConfirmButton, Copyable, Field, Form } from "../../components/form";
 import { Stat } from "../../components/labels";
 import { Empty, Notice } from "../../components/states";
@@ -16,7 +16,11 @@ import { useReloadWith, type LiveContest } from "./live";
 
 function Entered({ contest, me }: { contest: Contest; me: Entrant }) {
   if (me.disqualified) {
-    return <Notice tone="bad">An organiser has taken {me.name} off the board.</Notice>;
+    return (
+      <Notice tone="bad">
+        An organiser has taken {me.name} off the board. {me.reason}
+      </Notice>
+    );
   }
   const hasRoom = me.members.length < contest.team_size && contest.phase !== "ended";
   return (
@@ -110,7 +114,7 @@ function Problems({ contest, problems }: { contest: Contest; problems: EventProb
         !!own && {
           title: "Your result",
           class: "number",
-          cell: (problem) => <CellView cell={own.cells[index(problem)]} contest={contest} />,
+          cell: (problem) => <CellView cell={own.cells[index(problem)]} contest={contest} own />,
         },
       ]}
     />

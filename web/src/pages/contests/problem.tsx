@@ -1,7 +1,7 @@
 // A contest's problem: the usual workspace, under the contest's clock.
 import { api } from "../../api";
 import type { Contest, JobRequest, Problem } from "../../api/types";
-import { problemLetter } from "../../components/event-fields";
+import { problemLetter } from "../../components/problem-name";
 import { Page } from "../../components/page";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
 import { useResource } from "../../lib/async";

@@ -3,13 +3,14 @@ import { useState } from "preact/hooks";
 import { contestsApi } from "../../api/contests";
 import type { Contest, ContestSettings } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
-import { EventFields, onlyEdited, readEventFields } from "../../components/event-fields";
+import { EventFields, copyOf, onlyEdited, readEventFields } from "../../components/event-fields";
 import { Field, Form, type Fields } from "../../components/form";
 import { Page, Section } from "../../components/page";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { Choice } from "../../components/textarea";
 import { useResource } from "../../lib/async";
-import { navigate } from "../../lib/router";
+import { navigate, useQuery } from "../../lib/router";
+import { useUser } from "../../lib/session";
 import { SCORINGS, TIME_ZONE, contestPath } from "./labels";
 import { OrganisersOnly } from "./organisers";
 
@@ -28,8 +29,10 @@ function localText(ms?: number): string {
   return new Date(ms - new Date(ms).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
 }
 
+const soon = () => new Date(Date.now() + 1.5 * HOUR_MS).setMinutes(0, 0, 0);
+
 function Clock({ contest, locked }: Props) {
-  const [nextHourMs] = useState(() => new Date(Date.now() + 1.5 * HOUR_MS).setMinutes(0, 0, 0));
+  const [nextHourMs] = useState(soon);
   return (
     <Section
       title="Clock"
@@ -145,12 +148,13 @@ function readSettings(field: Fields, { contest, locked }: Props): ContestSetting
   return Object.fromEntries(Object.entries(onlyEdited(settings, contest)).filter(changeable));
 }
 
-function SettingsForm({ contest }: { contest?: Contest }) {
-  const [device, setDevice] = useState(contest?.device);
-  const props = { contest, locked: contest !== undefined && contest.phase !== "upcoming" };
+/** It changes `contest`, or else makes one, whose fields start as `model` has them. */
+function SettingsForm({ contest, model = contest }: { contest?: Contest; model?: Contest }) {
+  const [device, setDevice] = useState(model?.device);
+  const props = { contest: model, locked: contest !== undefined && contest.phase !== "upcoming" };
 
   async function save(field: Fields) {
-    const settings = readSettings(field, props);
+    const settings = readSettings(field, { ...props, contest });
     const saved = await (contest
       ? contestsApi.change(contest.id, settings)
       : contestsApi.create(settings));
@@ -167,8 +171,11 @@ function SettingsForm({ contest }: { contest?: Contest }) {
       {props.locked && (
         <Notice>It has begun, so its start, device, problems, scoring and team size stay.</Notice>
       )}
-      <Section title="Contest" lead="Until the start, only staff see which problems it has.">
-        <EventFields event={contest} locked={props.locked} onDevice={setDevice} />
+      <Section
+        title="Contest"
+        lead="Until the start, only staff see which problems it has. While it runs, nobody who could enter it can practise them."
+      >
+        <EventFields event={model} locked={props.locked} onDevice={setDevice} />
       </Section>
       <Clock {...props} />
       <Scoring {...props} emulated={device === "emulator"} />
@@ -177,12 +184,26 @@ function SettingsForm({ contest }: { contest?: Contest }) {
   );
 }
 
+/** It is as long as the original, and starts soon. */
+async function loadCopy(id: string, userName?: string): Promise<Contest> {
+  const contest = copyOf(await contestsApi.contest(id), userName);
+  const laterMs = soon() - contest.starts_ms;
+  const [starts_ms = 0, ends_ms = 0, freeze_ms] = MOMENTS.map(
+    (name) => contest[name] && contest[name] + laterMs,
+  );
+  return { ...contest, starts_ms, ends_ms, freeze_ms, revealed: false };
+}
+
+function CopyForm({ id }: { id: string }) {
+  const copy = useResource(loadCopy, id, useUser()?.name);
+  return <Loaded from={copy}>{(model) => <SettingsForm model={model} />}</Loaded>;
+}
+
 export function NewContestPage() {
+  const [from] = useQuery("from");
   return (
     <Page title="New contest">
-      <OrganisersOnly>
-        <SettingsForm />
-      </OrganisersOnly>
+      <OrganisersOnly>{from ? <CopyForm id={from} /> : <SettingsForm />}</OrganisersOnly>
     </Page>
   );
 }

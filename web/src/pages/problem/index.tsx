@@ -3,10 +3,11 @@ import { api } from "../../api";
 import type { Problem } from "../../api/types";
 import { lazy } from "../../components/lazy";
 import { MembersOnly } from "../../components/page";
-import { ErrorNotice, Loaded } from "../../components/states";
+import { ErrorNotice, Loaded, Notice } from "../../components/states";
 import { useResource } from "../../lib/async";
 import { useDraft } from "../../lib/draft";
 import { useJob, type Job } from "../../lib/job";
+import { paths } from "../../lib/router";
 import { useOpenedSource } from "./opened";
 import { Panes, Solver } from "./solver";
 import { Statement } from "./statement";
@@ -19,7 +20,20 @@ const TABS = { statement: "Statement", board: "Board", history: "History", solut
 
 function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
   const draft = useDraft(problem.slug, problem.starter);
-  const banner = <ErrorNotice error={useOpenedSource(draft.replace)} />;
+  const { contest } = problem;
+  const banner = (
+    <>
+      {contest && (
+        <Notice tone="warn">
+          <p>
+            This cannot be practised while its contest runs.{" "}
+            <a href={paths.problem(problem.slug, contest.id)}>Solve it in {contest.title}</a>
+          </p>
+        </Notice>
+      )}
+      <ErrorNotice error={useOpenedSource(draft.replace)} />
+    </>
+  );
   return <Solver problem={problem} job={job} draft={draft} banner={banner} explains />;
 }
 

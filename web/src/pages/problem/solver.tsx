@@ -25,7 +25,7 @@ interface SolverProps {
   job: Job;
   draft: Draft;
   banner?: ComponentChildren;
-  /** Offers a choice of device, and to say why it is slow or wrong, which contests and screens do not. */
+  /** Offers a choice of device and sizes, and to say why it is slow or wrong. Only practice does. */
   explains?: boolean;
 }
 
@@ -60,14 +60,16 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
           onClose={() => setAsking(false)}
         />
       )}
-      <span class="joined">
+      <span class={explains ? "joined" : undefined}>
         <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
           <Icon name="play" />
           Run
         </button>
-        <button aria-disabled={job.busy} onClick={() => setChoosing(!job.busy)}>
-          <Icon name="down" label="Run at your own sizes" />
-        </button>
+        {explains && (
+          <button aria-disabled={job.busy} onClick={() => setChoosing(!job.busy)}>
+            <Icon name="down" label="Run at your own sizes" />
+          </button>
+        )}
       </span>
       <button
         class="primary"

@@ -1,24 +1,44 @@
 // A candidate's report, for the screen and for paper.
 import { screensApi } from "../../api/screens";
-import type { Report } from "../../api/types";
+import type { Decision, Report } from "../../api/types";
 import { Form } from "../../components/form";
-import { Stat, Time } from "../../components/labels";
+import { Stat } from "../../components/labels";
 import { MembersOnly, Page } from "../../components/page";
-import { points } from "../../components/rejudge";
-import { Empty, Loaded, Notice } from "../../components/states";
+import { Score } from "../../components/placing";
+import { ChangedProblems, points } from "../../components/rejudge";
+import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
 import { Table } from "../../components/table";
 import { TextArea } from "../../components/textarea";
-import { useResource } from "../../lib/async";
+import { useAction, useResource } from "../../lib/async";
 import { count, percent, plural } from "../../lib/format";
-import { scale } from "../screens/calibration";
-import { BlindSwitch, State, moment, period, screenPath, useBlind } from "../screens/labels";
+import {
+  BlindSwitch,
+  DECISIONS,
+  DecisionLabel,
+  State,
+  countsSpeed,
+  moment,
+  period,
+  scoringRule,
+  screenPath,
+  useBlind,
+} from "../screens/labels";
+import { loadReplays } from "./playback";
 import { ProblemReport } from "./problem";
 
 function Figures({ report: { screen, candidate, attempts } }: { report: Report }) {
-  const { started_ms = 0, ends_ms = 0, finished_ms, extra_ms, credited_ms, cells } = candidate;
-  const usedMs = Math.min(finished_ms ?? screen.now_ms, ends_ms) - started_ms;
+  const {
+    started_ms = 0,
+    ends_ms = 0,
+    finished_ms,
+    extra_ms,
+    credited_ms,
+    paused_ms,
+    cells,
+  } = candidate;
+  const usedMs = Math.min(finished_ms ?? screen.now_ms, ends_ms) - started_ms - paused_ms;
   const allowance = [
-    `of ${period(ends_ms - started_ms)}`,
+    `of ${period(ends_ms - started_ms - paused_ms)}`,
     extra_ms > 0 && `${period(extra_ms)} of it extra`,
     credited_ms > 0 && `${period(credited_ms)} of it for an outage`,
   ];
@@ -47,8 +67,8 @@ function Figures({ report: { screen, candidate, attempts } }: { report: Report }
 function Scores({ report: { screen, candidate } }: { report: Report }) {
   const { timed, problems = [] } = screen;
   const title = (slug: string) => problems.find((problem) => problem.slug === slug)?.title ?? slug;
-  const uncalibrated =
-    timed && screen.speed_percent > 0 && candidate.cells.some((c) => !c.staff_us);
+  const bySpeed = countsSpeed(screen);
+  const uncalibrated = bySpeed && candidate.cells.some((c) => !c.staff_us && !c.staff_cost);
   return (
     <>
       <Table
@@ -57,39 +77,38 @@ function Scores({ report: { screen, candidate } }: { report: Report }) {
         columns={[
           { title: "Problem", cell: ({ problem }) => title(problem) },
           { title: "Correctness", class: "number", cell: (c) => percent(c.correctness ?? 0) },
-          timed && {
-            title: "Best time",
+          (timed || bySpeed) && {
+            title: timed ? "Time" : "Modelled cost",
             class: "number optional",
-            cell: (c) => <Time us={c.time_us} />,
+            cell: (c) => <Score of={c} />,
           },
-          timed && {
+          bySpeed && {
             title: "Staff's",
             class: "number optional",
-            cell: (c) => <Time us={c.staff_us} />,
+            cell: (c) => <Score of={{ time_us: c.staff_us, cost: c.staff_cost }} />,
           },
-          timed && {
+          bySpeed && {
             title: "Speed",
             class: "number",
             cell: ({ speed }) => (speed === undefined ? "–" : percent(speed)),
+          },
+          new Set(Object.values(screen.weights)).size > 1 && {
+            title: "Weight",
+            class: "number optional",
+            cell: ({ problem }) => screen.weights[problem],
           },
           { title: "Score", class: "number", cell: (cell) => points(cell.points) },
         ]}
       />
       <p class="muted small">
-        {scale(screen)}{" "}
-        {uncalibrated && "A problem with no staff time is scored on its cases alone."}
+        {scoringRule(screen).join(" ")}{" "}
+        {uncalibrated && "A problem with no result from staff is scored on its cases alone."}
       </p>
     </>
   );
 }
 
-function Notes({
-  report: { notes, candidate },
-  onChange,
-}: {
-  report: Report;
-  onChange: () => void;
-}) {
+function Notes({ report: { notes, candidate }, onChange }: Props) {
   return (
     <section class={notes.length > 0 ? "stack" : "stack unprinted"} aria-label="Reviewers' notes">
       <h2>Reviewers' notes</h2>
@@ -119,7 +138,68 @@ function Notes({
   );
 }
 
-function Sheet({ report, onChange }: { report: Report; onChange: () => void }) {
+interface Props {
+  report: Report;
+  onChange: () => void;
+}
+
+function Problems({ report, onChange }: Props) {
+  const problems = report.screen.problems ?? [];
+  const replays = useResource(
+    loadReplays,
+    report.candidate.id,
+    problems.map(({ slug }) => slug),
+    report.blind,
+  );
+  return (
+    <>
+      {problems.map((problem, index) => (
+        <ProblemReport
+          key={problem.slug}
+          problem={problem}
+          report={report}
+          replay={{ ...replays, data: replays.data?.[index] }}
+          onChange={onChange}
+        />
+      ))}
+    </>
+  );
+}
+
+function Deciding({ report: { screen, candidate }, onChange }: Props) {
+  const { id, decision, decided_by, decided_ms = 0 } = candidate;
+  const { error, run } = useAction();
+  return (
+    <section class="stack problem" aria-label="Decision">
+      <h2>Decision</h2>
+      <p class="row">
+        <DecisionLabel of={candidate} />
+        {decided_by && (
+          <span class="muted">
+            by {decided_by}, {moment(decided_ms)}
+          </span>
+        )}
+      </p>
+      {screen.power === "manage" && (
+        <div class="row unprinted">
+          {(Object.keys(DECISIONS) as Decision[]).map((choice) => (
+            <button
+              key={choice}
+              class={choice === decision ? "primary" : undefined}
+              aria-pressed={choice === decision}
+              onClick={() => run(() => screensApi.decide(id, choice).then(onChange))}
+            >
+              {DECISIONS[choice][0]}
+            </button>
+          ))}
+        </div>
+      )}
+      <ErrorNotice error={error} />
+    </section>
+  );
+}
+
+function Sheet({ report, onChange }: Props) {
   const { screen, candidate, attempts } = report;
   const { name, email, started_ms, state, preview } = candidate;
   const unsettled = state === "running" || attempts.some(({ status }) => status !== "done");
@@ -150,6 +230,9 @@ function Sheet({ report, onChange }: { report: Report; onChange: () => void }) {
             </button>
           </Notice>
         )}
+        {attempts.some(({ held }) => held) && (
+          <ChangedProblems problems={screen.problems} where="the screen's Settings" />
+        )}
         {started_ms ? (
           <>
             <Figures report={report} />
@@ -159,15 +242,8 @@ function Sheet({ report, onChange }: { report: Report; onChange: () => void }) {
           <Empty icon="clock" title="They have not started" />
         )}
         <Notes report={report} onChange={onChange} />
-        {started_ms &&
-          screen.problems?.map((problem) => (
-            <ProblemReport
-              key={problem.slug}
-              problem={problem}
-              candidate={candidate}
-              attempts={attempts}
-            />
-          ))}
+        {started_ms && <Problems key={state} report={report} onChange={onChange} />}
+        {!preview && <Deciding report={report} onChange={onChange} />}
         <p class="muted small">
           Confidential. As of {moment(screen.now_ms)}. This record is erased{" "}
           {moment(candidate.erase_ms)}.

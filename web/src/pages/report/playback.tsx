@@ -1,18 +1,16 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { screensApi } from "../../api/screens";
-import type { Candidate, Recording } from "../../api/types";
 import { clockText } from "../../components/countdown";
 import { Select } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Listing, linesOf } from "../../components/listing";
-import { Loaded, Notice } from "../../components/states";
+import { Notice } from "../../components/states";
 import { Table } from "../../components/table";
-import { useResource } from "../../lib/async";
 import { count, percent, plural } from "../../lib/format";
 import { Replay, type Step } from "./replay";
 
 const FRAME_MS = 100;
-const ORIGINS = { outside: "From outside", own: "Own text", unrecorded: "Not recorded" };
+const ORIGINS = { outside: "From outside", own: "From their editor", unrecorded: "Not recorded" };
 
 interface Position {
   replay: Replay;
@@ -124,8 +122,10 @@ function Pastes({ replay: { steps }, startedMs, at, seek }: Position) {
   );
 }
 
-function Recorded({ recording, startedMs }: { recording: Recording; startedMs: number }) {
-  const replay = useMemo(() => new Replay(recording), [recording]);
+export const loadReplays = async (id: number, slugs: string[], blind: boolean) =>
+  Replay.ofAll(await Promise.all(slugs.map((slug) => screensApi.recording(id, slug, blind))));
+
+export function Playback({ replay, startedMs }: { replay: Replay; startedMs: number }) {
   const total = replay.steps.length;
   const [at, seek] = useState(total);
   if (total === 0) return <p class="muted">No editing was recorded.</p>;
@@ -140,19 +140,11 @@ function Recorded({ recording, startedMs }: { recording: Recording; startedMs: n
         last draft was pasted from outside the editor{jumps && " or arrived without its edits"}
         <span class="unprinted">{share > 0 && ", and is marked P"}</span>.
       </p>
-      {recording.truncated && (
+      {replay.truncated && (
         <Notice tone="warn">The record reached its limit, and ends early.</Notice>
       )}
       <Player {...position} />
       <Pastes {...position} />
     </>
-  );
-}
-
-export function Playback({ candidate, problem }: { candidate: Candidate; problem: string }) {
-  return (
-    <Loaded from={useResource(screensApi.recording, candidate.id, problem)}>
-      {(recording) => <Recorded recording={recording} startedMs={candidate.started_ms ?? 0} />}
-    </Loaded>
   );
 }

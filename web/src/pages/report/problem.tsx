@@ -1,16 +1,21 @@
 // One problem's part of a report.
 import { useMemo } from "preact/hooks";
 import { api } from "../../api";
-import type { Attempt, Candidate, Cell, EventProblem } from "../../api/types";
+import type { Attempt, Cell, EventProblem, Report } from "../../api/types";
 import { clockText } from "../../components/countdown";
-import { Time, VerdictLabel } from "../../components/labels";
+import { EntryActions, EntryRemarks } from "../../components/entry-actions";
+import { VerdictLabel } from "../../components/labels";
 import { Changes, Listing, linesOf } from "../../components/listing";
+import { Score } from "../../components/placing";
 import { Loaded } from "../../components/states";
 import { Table } from "../../components/table";
-import { useResource } from "../../lib/async";
+import { useResource, type Resource } from "../../lib/async";
 import { duration, gap, percent } from "../../lib/format";
+import { navigate, paths } from "../../lib/router";
+import { screenPath } from "../screens/labels";
 import { SpeedChart, type Timed } from "./chart";
 import { Playback } from "./playback";
+import type { Replay } from "./replay";
 
 const loadSources = (ids: number[]) =>
   Promise.all(ids.map(async (id) => (await api.submission(id)).source ?? ""));
@@ -72,15 +77,36 @@ function Entry({ id, title }: { id: number; title: string }) {
   );
 }
 
-function Attempts(props: { attempts: Attempt[]; cell?: Cell; startedMs: number }) {
-  const { attempts, cell, startedMs } = props;
+function describeCases({ groups, passed = 0, total }: Attempt) {
+  if (!groups) return total ? `${passed} of ${total}` : "–";
+  const named = (["small", "edges", "large"] as const).filter((name) => groups[name].total > 0);
+  return named.map((name) => (
+    <div key={name} class={groups[name].passed < groups[name].total ? undefined : "muted"}>
+      {name} {groups[name].passed}/{groups[name].total}
+    </div>
+  ));
+}
+
+function Attempts(props: {
+  report: Report;
+  attempts: Attempt[];
+  cell?: Cell;
+  onChange: () => void;
+}) {
+  const { attempts, cell, onChange } = props;
+  const { screen, candidate } = props.report;
+  const scope = screenPath(screen.id);
   const timed = attempts.some(({ time_us }) => time_us);
   const verdict = (attempt: Attempt) => (
-    <span class="row">
-      <VerdictLabel of={{ ...attempt, kind: "submit" }} />
-      {attempt.automatic && <span class="tag">last draft</span>}
-      {attempt.id === cell?.submission && <span class="tag">counts</span>}
-    </span>
+    <>
+      <span class="row">
+        <VerdictLabel of={{ ...attempt, kind: "submit" }} />
+        {attempt.automatic && !candidate.preview && <span class="tag">last draft</span>}
+        {attempt.id === cell?.submission && <span class="tag">counts</span>}
+      </span>
+      {attempt.message && <p class="small muted lines">{attempt.message}</p>}
+      <EntryRemarks of={attempt} />
+    </>
   );
   return (
     <Table
@@ -88,20 +114,52 @@ function Attempts(props: { attempts: Attempt[]; cell?: Cell; startedMs: number }
       rows={attempts}
       highlight={({ id }) => id === cell?.submission}
       columns={[
-        { title: "No.", class: "number", cell: (attempt) => attempts.indexOf(attempt) + 1 },
-        { title: "At", class: "number", cell: (a) => clockText(a.created_ms - startedMs) },
-        { title: "Verdict", cell: verdict },
+        {
+          title: "No.",
+          class: "number",
+          cell: (attempt) => (
+            <a
+              class="mono"
+              href={paths.submission(attempt.id)}
+              aria-label={`Attempt ${attempts.indexOf(attempt) + 1}`}
+            >
+              {attempts.indexOf(attempt) + 1}
+            </a>
+          ),
+        },
+        {
+          title: "At",
+          class: "number",
+          cell: (a) => clockText(a.created_ms - (candidate.started_ms ?? 0)),
+        },
+        { title: "Verdict", class: "name", cell: verdict },
         {
           title: "Cases",
-          class: timed ? "number optional" : "number",
-          cell: (a) => (a.total ? `${a.passed ?? 0} of ${a.total}` : "–"),
+          class: "number small optional",
+          cell: describeCases,
         },
-        timed && { title: "Time", class: "number", cell: (a) => <Time us={a.time_us} /> },
+        (timed || attempts.some(({ cost }) => cost)) && {
+          title: timed ? "Time" : "Modelled cost",
+          class: "number",
+          cell: (a) => <Score of={a} />,
+        },
         timed && {
           title: "Of the limit",
           class: "number optional",
           cell: ({ time_us, floor_us }) =>
             time_us && floor_us ? percent(floor_us / time_us) : "–",
+        },
+        screen.power === "manage" && {
+          title: "Actions",
+          class: "number untitled optional unprinted",
+          cell: (entry) => (
+            <EntryActions
+              scope={scope}
+              entry={entry}
+              onChanged={onChange}
+              onRejudging={() => navigate(`${scope}?tab=settings`)}
+            />
+          ),
         },
       ]}
     />
@@ -110,11 +168,13 @@ function Attempts(props: { attempts: Attempt[]; cell?: Cell; startedMs: number }
 
 export function ProblemReport(props: {
   problem: EventProblem;
-  candidate: Candidate;
-  attempts: Attempt[];
+  report: Report;
+  replay: Resource<Replay>;
+  onChange: () => void;
 }) {
-  const { problem, candidate } = props;
-  const attempts = props.attempts.filter((attempt) => attempt.problem === problem.slug);
+  const { problem, report } = props;
+  const { candidate } = report;
+  const attempts = report.attempts.filter((attempt) => attempt.problem === problem.slug);
   const cell = candidate.cells.find((other) => other.problem === problem.slug);
   const records = recordsOf(attempts);
   const counted = attempts.findIndex(({ id }) => id === cell?.submission);
@@ -127,7 +187,7 @@ export function ProblemReport(props: {
       )}
       {shown ? (
         <>
-          <Attempts attempts={attempts} cell={cell} startedMs={candidate.started_ms ?? 0} />
+          <Attempts {...props} attempts={attempts} cell={cell} />
           <Steps attempts={attempts} records={records} />
           <Entry
             id={shown.id}
@@ -138,7 +198,9 @@ export function ProblemReport(props: {
         <p class="muted">Nothing was submitted.</p>
       )}
       <h3>The editing</h3>
-      <Playback key={candidate.state} candidate={candidate} problem={problem.slug} />
+      <Loaded from={props.replay}>
+        {(replay) => <Playback replay={replay} startedMs={candidate.started_ms ?? 0} />}
+      </Loaded>
     </section>
   );
 }

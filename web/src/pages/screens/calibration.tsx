@@ -2,19 +2,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { screensApi } from "../../api/screens";
 import type { CandidateLink, Screen } from "../../api/types";
-import { ProblemName } from "../../components/event-fields";
-import { Time } from "../../components/labels";
+import { ProblemName } from "../../components/problem-name";
 import { Section } from "../../components/page";
-import { ErrorNotice, Loaded } from "../../components/states";
+import { Score } from "../../components/placing";
+import { ErrorNotice, Loaded, Notice } from "../../components/states";
 import { Table } from "../../components/table";
 import { useAction } from "../../lib/async";
 import { StatusTable, type Statuses } from "./candidates";
-
-export function scale({ timed, speed_percent }: Screen): string {
-  const cases = "the share of its cases passed before one fails";
-  if (!timed || speed_percent === 0) return `Each problem scores ${cases}. Speed does not count.`;
-  return `${100 - speed_percent}% of each problem's score is ${cases}. ${speed_percent}% is the staff's best time over the candidate's, at most 1, once every case passes.`;
-}
+import { countsSpeed, scoringRule } from "./labels";
 
 export function Calibration(props: { screen: Screen; status: Statuses; onTick: () => void }) {
   const { screen, status, onTick } = props;
@@ -23,31 +18,71 @@ export function Calibration(props: { screen: Screen; status: Statuses; onTick: (
   // The staff's times change as previews are judged.
   useEffect(onTick, [onTick, status.data]);
   const make = () => run(() => screensApi.preview(screen.id).then(setLink).then(status.reload));
-  const staffUs = (slug: string) => screen.calibration?.find((c) => c.problem === slug)?.staff_us;
+  const figures = (slug: string) => screen.calibration?.find(({ problem }) => problem === slug);
+  const manages = screen.power === "manage";
+  const hasLater = screen.calibration?.some((row) => row.later_us ?? row.later_cost) ?? false;
   return (
     <div class="stack">
-      <Section title="The scale" lead={scale(screen)}>
+      <Section title="The scale" lead={scoringRule(screen).join(" ")}>
         <Table
           label="Staff times"
           rows={screen.problems ?? []}
           columns={[
             { title: "Problem", cell: (problem) => <ProblemName of={problem} /> },
-            screen.timed && {
+            { title: "Weight", class: "number", cell: ({ slug }) => screen.weights[slug] },
+            countsSpeed(screen) && {
               title: "Staff's best",
               class: "number",
-              cell: ({ slug }) => <Time us={staffUs(slug)} />,
+              cell: ({ slug }) => (
+                <Score of={{ time_us: figures(slug)?.staff_us, cost: figures(slug)?.staff_cost }} />
+              ),
+            },
+            hasLater && {
+              title: "Later and better",
+              class: "number",
+              cell: ({ slug }) => (
+                <Score of={{ time_us: figures(slug)?.later_us, cost: figures(slug)?.later_cost }} />
+              ),
             },
           ]}
         />
+        {hasLater && (
+          <Notice tone="warn">
+            <div class="row">
+              <span class="grow">
+                A preview did better after candidates had started. That changes no score until it is
+                adopted.
+              </span>
+              {manages && (
+                <button
+                  disabled={busy}
+                  onClick={() =>
+                    run(() => screensApi.adoptLaterTimes(screen.id).then(status.reload))
+                  }
+                >
+                  Adopt
+                </button>
+              )}
+            </div>
+          </Notice>
+        )}
       </Section>
       <Section
         title="Preview"
-        lead="Sit the screen exactly as a candidate does. The best time of any preview is the staff's; erase a preview to take its times out."
+        lead="Sit the screen exactly as a candidate does. The best result of any preview is the staff's; erase a preview to take its results out."
       >
         <div class="row">
           <button disabled={busy} onClick={make}>
             Preview as a candidate
           </button>
+          {manages && (
+            <button
+              disabled={busy}
+              onClick={() => run(() => screensApi.submitSolutions(screen.id).then(status.reload))}
+            >
+              Submit the problems' own solutions
+            </button>
+          )}
           {link && (
             <a class="button primary" href={link.path} target="_blank">
               Open the preview

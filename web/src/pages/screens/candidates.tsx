@@ -6,13 +6,22 @@ import { clockText, useServerNow } from "../../components/countdown";
 import { Search, Select } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Status, When } from "../../components/labels";
+import { costText } from "../../components/placing";
 import { points } from "../../components/rejudge";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import type { Resource } from "../../lib/async";
 import { count, duration, percent } from "../../lib/format";
 import { InviteButton } from "./invite";
-import { STATES, State, reportPath, useBlind } from "./labels";
+import {
+  DECISIONS,
+  DecisionLabel,
+  STATES,
+  State,
+  countsSpeed,
+  reportPath,
+  useBlind,
+} from "./labels";
 import { ManageDialog } from "./manage";
 
 export type Statuses = Resource<Awaited<ReturnType<typeof screensApi.candidates>>>;
@@ -34,13 +43,13 @@ function Outcome({ cell }: { cell?: Cell }) {
   if (cell?.solved) {
     return (
       <Status icon="check" tone="good">
-        {cell.time_us ? duration(cell.time_us) : "Solved"}
+        {cell.time_us ? duration(cell.time_us) : cell.cost ? costText(cell.cost) : "Solved"}
       </Status>
     );
   }
-  if (cell?.pending) return <span class="muted">Judging</span>;
+  if (cell?.pending) return <span class="muted">Pending</span>;
   if (!cell?.attempts) return <span class="muted">–</span>;
-  return <>{percent(cell.correctness ?? 0)} of cases</>;
+  return <>{percent(cell.correctness ?? 0)} correct</>;
 }
 
 export function StatusTable(props: {
@@ -75,6 +84,11 @@ export function StatusTable(props: {
       title: "Score",
       class: "number",
       cell: (c) => c.started_ms && <strong>{points(c.score)}</strong>,
+    },
+    rows.some(({ preview }) => !preview) && {
+      title: "Decision",
+      class: "tight optional",
+      cell: (row) => row.decision !== "undecided" && <DecisionLabel of={row} />,
     },
     screen.power === "manage" && {
       title: "Actions",
@@ -115,6 +129,7 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
   const [blind] = useBlind();
   const [search, setSearch] = useState("");
   const [state, setState] = useState("");
+  const [decision, setDecision] = useState("");
   const [order, setOrder] = useState("As invited");
   const all = status.data?.candidates.filter(({ preview }) => !preview) ?? [];
   const rows = all
@@ -122,12 +137,22 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
       `${row.name} ${row.email ?? ""}`.toLowerCase().includes(search.trim().toLowerCase()),
     )
     .filter((row) => !state || row.state === state)
+    .filter((row) => !decision || row.decision === decision)
     .sort(ORDERS[order]);
   const states = Object.entries(STATES).map(
     ([key, [text]]) => [key, `${text} (${all.filter((row) => row.state === key).length})`] as const,
   );
+  const decisions = Object.entries(DECISIONS).map(
+    ([key, [text]]) =>
+      [key, `${text} (${all.filter((row) => row.decision === key).length})`] as const,
+  );
+  const calibrating = status.data?.candidates.some(
+    ({ preview, cells }) => preview && cells.some(({ pending }) => pending),
+  );
   const uncalibrated =
-    screen.timed && screen.speed_percent > 0 && screen.calibration?.some((row) => !row.staff_us);
+    countsSpeed(screen) &&
+    !calibrating &&
+    status.data?.candidates[0]?.cells.some((cell) => !cell.staff_us && !cell.staff_cost) !== false;
 
   function table(nowMs: number) {
     if (all.length > 0) {
@@ -161,6 +186,12 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
           onChange={setState}
         />
         <Select
+          label="Decision"
+          value={decision}
+          options={[["", "Any decision"], ...decisions]}
+          onChange={setDecision}
+        />
+        <Select
           label="Order"
           value={order}
           options={Object.keys(ORDERS).map((key) => [key, key])}
@@ -172,9 +203,10 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
         </a>
         {screen.power === "manage" && <InviteButton screen={screen} onInvited={status.reload} />}
       </div>
-      {uncalibrated && (
+      {status.data && uncalibrated && (
         <Notice tone="warn">
-          Speed is scored against your staff's times, and a problem has none yet. See Calibration.
+          Speed is scored against your staff's results, and a problem has none yet, so slow code
+          gets its full score. See Calibration.
         </Notice>
       )}
       {status.data && status.error && (

@@ -3,15 +3,16 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { screensApi } from "../../api/screens";
 import type { Screen } from "../../api/types";
+import { copyOf } from "../../components/event-fields";
 import { Device, When } from "../../components/labels";
 import { MembersOnly, Page, Pager } from "../../components/page";
 import { Empty, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { useResource } from "../../lib/async";
 import { count } from "../../lib/format";
-import { navigate } from "../../lib/router";
+import { navigate, useQuery } from "../../lib/router";
 import { useUser } from "../../lib/session";
-import { period, screenPath } from "./labels";
+import { countsSpeed, period, screenPath } from "./labels";
 import { TemplateForm } from "./template";
 
 const COLUMNS: Column<Screen>[] = [
@@ -75,14 +76,33 @@ export function ScreensPage() {
   );
 }
 
+async function create(settings: object) {
+  const screen = await screensApi.create(settings);
+  // Without a scale, slow code scores as well as fast. If this fails, the screen's page says so.
+  if (countsSpeed(screen)) await screensApi.submitSolutions(screen.id).catch(() => undefined);
+  navigate(screenPath(screen.id));
+}
+
+const loadCopy = async (id: string, userName?: string) =>
+  id ? copyOf(await screensApi.screen(id), userName) : null;
+
 export function NewScreenPage() {
-  const create = async (settings: object) =>
-    navigate(screenPath((await screensApi.create(settings)).id));
+  const [from] = useQuery("from");
+  const copy = useResource(loadCopy, from, useUser()?.name);
   return (
     <Page title="New screen" lead="Every candidate gets the same problems and time." width="medium">
       <Only allowed={useOrganises()} who="organisers">
         <div class="card">
-          <TemplateForm action="Create the screen" onSave={create} />
+          <Loaded from={copy}>
+            {(model) => (
+              <TemplateForm
+                isNew
+                action="Create the screen"
+                screen={model ?? undefined}
+                onSave={create}
+              />
+            )}
+          </Loaded>
         </div>
       </Only>
     </Page>

@@ -2,11 +2,11 @@
 import { useState } from "preact/hooks";
 import { screensApi } from "../../api/screens";
 import type { CandidateLink, Invited, Screen } from "../../api/types";
-import { Copyable, Dialog, Form, type Fields } from "../../components/form";
+import { Copyable, Dialog } from "../../components/form";
 import { Icon } from "../../components/icon";
+import { ListImport } from "../../components/list-import";
 import { SkippedLines } from "../../components/skipped";
 import { Notice } from "../../components/states";
-import { TextArea } from "../../components/textarea";
 import { download } from "../../editor/files";
 import { plural } from "../../lib/format";
 import { moment } from "./labels";
@@ -66,8 +66,8 @@ export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited:
   // They outlive their dialog, so that a stray Esc does not lose them.
   const [made, setMade] = useState<Invited>();
   const close = () => setOpen(undefined);
-  async function invite(field: Fields) {
-    setMade(await screensApi.invite(screen.id, field("names")));
+  function show(invited: Invited) {
+    setMade(invited);
     setOpen("links");
     onInvited();
   }
@@ -82,15 +82,14 @@ export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited:
           title="Invite candidates"
           onClose={() => setOpen((now) => (now === "names" ? undefined : now))}
         >
-          <Form action="Make the links" onCancel={close} onSubmit={invite}>
-            <TextArea
-              label="Names"
-              name="names"
-              required
-              rows={10}
-              hint="One a line, up to 500: a name, Name <email>, or two columns from a spreadsheet."
-            />
-          </Form>
+          <ListImport
+            label="Names"
+            hint="Up to 500: one a line, as Name <email>, or cells from a spreadsheet. You see how it is read first."
+            roles={["name", "email"]}
+            action={(count) => `Make ${plural(count, "link")}`}
+            send={(names, options) => screensApi.invite(screen.id, names, options)}
+            onDone={show}
+          />
         </Dialog>
       )}
       {open === "links" && made && (

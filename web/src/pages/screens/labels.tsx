@@ -1,5 +1,5 @@
 // The small pieces that the pages of screens share.
-import type { Candidate, CandidateState } from "../../api/types";
+import type { Candidate, CandidateState, Decision, Screen } from "../../api/types";
 import { Check } from "../../components/form";
 import type { IconName } from "../../components/icon";
 import { Status } from "../../components/labels";
@@ -50,6 +50,36 @@ export function State({ of: { state } }: { of: Candidate }) {
       {text}
     </Status>
   );
+}
+
+export const DECISIONS: Record<Decision, [string, IconName, Tone]> = {
+  advance: ["Advance", "check", "good"],
+  reject: ["Reject", "cross", "bad"],
+  undecided: ["Undecided", "circle", "plain"],
+};
+
+export function DecisionLabel({ of: { decision } }: { of: Candidate }) {
+  const [text, icon, tone] = DECISIONS[decision];
+  return <Status icon={icon} tone={tone} children={text} />;
+}
+
+type Scored = Pick<Screen, "timed" | "speed_percent" | "group_percents">;
+
+export const countsSpeed = ({ timed, speed_percent, group_percents }: Scored) =>
+  speed_percent > 0 && (timed || !!group_percents);
+
+/** How a problem is scored, in the same words for staff and for candidates. */
+export function scoringRule(screen: Scored): string[] {
+  const { timed, speed_percent, group_percents: groups } = screen;
+  const correctness = groups
+    ? `Every case is judged. Large inputs are ${groups.large}% of correctness, small ones ${groups.small}% and edge cases ${groups.edges}%. In each group, a case that fails cancels one that passes. The examples earn nothing, and nor do edge cases alone.`
+    : "Correctness is the share of the cases that pass before one fails.";
+  if (!countsSpeed(screen)) return [correctness, "Speed does not count."];
+  const measure = timed ? "time" : "modelled cost";
+  return [
+    correctness,
+    `${speed_percent}% of what correctness earns depends on speed, which is the staff's ${measure} over the submission's, up to 1. It is measured once ${groups ? "all large inputs pass" : "every case passes"}.`,
+  ];
 }
 
 /** Whether this reviewer has chosen not to see names. It holds for every screen and page. */

@@ -5,7 +5,7 @@ import type { Candidate, Screen } from "../../api/types";
 import { AuditLog } from "../../components/audit";
 import { ConfirmButton } from "../../components/form";
 import { MembersOnly, Page, Section } from "../../components/page";
-import { RejudgeSection } from "../../components/rejudge";
+import { ChangedProblems, RejudgeSection } from "../../components/rejudge";
 import { Similarity } from "../../components/similarity";
 import { Loaded, Notice } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
@@ -51,6 +51,13 @@ function Settings(props: { screen: Screen; candidates: Candidate[]; onChange: ()
         problems={screen.problems ?? []}
         onApplied={onChange}
       />
+      <Section title="Copy" lead="A new screen starts with these settings, and no candidates.">
+        <div class="row">
+          <a class="button" href={`/screens/new?from=${screen.id}`}>
+            Copy this screen
+          </a>
+        </div>
+      </Section>
       <Section
         title="Erasure"
         lead={`Each candidate is erased ${plural(screen.retention_days, "day")} after their end. To erase one sooner, open them from the table.`}
@@ -86,7 +93,7 @@ function Overview({ screen, onChange }: { screen: Screen; onChange: () => void }
     settings: (
       <Settings screen={screen} candidates={status.data?.candidates ?? []} onChange={onChange} />
     ),
-    audit: <AuditLog scope={screenPath(id)} />,
+    audit: <AuditLog scope={screenPath(id)} blind={blind} />,
   };
   const device = screen.timed ? screen.device : "the emulator";
   return (
@@ -95,6 +102,7 @@ function Overview({ screen, onChange }: { screen: Screen; onChange: () => void }
       lead={`${plural(problems.length, "problem")} in ${period(screen.duration_ms)}, on ${device}.`}
       actions={<BlindSwitch forced={screen.blind && power !== "manage"} />}
     >
+      <ChangedProblems problems={problems} where="Settings" />
       <Tabs label="Screen" tabs={tabs} selected={tab} onSelect={setTab}>
         {panels[tab]}
       </Tabs>

@@ -10,6 +10,8 @@ import { useResource } from "../../lib/async";
 interface Props {
   action: string;
   screen?: Screen;
+  /** `screen` is only what the fields start as. */
+  isNew?: boolean;
   /** A candidate has started. */
   locked?: boolean;
   onSave: (settings: object) => Promise<unknown>;
@@ -26,15 +28,20 @@ function NumberField(props: {
   return <Field type="number" min={range[0]} max={range[1]} defaultValue={value} {...field} />;
 }
 
-export function TemplateForm({ action, screen: latest, locked, onSave }: Props) {
+export function TemplateForm({ action, screen: latest, isNew, locked, onSave }: Props) {
   const [screen] = useState(latest);
   const practice = useResource(api.problems).data?.problems ?? [];
   const [warmUp, setWarmUp] = useState(screen?.warm_up ?? "");
   const [blind, setBlind] = useState(screen?.blind ?? false);
+  const [hints, setHints] = useState(screen?.hints ?? true);
 
   function save(field: Fields) {
+    const shared = readEventFields(field);
+    const weights = shared.problems.map((slug) => [slug, Number(field(`weight ${slug}`))] as const);
     const settings = {
-      ...readEventFields(field),
+      ...shared,
+      weights: Object.fromEntries(weights),
+      hints,
       duration_ms: Number(field("minutes")) * MINUTE_MS,
       speed_percent: Number(field("speed")),
       link_days: Number(field("link")),
@@ -42,12 +49,12 @@ export function TemplateForm({ action, screen: latest, locked, onSave }: Props) 
       warm_up: warmUp,
       blind,
     };
-    return onSave(onlyEdited(settings, screen));
+    return onSave(isNew ? settings : onlyEdited(settings, screen));
   }
 
   return (
     <Form action={action} onSubmit={save}>
-      <EventFields event={screen} locked={locked} />
+      <EventFields event={screen} locked={locked} weights={screen?.weights ?? {}} />
       <div class="fields">
         <NumberField
           label="Minutes"
@@ -59,7 +66,7 @@ export function TemplateForm({ action, screen: latest, locked, onSave }: Props) 
         <NumberField
           label="Percent for speed"
           name="speed"
-          hint="The rest is for the cases passed. Not on the emulator."
+          hint="On the emulator, the modelled cost stands for speed."
           range={[0, 100]}
           value={screen?.speed_percent ?? 40}
         />
@@ -85,6 +92,7 @@ export function TemplateForm({ action, screen: latest, locked, onSave }: Props) 
         options={[["", "None"], ...practice.map(({ slug, title }) => [slug, title] as const)]}
         onChange={({ currentTarget }) => setWarmUp(currentTarget.value)}
       />
+      <Check label="Show candidates the problems' hints" on={hints} onChange={setHints} />
       <Check label="Never show names to reviewers" on={blind} onChange={setBlind} />
     </Form>
   );

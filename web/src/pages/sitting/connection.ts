@@ -27,10 +27,10 @@ export class Connection {
 
   private readonly hear = (sitting: Sitting) => {
     let { drafts } = this.heard.value;
-    const { name, started_ms, state, now_ms } = sitting;
+    const { started_ms, state, now_ms } = sitting;
     this.aheadMs = now_ms - Date.now();
-    // Not named by the link, so that a replaced link finds what the old one left unsaved.
-    if (started_ms) drafts ??= new Drafts(`${started_ms}:${name}`, this.serverNow);
+    // Not known by the link or the name, so that what is unsaved outlasts a change of either.
+    if (started_ms) drafts ??= new Drafts(started_ms, this.serverNow);
     for (const saved of sitting.drafts ?? []) drafts?.receive(saved);
     if (state === "finished") drafts?.forgetIfSaved();
     this.heard.set({ sitting, drafts });

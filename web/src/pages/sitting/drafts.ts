@@ -5,7 +5,7 @@ import { sittingApi } from "../../api/screens";
 import type { Draft, Edit, Problem } from "../../api/types";
 import { asError } from "../../lib/async";
 import { applyEdit, editBetween } from "../../lib/edits";
-import { keep, stored } from "../../lib/storage";
+import { keep, stored, storedKeys } from "../../lib/storage";
 import { Store } from "../../lib/store";
 
 const BATCH_EDITS = 1000;
@@ -64,12 +64,13 @@ export class Drafts {
   private parsed?: { json: string; shelf: Shelf };
   private saving?: Promise<void>;
 
-  /** `name` tells this sitting from any other in the same browser. */
+  /** The start tells this sitting from any other in the same browser. */
   constructor(
-    name: string,
+    startedMs: number,
     private readonly serverNow: () => number,
   ) {
-    this.key = `sitting:${name}`;
+    const prefix = `sitting:${startedMs}:`;
+    this.key = storedKeys().find((key) => key.startsWith(prefix)) ?? prefix;
     this.store = stored(this.key);
   }
 
@@ -95,6 +96,11 @@ export class Drafts {
   /** Pairs of slug and journal, where the server lacks something. */
   get unsaved(): [string, Journal][] {
     return Object.entries(this.shelf.journals).filter(([, { edits }]) => edits.length > 0);
+  }
+
+  /** The same, where text that the server never heard has been set aside. */
+  get setAside(): [string, Journal][] {
+    return Object.entries(this.shelf.journals).filter(([, { unheard }]) => unheard);
   }
 
   of({ slug, starter }: Problem): Journal {
@@ -125,6 +131,13 @@ export class Drafts {
 
   forgetReplaced(problem: Problem): void {
     this.put(problem.slug, { ...this.of(problem), replaced: undefined, unheard: undefined });
+  }
+
+  /** Once the sitting is over. */
+  discardSetAside(slug: string): void {
+    const journal = this.shelf.journals[slug];
+    if (journal) this.put(slug, { ...journal, replaced: undefined, unheard: undefined });
+    this.forgetIfSaved();
   }
 
   /** Takes in what another device saved. Anything unsaved here is set aside, not dropped. */
@@ -202,6 +215,6 @@ export class Drafts {
 
   /** Leaves no code on what may be a borrowed computer, unless this is its only copy. */
   forgetIfSaved(): void {
-    if (this.unsaved.length === 0) keep(this.key, null);
+    if (this.unsaved.length + this.setAside.length === 0) keep(this.key, null);
   }
 }

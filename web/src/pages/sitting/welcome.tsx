@@ -6,16 +6,33 @@ import { Stat } from "../../components/labels";
 import { Page } from "../../components/page";
 import { Empty, Notice } from "../../components/states";
 import { download } from "../../editor/files";
-import { count, plural } from "../../lib/format";
+import { count, percent, plural } from "../../lib/format";
+import { useStore } from "../../lib/store";
 import { Markdown } from "../../markdown";
-import { moment, period } from "../screens/labels";
+import { moment, period, scoringRule } from "../screens/labels";
 import { Bar, show } from "./bar";
 import type { Drafts } from "./drafts";
 
-function scoring({ timed, speed_percent }: Sitting): string {
-  if (!timed) return "Your code runs on an emulator, so only correctness counts, not speed.";
-  if (speed_percent === 0) return "Only correctness counts, not speed.";
-  return `Correctness is ${100 - speed_percent}% of the score, and speed ${speed_percent}%.`;
+export function Scoring({ sitting }: { sitting: Sitting }) {
+  const { problems = [], weights = {} } = sitting;
+  const total = Object.values(weights).reduce((sum, weight) => sum + weight, 0);
+  const shares = problems.map(
+    ({ slug, title }) => `${title} is ${percent((weights[slug] ?? 1) / total)}`,
+  );
+  return (
+    <ul>
+      {scoringRule(sitting).map((rule) => (
+        <li key={rule}>{rule}</li>
+      ))}
+      <li>
+        Your best submission to each problem counts.{" "}
+        {shares.length > 1 && `Of the whole score, ${shares.join(", ")}.`}
+        {shares.length === 0 &&
+          sitting.problem_count > 1 &&
+          "Once you start, you see what each problem is worth."}
+      </li>
+    </ul>
+  );
 }
 
 function Terms({ sitting }: { sitting: Sitting }) {
@@ -25,7 +42,7 @@ function Terms({ sitting }: { sitting: Sitting }) {
         <h2>How it works</h2>
         <ul>
           <li>You write CUDA in the browser, and may run and submit as often as you like.</li>
-          <li>{scoring(sitting)} Your best submission counts.</li>
+          <li>Run tries the examples. Submit tries every case, and costs you nothing.</li>
           <li>
             Drafts are saved as you type, offline too. This link also works on another device.
           </li>
@@ -66,6 +83,10 @@ export function Welcome({ sitting, onStart }: { sitting: Sitting; onStart: () =>
           <Stat label="Runs on" value={timed ? device : "Emulator"} />
         </dl>
         <Terms sitting={sitting} />
+        <section class="card stack terms">
+          <h2>How it is scored</h2>
+          <Scoring sitting={sitting} />
+        </section>
         {!sitting.judge_up && (
           <Notice tone="warn">Our judge is down. You may prefer to start once it is back.</Notice>
         )}
@@ -89,6 +110,7 @@ export function Welcome({ sitting, onStart }: { sitting: Sitting; onStart: () =>
 }
 
 export function Finished({ sitting, drafts }: { sitting: Sitting; drafts: Drafts }) {
+  useStore(drafts.store);
   const { finished_ms = Infinity, ends_ms = 0, name, retention_days } = sitting;
   return (
     <>
@@ -111,6 +133,21 @@ export function Finished({ sitting, drafts }: { sitting: Sitting; drafts: Drafts
                 <Icon name="download" />
                 Download
               </button>
+            </div>
+          </Notice>
+        ))}
+        {drafts.setAside.map(([slug, { replaced = "" }]) => (
+          <Notice key={slug} tone="warn">
+            <div class="row">
+              <span class="grow">
+                What you typed for {slug} while offline was set aside for another device's draft,
+                and was not handed in. It stays in this browser.
+              </span>
+              <button onClick={() => download(`${slug}-set-aside.cu`, replaced)}>
+                <Icon name="download" />
+                Download
+              </button>
+              <button onClick={() => drafts.discardSetAside(slug)}>Discard</button>
             </div>
           </Notice>
         ))}

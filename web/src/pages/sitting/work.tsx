@@ -2,7 +2,8 @@
 import { api } from "../../api";
 import type { Problem, Sitting, SubmissionSummary } from "../../api/types";
 import { ConfirmButton } from "../../components/form";
-import { Time, VerdictLabel, When } from "../../components/labels";
+import { VerdictLabel, When } from "../../components/labels";
+import { Score } from "../../components/placing";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table } from "../../components/table";
 import { useAction, useResource } from "../../lib/async";
@@ -18,6 +19,7 @@ import { Statement } from "../problem/statement";
 import { Bar, Saving, TimeLeft, Warnings, show } from "./bar";
 import type { Connection } from "./connection";
 import type { Drafts } from "./drafts";
+import { Scoring } from "./welcome";
 
 function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
   const history = useResource(api.history, { problem: slug, kind: "submit" });
@@ -43,8 +45,16 @@ function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
               label="Submissions"
               rows={submissions}
               columns={[
-                { title: "Verdict", cell: (row) => <VerdictLabel of={row} /> },
-                { title: "Time", class: "number", cell: (row) => <Time us={row.time_us} /> },
+                {
+                  title: "Verdict",
+                  cell: (row) => (
+                    <>
+                      <VerdictLabel of={row} />{" "}
+                      {row.disqualified && <span class="tag">disqualified</span>}
+                    </>
+                  ),
+                },
+                { title: "Speed", class: "number", cell: (row) => <Score of={row} /> },
                 { title: "When", class: "number muted", cell: (s) => <When ms={s.created_ms} /> },
                 { title: "Source", class: "tight untitled", cell: restore },
               ]}
@@ -59,7 +69,7 @@ function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
 function Desk({ sitting, problem, draft }: { sitting: Sitting; problem: Problem; draft: Draft }) {
   const job = useJob();
   const { status } = job.followed.data ?? {};
-  const tabs = { statement: "Statement", history: "Submissions" };
+  const tabs = { statement: "Statement", history: "Submissions", scoring: "Scoring" };
   return (
     <Panes<string>
       title={problem.title}
@@ -68,6 +78,11 @@ function Desk({ sitting, problem, draft }: { sitting: Sitting; problem: Problem;
         // Tags lead to the public list of problems.
         statement: <Statement problem={{ ...problem, tags: [], progress: undefined }} />,
         history: <Attempts key={status} slug={problem.slug} draft={draft} />,
+        scoring: (
+          <div class="terms">
+            <Scoring sitting={sitting} />
+          </div>
+        ),
         about: <Markdown text={sitting.description} />,
       }}
       solver={<Solver problem={problem} job={job} draft={draft} />}
