@@ -6,7 +6,7 @@
 #include <cooperative_groups.h>
 
 constexpr int THREADS = 1024;
-constexpr int LOADS = 4;
+constexpr int LOADS = 8;
 
 // Sets the bit of every target of the warp's edges. Each lane brings `degree` edges from `start`.
 __device__ void expand(int start, int degree, const int* __restrict__ targets, unsigned* reached) {

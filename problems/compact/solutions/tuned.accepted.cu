@@ -66,8 +66,10 @@ compact(const float* __restrict__ A, int N, float* out, unsigned* tickets, unsig
 
     // Starting below 0 makes every store but the first and the last fill one whole 128-byte line.
     int start = earlier_tiles + earlier_warps;
-    for (int i = lane - start % 32; i < count; i += 32)
-        if (i >= 0) out[start + i] = packed[warp][i];
+    for (int line = -(start % 32); line < count; line += 32) {
+        int i = line + lane;
+        if (i >= 0 && i < count) out[start + i] = packed[warp][i];
+    }
 }
 
 extern "C" void solve(const float* A, int N, float* out) {

@@ -88,8 +88,9 @@ encode(const int* __restrict__ input, int* values, int* lengths, int* total, int
 
     // Starting below 0 makes every store but the first and the last fill one whole 128-byte line.
     Runs before = join(earlier_tiles, earlier_warps);
-    for (int i = lane - before.count % 32; i < count; i += 32) {
-        if (i < 0) continue;
+    for (int line = -(before.count % 32); line < count; line += 32) {
+        int i = line + lane;
+        if (i < 0 || i >= count) continue;
         values[before.count + i] = packed[warp][i];
         lengths[before.count + i] = ends[warp][i] - (i ? ends[warp][i - 1] : before.end - first);
     }
