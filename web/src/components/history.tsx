@@ -29,6 +29,7 @@ function Outcome({ of: submission }: { of: SubmissionSummary }) {
       {kind !== "submit" && kind !== "play" && <span class="tag">{kind}</span>}
       {submission.contest && <span class="tag">contest</span>}
       {disqualified && <span class="tag">disqualified</span>}
+      {submission.dropped_out && <span class="tag">dropped out</span>}
       {published && <span class="tag">published</span>}
     </span>
   );

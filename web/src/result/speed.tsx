@@ -42,7 +42,7 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
       {baseline && (
         <Stat
           label={libraryName(baseline)}
-          value={`${((standing.confirmed_us ?? props.timeUs) / baseline.time_us).toFixed(2)} ×`}
+          value={`${((standing.confirmed_us ?? standing.carried_us ?? props.timeUs) / baseline.time_us).toFixed(2)} ×`}
           detail={`${baseline.name}'s time`}
         />
       )}
@@ -119,7 +119,7 @@ export function Speed(props: { submission: Submission; result: Result; timeUs: n
   const { problem } = submission;
   const { timings = [] } = result;
   const standing = useStanding(submission);
-  const timeUs = standing?.confirmed_us ?? props.timeUs;
+  const timeUs = standing?.confirmed_us ?? standing?.carried_us ?? props.timeUs;
   const floorUs = geometricMean(timings, (timing) => timing.floor_us);
   return (
     <>

@@ -13,6 +13,7 @@ import { Output, Progress } from "./progress";
 const Speed = lazy(async () => (await import("./speed")).Speed);
 const ComparisonView = lazy(async () => (await import("./comparison")).ComparisonView);
 const ModelledCost = lazy(async () => (await import("./cost")).ModelledCost);
+const CarryOver = lazy(async () => (await import("./carry-over")).CarryOver);
 
 interface Props {
   onLine: OnLine;
@@ -60,8 +61,12 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
   const { submission, result, onLine } = props;
   const { message, failure, diagnostics = [], stdout, compiler_output } = result;
   const repeatsDiagnostic = result.verdict === "compile_error" && failure?.line !== undefined;
+  const { dropped_out, standing } = submission;
   return (
     <div class="stack">
+      {(dropped_out ?? standing?.carried_us ?? standing?.carried_cost) && (
+        <CarryOver submission={submission} onLine={onLine} />
+      )}
       <div class="row">
         <h2 class="verdict">
           <VerdictLabel of={submission} />
