@@ -64,12 +64,10 @@ compact(const float* __restrict__ A, int N, float* out, unsigned* tickets, unsig
     int earlier_warps = warp_sum(lane < warp ? counts[lane] : 0);
     __syncthreads();
 
-    // Starting below 0 makes every store but the first and the last fill one whole 128-byte line.
+    // Starting below 0 gives each lane the same word of every 128-byte line.
     int start = earlier_tiles + earlier_warps;
-    for (int line = -(start % 32); line < count; line += 32) {
-        int i = line + lane;
-        if (i >= 0 && i < count) out[start + i] = packed[warp][i];
-    }
+    for (int i = lane - start % 32; i < count; i += 32)
+        if (i >= 0) out[start + i] = packed[warp][i];
 }
 
 extern "C" void solve(const float* A, int N, float* out) {

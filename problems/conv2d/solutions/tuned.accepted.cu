@@ -1,12 +1,12 @@
 // A block keeps a tile of the image in shared memory, and each thread computes a column of outputs.
 //
 // For one column of the filter, a thread loads a column of pixels into registers, and uses each for
-// every tap that covers it: with 15 rows of taps, 50 loads feed 480 multiply-adds. Lanes are
+// every tap that covers it: with 15 rows of taps, 42 loads feed 360 multiply-adds. Lanes are
 // neighbours in a row, so shared memory has no conflicts and the stores are coalesced.
 #include <cuda_pipeline.h>
 
 constexpr int THREADS = 128; // and columns of outputs
-constexpr int ROWS = 32;
+constexpr int ROWS = 24;
 constexpr int MAX_SIDE = 31;
 
 // The filter is padded with zeros to TAPS rows, so that the inner loops unroll.

@@ -86,11 +86,10 @@ encode(const int* __restrict__ input, int* values, int* lengths, int* total, int
     Runs earlier_warps = warp_join(lane < warp ? warp_runs[lane] : Runs{});
     __syncthreads();
 
-    // Starting below 0 makes every store but the first and the last fill one whole 128-byte line.
+    // Starting below 0 gives each lane the same word of every 128-byte line.
     Runs before = join(earlier_tiles, earlier_warps);
-    for (int line = -(before.count % 32); line < count; line += 32) {
-        int i = line + lane;
-        if (i < 0 || i >= count) continue;
+    for (int i = lane - before.count % 32; i < count; i += 32) {
+        if (i < 0) continue;
         values[before.count + i] = packed[warp][i];
         lengths[before.count + i] = ends[warp][i] - (i ? ends[warp][i - 1] : before.end - first);
     }
