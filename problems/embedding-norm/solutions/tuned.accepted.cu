@@ -4,7 +4,7 @@
 // the grid goes over the ids in several passes, and each pass takes the ids with one remainder. Its
 // part of the table is small enough to stay in the L2 cache.
 constexpr int THREADS = 128;
-constexpr int PASSES = 16;
+constexpr int PASSES = 32;
 constexpr int PER_LANE = 32; // a vector has at most 1,024 elements
 
 // A thread moves one float or four at a time, as a T. This is the kth of them.

@@ -1,7 +1,7 @@
 // A block holds one row in registers, so the mean, the variance and the output share one read.
 //
 // The block has as many warps as the row needs.
-constexpr int PER_THREAD = 16;
+constexpr int PER_THREAD = 8;
 constexpr int MAX_THREADS = 4096 / PER_THREAD;
 
 // WIDTH floats that move in one instruction.

@@ -6,11 +6,11 @@
 #include <cuda_pipeline.h>
 
 constexpr int REACH = 4;
-constexpr int TILE_COLS = 64, TILE_ROWS = 32;
+constexpr int TILE_COLS = 128, TILE_ROWS = 16;
 constexpr int ROWS = 2; // a thread has four columns in each of these
 constexpr int THREADS = TILE_COLS / 4 * TILE_ROWS / ROWS;
 constexpr int BLOCKS_PER_SM = 2;
-constexpr int STAGES = 4;
+constexpr int STAGES = 3;
 constexpr int PITCH = TILE_COLS + 2 * REACH;
 constexpr int PLANE = PITCH * (TILE_ROWS + 2 * REACH); // the floats of a tile with its halo
 
