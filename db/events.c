@@ -57,10 +57,10 @@ static bool read_settings(struct db *db, int64_t id, cJSON *into, struct error *
     const struct query *problems =
         SQL("SELECT problem AS slug, coalesce(title, problem) AS title,"
             " problem NOT IN open_problems AS \"private:bool\","
-            " nullif(counted_version <> version OR EXISTS (SELECT 1 FROM entrants"
-            "  CROSS JOIN submissions AS sent INDEXED BY submissions_held ON entrant_id = entrants.id"
-            "  WHERE event_id = ?1 AND held AND purpose = 'entry' AND disqualified_reason IS NULL"
-            "  AND sent.problem = asked.problem), 0) AS \"changed:bool\" FROM event_problems AS asked"
+            " nullif(counted_version <> version OR problem IN (SELECT problem FROM submissions"
+            "  INDEXED BY submissions_held CROSS JOIN entrants ON entrants.id = entrant_id"
+            "  WHERE held AND event_id = ?1 AND purpose = 'entry' AND disqualified_reason IS NULL),"
+            "  0) AS \"changed:bool\" FROM event_problems"
             " LEFT JOIN problems ON problems.slug = problem WHERE event_id = ?1 ORDER BY position",
             INTEGER(id));
     const struct query *staff =

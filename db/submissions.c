@@ -75,8 +75,8 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
                          struct error *err)
 {
     if (!query_list(db,
-                    SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
-                        "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
+                    SQL("SELECT" SUMMARY_COLUMNS ", disqualified_reason, rejudged_reason" SUMMARY_TABLES
+ "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
                         " AND (?3 IS NULL OR kind = ?3) AND submissions.id < ?4"
                         " AND original_id IS NULL"
                         " ORDER BY submissions.id DESC LIMIT ?5 + 1",

@@ -108,7 +108,7 @@ static bool audit(const struct request *request, struct error *err)
 {
     const struct http_exchange *exchange = request->exchange;
     bool sets = strcmp(exchange->method, "PATCH") == 0 || strcmp(exchange->method, "PUT") == 0;
-    AUTO_FREE char *detail = sets && request->body->child ? json_print(request->body) : NULL;
+    AUTO_FREE char *detail = (sets || request->audits_body) && request->body->child ? json_print(request->body) : NULL;
     struct audit_entry entry = {request->event_id, request->now_ms, request->caller.name,
                                 request->audit,    exchange->path,  detail};
     return audit_record(request->db, &entry, err);

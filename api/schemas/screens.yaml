@@ -36,6 +36,11 @@ ScreenSettings:
     blind: { type: boolean, description: Reviewers never see names. }
     weights: { $ref: Weights }
     hints: { type: boolean, description: Candidates see the problems' hints. True by default. }
+    solutions:
+      type: boolean
+      description: Not stored. Whether the problems' own solutions are now submitted to set the scale
+        for speed. By default they are when the problems or the device are set, unless speed counts
+        for nothing.
 
 Weights:
   type: object

@@ -73,6 +73,8 @@ SubmissionSummary:
       type: boolean
       description: "Present if so: it failed when it was judged again for a newer board, and is only on
         its earlier ones."
+    disqualified_reason: { type: string, description: For those who may see all of it. }
+    rejudged_reason: { type: string, description: Why an organiser had this entry judged again. }
     contest: { type: integer }
     title: { type: string, description: "The problem's, while it is installed." }
     cost:
@@ -115,8 +117,6 @@ Submission:
         standing: { $ref: Standing }
         carry_over: { $ref: CarryOver, description: For the author and admins. }
         note: { type: string, description: "The author's, on a published solution." }
-        disqualified_reason: { type: string, description: For the author and admins. }
-        rejudged_reason: { type: string, description: Why an organiser had this entry judged again. }
 
 History:
   type: object

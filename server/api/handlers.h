@@ -37,7 +37,9 @@ route_handler admin_users_get, admin_user_update, admin_user_delete, admin_reset
 // api/moderation.c
 route_handler disqualification_set, disqualification_delete, admin_submission_delete;
 // api/events.c
-route_handler events_get, event_get, event_create, event_update, event_remove, event_audit_get, calibration_update;
+route_handler events_get, event_get, event_audit_get;
+// api/event_changes.c
+route_handler event_create, event_update, event_remove, calibration_update;
 // api/contests.c
 route_handler contest_events_get, scoreboard_get, contest_submissions_get, messages_get,
     question_create, announcement_create, announcement_withdraw, question_answer, contest_reveal, contest_open_practice;
@@ -53,7 +55,9 @@ route_handler results_export;
 // api/similar.c
 route_handler similar_pairs_get, side_by_side_get;
 // api/screens.c
-route_handler candidates_get, report_get, playback_get, note_create, decision_set, candidate_change,
+route_handler candidates_get, report_get, playback_get, note_create;
+// api/candidates.c
+route_handler decision_set, candidate_change,
     candidate_remove;
 // api/invitations.c
 route_handler preview_create, solutions_submit, candidate_link_replace, candidate_link_revoke;

@@ -80,34 +80,42 @@ static bool submit_solutions(struct request *request, const struct problem *prob
     return true;
 }
 
-// A preview that nobody sits: it submits the accepted solutions in the problems' packages.
-bool solutions_submit(struct request *request, struct error *err)
+bool screen_submit_solutions(struct request *request, const struct event *screen, int64_t *id, struct error *err)
 {
-    AUTO_EVENT struct event screen = {0};
     AUTO_JSON cJSON *link = cJSON_CreateObject();
     AUTO_ROLLBACK struct txn txn = {0};
     struct intake intake;
     struct sitting sitting;
     int count = 0;
     cJSON_AddStringToObject(link, "name", SOLUTIONS_NAME);
-    bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
-              event_check_device(request, &screen, err) && txn_begin(request->db, &txn, err) &&
-              intake_begin(request->db, screen.id, &intake, err) &&
-              candidate_invite(request, &screen, &intake, true, link, err) &&
+    bool ok = txn_begin(request->db, &txn, err) &&
+              intake_begin(request->db, screen->id, &intake, err) &&
+              candidate_invite(request, screen, &intake, true, link, err) &&
               sitting_start(request->db, json_integer(link, "id"), request->now_ms, err) &&
               sitting_find(request->db, json_integer(link, "id"), 0, &sitting, err) &&
               sitting_finish(request->db, &sitting, request->now_ms, err);
-    for (size_t i = 0; ok && event_problem(&screen, i); i++) {
-        ok = submit_solutions(request, catalogue_find(&request->site->catalogue, event_problem(&screen, i)),
+    for (size_t i = 0; ok && event_problem(screen, i); i++) {
+        ok = submit_solutions(request, catalogue_find(&request->site->catalogue, event_problem(screen, i)),
                               &sitting, &count, err);
     }
-    if (!ok || !(count || error_set(err, ERROR_CONFLICT, "no problem comes with an accepted solution")) ||
-        !txn_commit(&txn, err)) {
+    if (!ok || (count && !txn_commit(&txn, err))) {
         return false;
     }
-    json_add_integer(request->reply, "id", sitting.id);
+    *id = count ? sitting.id : 0;
     dispatch_queue_changed(&request->site->dispatch);
     return true;
+}
+
+bool solutions_submit(struct request *request, struct error *err)
+{
+    AUTO_EVENT struct event screen = {0};
+    int64_t id = 0;
+    bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
+              event_check_device(request, &screen, err) &&
+              screen_submit_solutions(request, &screen, &id, err) &&
+              (id || error_set(err, ERROR_CONFLICT, "no problem comes with an accepted solution"));
+    json_add_integer(request->reply, "id", id);
+    return ok;
 }
 
 bool candidate_link_replace(struct request *request, struct error *err)

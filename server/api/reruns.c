@@ -73,6 +73,7 @@ static bool start_batch(struct request *request, struct error *err)
         cJSON_AddArrayToObject(request->reply, "verdicts");
     }
     const char *reason = json_string_or(request->body, "reason", "");
+    request->audits_body = true;
     AUTO_ROLLBACK struct txn txn = {0};
     if (!txn_begin(request->db, &txn, err) ||
         (purpose == PURPOSE_REJUDGE &&

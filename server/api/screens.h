@@ -13,6 +13,10 @@ MUST_USE bool request_candidate(struct request *request, enum power least, struc
 // `link` has a `name` and any `email`, and gets the rest of a CandidateLink's members.
 MUST_USE bool candidate_invite(struct request *request, const struct event *screen,
                                struct intake *intake, bool preview, cJSON *link, struct error *err);
+// Makes a preview that nobody sits, which submits the accepted solutions in the problems' packages.
+// Yields its id, or 0 where there are none.
+MUST_USE bool screen_submit_solutions(struct request *request, const struct event *screen,
+                                      int64_t *id, struct error *err);
 
 // Yields the `name` and `email` of the candidate who sent the submission, if the caller is not to
 // see them; or else NULL.

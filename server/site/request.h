@@ -34,6 +34,7 @@ struct request {
     int64_t shared_work; // for a reader, as in server/site/readers.h
     struct txn snapshot; // a reader may end it once it has read all that it needs
     const char *audit;   // what the audit log is to say if the handler succeeds, or NULL
+    bool audits_body;    // as it does that of every PUT and PATCH
     int64_t event_id;    // the contest or screen that it concerns, or 0
     // For server/api/confirmation.h.
     cJSON *consequences; // sent with the refusal, or NULL

@@ -85,8 +85,10 @@ test("the first admin closes sign-up, invites, resets a password and gives a rol
   await page.getByLabel("Search people").fill("gra");
   await expect(rows(page, "People")).toHaveText([/grace/]);
   await page.getByRole("button", { name: "change the role of grace" }).click();
+  const menu = page.getByRole("combobox", { name: "Role" });
+  await expect(menu).toBeFocused();
   for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowDown");
-  await expect(page.getByRole("radio", { name: "Admin" })).toBeChecked();
+  await expect(menu).toHaveValue("admin");
   await expectSound(page);
   await page.keyboard.press("Escape");
   const listed = await page.request.get("/api/v1/admin/users?search=grace");

@@ -141,6 +141,16 @@ test("a speed contest is timed, has finals, and changes only in the open", async
     await expectSound(olga);
   });
 
+  await test.step("an announcement is withdrawn", async () => {
+    await tab(olga, "Messages").click();
+    await olga.getByRole("textbox", { name: "Announcement" }).fill("Wrong room");
+    await button(olga, "Announce").click();
+    await expect(olga.getByRole("article")).toHaveCount(2);
+    await expectSound(olga);
+    await confirm(olga, "Withdraw");
+    await expect(olga.getByRole("article")).toHaveText([/standings have changed/]);
+  });
+
   await test.step("it is copied", async () => {
     await tab(olga, "Controls").click();
     await link(olga, "Copy this contest").click();
@@ -201,11 +211,10 @@ test("a screen is scored against the staff's times, and ends in a decision", asy
     await page.getByLabel("Names", { exact: true }).fill(list);
     await button(page, "Check").click();
     await expect(page.getByText("Check the columns")).toBeVisible();
+    await expect(button(page, "Make 1 link")).toBeDisabled();
     await expectSound(page);
     await page.getByLabel("Headings").selectOption("1");
     await expect(rows(page, "Preview").first()).toContainText("Headings");
-    await page.getByLabel("Column 2").selectOption("ignored");
-    await expect(page.getByText("3 people, 0 rows left out")).toBeVisible();
     await page.getByLabel("Column 3").selectOption("email");
     await expect(rows(page, "Preview").last()).toContainText("Left out: line 2 has the same email");
     await expectSound(page);
@@ -288,5 +297,15 @@ test("a screen is scored against the staff's times, and ends in a decision", asy
     await page.getByLabel("Decision").selectOption("advance");
     await expect(rows(page, "Candidates")).toHaveText([/Advance/]);
     await expectSound(page);
+  });
+
+  await test.step("it is copied", async () => {
+    await tab(page, "Settings").click();
+    await expectSound(page);
+    await link(page, "Copy this screen").click();
+    await expect(page.getByLabel("Title")).toHaveValue("Kernel engineer (copy)");
+    await button(page, "Create the screen").click();
+    await tab(page, "Calibration").click();
+    await expect(rows(page, "Staff times")).toHaveText([/310\.00 µs$/, /110\.00 µs$/]);
   });
 });

@@ -168,6 +168,9 @@ test("a whole screen, from the template to the erasure of a candidate", async ({
     await laptop.goto(grace);
     await confirm(laptop, "Start");
     await paste(laptop, RIGHT.replace(/\bi\b/g, "index"));
+    await editor(laptop).press("ControlOrMeta+z");
+    await expect(editor(laptop)).not.toContainText("C[index]");
+    await editor(laptop).press("ControlOrMeta+y");
     await confirm(laptop, "Finish");
     await phone.goto(edsger);
     await button(page, `Manage ${EDSGER}`).click();
@@ -185,6 +188,12 @@ test("a whole screen, from the template to the erasure of a candidate", async ({
     await expectSound(page);
     await tab(page, "Candidates").click();
     expect(await downloaded(page, () => link(page, "Export CSV").click())).toContain(`'${GRACE}`);
+  });
+
+  await test.step("a paste that was undone and redone is still a paste", async () => {
+    await link(page, GRACE).click();
+    await expect(page.getByText(/[5-9]\d% of the last draft was pasted/)).toBeVisible();
+    await page.goBack();
   });
 
   await test.step("the report", async () => {

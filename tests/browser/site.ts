@@ -141,7 +141,7 @@ export async function propose(page: Page, action: string, fields: Record<string,
 
 export async function giveRole(page: Page, name: string, role: string): Promise<void> {
   await page.getByRole("button", { name: `change the role of ${name}` }).click();
-  await page.getByRole("radio", { name: role }).check();
+  await page.getByRole("combobox", { name: "Role" }).selectOption(role);
   await button(page, "Change the role").click();
   await expect(button(page, `${role}: change the role of ${name}`)).toBeVisible();
 }

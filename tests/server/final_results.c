@@ -145,6 +145,21 @@ static void class_without_a_gpu_competes_under_one_cost_model(NO_STATE)
     assert_refused(call(OLGA, "POST", "/contests/1/finals", "{}"), 409, "no noise");
 }
 
+static void speed_contest_needs_problems_with_a_cost(NO_STATE)
+{
+    change_problem();
+    const char *path = "own/" SECRET "/problem.json";
+    const char *spec = site_read(path);
+    const char *operations = strstr(spec, "\"operations\"");
+    site_write(path, text("%.*s\"operations\": \"N + 2000000000\"%s", (int)(operations - spec),
+                          spec, strchr(operations, ',')));
+    use_emulator();
+    make_contest("'device':'emulator','scoring':'solved'");
+    assert_refused(call(OLGA, "PATCH", "/contests/1", "{'scoring':'speed'}"), 400,
+                   SECRET " is too large to have a modelled cost");
+    expect(200, OLGA, "PATCH", "/contests/1", "{'scoring':'speed','problems':['sum']}");
+}
+
 static void private_problem_is_not_published_without_a_warning(NO_STATE)
 {
     const char *past = text("{'title':'t','device':'Test GPU','problems':['" SECRET "'],"
@@ -253,6 +268,7 @@ int main(void)
         EVENT_TEST(less_time_first_shows_the_entries_that_it_drops),
         EVENT_TEST(entries_wait_for_a_rejudge_once_their_problem_has_changed),
         EVENT_TEST(class_without_a_gpu_competes_under_one_cost_model),
+        EVENT_TEST(speed_contest_needs_problems_with_a_cost),
         EVENT_TEST(private_problem_is_not_published_without_a_warning),
         EVENT_TEST(refused_reveal_says_whom_it_waits_for),
         EVENT_TEST(running_contests_problem_cannot_be_practised),

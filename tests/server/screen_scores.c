@@ -1,4 +1,7 @@
 // A screen's score, and what its report says of it.
+#include <signal.h>
+
+#include "base/file.h"
 #include "tests/server/database.h"
 #include "tests/server/events.h"
 
@@ -55,18 +58,28 @@ static void groups_are_weighed_and_luck_earns_nothing(NO_STATE)
     assert_at(get(invite(1, "Told"), "/candidate"), "group_percents.large", "60");
 }
 
+// The stored site's screen is moved to the emulator, and its candidate given a failure that passed
+// 15 of 18 cases on a second problem.
 static void screen_from_before_the_groups_keeps_its_rule(NO_STATE)
 {
-    use_emulator();
-    make_screen("'device':'emulator'");
-    sql("UPDATE events SET scoring = NULL");
-    send_result(start_preview(), costing_units(1, 1));
-    const char *cleo = start(invite(1, "Cleo"));
-    send_result(cleo, failing(10, 0, 5));
-    assert_string_equal(score_of(2), "5.56");
-    send_result(cleo, costing_units(1, 1000));
-    expect(200, OLGA, "PATCH", "/screens/1", "{'title':'Renamed'}");
-    assert_string_equal(score_of(2), "100");
+    site_stop(SIGTERM);
+    AUTO_BUFFER struct buffer stored = {0};
+    struct error err = {0};
+    assert_ok(file_read("tests/server/stored/6.db", &stored, &err) &&
+                  file_write(text("%s/" DATABASE, site.folder), stored.data, stored.bytes, 0600, &err),
+              err);
+    sql("UPDATE events SET device = 'emulator' WHERE id = 2; INSERT INTO event_problems VALUES (2, 1, 'sum');"
+        "UPDATE submissions SET device = 'emulator', time_us = NULL, cost = 1000, cost_model = 1 WHERE entrant_id = 3;"
+        "INSERT INTO submissions (user_id, kind, problem, created_ms, verdict, device, purpose, entrant_id, passed, total)"
+        " SELECT user_id, 'submit', 'sum', 1, 'wrong_answer', 'emulator', 'entry', 3, 15, 18 FROM candidates;"
+        "DELETE FROM queue");
+    site_write("emulator", "");
+    site_start();
+    assert_string_equal(score_of(3), "91.67");
+    send_result(start(link_header(expect(201, OLGA, "POST", "/screens/2/previews", NULL), "path")), costing_units(1, 1));
+    expect(204, OLGA, "POST", "/screens/2/calibration", NULL);
+    assert_at(expect(200, OLGA, "PATCH", "/screens/2", "{'title':'Renamed'}"), "scoring", "first_failure");
+    assert_string_equal(score_of(3), "91.67");
     assert_null(strstr(site_read("jobs"), "every_case"));
 }
 
@@ -104,12 +117,17 @@ static void cost_stands_for_speed_on_the_emulator(NO_STATE)
 
 static void problems_own_solutions_set_the_scale(NO_STATE)
 {
-    make_screen("'blind':false");
-    assert_at(expect(201, OLGA, "POST", "/screens/1/solutions", NULL), "id", "1");
+    expect(201, OLGA, "POST", "/screens", "{'title':'t','device':'Test GPU','problems':['sum'],'duration_ms':60000}");
     drain();
     assert_contains(site_read("jobs"), "__global__");
     assert_at(get(OLGA, "/screens/1"), "calibration.0.staff_us", "10");
     assert_at(get(OLGA, "/screens/1"), "entrant_count", "0");
+    expect(200, OLGA, "PATCH", "/screens/1", "{'problems':['" SECRET "']}");
+    drain();
+    assert_at(get(OLGA, "/screens/1"), "calibration.0.staff_us", "10");
+    change_problem();
+    assert_refused(call(OLGA, "POST", "/screens/1/solutions", NULL), 409, "accepted solution");
+    assert_string_equal(each(get(OLGA, "/screens/1/candidates"), "candidates", "id"), "2 1");
 }
 
 static void later_staff_time_counts_only_once_it_is_adopted(NO_STATE)

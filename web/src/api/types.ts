@@ -1267,6 +1267,12 @@ export interface ScreenSettings {
   weights?: Weights;
   /** Candidates see the problems' hints. True by default. */
   hints?: boolean;
+  /**
+   * Not stored. Whether the problems' own solutions are now submitted to set the scale for
+   * speed. By default they are when the problems or the device are set, unless speed counts for
+   * nothing.
+   */
+  solutions?: boolean;
 }
 
 /** By slug, how much each problem counts in the mean. 1 to 100, and 1 if it is left out. */
@@ -1514,6 +1520,10 @@ export interface SubmissionSummary {
    * earlier ones.
    */
   dropped_out?: boolean;
+  /** For those who may see all of it. */
+  disqualified_reason?: string;
+  /** Why an organiser had this entry judged again. */
+  rejudged_reason?: string;
   contest?: number;
   /** The problem's, while it is installed. */
   title?: string;
@@ -1548,10 +1558,6 @@ export type Submission = SubmissionSummary &
     carry_over?: CarryOver;
     /** The author's, on a published solution. */
     note?: string;
-    /** For the author and admins. */
-    disqualified_reason?: string;
-    /** Why an organiser had this entry judged again. */
-    rejudged_reason?: string;
   };
 
 export interface History {

@@ -21,13 +21,13 @@ function Action({ entry: { action, detail } }: { entry: AuditEntry }) {
 const COLUMNS: Column<AuditEntry>[] = [
   {
     title: "When",
-    class: "tight muted",
+    class: "muted",
     cell: ({ at_ms }) =>
       new Date(at_ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" }),
   },
   { title: "Who", class: "tight", cell: ({ actor }) => actor },
   { title: "What", cell: (entry) => <Action entry={entry} /> },
-  { title: "Whom or what", class: "name", cell: ({ subject }) => subject },
+  { title: "Whom or what", class: "entrant", cell: ({ subject }) => subject },
 ];
 
 const EVENT: Column<AuditEntry> = {

@@ -3,7 +3,11 @@ import { eventsApi } from "../api/events";
 import type { Attempt } from "../api/types";
 import { ConfirmButton, Field } from "./form";
 
-export function EntryRemarks({ of: entry }: { of: Attempt }) {
+export function EntryRemarks({
+  of: entry,
+}: {
+  of: Pick<Attempt, "disqualified_reason" | "rejudged_reason" | "held">;
+}) {
   const { disqualified_reason, rejudged_reason, held } = entry;
   return (
     <>

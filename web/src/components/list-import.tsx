@@ -56,11 +56,21 @@ function Preview({
     Boolean,
   );
   const skipped = rows.filter((row) => row.skipped).length;
-  const choose = (column: number) => (role: string) =>
-    onChange({ columns: columns.map((old, index) => (index === column ? (role as Role) : old)) });
+  // Only a name can be made of several columns, so any other role moves.
+  const choose = (column: number) => (role: string) => {
+    const others = columns.map((old) => (old === role && role !== "name" ? "ignored" : old));
+    onChange({ columns: others.with(column, role as Role) });
+  };
   return (
     <>
-      {doubt && <Notice tone="warn">Check the columns: {doubt}.</Notice>}
+      {doubt && (
+        <Notice tone="warn">
+          <div class="row">
+            <span class="grow">Check the columns: {doubt}.</span>
+            <button onClick={() => onChange({})}>They are right</button>
+          </div>
+        </Notice>
+      )}
       {rows.some(({ cells }) => cells.join().includes("\uFFFD")) && (
         <Notice tone="warn">Some letters were lost. Save the file as “CSV UTF-8”.</Notice>
       )}
@@ -196,7 +206,7 @@ export function ListImport<Reply extends { list?: PeopleList }>(props: Props<Rep
       <div class="row">
         <button
           class="primary"
-          disabled={!text.trim() || people === 0}
+          disabled={!text.trim() || people === 0 || !!list?.doubt}
           aria-disabled={busy}
           onClick={() => busy || run(list ? make : () => check(text))}
         >

@@ -1,20 +1,12 @@
 import { useState } from "preact/hooks";
 import { api, refreshSession } from "../../api";
 import type { Account, Role } from "../../api/types";
-import {
-  Check,
-  ConfirmButton,
-  Dialog,
-  Field,
-  Form,
-  Search,
-  Select,
-  type Fields,
-} from "../../components/form";
+import { Check, ConfirmButton, Dialog, Field, Form, Search, Select } from "../../components/form";
 import { Person, When } from "../../components/labels";
 import { Pager } from "../../components/page";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
+import { Choice } from "../../components/textarea";
 import { useAction, useResource } from "../../lib/async";
 import { capitalised, count, plural, size } from "../../lib/format";
 import { useUser } from "../../lib/session";
@@ -53,33 +45,29 @@ const ROLES = ["member", "reviewer", "organiser", "admin"] as const;
 
 // In a dialog, since a menu in the table would save each role that the arrow keys pass.
 function RoleChange({ account: { name, role }, onChanged }: RowProps) {
-  const [open, setOpen] = useState(false);
-  const close = () => setOpen(false);
+  const [chosen, choose] = useState<Role>();
+  const close = () => choose(undefined);
   // One's own role may be the one that changes.
-  const save = (field: Fields) =>
-    api
-      .changeAccount(name, { role: field("role") as Role })
-      .then(refreshSession)
-      .then(onChanged)
-      .then(close);
+  const save = () =>
+    api.changeAccount(name, { role: chosen }).then(refreshSession).then(onChanged).then(close);
   return (
     <>
       <button
         aria-label={`${capitalised(role)}: change the role of ${name}`}
         aria-haspopup="dialog"
-        onClick={() => setOpen(true)}
+        onClick={() => choose(role)}
       >
         {capitalised(role)}
       </button>
-      {open && (
+      {chosen && (
         <Dialog title={`Role of ${name}`} onClose={close}>
           <Form action="Change the role" onSubmit={save} onCancel={close}>
-            {ROLES.map((offered) => (
-              <label key={offered} class="check">
-                <input type="radio" name="role" value={offered} defaultChecked={offered === role} />
-                {capitalised(offered)}
-              </label>
-            ))}
+            <Choice
+              label="Role"
+              value={chosen}
+              onChange={({ currentTarget }) => choose(currentTarget.value as Role)}
+              options={ROLES.map((key) => [key, capitalised(key)])}
+            />
           </Form>
         </Dialog>
       )}

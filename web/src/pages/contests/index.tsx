@@ -46,7 +46,9 @@ function ContestTabs(live: LiveContest) {
   return (
     <>
       <News {...live} />
-      {staff && <ChangedProblems problems={contest.problems} where="Controls" />}
+      {staff && !contest.revealed && (
+        <ChangedProblems problems={contest.problems} where="Controls" />
+      )}
       <Tabs label="Contest" tabs={tabs} selected={tab} onSelect={setTab}>
         {panels.find(([key]) => key === tab)?.[2]}
       </Tabs>

@@ -52,10 +52,10 @@ export function SpeedChart({ attempts, records, staffUs }: Props) {
           const isRecord = records.some((record) => record.id === id);
           return (
             <g key={id} text-anchor="middle">
-              {time_us ? (
+              {time_us && attempt.verdict === "accepted" ? (
                 <circle class={isRecord ? "record" : ""} cx={x(attempt)} cy={y(time_us)} r={4} />
               ) : (
-                <text x={x(attempt)} y="91%">
+                <text x={x(attempt)} y={time_us ? y(time_us) : "91%"} dy={time_us && 4}>
                   ×
                 </text>
               )}

@@ -27,15 +27,10 @@ import { loadReplays } from "./playback";
 import { ProblemReport } from "./problem";
 
 function Figures({ report: { screen, candidate, attempts } }: { report: Report }) {
-  const {
-    started_ms = 0,
-    ends_ms = 0,
-    finished_ms,
-    extra_ms,
-    credited_ms,
-    paused_ms,
-    cells,
-  } = candidate;
+  const { started_ms = 0, ends_ms = 0, finished_ms, extra_ms, credited_ms, paused_ms } = candidate;
+  const accepted = attempts.filter(
+    (a) => a.verdict === "accepted" && a.disqualified_reason === undefined,
+  );
   const usedMs = Math.min(finished_ms ?? screen.now_ms, ends_ms) - started_ms - paused_ms;
   const allowance = [
     `of ${period(ends_ms - started_ms - paused_ms)}`,
@@ -47,7 +42,7 @@ function Figures({ report: { screen, candidate, attempts } }: { report: Report }
       <Stat label="Score" value={points(candidate.score)} detail="of 100" />
       <Stat
         label="Solved"
-        value={count(cells.filter(({ solved }) => solved).length)}
+        value={count(new Set(accepted.map(({ problem }) => problem)).size)}
         detail={`of ${plural(screen.problem_count, "problem")}`}
       />
       <Stat

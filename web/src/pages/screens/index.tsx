@@ -12,7 +12,7 @@ import { useResource } from "../../lib/async";
 import { count } from "../../lib/format";
 import { navigate, useQuery } from "../../lib/router";
 import { useUser } from "../../lib/session";
-import { countsSpeed, period, screenPath } from "./labels";
+import { period, screenPath } from "./labels";
 import { TemplateForm } from "./template";
 
 const COLUMNS: Column<Screen>[] = [
@@ -76,12 +76,8 @@ export function ScreensPage() {
   );
 }
 
-async function create(settings: object) {
-  const screen = await screensApi.create(settings);
-  // Without a scale, slow code scores as well as fast. If this fails, the screen's page says so.
-  if (countsSpeed(screen)) await screensApi.submitSolutions(screen.id).catch(() => undefined);
-  navigate(screenPath(screen.id));
-}
+const create = async (settings: object) =>
+  navigate(screenPath((await screensApi.create(settings)).id));
 
 const loadCopy = async (id: string, userName?: string) =>
   id ? copyOf(await screensApi.screen(id), userName) : null;

@@ -1,6 +1,7 @@
 // The workspace: of the warm-up, and of the problems while the clock runs.
 import { api } from "../../api";
 import type { Problem, Sitting, SubmissionSummary } from "../../api/types";
+import { EntryRemarks } from "../../components/entry-actions";
 import { ConfirmButton } from "../../components/form";
 import { VerdictLabel, When } from "../../components/labels";
 import { Score } from "../../components/placing";
@@ -49,8 +50,8 @@ function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
                   title: "Verdict",
                   cell: (row) => (
                     <>
-                      <VerdictLabel of={row} />{" "}
-                      {row.disqualified && <span class="tag">disqualified</span>}
+                      <VerdictLabel of={row} />
+                      <EntryRemarks of={row} />
                     </>
                   ),
                 },
