@@ -37,7 +37,7 @@ static struct case_measures measures_of(const struct problem *problem, struct pr
                : (struct case_measures){.device_bytes = INFINITY};
 }
 
-static bool fits(const struct problem *problem, const struct problem_case *chosen, double budget)
+double cost_cases_effort(const struct problem *problem, const struct problem_case *chosen)
 {
     struct case_measures measures = measures_of(problem, *chosen);
     double elements = 0;
@@ -45,8 +45,9 @@ static bool fits(const struct problem *problem, const struct problem_case *chose
         elements += (double)measures.instance.arguments[i].elements;
     }
     double data = fmax(measures.device_bytes, LARGE_COST_PER_ELEMENT * elements);
-    return measures.device_bytes <= LARGE_MAX_BYTES &&
-           measures.instance.operations + data <= budget;
+    return measures.device_bytes <= LARGE_MAX_BYTES
+               ? (measures.instance.operations + data) / LARGE_BUDGET
+               : INFINITY;
 }
 
 static struct problem_case choose_counted(const struct problem *problem)
@@ -69,13 +70,13 @@ bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases)
 {
     cases->counted = choose_counted(problem);
     struct problem_case large = *problem_first_ranked(problem);
-    double budget = LARGE_BUDGET;
+    double budget = 1;
     for (int i = 0; i < LARGE_CASES; i++) {
-        while (large.cost > cases->counted.cost && !fits(problem, &large, budget) &&
+        while (large.cost > cases->counted.cost && cost_cases_effort(problem, &large) > budget &&
                shrink(problem, &large)) {
         }
         cases->large[i] = large;
         budget /= LARGE_STEP;
     }
-    return cases->counted.kind != CASE_EXAMPLE && fits(problem, &cases->counted, LARGE_BUDGET);
+    return cases->counted.kind != CASE_EXAMPLE && cost_cases_effort(problem, &cases->counted) <= 1;
 }

@@ -15,3 +15,5 @@ struct cost_cases {
 
 // False where the emulator can afford none but an example, whose answer everybody knows.
 MUST_USE bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases);
+// What it takes the emulator to run and check a case, as a share of what a large case may take.
+double cost_cases_effort(const struct problem *problem, const struct problem_case *chosen);

@@ -16,6 +16,7 @@ struct round {
     const struct problem_case *chosen;
     uint64_t seed;
     uint32_t poison;   // fills the outputs and new allocations
+    bool echoes;       // read-only inputs are `echoed` regions
     uint32_t schedule; // as in struct emulator_launch
     struct instance instance;
     struct placement places[PROBLEM_MAX_ARGUMENTS];

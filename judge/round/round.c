@@ -66,6 +66,8 @@ void round_pass_arguments(const struct round *round, struct call *call)
         if (argument_is_array(argument)) {
             call->request.values[i].address = at->staged;
             round_add_region(&call->setup, at->staged, at->bytes, argument->name);
+            call->setup.regions[call->setup.region_count - 1].echoed =
+                round->echoes && argument_is_read_only(argument);
         } else {
             call->request.values[i] = round_scalar(round, i);
         }
@@ -112,9 +114,10 @@ static bool explain_wrong_answer(struct judging *judging, const struct round *ro
     }
     struct round with_nan = *round;
     with_nan.poison = POISON_WORD;
+    with_nan.echoes = false;
     again = ruling;
     // A replay that ended badly has stopped the executor.
-    if (round->poison != POISON_WORD && judging->executor->helper &&
+    if ((round->poison != POISON_WORD || round->echoes) && judging->executor->helper &&
         !replay(judging, &with_nan, false, &again, err)) {
         return false;
     }
@@ -200,6 +203,7 @@ bool round_run(struct judging *judging, const struct problem_case *chosen,
         return false;
     }
     round.poison = poison_of_turn(turn);
+    round.echoes = turn % 4 == 2;
     round.schedule = judging->judge->device.emulated && !judging->analysed ? (uint32_t)turn : 0;
     return round_play(judging, &round, measure, err);
 }

@@ -89,7 +89,8 @@ static void add_likely_cause(struct judging *judging, const struct round *round,
                    "maximum or a minimum with it.");
     } else if (passes == PASSES_WITH_NAN) {
         result_say(result, "\nThe same inputs passed when unset memory held other values. The code "
-                           "reads an output or an allocation before it writes it, or has a race.");
+                           "reads outside an array, reads an output or an allocation before it "
+                           "writes it, or has a race.");
     } else if (passes == PASSES_WITH_ZEROS) {
         result_say(result,
                    "\nYour code never clears %s: it is right only if %s starts as zeros, and it "

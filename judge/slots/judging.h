@@ -20,10 +20,11 @@ struct judging {
     int64_t waited_ms; // for turns
     double tolerance_used;
     int cases_passed;
-    bool time_doubted;  // it is less than the device could have taken, so it is not ranked
-    bool traced;        // the executor notes what its calls put on the device
-    bool in_large_case; // of the emulator
-    bool analysed;      // the emulator watches its calls
+    int later_cases_passed; // on the emulator, with the cost
+    bool time_doubted;      // it is less than the device could have taken, so it is not ranked
+    bool traced;            // the executor notes what its calls put on the device
+    bool in_large_case;     // of the emulator
+    bool analysed;          // the emulator watches its calls
 };
 
 // Waits for the device, unless the slot has it; a job that is cancelled meanwhile gets its

@@ -21,6 +21,7 @@
 #define MOST_EXCESS 1.25
 // What a solution may be expected to take of the emulator in the large case: see emulator_effort.
 #define MOST_EFFORT 6e8
+#define EXTRA_LIMIT_MS 3000
 
 enum {
     COMMON,
@@ -139,18 +140,24 @@ static void add_cost(struct result *result, const struct costing *costing)
     }
 }
 
-// A job's limits cover all its calls. But one call that runs out of time or memory here, or needs
-// what the emulator lacks, may well pass on a GPU.
-static bool decides_the_job(const struct judging *apart)
+// One call that runs out of time or memory here, or needs what the emulator lacks, may well pass on
+// a GPU.
+static bool shows_a_fault(enum verdict verdict)
 {
-    enum verdict verdict = apart->result.verdict;
     return verdict == VERDICT_CANCELLED || verdict == VERDICT_WRONG_ANSWER ||
-           verdict == VERDICT_RUNTIME_ERROR || verdict == VERDICT_OUTPUT_LIMIT ||
-           (verdict == VERDICT_TIME_LIMIT && job_time_is_spent(&apart->time));
+           verdict == VERDICT_RUNTIME_ERROR || verdict == VERDICT_OUTPUT_LIMIT;
 }
 
-static void count_large_case(struct result_cases *cases, const char *label)
+static void take_verdict(struct result *result, struct result *from)
 {
+    result_decide(result, from->verdict, "%s", from->message);
+    result->failure = TAKE(from->failure);
+}
+
+static void count_passed_case(struct judging *judging, const char *label)
+{
+    struct result_cases *cases = ENSURE(judging->result.cases);
+    judging->later_cases_passed++;
     SET(cases, passed, cases->passed + 1);
     SET(cases, total, cases->total + 1);
     struct text_list *left_out = &cases->left_out;
@@ -165,23 +172,47 @@ static void count_large_case(struct result_cases *cases, const char *label)
     left_out->count = kept;
 }
 
+// These cases are often long and thin, which leaves most lanes idle and may take the emulator much
+// longer than their work suggests. So running out of time only ends them, and they decide no cost.
+static bool run_extra_cases(struct judging *judging, struct judging *apart, const struct plan *plan,
+                            struct error *err)
+{
+    AUTO_JUDGING struct judging extra = judging_apart(apart);
+    extra.time = (struct job_time){.limit_ms = EXTRA_LIMIT_MS, .host_limit_ms = EXTRA_LIMIT_MS};
+    for (size_t i = 0; i < plan->extra_count && !result_is_decided(&extra.result); i++) {
+        const struct problem_case *chosen = plan->cases[plan->count + i];
+        if (!round_run(&extra, chosen, NULL, err)) {
+            return false;
+        }
+        if (!result_is_decided(&extra.result)) {
+            count_passed_case(judging, chosen->label);
+        }
+    }
+    if (shows_a_fault(extra.result.verdict)) {
+        take_verdict(&apart->result, &extra.result);
+    }
+    return true;
+}
+
 static void conclude(struct judging *judging, struct judging *apart, const struct costing *costing)
 {
     struct result *result = &judging->result;
     struct result_cases *cases = ENSURE(result->cases);
-    if (decides_the_job(apart)) {
-        result_decide(result, apart->result.verdict, "%s", apart->result.message);
-        result->failure = TAKE(apart->result.failure);
+    enum verdict verdict = apart->result.verdict;
+    // A job's limits cover all its calls.
+    if (shows_a_fault(verdict) ||
+        (verdict == VERDICT_TIME_LIMIT && job_time_is_spent(&apart->time))) {
+        take_verdict(result, &apart->result);
         SET(cases, total, cases->total + (result->failure != NULL));
     } else if (result_is_decided(&apart->result)) {
         AUTO_FREE char *note =
             string_format("There is no modelled cost, since the %s ended as %s. %s",
                           apart->in_large_case ? "emulator's largest case" : "call that counts it",
-                          verdict_name(apart->result.verdict), apart->result.message);
+                          verdict_name(verdict), apart->result.message);
         notes_add(&result->notes, note);
     } else {
         judging->tolerance_used = apart->tolerance_used;
-        count_large_case(cases, costing->large.chosen->label);
+        count_passed_case(judging, costing->large.chosen->label);
         add_cost(result, costing);
     }
 }
@@ -193,8 +224,10 @@ bool costing_run(struct judging *judging, const struct plan *plan, struct error 
     AUTO_JUDGING struct judging apart = judging_apart(judging);
     AUTO_FREE struct costing *costing = memory_new(1, sizeof *costing);
     // Rehearsals are quick, but leave the executor's memory unfit for a real call.
-    bool measured = measure(&apart, &plan->costed, costing, err) &&
-                    (result_is_decided(&apart.result) || rehearse_left_out(&apart, plan, err));
+    bool measured =
+        measure(&apart, &plan->costed, costing, err) &&
+        (result_is_decided(&apart.result) || run_extra_cases(judging, &apart, plan, err)) &&
+        (result_is_decided(&apart.result) || rehearse_left_out(&apart, plan, err));
     judging->time = apart.time;
     if (measured) {
         conclude(judging, &apart, costing);

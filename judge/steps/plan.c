@@ -4,6 +4,8 @@
 
 // The emulator runs this many cases whatever they cost.
 #define LEAST_CASES 2
+// For the extra cases together, as a share of what the large case may take.
+#define EXTRA_EFFORT 0.5
 
 void plan_free(struct plan *plan)
 {
@@ -61,16 +63,38 @@ void plan_one_case(struct judging *judging, double usual_cost, double most_cost,
     }
 }
 
+static void add_extra_cases(const struct problem *problem, struct plan *plan)
+{
+    double left = EXTRA_EFFORT;
+    for (size_t i = 0; i < plan->left_out_count; i++) {
+        const struct problem_case *candidate = plan->left_out[i];
+        double effort = cost_cases_effort(problem, candidate);
+        if (candidate->kind != CASE_RANKED && effort <= left) {
+            left -= effort;
+            plan->cases[plan->count + plan->extra_count++] = candidate;
+        }
+    }
+}
+
 void plan_cost(const struct judging *judging, struct plan *plan)
 {
+    const struct problem *problem = judging->job->problem;
+    struct cost_cases *costed = &plan->costed;
     plan->has_cost = judging->judge->device.emulated && !judging->job->skips_cost &&
-                     cost_cases_choose(judging->job->problem, &plan->costed);
-    if (plan->has_cost) {
-        plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.counted;
+                     cost_cases_choose(problem, costed);
+    if (!plan->has_cost) {
+        return;
+    }
+    if (judging->judge->hurried) {
         for (int i = 0; i < LARGE_CASES; i++) {
-            plan->costed.large[i] =
-                plan->costed.large[judging->judge->hurried ? LARGE_CASES - 1 : i];
-            plan->cases[plan->count + plan->cost_case_count++] = &plan->costed.large[i];
+            costed->large[i] = costed->large[LARGE_CASES - 1];
         }
+    } else {
+        add_extra_cases(problem, plan);
+    }
+    plan->later_count = plan->extra_count;
+    plan->cases[plan->count + plan->later_count++] = &costed->counted;
+    for (int i = 0; i < LARGE_CASES; i++) {
+        plan->cases[plan->count + plan->later_count++] = &costed->large[i];
     }
 }

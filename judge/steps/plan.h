@@ -18,9 +18,11 @@ struct plan {
     struct problem_case single;
     bool has_cost;
     struct cost_cases costed;
-    size_t cost_case_count; // they follow the others in `cases`, and are not among `count`
-    const struct problem_case **left_out; // by the emulator
+    const struct problem_case **left_out; // by the emulator, in the problem's order
     size_t left_out_count;
+    // Those that are run with the cost follow the others in `cases`, and are not among `count`.
+    size_t extra_count; // left-out cases that take little time
+    size_t later_count; // those, and then `costed`
 };
 
 void plan_free(struct plan *plan);

@@ -32,7 +32,7 @@ static bool share_memory(struct judging *judging, const struct plan *plan, struc
     return judging_take_turn(judging, err) &&
            (result_is_decided(&judging->result) || judging->slot->staging_fd >= 0 ||
             (referee_reserve(judging->slot, judging->job->problem, plan->cases,
-                             plan->count + plan->cost_case_count, &judging->slot->staging_bytes,
+                             plan->count + plan->later_count, &judging->slot->staging_bytes,
                              &judging->slot->staging_fd, err) &&
              attach(judging, err)));
 }
@@ -139,7 +139,7 @@ void steps_accept(struct judging *judging, const struct plan *plan)
     if (plan->count == 1) {
         result_say(result, "Passed %s", plan->cases[0]->label);
     } else {
-        result_say(result, "Passed %zu cases", plan->count + (result->cost != NULL));
+        result_say(result, "Passed %zu cases", plan->count + judging->later_cases_passed);
     }
     if (judging->judge->device.emulated) {
         result_say(result, " on the emulator, which gives no time.");

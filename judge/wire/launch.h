@@ -1,6 +1,7 @@
 // What describes a kernel, a launch and a copy, as plain data that can cross between processes.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define KERNEL_MAX_PARAMETERS 512
@@ -29,6 +30,7 @@ struct region {
     uint64_t bytes;
     uint64_t margin_bytes;
     char name[64];
+    bool echoed; // its margins begin with copies of its own elements
 };
 
 // Makes a copy or a fill two-dimensional. Zeros for one run of bytes.

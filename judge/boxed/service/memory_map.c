@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "base/address_space.h"
 #include "base/memory.h"
 
 #define SCRATCH_BYTES (4 * GIB)
+#define ECHO_BYTES 256
 
 bool memory_map_init(struct memory_map *map, struct device *device, int host_shared_fd,
                      struct error *err)
@@ -36,10 +38,29 @@ static void forget_regions(struct memory_map *map)
     free(TAKE(map->regions));
 }
 
-// Each argument's margins hold a NaN of their own, so that copying one to another shows too.
-static uint32_t margin_word(size_t argument)
+// Each argument's margins hold a poison of their own, so that copying one to another shows too.
+static uint32_t margin_word(const struct memory_map *map, size_t argument)
 {
-    return (POISON_WORD & 0xFFFF0000) | (0xFF81 + argument);
+    return (map->poison & 0xFFFFFF00) | (0x81 + argument);
+}
+
+// A count or a search passes over poison, but not over an element that looks like the others.
+static size_t echo_bytes(const struct region *region)
+{
+    return region->echoed ? MIN(region->bytes, ECHO_BYTES) : 0;
+}
+
+static void fill_margins(struct memory_map *map, const struct region *region, uint32_t word)
+{
+    uint64_t start = region->address;
+    uint64_t end = start + region->bytes;
+    size_t echo = echo_bytes(region);
+    DEVICE_CALL(map->device, fill, start - region->margin_bytes, word, region->margin_bytes, NULL);
+    DEVICE_CALL(map->device, fill, end, word, region->margin_bytes, NULL);
+    if (echo) {
+        DEVICE_CALL(map->device, copy, start - echo, end - echo, echo, NULL);
+        DEVICE_CALL(map->device, copy, end, start, echo, NULL);
+    }
 }
 
 void memory_map_begin(struct memory_map *map, const struct round_setup *setup)
@@ -63,12 +84,8 @@ void memory_map_begin(struct memory_map *map, const struct round_setup *setup)
     }
     map->argument_count = setup->region_count;
     for (size_t i = 0; i < map->argument_count; i++) {
-        const struct region *region = &setup->regions[i];
-        map->arguments[i] = *region;
-        DEVICE_CALL(map->device, fill, region->address - region->margin_bytes, margin_word(i),
-                    region->margin_bytes, NULL);
-        DEVICE_CALL(map->device, fill, region->address + region->bytes, margin_word(i),
-                    region->margin_bytes, NULL);
+        map->arguments[i] = setup->regions[i];
+        fill_margins(map, &map->arguments[i], margin_word(map, i));
     }
     forget_regions(map);
 }
@@ -134,7 +151,7 @@ bool memory_map_is_observable(const struct memory_map *map)
 
 static struct region region_of(const struct pool_block *block)
 {
-    struct region region = {block->address, block->bytes, POOL_MARGIN_BYTES, ""};
+    struct region region = {block->address, block->bytes, POOL_MARGIN_BYTES, "", false};
     snprintf(region.name, sizeof region.name, "the %" PRIu64 " bytes %s", block->bytes,
              address_is_device(block->address) ? "from cudaMalloc" : "of managed or pinned memory");
     return region;
@@ -202,9 +219,10 @@ static size_t first_change(const uint8_t *copy, uint64_t address, size_t bytes, 
 static bool margins_damaged(struct memory_map *map, const struct region *region, uint32_t word,
                             char *message, size_t message_bytes)
 {
-    size_t bytes = region->margin_bytes;
-    uint64_t before = region->address - bytes;
-    uint64_t after = region->address + region->bytes;
+    size_t echo = echo_bytes(region);
+    size_t bytes = region->margin_bytes - echo;
+    uint64_t before = region->address - region->margin_bytes;
+    uint64_t after = region->address + region->bytes + echo;
     uint8_t *copy = (uint8_t *)map->transfer;
     DEVICE_CALL(map->device, copy, (uintptr_t)copy, after, bytes, NULL);
     DEVICE_CALL(map->device, copy, (uintptr_t)copy + bytes, before, bytes, NULL);
@@ -218,12 +236,12 @@ static bool margins_damaged(struct memory_map *map, const struct region *region,
                  "Your code wrote past the end of %s: at byte %" PRIu64 ", where it has %" PRIu64
                  ". A grid is usually a little larger than the data, so compare each index with "
                  "the size before writing.",
-                 region->name, region->bytes + past, region->bytes);
+                 region->name, region->bytes + echo + past, region->bytes);
     } else if (ahead < bytes) {
         snprintf(message, message_bytes,
                  "Your code wrote %zu bytes before the start of %s. Look for an index that can be "
                  "negative.",
-                 bytes - ahead, region->name);
+                 bytes + echo - ahead, region->name);
     }
     return past < bytes || ahead < bytes;
 }
@@ -231,7 +249,7 @@ static bool margins_damaged(struct memory_map *map, const struct region *region,
 bool memory_map_find_damage(struct memory_map *map, char *message, size_t message_bytes)
 {
     for (size_t i = 0; i < map->argument_count; i++) {
-        if (margins_damaged(map, &map->arguments[i], margin_word(i), message, message_bytes)) {
+        if (margins_damaged(map, &map->arguments[i], margin_word(map, i), message, message_bytes)) {
             return true;
         }
     }
