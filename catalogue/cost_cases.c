@@ -16,11 +16,13 @@
 #define LARGE_COST_PER_ELEMENT 8
 #define LARGE_MAX_BYTES 1e9
 #define LARGE_STEP 8
+// A smaller one must still show how a grid grows beyond the counted case.
+#define LARGE_TIMES_COUNTED 3
 
 // Moves to the next smaller sizes. False, with *chosen unchanged, if there are none.
 static bool shrink(const struct problem *problem, struct problem_case *chosen)
 {
-    struct problem_case smaller = problem_case_within(problem, chosen->cost - 1);
+    struct problem_case smaller = problem_case_within(problem, nextafter(chosen->cost, 0));
     if (smaller.kind == CASE_EXAMPLE) {
         return false;
     }
@@ -72,11 +74,13 @@ bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases)
     struct problem_case large = *problem_first_ranked(problem);
     double budget = 1;
     for (int i = 0; i < LARGE_CASES; i++) {
-        while (large.cost > cases->counted.cost && cost_cases_effort(problem, &large) > budget &&
-               shrink(problem, &large)) {
+        double least_cost = (i ? LARGE_TIMES_COUNTED : 1) * cases->counted.cost;
+        for (struct problem_case next = large; cost_cases_effort(problem, &large) > budget &&
+                                               shrink(problem, &next) && next.cost >= least_cost;) {
+            large = next;
         }
         cases->large[i] = large;
         budget /= LARGE_STEP;
     }
-    return cases->counted.kind != CASE_EXAMPLE && cost_cases_effort(problem, &cases->counted) <= 1;
+    return cases->counted.kind != CASE_EXAMPLE && cost_cases_effort(problem, &cases->large[0]) <= 1;
 }

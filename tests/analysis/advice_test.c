@@ -79,26 +79,17 @@ static void a_hazard_leaves_the_verdict_alone(void **state)
     assert_advice(result, fenced, "hazard", "partial[t] +=", "__syncwarp()");
 }
 
+// These have no gathers or other access that is uncoalesced by nature.
 static void tuned_solutions_get_no_advice(void **state)
 {
-    struct catalogue catalogue = {0};
-    struct error err;
-    assert_ok(catalogue_load(NULL, &catalogue, &err), err);
-    int analysed = 0;
-    for (size_t i = 0; i < catalogue.count; i++) {
-        const struct problem *problem = catalogue.problems[i];
-        for (size_t k = 0; k < problem->solution_count; k++) {
-            if (strcmp(problem->solutions[k].name, "tuned") == 0) {
-                AUTO_FREE char *source = read_solution(problem->slug, "tuned");
-                AUTO_JSON cJSON *result = analyse(state, problem->slug, source, "accepted");
-                AUTO_FREE char *advice = json_print(json_member(result, "advice"));
-                assert_string_equal(advice, "[]");
-                analysed++;
-            }
-        }
+    static const char *const slugs[] = {"gemm-fp16", "histogram", "matmul",    "prefix-sum",
+                                        "softmax",   "sum",       "transpose", "vector-add"};
+    for (size_t i = 0; i < ARRAY_COUNT(slugs); i++) {
+        AUTO_FREE char *source = read_solution(slugs[i], "tuned");
+        AUTO_JSON cJSON *result = analyse(state, slugs[i], source, "accepted");
+        AUTO_FREE char *advice = json_print(json_member(result, "advice"));
+        assert_string_equal(advice, "[]");
     }
-    catalogue_free(&catalogue);
-    assert_true(analysed >= 8);
 }
 
 // ptxas joins this kernel's 256 loads into 64. The figures are Nsight Compute's, from an H200.

@@ -10,7 +10,7 @@ constexpr int THREADS = 512, WARPS = THREADS / 32;
 constexpr int MAX_FEATURES = 1024;
 
 // Iteration ends when no coefficient's step, and no residual, exceeds this share of its magnitude.
-constexpr float LAST_STEP = 2e-4f, LAST_RESIDUAL = 2e-5f;
+constexpr float LAST_STEP = 1e-4f, LAST_RESIDUAL = 5e-6f;
 
 // In global memory, all zero at first.
 struct Totals {
