@@ -146,6 +146,13 @@ extern "C" __global__ void convert(array to, const double *from)
     }
 }
 
+extern "C" __global__ void widen(array from, double *to)
+{
+    EACH (i, from.elements) {
+        to[i] = load(from, i);
+    }
+}
+
 __device__ expected expected_at(const compare_task &task, uint64_t i)
 {
     return reinterpret_cast<const expected *>(task.expected)[i];

@@ -30,11 +30,16 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *sizes = NULL;
     AUTO_JUDGE struct judge *judge = NULL;
-    if (!local_read_problem(invocation, &problem, &sizes, err) ||
+    long seed = 0;
+    if (!invocation_number(invocation, "seed", 1, JOB_MAX_SEED, &seed, err) ||
+        !local_read_problem(invocation, &problem, &sizes, err) ||
         !local_open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }
-    struct job job = {.kind = sizes ? JOB_RUN : JOB_SUBMIT, .problem = problem, .sizes = sizes};
+    struct job job = {.kind = sizes ? JOB_RUN : JOB_SUBMIT,
+                      .problem = problem,
+                      .sizes = sizes,
+                      .seed = (uint64_t)seed};
     enum exit_status worst = EXIT_OK;
     for (int i = 1; i < invocation->operand_count; i++) {
         enum exit_status status = judge_file(invocation, judge, job, invocation->operands[i]);
@@ -52,6 +57,7 @@ const struct command command_judge = {
     .options = {OPTION_DEVICE,
                 OPTION_PROBLEMS,
                 OPTION_SIZES,
+                {"seed", "N", "draw the inputs that a result with this seed had"},
                 {"json", NULL, "print each result as a line of JSON"}},
     .run = run,
 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define SHOWN_VALUES 10
+
 void report_error(const struct error *err)
 {
     if (err->message[0]) {
@@ -39,6 +41,18 @@ static void report_cost(FILE *stream, const struct result_cost *cost)
     }
 }
 
+static void report_outputs(FILE *stream, const struct result_outputs *outputs)
+{
+    fprintf(stream, "With %s, it wrote:\n", outputs->case_name);
+    FOR_ITEMS (array, &outputs->arrays) {
+        fprintf(stream, "  %s =", array->name);
+        for (size_t i = 0; i < array->values.count && i < SHOWN_VALUES; i++) {
+            fprintf(stream, " %s", array->values.items[i]);
+        }
+        fputs(array->values.count > SHOWN_VALUES ? " ...\n" : "\n", stream);
+    }
+}
+
 void report_result(FILE *stream, const char *title, const struct result *result)
 {
     fprintf(stream, "%s%s%s  (%s)\n", title ?: "", title ? ": " : "", verdict_name(result->verdict),
@@ -49,6 +63,13 @@ void report_result(FILE *stream, const char *title, const struct result *result)
     }
     if (result->cost) {
         report_cost(stream, result->cost);
+    }
+    if (result->outputs) {
+        report_outputs(stream, result->outputs);
+    }
+    if (result->failure && result->has_seed) {
+        fprintf(stream, "To draw the same inputs again, give `warpjudge judge` --seed %lld.\n",
+                (long long)result->seed);
     }
     FOR_ITEMS (note, &result->notes) {
         report_paragraph(stream, "Note: ", *note);

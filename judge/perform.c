@@ -96,6 +96,9 @@ struct result slot_run_within(struct slot *slot, const struct job *job,
     judging_end_turn(&judging);
     fd_close(&slot->staging_fd);
     judging_add_times(&judging, start_ms);
+    if (judging.seeds_drawn) {
+        SET(&judging.result, seed, (int64_t)judging.seed);
+    }
     return judging.result;
 }
 

@@ -5,6 +5,9 @@
 #include "protocol/job_kind.h"
 #include "protocol/record.h"
 
+// So that JSON holds it exactly.
+#define JOB_MAX_SEED 999999999999999LL
+
 struct problem;
 
 struct job {

@@ -38,6 +38,10 @@ Result:
       type: number
       description: The largest error of any passing element, as a share of what it was allowed.
     failure: { $ref: Failure }
+    outputs: { $ref: Outputs }
+    seed:
+      type: integer
+      description: From which the inputs were drawn. `warpjudge judge --seed` draws them again.
     diagnostics: { type: array, items: { $ref: Diagnostic } }
     compiler_output: { type: string, description: "The compiler's own text, up to 16 KiB." }
     stdout:
@@ -159,6 +163,25 @@ Cases:
       description: The cases that are too large for the emulator.
       items: { type: string }
     groups: { $ref: CaseGroups }
+
+Outputs:
+  type: object
+  description: For run, what the code wrote in the case with a wrong answer, or else in the first.
+  required: [case, arrays]
+  properties:
+    case: { type: string }
+    arrays: { type: array, items: { $ref: OutputArray } }
+
+OutputArray:
+  type: object
+  required: [name, shape, values]
+  properties:
+    name: { type: string }
+    shape: { type: array, items: { type: integer } }
+    values:
+      type: array
+      description: The first 128 elements, as strings, because they may be NaN.
+      items: { type: string }
 
 CaseGroups:
   type: object

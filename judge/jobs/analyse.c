@@ -23,6 +23,8 @@ bool job_analyse(struct judging *judging, struct error *err)
 {
     AUTO_PLAN struct plan plan = {0};
     judging->analysed = true;
+    // An analysis is never ranked, and should come out the same each time.
+    judging->seed = judging->job->seed ?: 1;
     plan_one_case(judging, ANALYSIS_BUDGET, ANALYSIS_MOST_COST, &plan);
     plan_cost(judging, &plan);
     if (!steps_set_up(judging, &plan, err) || !steps_check(judging, &plan, err) ||

@@ -145,6 +145,13 @@ static bool check_answer(struct judging *judging, const struct round *round,
         !referee_rule(judging->slot, round, &ruling, err)) {
         return false;
     }
+    if (judging->job->kind == JOB_RUN &&
+        (judging->seeds_drawn == 1 || ruling.wrong_argument >= 0)) {
+        result_free(&(struct result){.outputs = TAKE(judging->result.outputs)});
+        if (!outputs_read(judging->slot, round, ENSURE(judging->result.outputs), err)) {
+            return false;
+        }
+    }
     if (ruling.wrong_argument >= 0 && outcome->refused_allocation[0]) {
         result_decide(&judging->result, VERDICT_MEMORY_LIMIT, "%s", outcome->refused_allocation);
     } else if (changed.argument >= 0) {

@@ -30,6 +30,10 @@ void round_pass_arguments(const struct round *round, struct call *call);
 MUST_USE bool round_call(struct judging *judging, struct call *call, struct call_outcome *outcome,
                          struct error *err);
 
+// In outputs.c. Fills a zeroed `outputs` from what the last call left in staging memory.
+MUST_USE bool outputs_read(struct slot *slot, const struct round *round,
+                           struct result_outputs *outputs, struct error *err);
+
 // What came of playing a wrong round again.
 enum passes {
     PASSES_NEVER,

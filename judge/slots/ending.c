@@ -29,6 +29,17 @@ static void explain_load_error(const char *error, struct call_outcome *outcome)
                         name);
         }
     }
+    if (strcmp(name, "main") == 0) {
+        call_decide(outcome, VERDICT_COMPILE_ERROR,
+                    "The playground runs a whole program, and this one has no main. Add `int "
+                    "main()`, and launch the kernel from it.");
+    }
+    if (text_starts_with(name, "__device_builtin_variable_")) {
+        call_decide(outcome, VERDICT_COMPILE_ERROR,
+                    "Host code uses %s, which only device code has. Declare the function "
+                    "`__global__ void`, and launch it: kernel<<<blocks, threads>>>(arguments).",
+                    strrchr(name, '_') + 1);
+    }
     bool driver = text_starts_with(name, "cu") && name[2] >= 'A' && name[2] <= 'Z';
     if (driver || text_starts_with(name, "cuda") || text_starts_with(name, "__cuda")) {
         call_decide(outcome, VERDICT_UNSUPPORTED,

@@ -11,7 +11,10 @@ struct judging judging_new(struct slot *slot, const struct job *job,
     struct job_time time = slot->judge->job_time;
     time.limit_ms *= 1 + job->extra_passes;
     time.host_limit_ms *= 1 + job->extra_passes;
+    uint64_t secret = 0;
+    randombytes_buf(&secret, sizeof secret);
     return (struct judging){.slot = slot,
+                            .seed = job->seed ?: 1 + secret % JOB_MAX_SEED,
                             .judge = slot->judge,
                             .job = job,
                             .observer = observer ? observer : &nobody,
@@ -40,19 +43,13 @@ void judging_free(struct judging *judging)
     result_free(&judging->result);
 }
 
-// A submission sees its inputs and so could work out a round's seed. Each is therefore drawn on its
-// own, and tells nothing about the next.
+// A submission sees its inputs and so could work out a round's seed. Each therefore comes from a
+// stream cipher, and tells nothing about the job's seed or the next round's.
 uint64_t judging_next_seed(struct judging *judging)
 {
+    const uint64_t key[randombytes_SEEDBYTES / 8] = {judging->seed, ++judging->seeds_drawn};
     uint64_t seed = 0;
-    judging->seeds_drawn++;
-    // An analysis is never ranked, and should come out the same each time.
-    if (judging->job->seed || judging->analysed) {
-        const uint64_t key[randombytes_SEEDBYTES / 8] = {judging->job->seed, judging->seeds_drawn};
-        randombytes_buf_deterministic(&seed, sizeof seed, (const unsigned char *)key);
-    } else {
-        randombytes_buf(&seed, sizeof seed);
-    }
+    randombytes_buf_deterministic(&seed, sizeof seed, (const unsigned char *)key);
     return seed;
 }
 

@@ -15,6 +15,7 @@ struct judging {
     const struct job_observer *observer; // never NULL
     struct service *executor;            // the slot's, unless the job is a rival in a comparison
     struct result result;
+    uint64_t seed; // secret until the job has ended
     uint64_t seeds_drawn;
     struct job_time time;
     int64_t waited_ms; // for turns

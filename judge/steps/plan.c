@@ -57,9 +57,8 @@ void plan_one_case(struct judging *judging, double usual_cost, double most_cost,
                       why.message);
     } else if (emulated && chosen->cost > most_cost) {
         result_decide(&judging->result, VERDICT_UNSUPPORTED,
-                      "%s is %.2g times as much work as the emulator takes on. Choose smaller "
-                      "sizes.",
-                      chosen->label, chosen->cost / most_cost);
+                      "%s is too much work for the emulator. Choose smaller sizes, such as %s.",
+                      chosen->label, problem_case_within(job->problem, most_cost).label);
     }
 }
 

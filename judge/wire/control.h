@@ -26,9 +26,10 @@ enum control_call {
     // The referee's.
     CONTROL_RESERVE, // `reserve`, in place of the last; the reply has the staging descriptor
     CONTROL_GENERATE,
-    CONTROL_UPLOAD, // `array`, with its values as doubles
-    CONTROL_COPY,   // `block`
-    CONTROL_FILL,   // `block`
+    CONTROL_UPLOAD,   // `array`, with its values as doubles
+    CONTROL_DOWNLOAD, // `array`, of up to DOWNLOAD_MAX_ELEMENTS; reply: `values`
+    CONTROL_COPY,     // `block`
+    CONTROL_FILL,     // `block`
     CONTROL_COMPARE,
     CONTROL_FIND_CHANGE, // `block`; reply: `comparison.first_wrong`, which counts bytes
     CONTROL_FORGE,
@@ -92,6 +93,8 @@ struct canary_reading {
     int64_t wall_ns;   // by the host's
 };
 
+#define DOWNLOAD_MAX_ELEMENTS 128
+
 struct control_reply {
     enum control_outcome outcome;
     enum verdict verdict;
@@ -103,6 +106,7 @@ struct control_reply {
         int version[3];
         uint64_t addresses[ROUND_MAX_REGIONS];
         struct comparison comparison;
+        double values[DOWNLOAD_MAX_ELEMENTS];
         struct peaks peaks;
         struct canary_reading canary;
     };

@@ -158,6 +158,22 @@ static const struct field result_failure_fields[] = {
 const struct record_type result_failure_type =
     RECORD_TYPE(struct result_failure, result_failure_fields);
 
+static const struct field result_output_array_fields[] = {
+    {"name", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_output_array, name)},
+    {"shape", FIELD_INTEGER, SHAPE_LIST, .offset = offsetof(struct result_output_array, shape)},
+    {"values", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_output_array, values)},
+};
+const struct record_type result_output_array_type =
+    RECORD_TYPE(struct result_output_array, result_output_array_fields);
+
+static const struct field result_outputs_fields[] = {
+    {"case", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_outputs, case_name)},
+    {"arrays", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result_outputs, arrays),
+     .record = &result_output_array_type},
+};
+const struct record_type result_outputs_type =
+    RECORD_TYPE(struct result_outputs, result_outputs_fields);
+
 const char *const severity_names[SEVERITY_COUNT] = {NULL, "error", "warning"};
 
 static const struct field result_diagnostic_fields[] = {
@@ -699,6 +715,10 @@ static const struct field result_fields[] = {
      .optional = true, .flag_offset = offsetof(struct result, has_tolerance_used)},
     {"failure", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, failure),
      .optional = true, .record = &result_failure_type},
+    {"outputs", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, outputs),
+     .optional = true, .record = &result_outputs_type},
+    {"seed", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result, seed), .optional = true,
+     .flag_offset = offsetof(struct result, has_seed)},
     {"diagnostics", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result, diagnostics),
      .optional = true, .flag_offset = offsetof(struct result, has_diagnostics),
      .record = &result_diagnostic_type},

@@ -175,6 +175,26 @@ struct result_failure {
 };
 extern const struct record_type result_failure_type;
 
+struct result_output_array {
+    const char *name;
+    struct integer_list shape;
+    // The first 128 elements, as strings, because they may be NaN.
+    struct text_list values;
+};
+extern const struct record_type result_output_array_type;
+
+struct result_output_array_list {
+    struct result_output_array *items;
+    size_t count;
+};
+
+// For run, what the code wrote in the case with a wrong answer, or else in the first.
+struct result_outputs {
+    const char *case_name;
+    struct result_output_array_list arrays;
+};
+extern const struct record_type result_outputs_type;
+
 // A message of the compiler about the source.
 struct result_diagnostic {
     // 0 if unknown, as is the column.
@@ -694,6 +714,9 @@ struct result {
     // The largest error of any passing element, as a share of what it was allowed.
     double tolerance_used;
     struct result_failure *failure;
+    struct result_outputs *outputs;
+    // From which the inputs were drawn. `warpjudge judge --seed` draws them again.
+    int64_t seed;
     struct result_diagnostic_list diagnostics;
     // The compiler's own text, up to 16 KiB.
     const char *compiler_output;
@@ -724,6 +747,7 @@ struct result {
     bool has_time_us;
     bool has_timings;
     bool has_tolerance_used;
+    bool has_seed;
     bool has_diagnostics;
     bool has_exit_code;
     bool has_advice;

@@ -89,6 +89,9 @@ static void old_idioms_and_missing_includes_come_with_a_fix(NO_STATE)
     } rows[] = {
         {"texture<float, 1> t;", "__ldg", "12"},
         {"cudaBindTexture(0, 0, p, 4);", "__ldg", "12"},
+        {"f0<<<1, 1>>>(p);", "__global__", "12"},
+        {"int i = 0 *p = 1 i++;", "semicolon", "12"},
+        {"*p = cudaDeviceProp().deviceOverlap;", "asyncEngineCount", "13"},
         {"half h;", "cuda_fp16.h", "12"},
         {"*p = FLT_MAX;", "cfloat", "12"},
         {"uint32_t u;", "cstdint", "12"},

@@ -66,7 +66,35 @@ static void program_without_main_is_a_compile_error(void **state)
 {
     AUTO_JSON cJSON *result = play(*state, "void solve() {}\n", NULL, NULL);
     assert_verdict(result, "compile_error");
-    assert_contains(json_string_or(result, "message", ""), "main");
+    assert_contains(json_string_or(result, "message", ""), "has no main");
+}
+
+static void run_shows_what_the_code_wrote(void **state)
+{
+    static const char source[] =
+        "__global__ void swap(float *a, int n) {\n"
+        "    for (int i = 0; i < n / 2; i++) {\n"
+        "        float t = a[i]; a[i] = a[n - 1 - i]; a[n - 1 - i] = t; } }\n"
+        "void solve(float *a, int N) { swap<<<1, 1>>>(a, N); }\n";
+    AUTO_JSON cJSON *result =
+        fixture_judge(*state, "reverse", source, (struct job){.kind = JOB_RUN}, NULL);
+    assert_verdict(result, "accepted");
+    AUTO_FREE char *outputs = json_print(json_member(result, "outputs"));
+    assert_string_equal(outputs, "{\"case\":\"N=5\",\"arrays\":[{\"name\":\"input\",\"shape\":[5],"
+                                 "\"values\":[\"5\",\"4\",\"3\",\"2\",\"1\"]}]}");
+}
+
+static void the_seed_of_a_result_draws_its_inputs_again(void **state)
+{
+    AUTO_FREE char *source = fixture_read("test-cases/transpose.square-only.wrong_answer.cu");
+    AUTO_JSON cJSON *sizes = cJSON_Parse("{\"rows\": 5, \"cols\": 3}");
+    struct job job = {.kind = JOB_RUN, .sizes = sizes};
+    AUTO_JSON cJSON *first = fixture_judge(*state, "transpose", source, job, NULL);
+    AUTO_JSON cJSON *fresh = fixture_judge(*state, "transpose", source, job, NULL);
+    job.seed = (uint64_t)json_integer(first, "seed");
+    AUTO_JSON cJSON *again = fixture_judge(*state, "transpose", source, job, NULL);
+    assert_true(cJSON_Compare(json_member(first, "outputs"), json_member(again, "outputs"), true));
+    assert_false(cJSON_Compare(json_member(first, "outputs"), json_member(fresh, "outputs"), true));
 }
 
 static int listen_on_loopback(int *port)
@@ -265,6 +293,8 @@ int main(void)
         cmocka_unit_test(host_and_device_output_keep_their_order),
         cmocka_unit_test(playground_examples_run),
         cmocka_unit_test(program_without_main_is_a_compile_error),
+        cmocka_unit_test(run_shows_what_the_code_wrote),
+        cmocka_unit_test(the_seed_of_a_result_draws_its_inputs_again),
         cmocka_unit_test(submission_cannot_read_write_or_connect),
         cmocka_unit_test(wrong_answer_is_located_and_mapped),
         cmocka_unit_test(run_checks_the_examples_and_is_not_ranked),

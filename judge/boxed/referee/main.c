@@ -146,6 +146,17 @@ static bool read_result(struct session *session, void *result, size_t bytes, str
     return true;
 }
 
+static bool download(struct session *session, struct control_exchange *exchange, struct error *err)
+{
+    struct {
+        struct array from;
+        uint64_t to;
+    } parameters = {exchange->request.array, WORKSPACE_BASE};
+    BUG_UNLESS(parameters.from.elements <= DOWNLOAD_MAX_ELEMENTS);
+    return run(session, "widen", parameters.from.elements, &parameters, err) &&
+           read_result(session, exchange->reply.values, sizeof exchange->reply.values, err);
+}
+
 static bool compare(struct session *session, struct control_exchange *exchange, struct error *err)
 {
     struct device *device = session->device;
@@ -217,11 +228,12 @@ static bool canary(struct session *session, struct control_exchange *exchange, s
 int main(int argc, char **argv)
 {
     static control_handler *const own[CONTROL_CALL_COUNT] = {
-        [CONTROL_RESERVE] = reserve, [CONTROL_GENERATE] = generate,
-        [CONTROL_UPLOAD] = upload,   [CONTROL_COPY] = copy,
-        [CONTROL_FILL] = fill,       [CONTROL_COMPARE] = compare,
-        [CONTROL_FORGE] = forge,     [CONTROL_PEAKS] = peaks_measure,
-        [CONTROL_CANARY] = canary,   [CONTROL_FIND_CHANGE] = find_change,
+        [CONTROL_RESERVE] = reserve,   [CONTROL_GENERATE] = generate,
+        [CONTROL_UPLOAD] = upload,     [CONTROL_COPY] = copy,
+        [CONTROL_FILL] = fill,         [CONTROL_COMPARE] = compare,
+        [CONTROL_FORGE] = forge,       [CONTROL_PEAKS] = peaks_measure,
+        [CONTROL_CANARY] = canary,     [CONTROL_FIND_CHANGE] = find_change,
+        [CONTROL_DOWNLOAD] = download,
     };
     return service_run(argc, argv, own);
 }

@@ -15,6 +15,7 @@
 #define CUTLASS                                                                                    \
     "This judge lacks that CUTLASS header. Its operator can provide them, by setting "             \
     "WARPJUDGE_CUTLASS to a folder of CUTLASS."
+#define KERNEL "Only a kernel can be launched. Declare the function `__global__ void`."
 #define INCLUDE(header) "Add #include <" header ">."
 
 // The first row whose text the message holds counts.
@@ -55,6 +56,13 @@ static const struct {
     {"identifier " NAME(FLT_MAX), INCLUDE("cfloat")},
     {"identifier " NAME(printf), INCLUDE("cstdio")},
     {"identifier \"uint", INCLUDE("cstdint")},
+
+    {"a host function call cannot be configured", KERNEL},
+    {"a __device__ function call cannot be configured", KERNEL},
+    {"a __global__ function call must be configured",
+     "Launch a kernel with its grid and block: kernel<<<blocks, threads>>>(arguments)."},
+    {"expected a " NAME(;),
+     "A semicolon is missing before this point, most often at the end of the line before."},
 
     {"extended character", "This line holds a character that only looks like a space, a quote or "
                            "a dash, as text copied from a page often does. Type it again."},

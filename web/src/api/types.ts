@@ -1009,6 +1009,9 @@ export interface Result {
   /** The largest error of any passing element, as a share of what it was allowed. */
   tolerance_used?: number;
   failure?: Failure;
+  outputs?: Outputs;
+  /** From which the inputs were drawn. `warpjudge judge --seed` draws them again. */
+  seed?: number;
   diagnostics?: Diagnostic[];
   /** The compiler's own text, up to 16 KiB. */
   compiler_output?: string;
@@ -1126,6 +1129,19 @@ export interface Cases {
   /** The cases that are too large for the emulator. */
   left_out?: string[];
   groups?: CaseGroups;
+}
+
+/** For run, what the code wrote in the case with a wrong answer, or else in the first. */
+export interface Outputs {
+  case: string;
+  arrays: OutputArray[];
+}
+
+export interface OutputArray {
+  name: string;
+  shape: number[];
+  /** The first 128 elements, as strings, because they may be NaN. */
+  values: string[];
 }
 
 /** Only where every case was judged, as in a screen. The examples are in no group. */
