@@ -1,13 +1,14 @@
 #include "server/events/redaction.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <wctype.h>
+#include <unicase.h>
+#include <unistr.h>
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #define BLOCK 0x2588
 #define MOST_WORDS 12
@@ -28,7 +29,6 @@ struct text {
 };
 
 struct redaction {
-    locale_t locale; // or 0, where only ASCII has a case
     struct text words[MOST_WORDS];
     size_t word_count;
     size_t longest;
@@ -41,63 +41,39 @@ struct document {
     size_t work;
 };
 
-static struct unit unit_of(const struct redaction *redaction, uint32_t code)
+static struct text decode(const char *given)
 {
-    wint_t folded = redaction->locale ? towlower_l(code, redaction->locale) : towlower(code);
-    return (struct unit){.code = (uint16_t)code, .folded = (uint16_t)folded};
-}
-
-// The text is valid UTF-8, as all JSON that the site has taken is.
-static struct text decode(const struct redaction *redaction, const char *utf8)
-{
-    struct text text = {memory_new(strlen(utf8) + 1, sizeof *text.units), 0};
-    for (const unsigned char *at = (const unsigned char *)utf8; *at;) {
-        unsigned more = (*at >= 0xC0) + (*at >= 0xE0) + (*at >= 0xF0);
-        uint32_t code = *at++ & (more ? 0x3FU >> more : 0x7FU);
-        for (; more && *at; more--) {
-            code = code << 6 | (*at++ & 0x3FU);
-        }
-        if (code > 0xFFFF) {
-            text.units[text.count++] = unit_of(redaction, 0xD7C0 + (code >> 10));
-            code = 0xDC00 | (code & 0x3FF);
-        }
-        text.units[text.count++] = unit_of(redaction, code);
+    AUTO_FREE char *utf8 = text_from_bytes(given, strlen(given));
+    size_t with_nul = 0;
+    AUTO_FREE uint16_t *codes = u8_to_u16((const uint8_t *)utf8, strlen(utf8) + 1, NULL, &with_nul);
+    BUG_UNLESS(codes);
+    struct text text = {memory_new(with_nul, sizeof *text.units), with_nul - 1};
+    for (size_t i = 0; i < text.count; i++) {
+        text.units[i] = (struct unit){.code = codes[i], .folded = (uint16_t)uc_tolower(codes[i])};
     }
     return text;
 }
 
-static void put_code(struct buffer *utf8, uint32_t code)
-{
-    unsigned more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    unsigned char bytes[4] = {(unsigned char)((more ? 0xFF80U >> more : 0) | code >> 6 * more)};
-    for (unsigned i = 1; i <= more; i++) {
-        bytes[i] = (unsigned char)(0x80 | (code >> 6 * (more - i) & 0x3F));
-    }
-    buffer_append(utf8, bytes, more + 1);
-}
-
-// Makes the text the string's value, and frees it.
+// Makes the text the string's value, and frees it. An edit may have parted a surrogate pair, whose
+// halves are hidden together.
 static void store(struct text *text, cJSON *string)
 {
-    AUTO_BUFFER struct buffer utf8 = {0};
-    for (const struct unit *unit = text->units; unit < text->units + text->count; unit++) {
-        bool is_pair = (unit->code & 0xFC00) == 0xD800;
-        if (unit->hidden || (is_pair && unit[1].hidden)) {
-            for (int i = 0; i <= is_pair; i++) {
-                put_code(&utf8, BLOCK);
-            }
-        } else {
-            put_code(&utf8, is_pair ? (unit->code - 0xD7C0U) << 10 | (unit[1].code & 0x3FFU) : unit->code);
-        }
-        unit += is_pair;
+    AUTO_FREE uint16_t *codes = memory_new(text->count + 1, sizeof *codes);
+    for (size_t i = 0; i < text->count; i++) {
+        const struct unit *unit = &text->units[i];
+        int to_other_half = ((unit->code & 0xFC00) == 0xD800) - ((unit->code & 0xFC00) == 0xDC00);
+        codes[i] = unit->hidden || unit[to_other_half].hidden ? BLOCK : unit->code;
     }
-    cJSON_SetValuestring(string, buffer_text(&utf8));
+    size_t bytes = 0;
+    AUTO_FREE uint8_t *utf8 = u16_to_u8(codes, text->count + 1, NULL, &bytes);
+    BUG_UNLESS(utf8);
+    cJSON_SetValuestring(string, (const char *)utf8);
     free(TAKE(text->units));
 }
 
 static void add_word(struct redaction *redaction, const char *word)
 {
-    struct text text = decode(redaction, word);
+    struct text text = decode(word);
     bool is_initial = text.count == 0 || (text.count == 1 && text.units->code < 0x2E80);
     if (is_initial || redaction->word_count == MOST_WORDS) {
         free(text.units);
@@ -110,7 +86,6 @@ static void add_word(struct redaction *redaction, const char *word)
 struct redaction *redaction_new(const char *name, const char *email)
 {
     struct redaction *redaction = memory_new(1, sizeof *redaction);
-    redaction->locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", 0);
     add_word(redaction, email);
     AUTO_FREE char *words = string_format("%s %.*s", name, (int)strcspn(email, "@"), email);
     const char *marks = " \t\n,.-_+'\"()@";
@@ -128,9 +103,6 @@ void redaction_free(struct redaction **redaction)
     if (*redaction) {
         for (size_t i = 0; i < (*redaction)->word_count; i++) {
             free((*redaction)->words[i].units);
-        }
-        if ((*redaction)->locale) {
-            freelocale((*redaction)->locale);
         }
         free(TAKE(*redaction));
     }
@@ -190,7 +162,8 @@ static bool has_word_at(const struct document *document, size_t at, const struct
         }
     }
     return word->count >= LONG_WORD_LETTERS || !is_latin(word->units->folded) ||
-           (!is_latin(letter_at(document, at - 1)) && !is_latin(letter_at(document, at + word->count)));
+           (!is_latin(letter_at(document, at - 1)) &&
+            !is_latin(letter_at(document, at + word->count)));
 }
 
 // Hides the words that start from `from` to `to`.
@@ -199,10 +172,11 @@ static void hide(const struct redaction *redaction, struct document *document, s
 {
     struct scan scan = {0};
     for (size_t at = from; at <= to; at++) {
-        for (const struct text *word = redaction->words; word < redaction->words + redaction->word_count; word++) {
+        for (const struct text *word = redaction->words;
+             word < redaction->words + redaction->word_count; word++) {
             document->work++;
-            if (has_word_at(document, at, word) &&
-                (!is_code || word->count >= LONG_WORD_LETTERS || !is_in_code(document, &scan, at))) {
+            if (has_word_at(document, at, word) && (!is_code || word->count >= LONG_WORD_LETTERS ||
+                                                    !is_in_code(document, &scan, at))) {
                 for (size_t i = 0; i < word->count; i++) {
                     document->units[at + i]->hidden = true;
                 }
@@ -215,8 +189,10 @@ static void splice(struct document *document, size_t from, size_t to, const stru
 {
     size_t tail = document->count - to;
     size_t count = from + text->count + tail;
-    document->units = memory_resize(document->units, MAX(count, document->count) + 1, sizeof(struct unit *));
-    memmove(document->units + from + text->count, document->units + to, tail * sizeof(struct unit *));
+    document->units =
+        memory_resize(document->units, MAX(count, document->count) + 1, sizeof(struct unit *));
+    memmove(document->units + from + text->count, document->units + to,
+            tail * sizeof(struct unit *));
     for (size_t i = 0; i < text->count; i++) {
         document->units[from + i] = &text->units[i];
     }
@@ -226,7 +202,7 @@ static void splice(struct document *document, size_t from, size_t to, const stru
 
 static void redact_string(const struct redaction *redaction, cJSON *string, bool is_code)
 {
-    struct text text = decode(redaction, string->valuestring);
+    struct text text = decode(string->valuestring);
     struct document document = {0};
     splice(&document, 0, 0, &text);
     hide(redaction, &document, 0, document.count, is_code);
@@ -243,8 +219,9 @@ void redact_code(const struct redaction *redaction, cJSON *source)
 
 void redact_messages(const struct redaction *redaction, cJSON *json)
 {
-    const char *const keys[] = {"message", "compiler_output", "stdout", "output", "text", "fix",
-                                "disqualified_reason", "rejudged_reason"};
+    const char *const keys[] = {
+        "message", "compiler_output",     "stdout",         "output", "text",
+        "fix",     "disqualified_reason", "rejudged_reason"};
     for (cJSON *member = json->child; member; member = member->next) {
         bool is_said = cJSON_IsArray(json);
         for (size_t i = 0; member->string && i < ARRAY_COUNT(keys); i++) {
@@ -272,13 +249,14 @@ struct replay {
 static void insert(struct replay *replay, size_t from, size_t to, cJSON *string)
 {
     struct document *document = &replay->document;
-    struct insertion insertion = {decode(replay->redaction, string->valuestring), string};
+    struct insertion insertion = {decode(string->valuestring), string};
     buffer_append(&replay->insertions, &insertion, sizeof insertion);
     to = MIN(to, document->count);
     from = MIN(from, to);
     splice(document, from, to, &insertion.text);
     // An edit that opens a comment changes what all that follows it is.
-    size_t end = strpbrk(string->valuestring, "/*\"") ? document->count : from + insertion.text.count;
+    size_t end =
+        strpbrk(string->valuestring, "/*\"") ? document->count : from + insertion.text.count;
     hide(replay->redaction, document, from - MIN(from, replay->redaction->longest), end, true);
 }
 
@@ -293,7 +271,8 @@ static bool replay_batch(struct replay *replay, const cJSON *batch)
         if (replay->document.work > RECORDING_BUDGET) {
             return false;
         }
-        insert(replay, (size_t)json_integer(edit, "from"), (size_t)json_integer(edit, "to"), json_member(edit, "text"));
+        insert(replay, (size_t)json_integer(edit, "from"), (size_t)json_integer(edit, "to"),
+               json_member(edit, "text"));
     }
     return true;
 }
