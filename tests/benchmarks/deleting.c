@@ -49,7 +49,7 @@ static char *screen_script(void)
     return string_format(
         "INSERT INTO events (kind, created_ms) VALUES ('screen', 0);" NUMBERS
         "INSERT INTO users SELECT i, 'Candidate ' || i, '', 'candidate', 0, 0 FROM n;"
-        "INSERT INTO entrants (event_id, name) SELECT 1, name FROM users WHERE id ORDER BY id;"
+        "INSERT INTO entrants (event_id, name) SELECT 1, name FROM users WHERE id > 0 ORDER BY id;"
         "INSERT INTO members SELECT id, 1, id FROM entrants;"
         "INSERT INTO candidates (entrant_id, user_id, preview, created_ms, expires_ms)"
         " SELECT id, id, 0, 0, 0 FROM entrants;"

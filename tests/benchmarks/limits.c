@@ -41,7 +41,8 @@ static const char *const before_candidates[] = {
     "INSERT INTO events (kind, created_ms, title, description, device, starts_ms, ends_ms, scoring,"
     " access, team_size, penalty_minutes, revealed) VALUES ('contest', ?1, 'Upcoming', '',"
     " 'Benchmark GPU', ?1 + 7200000, ?1 + 9000000, 'speed', 'roster', 2, 20, 0)",
-    "INSERT INTO event_problems SELECT id, position, slug FROM events, asked",
+    "INSERT INTO event_problems (event_id, position, problem)"
+    " SELECT id, position, slug FROM events, asked",
     "INSERT INTO entrants (id, event_id, name) SELECT id, 1, name FROM users WHERE name GLOB 'p*'",
     "INSERT INTO members SELECT id, 1, id FROM entrants",
     UP_TO(100000) "INSERT INTO messages (event_id, entrant_id, created_ms, question)"

@@ -233,6 +233,11 @@ test("people found and join a team, and the organiser gives it time", async ({
   await button(olga, "Give time").click();
   await expect(olga.getByText("with 45 min extra")).toBeVisible();
   await expectSound(olga);
+  await olga.getByLabel("Team name").fill("Warp speed");
+  await button(olga, "Rename").click();
+  await propose(olga, "Move a member", { "To the team": "Solo" });
+  await expect(rows(olga, "Entrants")).toHaveText([/^Solo ada/, /^Warp speed grace45 min/]);
+  await expect(olga.locator("dialog[open]")).toHaveCount(1);
   await olga.keyboard.press("Escape");
   await control(olga, "End now");
   await expect(olga.getByText("Ended", { exact: true })).toBeVisible();

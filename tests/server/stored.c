@@ -77,6 +77,14 @@ static void fill_events(void)
     await(candidate, submit_with(candidate, "'problem':'" SECRET "'", "{}"));
     expect(200, candidate, "POST", "/candidate/finish", NULL);
     expect(201, RITA, "POST", "/candidates/3/notes", "{'text':'Good'}");
+    expect(204, OLGA, "PUT", "/candidates/3/decision", "{'decision':'advance'}");
+    const char *other = invite(2, "Otto");
+    expect(200, other, "POST", "/candidate/start", NULL);
+    submit_with(
+        other, "'problem':'" SECRET "'",
+        "{'result':{'verdict':'wrong_answer','cases':{'groups':{'small':{'passed':3,'total':4},"
+        "'edges':{'passed':0,'total':1},'large':{'passed':2,'total':2}}}}}");
+    expect(200, other, "POST", "/candidate/finish", NULL);
     drain();
     site_set_clock(NOW_MS);
     expect(200, OLGA, "POST", "/contests/1/reveal", NULL);
