@@ -1,20 +1,25 @@
 // An editor with its toolbar, and the pane for its results. A problem and the playground share it.
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { candidateSecret } from "../api";
 import { Icon, type IconName } from "../components/icon";
 import { Status } from "../components/labels";
+import { lazy } from "../components/lazy";
 import { Split } from "../components/split";
 import { ErrorNotice, Notice } from "../components/states";
 import { useAction } from "../lib/async";
 import type { Draft } from "../lib/draft";
 import type { Job } from "../lib/job";
-import { useSession } from "../lib/session";
+import { paths } from "../lib/router";
+import { useLapsedName, useSession } from "../lib/session";
 import { storageWorks } from "../lib/storage";
 import { useStore } from "../lib/store";
 import { JobPane } from "../result/pane";
 import { Editor, marksOf, type EditorHandle } from "./editor";
 import { download, readSource } from "./files";
 import { KeysDialog, useShortcuts, useVim } from "./shortcuts";
+
+const DraftsDialog = lazy(async () => (await import("./drafts")).DraftsDialog, null);
 
 interface Props {
   fileName: string;
@@ -42,6 +47,7 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
   const { fileName, draft } = props;
   const picker = useRef<HTMLInputElement>(null);
   const [showKeys, setShowKeys] = useState(false);
+  const [showDrafts, setShowDrafts] = useState(false);
   const saves = useStore(storageWorks);
   return (
     <div class="toolbar">
@@ -67,9 +73,11 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
         <Tool icon="upload" label="Open a file" onClick={() => picker.current?.click()} />
         <Tool icon="download" label="Download" onClick={() => download(fileName, draft.text)} />
         <Tool icon="reset" label="Start again" onClick={() => draft.replace(draft.starter)} />
+        {draft.history && <Tool icon="clock" label="Earlier drafts" onClick={() => setShowDrafts(true)} />}
         <Tool icon="keyboard" label="Keys" onClick={() => setShowKeys(true)} />
       </span>
       {props.actions}
+      {showDrafts && <DraftsDialog draft={draft} onClose={() => setShowDrafts(false)} />}
       {showKeys && <KeysDialog submits={!!props.onSubmit} onClose={() => setShowKeys(false)} />}
     </div>
   );
@@ -88,6 +96,18 @@ function Replaced({ draft: { text, replaced, replace, forgetReplaced } }: { draf
           Dismiss
         </button>
       </div>
+    </Notice>
+  );
+}
+
+function Lapsed() {
+  if (!useLapsedName() || candidateSecret.value) return null;
+  return (
+    <Notice tone="warn">
+      <p>
+        Your sign-in has ended, and your code is kept. <a href={paths.signIn()}>Sign in again</a> to
+        run it.
+      </p>
     </Notice>
   );
 }
@@ -127,6 +147,7 @@ export function Workbench(props: Props) {
         <Toolbar {...props} onFile={open} />
         {props.banner}
         <ErrorNotice error={opening.error} />
+        <Lapsed />
         <Replaced draft={draft} />
         <Editor
           label="Source"

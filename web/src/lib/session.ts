@@ -1,6 +1,16 @@
-import { session } from "../api";
+import { api, session } from "../api";
 import type { Session, User } from "../api/types";
+import { keep, useStored } from "./storage";
 import { useStore } from "./store";
+
+// Signing out removes it, which tells every tab that the sign-in did not just lapse.
+const SIGNED_IN = "signed-in";
+let lastName = "";
+
+session.subscribe(() => {
+  const name = session.value?.user?.name;
+  if (name) keep(SIGNED_IN, (lastName = name));
+});
 
 /** Pages are drawn only once there is a session. */
 export function useSession(): Session {
@@ -11,4 +21,15 @@ export function useSession(): Session {
 
 export function useUser(): User | undefined {
   return useSession().user;
+}
+
+/** Whose sign-in ended while this tab was open, without their signing out. Otherwise "". */
+export function useLapsedName(): string {
+  const [signedIn] = useStored(SIGNED_IN);
+  return !useUser() && signedIn === lastName ? lastName : "";
+}
+
+export async function signOut(): Promise<void> {
+  await api.signOut();
+  keep(SIGNED_IN, null);
 }
