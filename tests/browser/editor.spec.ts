@@ -1,4 +1,15 @@
-import { button, editor, enter, expect, signUp, test, write } from "./site";
+import {
+  PHONE,
+  button,
+  editor,
+  enter,
+  expect,
+  expectSound,
+  link,
+  signUp,
+  test,
+  write,
+} from "./site";
 
 const PROBLEM = "/problems/vector-add";
 
@@ -103,4 +114,64 @@ test("the editor completes CUDA, lets the keyboard out, and takes Vim keys", asy
   await expect(page.getByText("--NORMAL--")).toBeVisible();
   await editor(page).pressSequentially("0xx");
   await expect(editor(page)).toHaveText("shfl_down_sync");
+});
+
+test("work outlasts two track steps opened over it, and every draft is in the history", async ({
+  page,
+}) => {
+  const drafts = page.getByRole("list", { name: "Drafts" }).getByRole("button");
+  const first = `// my first try, long enough to be missed: ${"x".repeat(80)}`;
+  await signUp(page, "ada");
+  await page.goto("/problems/sum");
+  await write(page, first);
+  await write(page, "// my own sum");
+  for (const step of [0, 1]) {
+    await page.goto("/tracks/reductions");
+    await link(page, "Open in the editor").nth(step).click();
+    await expect(page).toHaveURL(/tab=code$/);
+  }
+  await button(page, "Bring it back").click();
+  await expect(editor(page)).toHaveText("// my own sum");
+  await expect(button(page, "Bring it back")).toBeHidden();
+
+  await page.setViewportSize(PHONE);
+  await button(page, "Earlier drafts").click();
+  await expect(drafts).toHaveText([/not edited/, /not edited/, /Your work/]);
+  await expect(button(page, "Close").locator("svg")).toBeVisible();
+  await expectSound(page);
+  await drafts.last().click();
+  await button(page, "Restore").click();
+  await expect(editor(page)).toHaveText(first);
+  await button(page, "Bring it back").click();
+  await expect(editor(page)).toHaveText("// my own sum");
+});
+
+test("when a sign-in ends, Submit keeps the code and asks to sign in", async ({
+  page,
+  context,
+  consoles,
+}) => {
+  consoles.allow(/status of 401/);
+  await signUp(page, "ada");
+  await page.goto(PROBLEM);
+  await write(page, "// Ada's draft");
+  await context.clearCookies();
+  await button(page, "Submit").click();
+  await expect(page.getByText("Your sign-in has ended")).toBeVisible();
+  await expect(editor(page)).toHaveText("// Ada's draft");
+
+  await write(page, "// and more");
+  await link(page, "Sign in again").click();
+  await enter(page, "ada");
+  await expect(editor(page)).toHaveText("// and more");
+
+  // Signing out is another matter, in whichever tab.
+  const second = await context.newPage();
+  await second.goto("/");
+  await button(second, "ada").click();
+  await button(second, "Sign out").click();
+  await expect(link(second, "Sign in")).toBeVisible();
+  await button(page, "Submit").click();
+  await expect(editor(page)).toContainText("void solve(");
+  await expect(page.getByText("Your sign-in has ended")).toBeHidden();
 });

@@ -73,7 +73,9 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
         <Tool icon="upload" label="Open a file" onClick={() => picker.current?.click()} />
         <Tool icon="download" label="Download" onClick={() => download(fileName, draft.text)} />
         <Tool icon="reset" label="Start again" onClick={() => draft.replace(draft.starter)} />
-        {draft.history && <Tool icon="clock" label="Earlier drafts" onClick={() => setShowDrafts(true)} />}
+        {draft.history && (
+          <Tool icon="clock" label="Earlier drafts" onClick={() => setShowDrafts(true)} />
+        )}
         <Tool icon="keyboard" label="Keys" onClick={() => setShowKeys(true)} />
       </span>
       {props.actions}
