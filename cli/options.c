@@ -53,6 +53,11 @@ bool invocation_parse(const struct command *command, int argc, char **argv,
             *help = true;
             return true;
         }
+        // In the middle of a word such as -I., getopt has not yet moved on to it.
+        if (found == '?' && optopt >= COMMAND_MAX_OPTIONS && optopt != 'h') {
+            return error_set(err, ERROR_INVALID, "-%c is not an option; see warpjudge %s --help",
+                             optopt, command->name);
+        }
         if (found == '?' || found == ':') {
             return error_set(err, ERROR_INVALID, "%s %s; see warpjudge %s --help", argv[optind - 1],
                              found == ':' ? "needs a value" : "is not an option", command->name);

@@ -33,6 +33,63 @@ static void judge_prints_a_line_for_each_file_and_exits_1_if_any_fails(NO_STATE)
     assert_string_equal(json_string_or(second, "verdict", ""), "accepted");
 }
 
+static void write_batch(void)
+{
+    copy_case("plain.accepted", "a.cu");
+    copy_case("drops-the-tail.wrong_answer", "b.cu");
+    shell(0, "mkdir in && mv a.cu b.cu in");
+    site_write("in/all.jsonl",
+               "{\"problem\": \"vector-add\", \"file\": \"a.cu\", \"sizes\": {\"N\": 9}}\r\n\r\n"
+               "{\"problem\": \"vector-add\", \"file\": \"b.cu\", \"id\": {\"try\": 2}}\r\n"
+               "{\"problem\": \"relu\", \"source\": \"no code\"}");
+}
+
+#define BATCH "warpjudge judge --manifest in/all.jsonl --device emulator "
+#define LINES_AND_VERDICTS " | sed -E 's/^..verdict...([a-z_]+).*\"line\":([0-9]+).*/\\2 \\1/'"
+
+static void a_manifest_is_judged_in_parallel_and_printed_in_order(NO_STATE)
+{
+    write_batch();
+    struct outcome all = shell(1, BATCH "--slots 3 --json >out");
+    assert_contains(all.err, "Judged 3 of 3");
+    assert_contains(all.err, "33.3%  accepted");
+    assert_string_equal(shell(0, "cat out" LINES_AND_VERDICTS).out,
+                        "1 accepted\n3 wrong_answer\n4 compile_error\n");
+    assert_at(shell(0, "sed -n 2p out").json, "id.try", "2");
+}
+
+static void a_batch_goes_on_from_its_results_file(NO_STATE)
+{
+    write_batch();
+    shell(0, "mv in/b.cu .");
+    assert_contains(shell(2, BATCH "--results out").err, "b.cu: no such file");
+    shell(0, "mv b.cu in && cp out before && rm in/a.cu && printf '{\"verdict\":\"wro' >>out");
+    assert_contains(shell(1, BATCH "--results out").err, "2 of them in an earlier run");
+    shell(0, "head -n 2 out | cmp - before");
+    assert_string_equal(shell(0, "tail -n +3 out" LINES_AND_VERDICTS).out, "3 wrong_answer\n");
+
+    shell(0, "sed -i s/a.cu/c.cu/ in/all.jsonl && cp out before && printf notes >notes");
+    assert_trouble(BATCH "--results out", "line 1 of another manifest");
+    assert_trouble(BATCH "--results notes", "notes, result 1");
+    assert_trouble("flock out " BATCH "--results out", "another batch");
+    shell(0, "cmp out before && grep -x notes notes");
+}
+
+static void a_bad_manifest_is_refused_before_anything_is_judged(NO_STATE)
+{
+    static const char *const rows[][2] = {
+        {"[]", "expected an object"},
+        {"{\"problem\": \"relu\"}", "either \"file\" or \"source\""},
+        {"{\"problem\": \"rulu\", \"file\": \"a\"}", "no problem \"rulu\""},
+        {"{\"problem\": \"relu\", \"path\": \"a\"}", "\"path\" is not one of"},
+        {"{\"problem\": \"relu\", \"file\": \"a\", \"sizes\": {\"N\": 0}}", "line 2: N"},
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(rows); i++) {
+        site_write("m", text("{\"problem\": \"relu\", \"source\": \"\"}\n%s\n", rows[i][0]));
+        assert_trouble("warpjudge judge --manifest m", rows[i][1]);
+    }
+}
+
 static void judge_exits_2_where_it_cannot_judge(NO_STATE)
 {
     site_write("a.cu", "");
@@ -40,6 +97,8 @@ static void judge_exits_2_where_it_cannot_judge(NO_STATE)
     assert_trouble("warpjudge judge nothing a.cu", "nothing");
     assert_trouble("warpjudge judge vector-add a.cu --device abacus", "abacus");
     assert_trouble("warpjudge judge vector-add a.cu --fast", "--fast is not an option");
+    assert_trouble("warpjudge judge vector-add a.cu -I.", "-I is not an option");
+    assert_trouble("warpjudge judge vector-add a.cu a.cu --device abacus", "abacus");
     assert_trouble("warpjudge judge vector-add", "usage: warpjudge judge");
     assert_trouble("warpjudge jduge", "jduge");
 }
@@ -84,6 +143,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(judge_exits_0_for_an_accepted_file),
         FOLDER_TEST(judge_prints_a_line_for_each_file_and_exits_1_if_any_fails),
+        FOLDER_TEST(a_manifest_is_judged_in_parallel_and_printed_in_order),
+        FOLDER_TEST(a_batch_goes_on_from_its_results_file),
+        FOLDER_TEST(a_bad_manifest_is_refused_before_anything_is_judged),
         FOLDER_TEST(judge_exits_2_where_it_cannot_judge),
         FOLDER_TEST(cuda_without_a_gpu_is_trouble_and_never_the_emulator),
         FOLDER_TEST(play_gives_the_verdict_and_the_output),
