@@ -8,6 +8,8 @@ function(fuzz_target name)
 endfunction()
 
 fuzz_target(formula catalogue)
+fuzz_target(manifest catalogue)
+target_sources(test_fuzz_manifest PRIVATE ${PROJECT_SOURCE_DIR}/cli/manifest.c)
 fuzz_target(mutants mutation)
 fuzz_target(records protocol)
 fuzz_target(sheet server)
