@@ -9,7 +9,8 @@
 #include "judge/mutation/fingerprint.h"
 #include "judge/slots/build.h"
 
-// A mutant's calls together may take this long, and this many times as long as the original's.
+// At first a mutant's calls together may take this long, and this many times as long as the
+// original's.
 #define PATIENCE_MS 2000
 #define PATIENCE_FACTOR 3
 #define RETRIES 2
@@ -88,6 +89,21 @@ static bool submit(struct slot *slot, const struct job *job, int64_t limit_ms,
     }
     return result->verdict != VERDICT_JUDGE_ERROR ||
            error_set(err, ERROR_SYSTEM, "%s", result->message);
+}
+
+// A mutant that has passed a case may only be slow, or the host busy, and the short limit would
+// then hide a survivor.
+static bool submit_mutant(const struct mutation *mutation, struct slot *slot, const struct job *job,
+                          struct result *result, struct error *err)
+{
+    if (!submit(slot, job, mutation->limit_ms, result, err)) {
+        return false;
+    }
+    if (result->verdict != VERDICT_TIME_LIMIT || !result->cases || !result->cases->passed) {
+        return true;
+    }
+    result_free(result);
+    return submit(slot, job, INT64_MAX, result, err);
 }
 
 static bool prepare(struct mutation *mutation, struct slot *slot, struct error *err)
@@ -201,7 +217,7 @@ static bool try_next(struct mutation *mutation, struct slot *slot, struct error 
     if (judged) {
         pthread_mutex_unlock(&mutation->lock);
         AUTO_RESULT struct result result = {0};
-        ok = submit(slot, &job, mutation->limit_ms, &result, err);
+        ok = submit_mutant(mutation, slot, &job, &result, err);
         *judged = describe(mutation, mutant, &result);
         judged->source = judged->outcome == MUTANT_SURVIVED ? TAKE(source) : NULL;
         pthread_mutex_lock(&mutation->lock);

@@ -6,7 +6,7 @@
 
 enum mutant_outcome {
     MUTANT_REJECTED,
-    MUTANT_TIMED_OUT, // it took several times as long as the original
+    MUTANT_TIMED_OUT, // at a submission's limit, or sooner in the first case
     MUTANT_EXPLAINED, // accepted, and the package says why it is right
     MUTANT_SURVIVED,
     MUTANT_OUTCOME_COUNT,
