@@ -31,11 +31,15 @@ test("a problem's page loads under 300 KB, all of it from this server", async ({
   expect(files.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(300_000);
 });
 
-test("every statement and hint is typeset", async ({ page, request }) => {
+test("every statement and hint is typeset, and no formula is cut off at 1280 px", async ({
+  page,
+  request,
+}) => {
   const { problems } = (await (await request.get("/api/v1/problems")).json()) as {
     problems: { slug: string; title: string }[];
   };
   expect(problems.length).toBeGreaterThan(0);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.goto("/");
   await expect(link(page, "Vector addition")).toBeVisible();
   for (const { slug, title } of problems) {
@@ -48,6 +52,10 @@ test("every statement and hint is typeset", async ({ page, request }) => {
     expect(await page.locator(".bad-formula, .prose p:text('$')").allTextContents(), slug).toEqual(
       [],
     );
+    const cut = await page
+      .locator(".formula")
+      .evaluateAll((all) => all.filter((f) => f.scrollWidth > f.clientWidth + 1).length);
+    expect(cut, slug).toBe(0);
   }
 });
 

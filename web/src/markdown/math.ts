@@ -2,6 +2,7 @@
 import katex from "katex";
 import type MarkdownIt from "markdown-it";
 import type { StateBlock, StateInline } from "markdown-it";
+import { clausesOf } from "./breaks";
 
 const DISPLAY = /^\$\$((?:\\.|[^\\])+?)\$\$/s;
 // No space inside the dollars and no digit after them, so that "$5 or $6" stays text.
@@ -41,18 +42,21 @@ function readBlock(state: StateBlock, first: number, end: number, silent: boolea
   return false;
 }
 
+const typeset = (tex: string, displayMode: boolean) =>
+  katex.renderToString(tex, { output: "mathml", displayMode, strict: false });
+
+function display(tex: string): string {
+  const clauses = clausesOf(tex).map((terms) => terms.map((term) => typeset(term, true)).join(""));
+  return `<span class="formula" tabindex="0"><span>${clauses.join("</span><span>")}</span></span>`;
+}
+
 export function math(markdown: MarkdownIt): void {
   markdown.inline.ruler.after("escape", "math", readInline);
   markdown.block.ruler.before("fence", "math", readBlock, { alt: ["paragraph"] });
   markdown.renderer.rules.math = (tokens, index) => {
     const { content = "", block = false } = tokens[index] ?? {};
     try {
-      const html = katex.renderToString(content, {
-        output: "mathml",
-        displayMode: block,
-        strict: false,
-      });
-      return block ? `<span class="formula" tabindex="0">${html}</span>` : html;
+      return block ? display(content) : typeset(content, false);
     } catch {
       return `<code class="bad-formula">${markdown.utils.escapeHtml(content)}</code>`;
     }
