@@ -28,21 +28,21 @@ bool submission_facts(struct db *db, int64_t id, int64_t reader_id, struct submi
                       struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;
-    bool ok =
-        query_row(db,
-                  SQL("SELECT user_id, problem, " IS_RANKED " AS ranked, note IS NOT NULL AS published,"
-                      " EXISTS (SELECT 1 FROM solved WHERE solved.user_id = ?1"
-                      "         AND solved.problem = submissions.problem) AS solved, event_id,"
-                      " entrant_id IN (SELECT entrant_id FROM members WHERE user_id = ?1) AS team,"
-                      " event_id IN (SELECT event_id FROM staff WHERE user_id = ?1) AS staff"
-                      " FROM submissions LEFT JOIN entrants ON entrants.id = entrant_id"
-                      " WHERE submissions.id = ?2 AND original_id IS NULL",
-                      INTEGER(reader_id), INTEGER(id)),
-                  &row, err);
+    bool ok = query_row(
+        db,
+        SQL("SELECT user_id, problem, " IS_RANKED " AS ranked, note IS NOT NULL AS published,"
+            " EXISTS (SELECT 1 FROM solved WHERE solved.user_id = ?1"
+            "         AND solved.problem = submissions.problem) AS solved, event_id,"
+            " entrant_id IN (SELECT entrant_id FROM members WHERE user_id = ?1) AS team,"
+            " event_id IN (SELECT event_id FROM staff WHERE user_id = ?1) AS staff"
+            " FROM submissions LEFT JOIN entrants ON entrants.id = entrant_id"
+            " WHERE submissions.id = ?2 AND original_id IS NULL",
+            INTEGER(reader_id), INTEGER(id)),
+        &row, err);
     *facts = (struct submission_facts){json_integer(row, "user_id"),   json_integer(row, "ranked"),
                                        json_integer(row, "published"), json_integer(row, "solved"),
                                        json_integer(row, "event_id"),  json_integer(row, "team"),
-                                       json_integer(row, "staff"), ""};
+                                       json_integer(row, "staff"),     ""};
     snprintf(facts->problem, sizeof facts->problem, "%s", json_string_or(row, "problem", ""));
     return ok;
 }
@@ -75,8 +75,9 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
                          struct error *err)
 {
     if (!query_list(db,
-                    SQL("SELECT" SUMMARY_COLUMNS ", disqualified_reason, rejudged_reason" SUMMARY_TABLES
- "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
+                    SQL("SELECT" SUMMARY_COLUMNS
+                        ", disqualified_reason, rejudged_reason" SUMMARY_TABLES
+                        "WHERE user_id = ?1 AND (?2 IS NULL OR problem = ?2)"
                         " AND (?3 IS NULL OR kind = ?3) AND submissions.id < ?4"
                         " AND original_id IS NULL"
                         " ORDER BY submissions.id DESC LIMIT ?5 + 1",
@@ -91,6 +92,19 @@ bool submissions_history(struct db *db, const struct history_filter *filter, cJS
         cJSON_AddNumberToObject(into, "next_before", (double)json_integer(one_more, "id") + 1);
     }
     return true;
+}
+
+bool submission_of_source(struct db *db, int64_t user_id, const char *problem, const char *source,
+                          cJSON *into, struct error *err)
+{
+    return query_object(
+        db,
+        SQL("SELECT" SUMMARY_COLUMNS SUMMARY_TABLES
+            "JOIN submission_texts ON submission_id = submissions.id"
+            " WHERE user_id = ? AND problem = ? AND kind = 'submit' AND purpose = 'practice'"
+            " AND source = ? ORDER BY verdict IS 'accepted' DESC, submissions.id DESC LIMIT 1",
+            INTEGER(user_id), TEXT(problem), TEXT(source)),
+        into, "attempt", err);
 }
 
 bool submissions_unfinished(struct db *db, struct page page, cJSON *into, struct error *err)

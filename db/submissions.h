@@ -34,6 +34,10 @@ struct history_filter {
 // Adds `submissions`, newest first, and `next_before`.
 MUST_USE bool submissions_history(struct db *db, const struct history_filter *filter, cJSON *into,
                                   struct error *err);
+// Adds `attempt`, if the person has submitted this very source for practice: the latest that was
+// accepted, or else the latest.
+MUST_USE bool submission_of_source(struct db *db, int64_t user_id, const char *problem,
+                                   const char *source, cJSON *into, struct error *err);
 // Adds `total` and `submissions`: the unfinished ones, in the order of their turns.
 MUST_USE bool submissions_unfinished(struct db *db, struct page page, cJSON *into,
                                      struct error *err);

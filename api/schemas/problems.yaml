@@ -111,7 +111,10 @@ TrackStep:
     problem_title: { type: string }
     solution: { type: string, description: The name of a bundled solution. }
     source: { type: string, description: "That solution's; only from /tracks/{slug}." }
-    solved: { type: boolean }
+    solved: { type: boolean, description: The caller has solved its problem. }
+    attempt:
+      $ref: SubmissionSummary
+      description: The caller's latest submit of that solution, unchanged. An accepted one comes first.
 
 Track:
   type: object

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "db/boards.h"
+#include "db/submissions.h"
 #include "server/api/handlers.h"
 
 static bool fill_track(const struct request *request, cJSON *track, bool with_source,
@@ -10,11 +11,14 @@ static bool fill_track(const struct request *request, cJSON *track, bool with_so
     cJSON *steps = json_member(track, "steps");
     for (cJSON *step = steps->child, *next = NULL; step; step = next) {
         const char *slug = json_string_or(step, "problem", "");
+        const char *source = json_string_or(step, "source", NULL);
         bool solved = false;
         bool is_open = false;
         bool in_contest = false;
         if ((with_source && !request_problem_is_in_contest(request, slug, &in_contest, err)) ||
             !problem_is_solved(request->db, slug, request->caller.id, &solved, err) ||
+            (source && request->caller.id &&
+             !submission_of_source(request->db, request->caller.id, slug, source, step, err)) ||
             !request_problem_is_open(request, slug, &is_open, err)) {
             return false;
         }

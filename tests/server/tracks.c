@@ -55,12 +55,27 @@ static void bundled_track_shows_source_and_progress(NO_STATE)
     expect(404, NULL, "GET", "/tracks/nope", NULL);
 }
 
+static void step_has_the_callers_submission_of_its_source(NO_STATE)
+{
+    const char *ada = sign_up("ada");
+    const char *grace = sign_up("grace");
+    solve(ada, "");
+    assert_at(get(ada, "/tracks"), "tracks.0.steps.0.attempt", "absent");
+    const char *source = at(get(NULL, "/tracks/first-kernels"), "steps.0.source");
+    const char *id = at(post_file(ada, source), "id");
+    assert_at(get(ada, "/tracks"), "tracks.0.steps.0.attempt.id", id);
+    assert_at(get(ada, "/tracks/first-kernels"), "steps.0.attempt.id", id);
+    assert_at(get(grace, "/tracks"), "tracks.0.steps.0.attempt", "absent");
+    assert_at(get(NULL, "/tracks"), "tracks.0.steps.0.attempt", "absent");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(ladder_becomes_steps_in_the_order_of_its_rungs),
         FOLDER_TEST(missing_problem_is_skipped_and_missing_solution_is_named),
         SITE_TEST(bundled_track_shows_source_and_progress),
+        SITE_TEST(step_has_the_callers_submission_of_its_source),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -970,7 +970,10 @@ export interface TrackStep {
   solution?: string;
   /** That solution's; only from /tracks/{slug}. */
   source?: string;
+  /** The caller has solved its problem. */
   solved: boolean;
+  /** The caller's latest submit of that solution, unchanged. An accepted one comes first. */
+  attempt?: SubmissionSummary;
 }
 
 export interface Track {
