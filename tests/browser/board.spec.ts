@@ -68,7 +68,12 @@ test("a published solution opens to those who solve the problem, and an admin ca
   await signUp(page, "ada", server.setUpLink);
   await solve(page, `// Ada's own.\n${RIGHT}`);
   await link(page, "Full result").click();
-  await confirm(page, "Publish", { note });
+  await confirm(page, "Publish", { note: "One thread" });
+  await button(page, "Edit the note").click();
+  await expect(page.getByLabel("A note")).toHaveValue("One thread");
+  await page.getByLabel("A note").fill(note);
+  await button(page, "Save").click();
+  await expect(page.getByRole("blockquote")).toHaveText(note);
 
   await signUp(stranger, "grace");
   await stranger.goto(page.url());
@@ -78,7 +83,8 @@ test("a published solution opens to those who solve the problem, and an admin ca
   await expect(stranger.getByText(note)).toBeVisible();
   await link(stranger, "Read").click();
   await expect(editor(stranger)).toContainText("Ada's own.");
-  await expect(button(stranger, "Inspect")).toBeVisible();
+  await expect(editor(stranger)).toBeInViewport();
+  await expect(button(stranger, "Why?")).toBeVisible();
   await expectSound(stranger);
 
   await page.goto("/problems/vector-add?tab=board");
@@ -86,7 +92,7 @@ test("a published solution opens to those who solve the problem, and an admin ca
   await rows(page, "Leaderboard").last().getByRole("link", { name: "#" }).click();
   // An admin reads private source, but no job of theirs keeps a copy.
   await expect(editor(page)).toBeVisible();
-  await expect(button(page, "Inspect")).toHaveCount(0);
+  await expect(button(page, "Why?")).toHaveCount(0);
   await confirm(page, "Disqualify", { Reason: "Copied from Ada." });
   await stranger.goto(page.url());
   await expect(result(stranger)).toContainText("Copied from Ada.");

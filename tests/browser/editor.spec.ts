@@ -175,3 +175,24 @@ test("when a sign-in ends, Submit keeps the code and asks to sign in", async ({
   await expect(editor(page)).toContainText("void solve(");
   await expect(page.getByText("Your sign-in has ended")).toBeHidden();
 });
+
+test("histories of drafts leave room for the draft, and the longest unused goes", async ({
+  page,
+}) => {
+  await page.goto(PROBLEM);
+  await page.evaluate(() => {
+    for (const age of [1, 2, 3, 4, 5, 6]) {
+      const history = [{ text: "x".repeat(280_000), replaced_ms: 100 - age, copy: false }];
+      localStorage.setItem(`warpjudge:drafts::other-${age}`, JSON.stringify(history));
+    }
+  });
+  await write(page, "// mine");
+  await button(page, "Start again").click();
+  const keys = await page.evaluate(() => Object.keys(localStorage));
+  expect(
+    keys
+      .flatMap((key) => /drafts::(.*)/.exec(key)?.[1] ?? [])
+      .sort()
+      .join(" "),
+  ).toBe("other-1 other-2 other-3 other-4 other-5 vector-add");
+});

@@ -15,11 +15,10 @@ test("a finished submission can be inspected, and its lines lead to their PTX", 
 }) => {
   await solve(page);
   await link(page, "Full result").click();
-  await button(page, "Inspect").click();
+  await button(page, "Why?").click();
+  await page.getByText("What did the compiler make of it?").click();
   await expect(rows(page, "Kernels")).toHaveCount(1, { timeout: 180_000 });
-  await expect(panel(page, "Explanation")).toContainText(
-    "The timeline and the roofline need a GPU",
-  );
+  await expect(panel(page, "Why?")).toContainText("The timeline and the roofline need a GPU");
   await expect(panel(page, "Occupancy")).toContainText("64 of 64 warps");
   // A toolkit that has nvdisasm shows the SASS first.
   if (await button(page, "SASS").isVisible()) await button(page, "PTX").click();

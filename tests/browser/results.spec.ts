@@ -104,7 +104,7 @@ test("a submission that never ends is followed across a reload, and cancelled", 
   await expectVerdict(page, "Cancelled");
 });
 
-test("Analyse gives advice on a line, and heats that line in the gutter", async ({ page }) => {
+test("Why? gives advice on a line, and heats that line in the gutter", async ({ page }) => {
   await page.goto("/problems/transpose");
   await write(
     page,
@@ -113,11 +113,16 @@ test("Analyse gives advice on a line, and heats that line in the gutter", async 
       "utf8",
     ),
   );
+  await judge(page, () => button(page, "Submit").click(), "Accepted");
   await button(page, "Why?").click();
-  await judge(page, () => button(page, "Analyse").click(), "Passed");
   const advice = page.getByRole("list", { name: "Advice" });
-  await expect(advice.getByRole("listitem")).toHaveText([/Bank conflicts .* 32 times/]);
-  await expect(page.getByText("Not a time; lower is better")).toBeVisible();
+  await expect(advice.getByRole("listitem")).toHaveText([/Bank conflicts .* 32 times/], {
+    timeout: 180_000,
+  });
+  await expect(advice).toBeInViewport();
+  // Only what a site with no GPU can answer.
+  await expect(page.locator(".question summary")).toHaveText([/compiler/]);
+  await expect(page.getByText("lower is better")).toBeVisible();
   await expect(page.getByRole("table", { name: "modelled cost" })).toContainText("shared memory");
   await advice.getByRole("button").click();
   await expect(page.locator(".cm-activeLine")).toContainText("tile[x][y]");

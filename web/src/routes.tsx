@@ -3,7 +3,8 @@ import { lazy } from "./components/lazy";
 import { Page } from "./components/page";
 import { Empty } from "./components/states";
 import { matchPath } from "./lib/router";
-import { ProblemsPage } from "./pages/problems";
+
+const ProblemsPage = lazy(async () => (await import("./pages/problems")).ProblemsPage);
 
 // Each page takes its pattern's parameters as properties.
 const ROUTES: Record<string, ComponentType<never>> = {

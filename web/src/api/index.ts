@@ -1,5 +1,5 @@
 // Every call to the server.
-import { stored } from "../lib/storage";
+import { keep, stored } from "../lib/storage";
 import { Store } from "../lib/store";
 import type * as T from "./types";
 
@@ -122,6 +122,10 @@ function listen(id: number, { lost, ...listeners }: Listeners): () => void {
   return () => stream.close();
 }
 
+/** The name of whoever last signed in here, until they sign out. Every tab sees it go. */
+export const SIGNED_IN = "signed-in";
+const leave = () => refreshSession().then(() => keep(SIGNED_IN, null));
+
 const page = (offset: number) => ({ offset, limit: PAGE_ROWS });
 
 export const api = {
@@ -129,14 +133,13 @@ export const api = {
     call<T.User>("POST", url`/users`, { name, password, invite }),
   signIn: async (name: string, password: string) =>
     session.set(await call<T.Session>("POST", url`/session`, { name, password })),
-  signOut: () => call("DELETE", url`/session`).then(refreshSession),
+  signOut: () => call("DELETE", url`/session`).then(leave),
   resetPassword: (code: string, password: string) =>
     call<T.User>("POST", url`/password-resets`, { code, password }),
 
   changePassword: (password: string, new_password: string) =>
     call("PUT", url`/account/password`, { password, new_password }),
-  deleteAccount: (password: string) =>
-    call("DELETE", url`/account`, { password }).then(refreshSession),
+  deleteAccount: (password: string) => call("DELETE", url`/account`, { password }).then(leave),
   storage: () => get<T.OwnStorage>(url`/account/storage`),
   deleteStored: (part: T.StoragePart) => call("DELETE", url`/account/storage/${part}`),
   exportAddress: url`/account/export`,

@@ -114,13 +114,15 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
 }
 
 /** A button whose action is confirmed, and perhaps given details, in a dialog. */
-export function ConfirmButton(props: FormProps & { title: string; primary?: boolean }) {
+export function ConfirmButton(
+  props: FormProps & { title: string; label?: string; primary?: boolean },
+) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
     <>
       <button class={props.primary ? "primary" : undefined} onClick={() => setOpen(true)}>
-        {props.action}
+        {props.label ?? props.action}
       </button>
       {open && (
         <Dialog title={props.title} onClose={close}>

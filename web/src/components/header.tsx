@@ -1,8 +1,9 @@
+import { api } from "../api";
 import type { Judge, User } from "../api/types";
 import { useAction } from "../lib/async";
 import { darkTheme, toggleTheme } from "../lib/media";
 import { address, paths } from "../lib/router";
-import { signOut, useSession } from "../lib/session";
+import { useSession } from "../lib/session";
 import { useStore } from "../lib/store";
 import { Icon } from "./icon";
 import { Device, Status } from "./labels";
@@ -50,7 +51,7 @@ function UserMenu({ user }: { user: User }) {
         <a href="/account">Account</a>
         {user.role !== "member" && <a href="/screens">Screens</a>}
         {user.role === "admin" && <a href="/admin">Admin</a>}
-        <button onClick={() => run(signOut)}>Sign out</button>
+        <button onClick={() => run(api.signOut)}>Sign out</button>
         <ErrorNotice error={error} />
       </div>
     </>

@@ -3,6 +3,7 @@ import { api } from "../api";
 import type { SubmissionSummary } from "../api/types";
 import { useResource } from "../lib/async";
 import { navigate, paths } from "../lib/router";
+import { useSession } from "../lib/session";
 import { Device, KINDS, SubmissionLink, VerdictLabel, When } from "./labels";
 import { Score } from "./placing";
 import { Empty, Loaded } from "./states";
@@ -40,6 +41,7 @@ export function HistoryTable({ filter }: { filter: Filter }) {
   const [cursors, setCursors] = useState<number[]>([]);
   const [ticked, setTicked] = useState<number[]>([]);
   const history = useResource(api.history, { ...filter, before: cursors.at(-1) });
+  const gpu = useSession().site.judges.some(({ backend }) => backend === "cuda");
   const compare = () => navigate(paths.diff(Math.min(...ticked), Math.max(...ticked)));
   const tick = ({ id }: SubmissionSummary) => (
     <input
@@ -83,7 +85,7 @@ export function HistoryTable({ filter }: { filter: Filter }) {
                 Compare
               </button>
               <span class="muted grow">
-                Tick two to see what changed, and time them side by side.
+                Tick two to see what changed{gpu && ", and time them side by side"}.
               </span>
               {cursors.length > 0 && (
                 <button onClick={() => setCursors(cursors.slice(0, -1))}>Newer</button>

@@ -1,4 +1,4 @@
-// The drafts that this one has replaced, each shown against it.
+// The drafts that this one has replaced.
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/form";
 import { When } from "../components/labels";
@@ -6,8 +6,8 @@ import { Empty } from "../components/states";
 import type { Draft } from "../lib/draft";
 import { plural } from "../lib/format";
 import { adoptStyles } from "../lib/styles";
-import { Diff } from "./diff";
 import styles from "./drafts.lazy.css";
+import { Editor } from "./editor";
 
 adoptStyles(styles);
 
@@ -32,7 +32,7 @@ export function DraftsDialog({ draft, onClose }: { draft: Draft; onClose: () => 
               </li>
             ))}
           </ul>
-          <Diff before={draft.text} after={chosen.text} unified />
+          <Editor key={at} label="Earlier draft" value={chosen.text} />
           <div class="row">
             <button
               class="primary"
@@ -43,9 +43,7 @@ export function DraftsDialog({ draft, onClose }: { draft: Draft; onClose: () => 
             >
               Restore
             </button>
-            <span class="muted grow">
-              Restoring makes the changes shown. Your present draft joins this list.
-            </span>
+            <span class="muted grow">Your present draft joins this list.</span>
           </div>
         </div>
       ) : (

@@ -7,6 +7,7 @@ import { Status } from "../components/labels";
 import { lazy } from "../components/lazy";
 import { Split } from "../components/split";
 import { ErrorNotice, Notice } from "../components/states";
+import type { Explained } from "../explain/kinds";
 import { useAction } from "../lib/async";
 import type { Draft } from "../lib/draft";
 import type { Job } from "../lib/job";
@@ -31,6 +32,8 @@ interface Props {
   /** Stands between the toolbar and the editor. */
   banner?: ComponentChildren;
   direction: "row" | "column";
+  /** Its results offer Why? and what to do next. */
+  practice?: boolean;
   /** Fills the result's pane until there is a job. */
   children: ComponentChildren;
 }
@@ -122,12 +125,16 @@ export function Workbench(props: Props) {
   const opening = useAction();
   useShortcuts(props);
 
+  const [explained, setExplained] = useState<Explained>();
   const submission = job.followed.data;
   // Marks fit only the text that was judged. Once they are placed, the editor moves them with edits.
   const judged = useMemo(
-    () => (submission?.source === draft.text ? submission.result : undefined),
+    () =>
+      submission?.source === draft.text && submission.result
+        ? { ...submission.result, ...explained }
+        : undefined,
     // eslint-disable-next-line react-hooks/exhaustive-deps -- an edit must not place them again
-    [submission],
+    [submission, explained],
   );
   const marks = useMemo(() => marksOf(judged), [judged]);
 
@@ -161,7 +168,11 @@ export function Workbench(props: Props) {
           handle={editor}
         />
       </section>
-      <JobPane job={job} onLine={(line) => editor.current?.goToLine(line)}>
+      <JobPane
+        job={job}
+        onExplained={props.practice ? setExplained : undefined}
+        onLine={(line) => editor.current?.goToLine(line)}
+      >
         {props.children}
       </JobPane>
     </Split>

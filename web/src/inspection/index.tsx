@@ -127,8 +127,7 @@ function Findings({
       {roofline && <Summary roofline={roofline} />}
       {roofline && roofline.share < NEAR_THE_ROOF && !result.advice?.length && (
         <p class="muted">
-          Nothing stands out in its resources or its timeline. Analyse and Profile look inside the
-          kernels.
+          Nothing stands out in its resources or its timeline, so look inside the kernels.
         </p>
       )}
       {roofline && roofline.operations > 0 && roofline.bytes > 0 && (

@@ -3,11 +3,12 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useLapsedName, useUser } from "./session";
 import { spliceBetween } from "./splice";
-import { keep, stored, useStored } from "./storage";
+import { keep, stored, storedKeys, useStored } from "./storage";
 
 // All of a site's drafts share the browser's few megabytes.
 const HISTORY_DRAFTS = 20;
 const HISTORY_CHARACTERS = 300_000;
+const ALL_HISTORIES_CHARACTERS = 1_500_000;
 // An edit that removes this much, and most of the draft, counts as replacing it.
 const SWEEPING_CHARACTERS = 80;
 
@@ -39,6 +40,17 @@ function readHistory(key: string): EarlierDraft[] {
   }
 }
 
+// Histories must leave room for the drafts themselves, so those longest unused give way.
+function pruneHistories(): void {
+  const usedMs = (key: string) => readHistory(key)[0]?.replaced_ms ?? 0;
+  const keys = storedKeys().filter((key) => key.startsWith("drafts:"));
+  let room = ALL_HISTORIES_CHARACTERS;
+  for (const key of keys.sort((a, b) => usedMs(b) - usedMs(a))) {
+    room -= stored(key).value?.length ?? 0;
+    if (room < 0) keep(key, null);
+  }
+}
+
 // Past the limits, copies go first, and then the oldest work. The newest work always stays.
 function addToHistory(key: string, text: string, copy: boolean): void {
   const earlier = readHistory(key);
@@ -52,6 +64,7 @@ function addToHistory(key: string, text: string, copy: boolean): void {
     .sort((a, b) => Number(a.copy) - Number(b.copy))
     .filter(({ text }, at) => ((room -= text.length) >= 0 && at < HISTORY_DRAFTS) || at === 0);
   keep(key, JSON.stringify(all.filter((draft) => kept.includes(draft))));
+  pruneHistories();
 }
 
 export function useDraft(name: string, starter: string): Draft {

@@ -117,11 +117,14 @@ export interface Job<Request = JobRequest> {
   start: (request: Request) => void;
 }
 
-/** A page's latest job. Its id is in the address, so a reload picks it up again. */
-export function useJob(): Job<JobRequest | ComparisonRequest> {
+/**
+ * A page's latest job. Its id is in the address under `name`, so a reload picks it up again. A job
+ * about a submission gives that one's id as `after`, so that an older one's job is passed over.
+ */
+export function useJob(name = "result", after = 0): Job<JobRequest | ComparisonRequest> {
   const known = useUser() !== undefined || candidateSecret.value !== "";
-  const [idText, setId] = useQuery("result");
-  const id = known ? Number(idText) || 0 : 0;
+  const [idText, setId] = useQuery(name);
+  const id = known && Number(idText) > after ? Number(idText) : 0;
   const followed = useSubmission(id);
   const sender = useAction();
   // A request that got no answer may have arrived, so it keeps its key until one comes.

@@ -47,6 +47,7 @@ export const paths = {
     `${contest ? `/contests/${contest}` : ""}/problems/${segment(slug)}`,
   submission: (id: number | string) => `/submissions/${segment(id)}`,
   diff: (from: number, to: number) => `/submissions/${to}/diff/${from}`,
+  track: (slug: string) => `/tracks/${segment(slug)}`,
   profile: (name: string) => `/users/${segment(name)}`,
   signIn: () => `/sign-in?next=${segment(location.pathname + location.search)}`,
 };

@@ -1,10 +1,8 @@
-import { api, session } from "../api";
+import { SIGNED_IN, session } from "../api";
 import type { Session, User } from "../api/types";
 import { keep, useStored } from "./storage";
 import { useStore } from "./store";
 
-// Signing out removes it, which tells every tab that the sign-in did not just lapse.
-const SIGNED_IN = "signed-in";
 let lastName = "";
 
 session.subscribe(() => {
@@ -27,9 +25,4 @@ export function useUser(): User | undefined {
 export function useLapsedName(): string {
   const [signedIn] = useStored(SIGNED_IN);
   return !useUser() && signedIn === lastName ? lastName : "";
-}
-
-export async function signOut(): Promise<void> {
-  await api.signOut();
-  keep(SIGNED_IN, null);
 }

@@ -9,6 +9,7 @@ import { useResource } from "../lib/async";
 import { capitalised, count, plural } from "../lib/format";
 import { navigate, paths, useQuery } from "../lib/router";
 import { useUser } from "../lib/session";
+import { Start } from "./start";
 
 const hardness = ({ difficulty }: ProblemSummary) => DIFFICULTIES.indexOf(difficulty);
 const byTitle = (a: ProblemSummary, b: ProblemSummary) => a.title.localeCompare(b.title);
@@ -160,13 +161,20 @@ export function ProblemsPage() {
       title="Problems"
       lead={
         <>
-          Write a CUDA kernel; have it checked, timed and ranked. New to it?{" "}
-          <a href="/tracks">Follow a track</a>.
+          Write a CUDA kernel, and have it checked and ranked. <a href="/tracks">Tracks</a> put the
+          problems in order.
         </>
       }
       actions={user && list.data && <Overview problems={list.data.problems} />}
     >
-      <Loaded from={list}>{({ problems }) => <Catalogue problems={problems} />}</Loaded>
+      <Loaded from={list}>
+        {({ problems }) => (
+          <>
+            <Start problems={problems} />
+            <Catalogue problems={problems} />
+          </>
+        )}
+      </Loaded>
     </Page>
   );
 }

@@ -1,46 +1,62 @@
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { api, url } from "../api";
 import { eventsApi } from "../api/events";
 import type { Submission } from "../api/types";
-import { ConfirmButton, Field } from "../components/form";
+import { ConfirmButton, Field, type Fields } from "../components/form";
 import { KINDS, Person, When } from "../components/labels";
 import { Page } from "../components/page";
-import { Empty, ErrorNotice, Failed, Loading, Notice } from "../components/states";
+import { Score } from "../components/placing";
+import { Empty, Failed, Loading, Notice } from "../components/states";
 import { Editor, marksOf, type EditorHandle } from "../editor/editor";
-import { WhyGroup } from "../explain/choices";
+import type { Explained } from "../explain/kinds";
 import { useResource } from "../lib/async";
-import { useJob, useSubmission, type Followed, type Job } from "../lib/job";
+import { useSubmission, type Followed } from "../lib/job";
 import { navigate, paths } from "../lib/router";
 import { useUser } from "../lib/session";
-import type { OnLine } from "../result/failure";
 import { ResultView } from "../result/view";
 import { Download } from "../tools/download";
+
+// How many earlier attempts of each kind are read in search of other code.
+const EARLIER_TRIED = 6;
 
 interface Props {
   submission: Submission;
   onChanged: () => void;
 }
 
-function Publication({ submission: { id, published }, onChanged }: Props) {
+function NoteField({ note }: { note?: string }) {
+  return (
+    <label class="field">
+      A note on how it works, if you like
+      <textarea name="note" rows={6} defaultValue={note} />
+    </label>
+  );
+}
+
+function Publication({
+  submission: { id, published, note, dropped_out, disqualified },
+  onChanged,
+}: Props) {
+  const publish = (field: Fields) => api.publish(id, field("note")).then(onChanged);
   return published ? (
-    <ConfirmButton
-      action="Withdraw"
-      title="Withdraw this solution?"
-      onSubmit={() => api.withdraw(id).then(onChanged)}
-    >
-      <p>Its source becomes private again. It stays on the board.</p>
-    </ConfirmButton>
+    <>
+      {!dropped_out && !disqualified && (
+        <ConfirmButton label="Edit the note" action="Save" title="Edit the note" onSubmit={publish}>
+          <NoteField note={note} />
+        </ConfirmButton>
+      )}
+      <ConfirmButton
+        action="Withdraw"
+        title="Withdraw this solution?"
+        onSubmit={() => api.withdraw(id).then(onChanged)}
+      >
+        <p>Its source becomes private again, and its note is deleted. It stays on the board.</p>
+      </ConfirmButton>
+    </>
   ) : (
-    <ConfirmButton
-      action="Publish"
-      title="Publish this solution"
-      onSubmit={(field) => api.publish(id, field("note")).then(onChanged)}
-    >
+    <ConfirmButton action="Publish" title="Publish this solution" onSubmit={publish}>
       <p>Everybody who has solved the problem will be able to read it.</p>
-      <label class="field">
-        A note on how it works, if you like
-        <textarea name="note" rows={4} />
-      </label>
+      <NoteField />
     </ConfirmButton>
   );
 }
@@ -84,12 +100,22 @@ function Removal({ submission: { id, user } }: Props) {
   );
 }
 
-function DiffLink({ id, problem }: { id: number; problem: string }) {
-  const earlier = useResource(api.history, { problem, before: id }).data?.submissions;
-  const previous = earlier?.find(({ kind }) => kind !== "compare");
-  return previous ? (
-    <a class="button" href={paths.diff(previous.id, id)}>
-      Compare with #{previous.id}
+// The nearest earlier attempt with other code. Submissions come first, as runs have no score.
+async function findEarlier(id: number, problem: string, source: string) {
+  for (const kind of ["submit", "run"]) {
+    const { submissions } = await api.history({ problem, kind, before: id });
+    for (const earlier of submissions.slice(0, EARLIER_TRIED)) {
+      if ((await api.submission(earlier.id)).source !== source) return earlier.id;
+    }
+  }
+  return undefined;
+}
+
+function DiffLink({ id, problem, source }: { id: number; problem: string; source: string }) {
+  const earlier = useResource(findEarlier, id, problem, source).data;
+  return earlier ? (
+    <a class="button" href={paths.diff(earlier, id)}>
+      Compare with #{earlier}
     </a>
   ) : null;
 }
@@ -103,8 +129,8 @@ function Actions(props: Props) {
     : `/playground?from=${id}`;
   return (
     <>
-      {own && problem && props.submission.kind !== "compare" && (
-        <DiffLink id={id} problem={problem} />
+      {own && problem && source && props.submission.kind !== "compare" && (
+        <DiffLink id={id} problem={problem} source={source} />
       )}
       {own && (published || (ranked && !disqualified && !props.submission.dropped_out)) && (
         <Publication {...props} />
@@ -120,45 +146,28 @@ function Actions(props: Props) {
   );
 }
 
-/** Asks about the submission's source, at its sizes, and shows the answer. */
-function Why({ submission, job, onLine }: { submission: Submission; job: Job; onLine: OnLine }) {
-  const { problem, source, result, contest, options } = submission;
-  // A job keeps a copy of its source, which would outlive the author's account, or a candidate.
-  const mayCopy = useUser()?.name === submission.user || submission.published;
+function Standalone({
+  submission: { id, kind, problem, source, result, contest },
+}: {
+  submission: Submission;
+}) {
   const ran = result && !["compile_error", "cancelled"].includes(result.verdict);
-  if (!ran || submission.kind === "compare" || !problem || !source || contest) return null;
+  if (!ran || kind === "compare" || !problem || !source || contest) return null;
   return (
-    <>
-      {mayCopy && (
-        <WhyGroup
-          busy={job.busy}
-          shown={job.followed.data?.kind}
-          onChoose={(kind) => job.start({ kind, problem, source, sizes: options?.sizes })}
-        />
-      )}
-      <Download
-        from={url`/submissions/${submission.id}/standalone`}
-        name={`${problem}-standalone.cu`}
-        label="Download a standalone program"
-        about="With inputs and a check, for your own cuda-gdb, nsys or ncu"
-      />
-      <ErrorNotice error={job.sendError} />
-      {job.id !== 0 && (
-        <section class="card" aria-label="Explanation">
-          <ResultView followed={job.followed} onLine={onLine} />
-        </section>
-      )}
-    </>
+    <Download
+      from={url`/submissions/${id}/standalone`}
+      name={`${problem}-standalone.cu`}
+      label="Download a standalone program"
+      about="With inputs and a check, for your own cuda-gdb, nsys or ncu"
+    />
   );
 }
 
 function Details({ submission, followed }: { submission: Submission; followed: Followed }) {
-  const { id, kind, problem, user, created_ms, source, note, result } = submission;
+  const { id, kind, problem, user, created_ms, source, note, result, published } = submission;
   const editor = useRef<EditorHandle>(null);
-  const job = useJob();
-  const explained = job.followed.data?.source === source ? job.followed.data?.result : undefined;
-  const marked = explained?.check ? explained : result;
-  const marks = useMemo(() => marksOf(marked), [marked]);
+  const [explained, setExplained] = useState<Explained>();
+  const marks = useMemo(() => marksOf(result && { ...result, ...explained }), [result, explained]);
   const onLine = (line: number) => editor.current?.goToLine(line);
   const lead = (
     <>
@@ -169,9 +178,37 @@ function Details({ submission, followed }: { submission: Submission; followed: F
         </>
       )}
       {user.includes(" ") ? user : <Person name={user} />} · <When ms={created_ms} />
-      {submission.published && " · published"}
+      {published && " · published"}
+      {published && (submission.time_us ?? submission.cost) && (
+        <>
+          {" "}
+          · <Score of={submission} />
+        </>
+      )}
     </>
   );
+  const outcome = (
+    <section key="outcome" class="card" aria-label="Result">
+      <ResultView followed={followed} onLine={onLine} onExplained={setExplained} />
+    </section>
+  );
+  const code =
+    source === undefined ? (
+      <Empty
+        key="code"
+        icon="lock"
+        title={published ? "Solve this problem to read the source" : "The source is private"}
+      />
+    ) : (
+      <Editor
+        key="code"
+        label="Source"
+        value={source}
+        diagnostics={marks}
+        analysis={explained?.analysis ?? result?.analysis}
+        handle={editor}
+      />
+    );
   return (
     <Page
       title={`${KINDS[kind]} #${id}`}
@@ -179,27 +216,10 @@ function Details({ submission, followed }: { submission: Submission; followed: F
       actions={<Actions submission={submission} onChanged={followed.reload} />}
     >
       {submission.rejudged_reason && <Notice>Judged again: {submission.rejudged_reason}</Notice>}
-      <section class="card" aria-label="Result">
-        <ResultView followed={followed} onLine={onLine} />
-      </section>
-      <Why submission={submission} job={job} onLine={onLine} />
       {note && <blockquote class="lines">{note}</blockquote>}
-      {source === undefined ? (
-        <Empty
-          icon="lock"
-          title={
-            submission.published ? "Solve this problem to read the source" : "The source is private"
-          }
-        />
-      ) : (
-        <Editor
-          label="Source"
-          value={source}
-          diagnostics={marks}
-          analysis={explained?.analysis ?? result?.analysis}
-          handle={editor}
-        />
-      )}
+      {/* People come to a published solution for its code. */}
+      {published ? [code, outcome] : [outcome, code]}
+      <Standalone submission={submission} />
     </Page>
   );
 }

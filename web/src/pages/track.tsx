@@ -1,14 +1,17 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api";
-import type { Track, TrackStep } from "../api/types";
-import { Status } from "../components/labels";
+import type { SubmissionSummary, Track, TrackStep } from "../api/types";
+import { Status, SubmissionLink, VerdictLabel } from "../components/labels";
 import { Page } from "../components/page";
+import { Score } from "../components/placing";
 import { Loaded } from "../components/states";
 import { Tabs } from "../components/tabs";
 import { Diff } from "../editor/diff";
 import { Editor } from "../editor/editor";
 import { useResource } from "../lib/async";
-import { paths } from "../lib/router";
+import { gap, percent } from "../lib/format";
+import { isLadderStep, isStepDone } from "../lib/next";
+import { paths, useQuery } from "../lib/router";
 import { Markdown } from "../markdown";
 
 const VIEWS = { changes: "What changed", source: "Whole file" };
@@ -24,21 +27,49 @@ function StepCode({ source, previous }: { source: string; previous?: string }) {
   );
 }
 
+function against(attempt: SubmissionSummary, before?: SubmissionSummary): string | undefined {
+  if (!before || before.device !== attempt.device) return undefined;
+  if (attempt.time_us && before.time_us) {
+    return `Against the step before: ${gap(attempt.time_us, before.time_us)}`;
+  }
+  return attempt.cost && before.cost
+    ? `${percent(attempt.cost / before.cost)} of the step before's cost`
+    : undefined;
+}
+
+/** What became of the step's code when the reader submitted it. */
+function Attempt({ attempt, before }: { attempt: SubmissionSummary; before?: SubmissionSummary }) {
+  return (
+    <p class="row">
+      <SubmissionLink id={attempt.id} />
+      {attempt.verdict !== "accepted" && <VerdictLabel of={attempt} />}
+      {(attempt.time_us ?? attempt.cost) && <Score of={attempt} />}
+      <span class="muted">{against(attempt, before)}</span>
+    </p>
+  );
+}
+
 function Step({ track, step, index }: { track: Track; step: TrackStep; index: number }) {
-  const { title, text, problem, problem_title, source, solved } = step;
-  const [open, setOpen] = useState(false);
+  const { title, text, problem, problem_title, source, attempt } = step;
+  const wanted = Number(useQuery("step")[0]) === index + 1;
+  const [open, setOpen] = useState(wanted);
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (wanted) item.current?.scrollIntoView();
+  }, [wanted]);
   const before = track.steps[index - 1];
   const continues = before?.problem === problem;
   const query = new URLSearchParams({ tab: "code", track: track.slug, step: String(index + 1) });
   return (
-    <li class="stack">
+    <li ref={item} class="stack">
       <div class="row">
         <h2>{title}</h2>
-        {solved && !continues && (
+        {isStepDone(track, index) && (
           <Status icon="check" tone="good">
-            Solved
+            {isLadderStep(track, index) ? "Done" : "Solved"}
           </Status>
         )}
+        {attempt && <Attempt attempt={attempt} before={continues ? before.attempt : undefined} />}
       </div>
       {text && <Markdown text={text} />}
       <div class="row">

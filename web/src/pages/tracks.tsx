@@ -5,21 +5,24 @@ import { Page } from "../components/page";
 import { Empty, Loaded } from "../components/states";
 import { useResource } from "../lib/async";
 import { plural } from "../lib/format";
+import { stepsDone } from "../lib/next";
+import { paths } from "../lib/router";
 
-function TrackCard({ track: { slug, title, summary, steps } }: { track: Track }) {
-  const problems = new Map(steps.map(({ problem, solved }) => [problem, solved]));
-  const solved = [...problems.values()].filter(Boolean).length;
+function TrackCard({ track }: { track: Track }) {
+  const { slug, title, summary, steps } = track;
+  const problems = new Set(steps.map(({ problem }) => problem));
+  const done = stepsDone(track);
   return (
-    <a class="card track" href={`/tracks/${encodeURIComponent(slug)}`}>
+    <a class="card track" href={paths.track(slug)}>
       <h2>{title}</h2>
       <p class="muted">{summary}</p>
       <p class="row spread muted small">
-        <span>{plural(steps.length, "step")}</span>
+        <span>{plural(problems.size, "problem")}</span>
         <span>
-          {solved} of {plural(problems.size, "problem")} solved
+          {done} of {plural(steps.length, "step")} done
         </span>
       </p>
-      <Meter share={solved / problems.size} />
+      <Meter share={done / steps.length} />
     </a>
   );
 }

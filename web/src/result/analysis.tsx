@@ -28,7 +28,12 @@ export function Findings({ result: { analysis, advice = [] }, onLine }: Explanat
           <AdviceList label="Hazards" list={analysis.hazards} onLine={onLine} />
         </details>
       )}
-      {lines.length > 0 && <Table label="Counts for each line" rows={lines} columns={columns} />}
+      {lines.length > 0 && (
+        <details>
+          <summary>Counts for each line</summary>
+          <Table label="Counts for each line" rows={lines} columns={columns} />
+        </details>
+      )}
     </>
   );
 }

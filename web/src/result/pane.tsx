@@ -4,6 +4,7 @@ import { candidateSecret } from "../api";
 import { Icon } from "../components/icon";
 import { lazy } from "../components/lazy";
 import { Notice } from "../components/states";
+import type { Explained } from "../explain/kinds";
 import type { Job } from "../lib/job";
 import { narrowScreen } from "../lib/media";
 import { paths } from "../lib/router";
@@ -11,8 +12,15 @@ import type { OnLine } from "./failure";
 
 const ResultView = lazy(async () => (await import("./view")).ResultView);
 
+interface Props {
+  job: Job;
+  onLine: OnLine;
+  onExplained?: (explained?: Explained) => void;
+  children: ComponentChildren;
+}
+
 /** The result beside an editor. Its children stand in until there is a job. */
-export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentChildren }) {
+export function JobPane(props: Props) {
   const { id, followed, sending, sendError } = props.job;
   const pane = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -39,7 +47,14 @@ export function JobPane(props: { job: Job; onLine: OnLine; children: ComponentCh
         <Icon name="right" />
       </a>
     );
-    return <ResultView followed={followed} onLine={props.onLine} aside={link} />;
+    return (
+      <ResultView
+        followed={followed}
+        onLine={props.onLine}
+        onExplained={props.onExplained}
+        aside={link}
+      />
+    );
   }
 
   return (

@@ -1,12 +1,16 @@
 // A submission, from the queue to its result: the verdict first, then what to do, then the evidence.
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { Result, Submission } from "../api/types";
+import { Icon } from "../components/icon";
 import { Device, VerdictLabel } from "../components/labels";
 import { lazy } from "../components/lazy";
 import { Loaded, Notice } from "../components/states";
-import { Explanations } from "../explain/kinds";
+import { Explanations, type Explained } from "../explain/kinds";
 import { caseLabel, count, percent, plural } from "../lib/format";
 import type { Followed } from "../lib/job";
+import { useQuery } from "../lib/router";
+import { useUser } from "../lib/session";
 import { Diagnostics, LineLink, WrongAnswer, type OnLine } from "./failure";
 import { Output, Progress } from "./progress";
 
@@ -14,11 +18,18 @@ const Speed = lazy(async () => (await import("./speed")).Speed);
 const ComparisonView = lazy(async () => (await import("./comparison")).ComparisonView);
 const ModelledCost = lazy(async () => (await import("./cost")).ModelledCost);
 const CarryOver = lazy(async () => (await import("./carry-over")).CarryOver);
+const RunOutputs = lazy(async () => (await import("./outputs")).RunOutputs, null);
+const Why = lazy(async () => (await import("../explain/why")).Why);
+const NextLink = lazy(async () => (await import("./next")).NextLink, null);
+
+const EXPLICABLE = ["accepted", "wrong_answer", "runtime_error", "time_limit"];
 
 interface Props {
   onLine: OnLine;
   /** Stands at the end of the verdict's row. */
   aside?: ComponentChildren;
+  /** Given only in practice, where a result offers Why? and what to do next. */
+  onExplained?: (explained?: Explained) => void;
 }
 
 function facts({ cases, tolerance_used, exit_code, gpu, toolchain }: Result): string[] {
@@ -58,10 +69,20 @@ function Remarks({ submission, result }: { submission: Submission; result: Resul
 }
 
 function Finished(props: Props & { submission: Submission; result: Result }) {
-  const { submission, result, onLine } = props;
+  const { submission, result, onLine, onExplained } = props;
   const { message, failure, diagnostics = [], stdout, compiler_output } = result;
   const repeatsDiagnostic = result.verdict === "compile_error" && failure?.line !== undefined;
-  const { dropped_out, standing } = submission;
+  const { id, kind, dropped_out, standing } = submission;
+  const own = useUser()?.name === submission.user;
+  const practice = onExplained && !submission.contest && (kind === "submit" || kind === "run");
+  // A job keeps a copy of its source, which would outlive the author's account.
+  const explicable =
+    practice &&
+    EXPLICABLE.includes(result.verdict) &&
+    !!submission.source &&
+    (own || submission.published);
+  const [presses, setPresses] = useState(0);
+  const asked = Number(useQuery("why")[0]) > id || presses > 0;
   return (
     <div class="stack">
       {(dropped_out ?? standing?.carried_us ?? standing?.carried_cost) && (
@@ -74,6 +95,19 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         <Device name={result.device} />
         {!["submit", "play"].includes(submission.kind) && <span class="tag">not ranked</span>}
         <span class="grow" />
+        {explicable && (
+          <button
+            aria-expanded={asked}
+            title={result.verdict === "accepted" ? "What slows it?" : "Why did it fail?"}
+            onClick={() => setPresses(presses + 1)}
+          >
+            <Icon name="bars" />
+            Why?
+          </button>
+        )}
+        {practice && own && kind === "submit" && result.verdict === "accepted" && (
+          <NextLink after={submission} />
+        )}
         {props.aside}
       </div>
       {message && !repeatsDiagnostic && (
@@ -82,6 +116,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         </p>
       )}
       {failure && <WrongAnswer failure={failure} />}
+      {result.outputs && <RunOutputs submission={submission} outputs={result.outputs} />}
       {!result.inspection && result.time_us && (
         <Speed submission={submission} result={result} timeUs={result.time_us} />
       )}
@@ -103,6 +138,9 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         </details>
       )}
       <p class="muted small">{facts(result).join(" · ")}</p>
+      {explicable && asked && (
+        <Why submission={submission} presses={presses} onLine={onLine} onExplained={onExplained} />
+      )}
     </div>
   );
 }
@@ -122,7 +160,12 @@ export function ResultView({ followed, ...props }: Props & { followed: Followed 
       <Loaded from={followed}>
         {(submission) =>
           submission.result ? (
-            <Finished {...props} submission={submission} result={submission.result} />
+            <Finished
+              key={submission.id}
+              {...props}
+              submission={submission}
+              result={submission.result}
+            />
           ) : (
             <Progress submission={submission} />
           )

@@ -1,5 +1,6 @@
 import type { Problem } from "../../api/types";
 import { Dialog, Field, Form, type Fields } from "../../components/form";
+import { useDevice } from "../../lib/device";
 import { count } from "../../lib/format";
 
 export type Sizes = Record<string, number>;
@@ -13,9 +14,17 @@ interface Props {
 
 // One size may limit another, so the server checks the limits, and names the one that is broken.
 export function SizesDialog({ problem, last, onRun, onClose }: Props) {
+  const { models, device } = useDevice();
+  const emulated = (device ? [device] : models).every((model) => model === "emulator");
+  // The ranked sizes are far too large for the emulator.
+  const example = emulated ? problem.examples[0]?.scalars : undefined;
+
   function run(field: Fields) {
-    const given = problem.sizes.filter(({ name }) => field(name) !== "");
-    onRun(Object.fromEntries(given.map(({ name }) => [name, Number(field(name))])));
+    const given = problem.sizes.flatMap(({ name }) => {
+      const value = field(name) === "" ? example?.[name] : Number(field(name));
+      return value === undefined ? [] : [[name, value] as const];
+    });
+    onRun(Object.fromEntries(given));
     onClose();
     return Promise.resolve();
   }
@@ -24,7 +33,10 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
     <Dialog title="Run at your own sizes" onClose={onClose}>
       <Form action="Run" onSubmit={run} onCancel={onClose}>
         <p class="muted">
-          The answer is checked, and a GPU times it. A size left empty takes its ranked value.
+          {emulated
+            ? "The emulator checks the answer, and needs sizes far below the ranked ones."
+            : "The answer is checked, and timed."}{" "}
+          A size left empty takes {example ? "the example's" : "its ranked"} value.
         </p>
         <div class="fields">
           {problem.sizes.map(({ name, min, max, ranked }) => (
@@ -35,7 +47,7 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
               type="number"
               required={false}
               defaultValue={last?.[name]?.toString()}
-              placeholder={String(ranked)}
+              placeholder={String(example?.[name] ?? ranked)}
               hint={`${count(min)} to ${count(max)}`}
             />
           ))}

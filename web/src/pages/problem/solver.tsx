@@ -16,9 +16,9 @@ import type { Job } from "../../lib/job";
 import { narrowScreen } from "../../lib/media";
 import { useQuery, useTitle } from "../../lib/router";
 import { useStore } from "../../lib/store";
-import { SizesDialog, type Sizes } from "./sizes";
+import type { Sizes } from "./sizes";
 
-const WhyDialog = lazy(async () => (await import("../../explain/choices")).WhyDialog, null);
+const SizesDialog = lazy(async () => (await import("./sizes")).SizesDialog, null);
 
 interface SolverProps {
   problem: Problem;
@@ -33,7 +33,6 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
   const source = draft.text;
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
-  const [asking, setAsking] = useState(false);
   const { device } = useDevice();
 
   const request = { problem: problem.slug, source, device: explains ? device : undefined };
@@ -43,23 +42,6 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
   const actions = (
     <>
       {explains && <DeviceChoice />}
-      {explains && (
-        <button
-          aria-disabled={job.busy}
-          aria-haspopup="dialog"
-          title="Why is it slow or wrong?"
-          onClick={() => setAsking(!job.busy)}
-        >
-          <Icon name="bars" />
-          Why?
-        </button>
-      )}
-      {asking && (
-        <WhyDialog
-          onChoose={(kind) => job.start({ kind, ...request })}
-          onClose={() => setAsking(false)}
-        />
-      )}
       <span class={explains ? "joined" : undefined}>
         <button aria-disabled={job.busy} title={`${MODIFIER}+Enter`} onClick={() => run()}>
           <Icon name="play" />
@@ -103,6 +85,7 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
       onSubmit={submit}
       actions={actions}
       banner={banner}
+      practice={explains}
       direction="column"
     >
       <Empty icon="play" title="Your result will appear here">

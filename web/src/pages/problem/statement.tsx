@@ -1,4 +1,5 @@
-import type { Argument, Example, ExampleArray, Problem } from "../../api/types";
+import type { Argument, Problem } from "../../api/types";
+import { ExampleView } from "../../components/example";
 import { Difficulty, ProgressMark } from "../../components/labels";
 import { Table } from "../../components/table";
 import { Signature } from "../../editor/signature";
@@ -7,52 +8,6 @@ import { Markdown } from "../../markdown";
 
 function describeRole({ role, zeroed }: Argument): string {
   return role.replace(/[_-]/, " ") + (zeroed ? ", zeroed" : "");
-}
-
-function rounded(value: number | string): number | string {
-  return typeof value === "number" && !Number.isInteger(value)
-    ? Number(value.toPrecision(6))
-    : value;
-}
-
-// The last dimension runs across, and a wider gap parts one matrix from the next.
-function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
-  const columns = shape.at(-1) || 1;
-  const matrixSize = columns * (shape.at(-2) ?? 1);
-  const startsMatrix = (index: number) => index >= matrixSize && index % matrixSize < columns;
-  return (
-    <span class={shape.length > 1 ? "values matrix" : "values"} style={{ "--columns": columns }}>
-      {values.map((value, index) => (
-        <span key={index} class={startsMatrix(index) ? "next" : undefined}>
-          {rounded(value)}{" "}
-        </span>
-      ))}
-    </span>
-  );
-}
-
-function ExampleView({ example: { scalars, inputs, outputs } }: { example: Example }) {
-  const arrays = (list: ExampleArray[]) =>
-    list.map((array) => (
-      <div key={array.name}>
-        {array.name} = <ArrayValues array={array} />
-      </div>
-    ));
-  return (
-    <dl class="example" tabIndex={0}>
-      <dt>Given</dt>
-      <dd>
-        <p>
-          {Object.entries(scalars)
-            .map(([name, value]) => `${name} = ${rounded(value)}`)
-            .join(", ")}
-        </p>
-        {arrays(inputs)}
-      </dd>
-      <dt>Answer</dt>
-      <dd>{arrays(outputs)}</dd>
-    </dl>
-  );
 }
 
 function Rules({ title, rules }: { title: string; rules: string[] }) {
