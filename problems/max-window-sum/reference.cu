@@ -1,6 +1,7 @@
 #include "reference.cuh"
 
 // Raises one window, often the first or the last. In a third of the rounds all is negative.
+// Millions of short windows would tie with it, so among those the last is made the only best.
 void prepare(int *input, int N, int window_size, Random random)
 {
     Random round = random.stream(1);
@@ -10,6 +11,7 @@ void prepare(int *input, int N, int window_size, Random random)
     each(N, [=] __device__(long i) {
         int x = input[i];
         if (i >= start && i < start + window_size) x = max(x, (int)random.below(i, 21) - 10);
+        if (N > 1000000 && window_size < 128) x = i < last ? min(x, 9) : 10;
         input[i] = negative ? (x + 10) * 9 / 20 - 10 : x;
     });
 }
