@@ -16,6 +16,8 @@
 #define LARGE_COST_PER_ELEMENT 8
 #define LARGE_MAX_BYTES 1e9
 #define LARGE_STEP 8
+// What it may take once its sizes have been raised past their powers of two.
+#define RAISED_EFFORT 1.5
 // A smaller one must still show how a grid grows beyond the counted case.
 #define LARGE_TIMES_COUNTED 3
 
@@ -68,6 +70,47 @@ static struct problem_case choose_counted(const struct problem *problem)
     return problem_case_within(problem, COUNTED_TIMES_SMALLEST * smallest.cost);
 }
 
+static bool is_chosen_size(const struct argument *argument)
+{
+    return argument->role == ROLE_SIZE && !argument->rules->value;
+}
+
+static bool with_size(const struct problem *problem, const struct problem_case *from, size_t size,
+                      double value, struct problem_case *changed)
+{
+    AUTO_JSON cJSON *sizes = cJSON_CreateObject();
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        if (is_chosen_size(&problem->arguments[i])) {
+            cJSON_AddNumberToObject(sizes, problem->arguments[i].name,
+                                    i == size ? value : from->scalars[i]);
+        }
+    }
+    struct error ignored;
+    return problem_case_from_json(problem, sizes, changed, &ignored);
+}
+
+// A capped grid or a narrow index is right up to a power of two, so the sizes that were lowered to
+// one go a little past it. They stay multiples of a large tile where that fits, so that code takes
+// its ranked path.
+static struct problem_case raised(const struct problem *problem, struct problem_case chosen,
+                                  double budget)
+{
+    const struct problem_case *ranked = problem_first_ranked(problem);
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        double size = chosen.scalars[i];
+        const double steps[] = {fmax(size / 8, fmin(size / 2, 128)), size / 8};
+        for (size_t k = 0; k < ARRAY_COUNT(steps) && size >= 64 && chosen.scalars[i] == size; k++) {
+            struct problem_case larger;
+            if (is_chosen_size(&problem->arguments[i]) && size + steps[k] <= ranked->scalars[i] &&
+                with_size(problem, &chosen, i, size + steps[k], &larger) &&
+                cost_cases_effort(problem, &larger) <= RAISED_EFFORT * budget) {
+                chosen = larger;
+            }
+        }
+    }
+    return chosen;
+}
+
 bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases)
 {
     cases->counted = choose_counted(problem);
@@ -79,8 +122,9 @@ bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases)
                                                shrink(problem, &next) && next.cost >= least_cost;) {
             large = next;
         }
-        cases->large[i] = large;
+        cases->large[i] = raised(problem, large, budget);
         budget /= LARGE_STEP;
     }
-    return cases->counted.kind != CASE_EXAMPLE && cost_cases_effort(problem, &cases->large[0]) <= 1;
+    return cases->counted.kind != CASE_EXAMPLE &&
+           cost_cases_effort(problem, &cases->large[0]) <= RAISED_EFFORT;
 }

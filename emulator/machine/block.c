@@ -54,7 +54,7 @@ size_t block_memory_bytes(const struct grid *grid)
            (grid->launch->analysis ? hazards_block_bytes(grid) : 0);
 }
 
-static void start_warp(struct block *block, uint32_t index, char *memory, bool overlaps)
+static void start_warp(struct block *block, uint32_t index, char *memory, uint64_t number)
 {
     const struct grid *grid = block->worker->grid;
     struct warp *warp = &block->warps[index];
@@ -69,7 +69,9 @@ static void start_warp(struct block *block, uint32_t index, char *memory, bool o
     warp->at_barrier = warp->at_collective = warp->passed_over = warp->impatience = 0;
     warp->copies.count = 0;
     warp->fuel = TURN_FUEL;
-    warp->yields = overlaps ? WARP_YIELDS : 0;
+    warp->yields = number < grid->overlapped_blocks ? WARP_YIELDS : 0;
+    // Half of the blocks stay in step, and the others meet them at other places in the code.
+    warp->drift = number % 2 * (number * MAX_WARPS + index) * 0x9E3779B97F4A7C15 >> 32;
     warp->spinning = warp->before_store = false;
     warp->barrier = -1;
     warp->index = index;
@@ -96,11 +98,11 @@ bool block_start(struct block *block, uint64_t number)
         return false;
     }
     uint32_t poison = poison_of_turn(number);
-    bool overlaps = number < grid->overlapped_blocks;
     block->reversed = grid->schedule && (grid->schedule + number) % 2;
+    uint64_t rest = number;
     for (int axis = 0; axis < 3; axis++) {
-        block->index[axis] = number % grid->launch->grid[axis];
-        number /= grid->launch->grid[axis];
+        block->index[axis] = rest % grid->launch->grid[axis];
+        rest /= grid->launch->grid[axis];
     }
     block->live_warps = grid->warp_count;
     block->turns = 0;
@@ -112,7 +114,7 @@ bool block_start(struct block *block, uint64_t number)
     }
     char *memory = block->shared + align_up(grid->shared_end, MEMORY_ALIGNMENT);
     for (uint32_t i = 0; i < grid->warp_count; i++) {
-        start_warp(block, i, memory + i * warp_memory_bytes(grid), overlaps);
+        start_warp(block, i, memory + i * warp_memory_bytes(grid), number);
     }
     memory += grid->warp_count * warp_memory_bytes(grid);
     block->clock = NULL;

@@ -57,6 +57,7 @@ struct warp {
     uint32_t fuel;        // backward branches left in this turn
     uint32_t impatience;  // grows with each turn in which the same lanes get nowhere
     uint32_t yields;   // how many more of its stores it lets the other warps and blocks go before
+    uint32_t drift;    // a set bit lets one of each 32 stores go at once
     bool before_store; // it has stopped for that
     bool spinning;     // has seen nothing new in memory
     int barrier;       // the one that the whole warp has arrived at, or -1

@@ -329,6 +329,16 @@ static void every_bundled_problem_has_a_cost(NO_STATE)
     catalogue_free(&catalogue);
 }
 
+static void lowered_sizes_go_past_their_power_of_two(NO_STATE)
+{
+    AUTO_PROBLEM struct problem *problem = NULL;
+    struct cost_cases cases;
+    struct error err;
+    assert_ok(catalogue_load_one(NULL, "sort-pairs", &problem, &err), err);
+    assert_true(cost_cases_choose(problem, &cases));
+    assert_string_equal(cases.large[0].label, "N=1179648");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -345,6 +355,7 @@ int main(void)
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
         cmocka_unit_test(more_work_never_costs_less),
         cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),
+        cmocka_unit_test(lowered_sizes_go_past_their_power_of_two),
         cmocka_unit_test(every_bundled_problem_has_a_cost),
     };
     return cmocka_run_group_tests(tests, open_emulator, fixture_close_judge);

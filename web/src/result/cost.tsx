@@ -14,7 +14,7 @@ export function ModelledCost({ cost, standing }: { cost: Cost; standing?: Standi
         <Stat
           label="Modelled cost"
           value={costText(cost.units)}
-          detail="Not a time; lower is better"
+          detail="Lower is better"
         />
         {standing && <RankStat standing={standing} />}
         {standing?.leader_cost && standing.rank > 1 && (
