@@ -11,7 +11,7 @@ enum exit_status {
     EXIT_TROUBLE = 2,  // it could not do what was asked
 };
 
-#define COMMAND_MAX_OPTIONS 24
+#define COMMAND_MAX_OPTIONS 48
 
 struct command_option {
     const char *name;  // without the dashes

@@ -58,13 +58,23 @@ static bool make_token(struct remote *remote, const char *name, const char *pass
            remote_set_token(remote, json_string_or(made, "token", ""), err);
 }
 
+// Somebody who signs in through a provider has no password, and brings a token.
+static bool check_way_in(const struct remote *remote, const cJSON *session, const char *name, struct error *err)
+{
+    if (!name && isatty(STDIN_FILENO)) {
+        fprintf(stderr, "Sign in at %s/account, and create a token there.\n", remote->url);
+    }
+    return !name || json_bool_or(json_member(session, "site"), "passwords", true) ||
+           error_set(err, ERROR_INVALID, "this site takes no passwords: create a token at %s/account, and give it to `warpjudge login %s --token`", remote->url, remote->url);
+}
+
 // `name` is NULL where the person brings a token. The site is asked what it is first, so that a
 // mistyped address gets no secret.
 static bool log_in(struct remote *remote, const char *name, cJSON **session, struct error *err)
 {
     AUTO_JSON cJSON *as_visitor = NULL;
     char secret[SECRET_MAX_BYTES];
-    return read_session(remote, &as_visitor, err) &&
+    return read_session(remote, &as_visitor, err) && check_way_in(remote, as_visitor, name, err) &&
            read_secret(name ? "password" : "token", secret, err) &&
            (name ? make_token(remote, name, secret, err) : remote_set_token(remote, secret, err)) &&
            read_session(remote, session, err) &&

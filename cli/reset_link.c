@@ -13,7 +13,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     const char *folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER);
     AUTO_DB struct db *db = NULL;
     struct user user;
-    if (!db_open(folder, &db, err) || !user_by_name(db, invocation->operands[0], &user, err)) {
+    if (!(db_open(folder, &db, err) || (err->kind == ERROR_CONFLICT && db_join(folder, &db, err))) || !user_by_name(db, invocation->operands[0], &user, err)) {
         return EXIT_TROUBLE;
     }
     if (!user.id) {
@@ -25,17 +25,18 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     if (!link_issue(db, LINK_RESET, user.id, clock_unix_ms(), link, err)) {
         return EXIT_TROUBLE;
     }
-    printf("Start the server, and open this path on it: %s\n", json_string_or(link, "path", ""));
+    const char *url = invocation_value(invocation, "url", "");
+    printf("Open this %s: %s%s\n", *url ? "link" : "path on the site", url, json_string_or(link, "path", ""));
     return EXIT_OK;
 }
 
 const struct command command_reset_link = {
     .name = "reset-link",
     .operands = "NAME",
-    .summary = "Make a password reset link while the server is stopped",
+    .summary = "Make a password reset link, whether or not the server runs",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_DATA, OPTION_CONFIG},
+    .options = {OPTION_DATA, {"url", "URL", "the site's address, to start the link with"}, OPTION_CONFIG},
     .settings_of = &command_serve,
     .run = run,
 };

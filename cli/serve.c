@@ -25,6 +25,35 @@ static void print_address(const char *url, const char *setup_url)
     fflush(stdout);
 }
 
+static struct oidc_settings read_oidc(const struct invocation *invocation)
+{
+    struct oidc_settings usual = OIDC_USUAL_SETTINGS;
+    return (struct oidc_settings){
+        .issuer = invocation_value(invocation, "oidc-issuer", NULL),
+        .client_id = invocation_value(invocation, "oidc-client-id", NULL),
+        .client_secret = invocation_value(invocation, "oidc-client-secret", NULL),
+        .ca_file = invocation_value(invocation, "oidc-ca", NULL),
+        .scopes = invocation_value(invocation, "oidc-scopes", usual.scopes),
+        .label = invocation_value(invocation, "oidc-label", usual.label),
+        .groups_claim = invocation_value(invocation, "oidc-groups-claim", usual.groups_claim),
+        .admins = invocation_value(invocation, "oidc-admins", NULL),
+        .organisers = invocation_value(invocation, "oidc-organisers", NULL),
+        .reviewers = invocation_value(invocation, "oidc-reviewers", NULL),
+        .members = invocation_value(invocation, "oidc-members", NULL),
+    };
+}
+
+static struct smtp_settings read_smtp(const struct invocation *invocation)
+{
+    return (struct smtp_settings){
+        .url = invocation_value(invocation, "smtp", NULL),
+        .from = invocation_value(invocation, "mail-from", NULL),
+        .user = invocation_value(invocation, "smtp-user", NULL),
+        .password = invocation_value(invocation, "smtp-password", NULL),
+        .ca_file = invocation_value(invocation, "smtp-ca", NULL),
+    };
+}
+
 static enum exit_status run(const struct invocation *invocation, struct error *err)
 {
     AUTO_CLOSE int stop_fd = -1;
@@ -53,7 +82,12 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     struct server_settings settings = {
         .data_folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER),
         .listen = invocation_value(invocation, "listen", "127.0.0.1:8080"),
+        .url = invocation_value(invocation, "url", NULL),
         .http = http,
+        .oidc = read_oidc(invocation),
+        .smtp = read_smtp(invocation),
+        .without_passwords = invocation_has(invocation, "no-passwords"),
+        .is_private = invocation_has(invocation, "private"),
         .metrics_token = invocation_value(invocation, "metrics-token", NULL),
         .log_requests = invocation_has(invocation, "log-requests"),
         .pages_folder = pages,
@@ -89,6 +123,25 @@ const struct command command_serve = {
                 {"max-connections", "N", "three quarters may be event streams (default: 4096)"},
                 {"request-seconds", "N", "for a request's headers, and its body (default: 60)"},
                 {"metrics-token", "TOKEN", "the bearer token that /metrics then needs"},
+                {"url", "URL", "the site's address, for company sign-in and for links in mail"},
+                {"private", NULL, "show nothing before sign-in, and admit only by invitation or group"},
+                {"no-passwords", NULL, "sign people in only through the provider"},
+                {"oidc-issuer", "URL", "an OpenID Connect provider to sign in with"},
+                {"oidc-client-id", "ID", "what the provider calls this site"},
+                {"oidc-client-secret", "SECRET", "its secret; keep it off the command line"},
+                {"oidc-ca", "FILE", "the certificate authority to trust for the provider"},
+                {"oidc-scopes", "WORDS", "what to ask for (default: openid profile email)"},
+                {"oidc-label", "TEXT", "what follows Sign in with, on the button"},
+                {"oidc-groups-claim", "NAME", "the claim that lists groups (default: groups)"},
+                {"oidc-admins", "GROUPS", "who is an admin"},
+                {"oidc-organisers", "GROUPS", "who is an organiser"},
+                {"oidc-reviewers", "GROUPS", "who is a reviewer"},
+                {"oidc-members", "GROUPS", "who else may sign in; * is everybody"},
+                {"smtp", "URL", "the mail server: smtp://HOST:587 or smtps://HOST:465"},
+                {"smtp-user", "NAME", "the site's login there"},
+                {"smtp-password", "SECRET", "its password; keep it off the command line"},
+                {"smtp-ca", "FILE", "the certificate authority to trust for the mail server"},
+                {"mail-from", "ADDRESS", "the sender of the site's mail"},
                 OPTION_LOG_FORMAT,
                 {"log-requests", NULL, "log every request"}},
     .settings_of = &command_serve,

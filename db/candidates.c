@@ -88,29 +88,31 @@ bool candidate_correct(struct db *db, int64_t id, const char *name, const char *
 bool candidate_decide(struct db *db, int64_t id, const char *decision, const char *author,
                       int64_t now_ms, struct error *err)
 {
-    return query_run(db,
-                     SQL("UPDATE candidates SET decision = ?1, decided_by = iif(?1 ISNULL, NULL, ?2),"
-                         " decided_ms = iif(?1 ISNULL, NULL, ?3) WHERE entrant_id = ?4",
-                         TEXT(decision), TEXT(author), INTEGER(now_ms), INTEGER(id)),
-                     err);
+    return query_run(
+        db,
+        SQL("UPDATE candidates SET decision = ?1, decided_by = iif(?1 ISNULL, NULL, ?2),"
+            " decided_ms = iif(?1 ISNULL, NULL, ?3) WHERE entrant_id = ?4",
+            TEXT(decision), TEXT(author), INTEGER(now_ms), INTEGER(id)),
+        err);
 }
 
 bool candidates_list_names(struct db *db, int64_t screen_id, cJSON *into, struct error *err)
 {
-    return query_list(
-        db,
-        SQL("SELECT name, email FROM sittings WHERE event_id = ? AND NOT preview", INTEGER(screen_id)),
-        into, "candidates", err);
+    return query_list(db,
+                      SQL("SELECT name, email FROM sittings WHERE event_id = ? AND NOT preview",
+                          INTEGER(screen_id)),
+                      into, "candidates", err);
 }
 
 bool candidate_of_submission(struct db *db, int64_t submission_id, cJSON **candidate,
                              struct error *err)
 {
-    return query_row(db,
-                     SQL("SELECT name, email, event_id FROM sittings WHERE NOT preview AND user_id ="
-                         " (SELECT user_id FROM submissions WHERE id = ?)",
-                         INTEGER(submission_id)),
-                     candidate, err);
+    return query_row(
+        db,
+        SQL("SELECT name, email, event_id FROM sittings WHERE NOT preview AND user_id ="
+            " (SELECT user_id FROM submissions WHERE id = ?)",
+            INTEGER(submission_id)),
+        candidate, err);
 }
 
 bool candidate_erase(struct db *db, const struct sitting *sitting, struct error *err)
@@ -177,6 +179,17 @@ bool sitting_find(struct db *db, int64_t id, int64_t user_id, struct sitting *si
                         SQL("SELECT * FROM sittings WHERE entrant_id = ? OR user_id = ?",
                             INTEGER(id), INTEGER(user_id)),
                         sitting, err);
+}
+
+bool sitting_has_problem(struct db *db, int64_t user_id, const char *slug, bool *has,
+                         struct error *err)
+{
+    return query_exists(
+        db,
+        SQL("SELECT 1 FROM members JOIN events ON id = event_id WHERE user_id = ?1"
+            " AND (warm_up = ?2 OR id IN (SELECT event_id FROM event_problems WHERE problem = ?2))",
+            INTEGER(user_id), TEXT(slug)),
+        has, err);
 }
 
 bool sitting_find_overdue(struct db *db, int64_t now_ms, struct sitting *sitting, struct error *err)

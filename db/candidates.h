@@ -63,6 +63,9 @@ MUST_USE bool sitting_read(struct db *db, int64_t id, cJSON *into, struct error 
 // By the candidate's id or their user's; the other is 0.
 MUST_USE bool sitting_find(struct db *db, int64_t id, int64_t user_id, struct sitting *sitting,
                            struct error *err);
+// Whether the problem is of the screen of the candidate with that user, or is its warm-up.
+MUST_USE bool sitting_has_problem(struct db *db, int64_t user_id, const char *slug, bool *has,
+                                  struct error *err);
 // These two yield one, or none: whose time has run out, and whose retention has.
 MUST_USE bool sitting_find_overdue(struct db *db, int64_t now_ms, struct sitting *sitting,
                                    struct error *err);

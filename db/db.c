@@ -10,13 +10,15 @@ int64_t db_change_count(struct db *db)
 bool txn_begin(struct db *db, struct txn *txn, struct error *err)
 {
     txn->outermost = sqlite3_get_autocommit(db->connection);
-    txn->db = query_run(db, SQL("SAVEPOINT txn"), err) ? db : NULL;
+    // One that read first could not go on to write once db_join's connection had written.
+    const struct query *begin = db->wal ? SQL("BEGIN IMMEDIATE") : SQL("BEGIN");
+    txn->db = query_run(db, txn->outermost ? begin : SQL("SAVEPOINT txn"), err) ? db : NULL;
     return txn->db != NULL;
 }
 
 bool txn_commit(struct txn *txn, struct error *err)
 {
-    if (!query_run(txn->db, SQL("RELEASE txn"), err)) {
+    if (!query_run(txn->db, txn->outermost ? SQL("COMMIT") : SQL("RELEASE txn"), err)) {
         return false;
     }
     txn->db = NULL;

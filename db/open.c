@@ -71,6 +71,27 @@ bool db_open(const char *folder, struct db **db, struct error *err)
     return true;
 }
 
+bool db_join(const char *folder, struct db **db, struct error *err)
+{
+    AUTO_CONNECTION struct db *opened = connection_new();
+    AUTO_FREE char *path = string_format("%s/" DB_FILE, folder);
+    int64_t version = 0;
+    opened->folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = connect_private(opened, path, err) && schema_read_version(opened, &version, err) &&
+              (version == schema_newest_version() ||
+               error_set(err, ERROR_UNSUPPORTED,
+                         "an older warpjudge is serving it: restart that first")) &&
+              query_script(opened,
+                           "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                           "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 0",
+                           err);
+    if (!ok) {
+        return error_prefix(err, "cannot open %s", path);
+    }
+    *db = TAKE(opened);
+    return true;
+}
+
 void db_close(struct db **db)
 {
     if (*db) {

@@ -64,10 +64,15 @@ bool token_delete(struct db *db, int64_t user_id, int64_t id, struct error *err)
            (query_changed(db) || error_set(err, ERROR_NOT_FOUND, "you have no such token"));
 }
 
+bool tokens_revoke_all(struct db *db, int64_t user_id, struct error *err)
+{
+    return query_run(db, SQL("DELETE FROM tokens WHERE user_id = ?", INTEGER(user_id)), err);
+}
+
 bool tokens_list(struct db *db, int64_t user_id, cJSON *into, struct error *err)
 {
     return query_list(db,
-                      SQL("SELECT id, label, created_ms, used_ms FROM tokens"
+                      SQL("SELECT id, label, created_ms, used_ms, expires_ms FROM tokens"
                           " WHERE user_id = ? AND kind = 'api' ORDER BY id DESC",
                           INTEGER(user_id)),
                       into, "tokens", err);

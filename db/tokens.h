@@ -26,5 +26,6 @@ MUST_USE bool token_use(struct db *db, enum token_kind kind, const char *hash, i
                         struct token *token, struct error *err);
 // Fails with ERROR_NOT_FOUND unless the token is that person's.
 MUST_USE bool token_delete(struct db *db, int64_t user_id, int64_t id, struct error *err);
+MUST_USE bool tokens_revoke_all(struct db *db, int64_t user_id, struct error *err);
 // Adds `tokens`: the person's API tokens, newest first.
 MUST_USE bool tokens_list(struct db *db, int64_t user_id, cJSON *into, struct error *err);

@@ -18,14 +18,17 @@ build_packages=(
     "bubblewrap            has bwrap"
     "nodejs                has node"
     "npm                   has npm"
+    "libcjose-dev          pkg-config cjose"
     "libcjson-dev          pkg-config libcjson"
     "libcmocka-dev         pkg-config cmocka"
     "libcurl4-openssl-dev  pkg-config libcurl"
+    "libjansson-dev        pkg-config jansson"
     "libmicrohttpd-dev     pkg-config libmicrohttpd"
     "libnats-dev           pkg-config libnats"
     "libseccomp-dev        pkg-config libseccomp"
     "libsodium-dev         pkg-config libsodium"
     "libsqlite3-dev        pkg-config sqlite3"
+    "libssl-dev            pkg-config libcrypto"
     "libunistring-dev      gcc -E -include unistr.h -x c /dev/null"
 )
 

@@ -1,6 +1,6 @@
-warpjudge_library(server FOLDERS . accounts api boards dispatch events http site
-  LIBRARIES base catalogue checker db fleet protocol PkgConfig::MICROHTTPD PkgConfig::SODIUM
-            Threads::Threads)
+warpjudge_library(server FOLDERS . accounts api boards dispatch events http outbound site
+  LIBRARIES base catalogue checker db fleet protocol PkgConfig::CJOSE PkgConfig::CURL
+            PkgConfig::MICROHTTPD PkgConfig::SODIUM Threads::Threads)
 
 set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.json)
 file(CREATE_LINK ${openapi} ${WARPJUDGE_SHARE}/openapi.json SYMBOLIC)

@@ -14,21 +14,39 @@
 
 // Their work grows with what is stored.
 static route_handler *const slow_reads[] = {
-    admin_audit_get,   admin_users_get, candidates_get, contest_submissions_get,
-    entrants_get,      event_audit_get, event_get,      events_get,
-    finals_get,        history_get,     messages_get,   playback_get,
-    rejudge_get,       report_get,      results_export, side_by_side_get,
-    similar_pairs_get, solutions_get,   tokens_get,
+    admin_audit_get,  admin_invitations_get,
+    admin_outbox_get, admin_users_get,
+    candidates_get,   contest_submissions_get,
+    entrants_get,     event_audit_get,
+    event_get,        events_get,
+    finals_get,       history_get,
+    messages_get,     playback_get,
+    rejudge_get,      report_get,
+    reservations_get, results_export,
+    side_by_side_get, similar_pairs_get,
+    solutions_get,    tokens_get,
 };
 
-bool admission_is_slow_read(const struct route *route)
+// All that a private site lets a visitor call. The pages hold no data.
+static route_handler *const ways_in[] = {
+    health_get,     metrics_get, page_get,  password_reset, password_reset_request,
+    session_create, session_get, sso_begin, sso_finish,     token_create,
+    user_create,
+};
+
+static bool is_among(const struct route *route, route_handler *const *handlers, size_t count)
 {
-    for (size_t i = 0; i < ARRAY_COUNT(slow_reads); i++) {
-        if (route->handle == slow_reads[i]) {
+    for (size_t i = 0; i < count; i++) {
+        if (route->handle == handlers[i]) {
             return true;
         }
     }
     return false;
+}
+
+bool admission_is_slow_read(const struct route *route)
+{
+    return is_among(route, slow_reads, ARRAY_COUNT(slow_reads));
 }
 
 static bool path_matches(const char *pattern, const char *path, char **parameter)
@@ -116,13 +134,33 @@ static bool identify(struct request *request, const struct route *route, struct 
            error_set(err, ERROR_FORBIDDEN, "the X-CSRF-Token is missing or stale: reload the page");
 }
 
+// A candidate is an outsider, who gets only what their screen needs.
+static bool check_candidate(struct request *request, const struct route *route, struct error *err)
+{
+    int64_t id = 0;
+    bool is_theirs = false;
+    if (route->handle == submission_get) {
+        return request_own_submission(request, &id, err);
+    }
+    return (route->handle != problem_get ||
+            sitting_has_problem(request->db, request->caller.id, request->parameter, &is_theirs,
+                                err)) &&
+           (is_theirs || error_set(err, ERROR_FORBIDDEN,
+                                   "this site is private, and that is no part of your screen"));
+}
+
 bool admission_check_caller(struct request *request, const struct route *route, struct error *err)
 {
     request->caller = (struct user){0};
     if (!identify(request, route, err)) {
         return false;
     }
-    if (route->access != ACCESS_ANYONE && !request->caller.id) {
+    bool is_closed = request->site->settings->is_private && route->access == ACCESS_ANYONE &&
+                     !is_among(route, ways_in, ARRAY_COUNT(ways_in));
+    if (is_closed && request->caller.role == ROLE_CANDIDATE) {
+        return check_candidate(request, route, err);
+    }
+    if ((route->access != ACCESS_ANYONE || is_closed) && !request->caller.id) {
         return error_set(err, ERROR_UNAUTHENTICATED,
                          "sign in, or send a token as Authorization: Bearer");
     }

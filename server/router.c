@@ -39,11 +39,13 @@ static const struct refusal refusals[] = {
     [ERROR_FORBIDDEN] = {403, "Forbidden"},
     [ERROR_UNSUPPORTED] = {405, "Method Not Allowed"},
     [ERROR_NO_SPACE] = {507, "Insufficient Storage"},
+    [ERROR_BUSY] = {503, "Service Unavailable"},
     [ERROR_SYSTEM] = {500, "Internal Server Error"},
 };
 
 // Takes `consequences`, which may be NULL.
-static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail, cJSON *consequences)
+static void refuse(struct http_exchange *exchange, struct refusal refusal, const char *detail,
+                   cJSON *consequences)
 {
     if (refusal.status == 401) {
         http_set_header(exchange, "WWW-Authenticate", "Bearer");
@@ -108,7 +110,8 @@ static bool audit(const struct request *request, struct error *err)
 {
     const struct http_exchange *exchange = request->exchange;
     bool sets = strcmp(exchange->method, "PATCH") == 0 || strcmp(exchange->method, "PUT") == 0;
-    AUTO_FREE char *detail = (sets || request->audits_body) && request->body->child ? json_print(request->body) : NULL;
+    AUTO_FREE char *detail =
+        (sets || request->audits_body) && request->body->child ? json_print(request->body) : NULL;
     struct audit_entry entry = {request->event_id, request->now_ms, request->caller.name,
                                 request->audit,    exchange->path,  detail};
     return audit_record(request->db, &entry, err);
@@ -121,7 +124,8 @@ static void refuse_for_error(struct request *request, const struct error *err)
     refuse(request->exchange, refusal,
            refusal.status != 500 || request->caller.role == ROLE_ADMIN
                ? err->message
-               : "the server failed: try again, or tell an admin, who finds the reason in the log", TAKE(request->consequences));
+               : "the server failed: try again, or tell an admin, who finds the reason in the log",
+           TAKE(request->consequences));
 }
 
 static void refuse_for_load(const struct site *site, struct http_exchange *exchange)

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <curl/curl.h>
 #include <errno.h>
 #include <poll.h>
 #include <sodium.h>
@@ -20,11 +21,16 @@
 #include "server/accounts/links.h"
 #include "server/http/limiter.h"
 #include "server/http/listener.h"
+#include "server/outbound/oidc.h"
 #include "server/router.h"
+#include "server/settings_check.h"
+#include "server/site/mailer.h"
 #include "server/site/proctor.h"
 #include "server/site/readers.h"
 #include "server/site/streams.h"
 #include "server/site/tracks.h"
+
+#define PROVIDER_THREADS 8
 
 static bool record_problems(struct site *site, struct error *err)
 {
@@ -56,6 +62,18 @@ static void on_dispatch_change(void *site, int64_t id)
     streams_update(site, id);
 }
 
+static bool start_outbound(struct site *site, struct error *err)
+{
+    const struct server_settings *settings = site->settings;
+    if ((settings->oidc.issuer || settings->smtp.url) &&
+        curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+        return error_set(err, ERROR_SYSTEM, "cannot start libcurl");
+    }
+    site->oidc = settings->oidc.issuer ? oidc_new(settings) : NULL;
+    return (!site->oidc || pool_start(PROVIDER_THREADS, &site->provider_pool, err)) &&
+           mailer_start(site, err);
+}
+
 static bool site_open(struct site *site, char **url, struct error *err)
 {
     const struct server_settings *settings = site->settings;
@@ -70,12 +88,13 @@ static bool site_open(struct site *site, char **url, struct error *err)
                                          .on_change = on_dispatch_change,
                                          .context = site};
     AUTO_CLOSE int listener = -1;
-    return catalogue_load(settings->problems_folder, &site->catalogue, err) &&
+    return settings_check(settings, err) &&
+           catalogue_load(settings->problems_folder, &site->catalogue, err) &&
            tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
            db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
            proctor_start(site, err) && board_scheduler_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
-           pool_start(HASHER_THREADS, &site->hasher, err) &&
+           pool_start(HASHER_THREADS, &site->hasher, err) && start_outbound(site, err) &&
            readers_start(settings->data_folder, &site->readers, err) &&
            http_start(&listener, &settings->http, &handler, &site->http, err) &&
            dispatch_start(&site->dispatch, site->db, &dispatching, err);
@@ -84,6 +103,12 @@ static bool site_open(struct site *site, char **url, struct error *err)
 // The threads go first, since their tasks belong to connections.
 static void site_close(struct site *site)
 {
+    if (site->oidc) {
+        oidc_interrupt(site->oidc);
+    }
+    pool_stop(&site->provider_pool);
+    oidc_free(&site->oidc);
+    mailer_stop(site);
     pool_stop(&site->hasher);
     readers_stop(&site->readers);
     writer_stop(&site->writer);
@@ -110,7 +135,8 @@ static bool announce(struct site *site, const char *url, struct error *err)
         if (!link_issue(site->db, LINK_SETUP, 0, site->settings->now_ms(), link, err)) {
             return false;
         }
-        setup_url = string_format("%s%s", url, json_string_or(link, "path", ""));
+        setup_url = string_format("%s%s", site->settings->url ? site->settings->url : url,
+                                  json_string_or(link, "path", ""));
     }
     site->settings->on_ready(url, setup_url);
     return true;
@@ -122,6 +148,7 @@ static int poll_timeout_ms(struct site *site, const struct stop *stop)
                               dispatch_deadline_ms(&site->dispatch),
                               board_scheduler_deadline_ms(site),
                               proctor_deadline_ms(site),
+                              mailer_deadline_ms(site),
                               site->heartbeat_ms,
                               stop_deadline_ms(stop),
                               site->writer.due_ms};
@@ -134,6 +161,8 @@ static bool serve(struct site *site, const char *url, struct error *err)
     enum {
         STOP,
         HASHER,
+        PROVIDER,
+        MAILER,
         READERS,
         SOCKETS,
         DISPATCH
@@ -143,6 +172,8 @@ static bool serve(struct site *site, const char *url, struct error *err)
         struct pollfd watched[DISPATCH + DISPATCH_MAX_WATCHED] = {
             [STOP] = {.fd = stop.fd, .events = POLLIN},
             [HASHER] = {.fd = pool_fd(site->hasher), .events = POLLIN},
+            [PROVIDER] = {.fd = site->oidc ? pool_fd(site->provider_pool) : -1, .events = POLLIN},
+            [MAILER] = {.fd = mailer_fd(site), .events = POLLIN},
             [READERS] = {.fd = readers_fd(site->readers), .events = POLLIN},
             [SOCKETS] = {.fd = http_fd(site->http), .events = POLLIN},
         };
@@ -157,9 +188,13 @@ static bool serve(struct site *site, const char *url, struct error *err)
         if (watched[HASHER].revents) {
             pool_collect(site->hasher);
         }
+        if (watched[PROVIDER].revents) {
+            pool_collect(site->provider_pool);
+        }
         streams_beat(site);
         http_turn(site->http);
         writer_turn(site);
+        mailer_turn(site, watched[MAILER].revents);
         board_scheduler_turn(site);
         readers_turn(site->readers, wal_scrub_is_owed(site->db), clock_monotonic_ms());
         if (!dispatch_turn(&site->dispatch, watched + DISPATCH, err)) {

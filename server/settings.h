@@ -10,11 +10,43 @@
 #define SERVER_DATA_FOLDER "data"
 #define SERVER_LEASE_MS 15000
 
+// Where the provider sends a browser back to.
+#define OIDC_RETURN_PATH "/sign-in"
+#define OIDC_USUAL_SETTINGS ((struct oidc_settings){.scopes = "openid profile email", .groups_claim = "groups", .label = "your organisation"})
+
+// As in docs/reference/settings.md. What is not set is NULL.
+struct oidc_settings {
+    const char *issuer;
+    const char *client_id;
+    const char *client_secret;
+    const char *ca_file;
+    const char *scopes;
+    const char *label;
+    const char *groups_claim;
+    const char *admins;
+    const char *organisers;
+    const char *reviewers;
+    const char *members;
+};
+
+struct smtp_settings {
+    const char *url;
+    const char *from;
+    const char *user;
+    const char *password;
+    const char *ca_file;
+};
+
 // The server keeps these pointers.
 struct server_settings {
     const char *data_folder;
     const char *listen; // HOST:PORT; port 0 takes a free one
+    const char *url;    // the site's address as people type it, or NULL
     struct http_settings http;
+    struct oidc_settings oidc;
+    struct smtp_settings smtp;
+    bool without_passwords;
+    bool is_private;
     const char *metrics_token; // or NULL, where anybody may read them
     bool log_requests;
     const char *pages_folder;

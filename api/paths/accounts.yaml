@@ -153,7 +153,7 @@
               type: object
               required: [user, submissions, shares]
               properties:
-                user: { $ref: User }
+                user: { allOf: [{ $ref: User }, { $ref: Contact }] }
                 submissions:
                   type: array
                   items:
@@ -202,9 +202,10 @@
         application/json:
           schema:
             type: object
-            required: [password]
             properties:
-              password: { type: string }
+              password:
+                type: string
+                description: Somebody who signs in without one must have done so in the last ten minutes.
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
@@ -229,4 +230,138 @@
         description: OK
         content:
           application/json: { schema: { $ref: User } }
+      default: { $ref: "#/components/responses/Error" }
+
+/password-resets/mail:
+  post:
+    summary: "Mail a reset link to the accounts that have confirmed this address, if any have"
+    x-access: anyone
+    security: [ {}, { token: [] }, { cookie: [] } ]
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [email]
+            properties:
+              email: { type: string }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/account/reset-link:
+  post:
+    summary: "Make a reset link for one's own account, with which to move it to the provider"
+    x-access: member
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [password]
+            properties:
+              password: { type: string }
+    responses:
+      "201":
+        description: Created
+        content:
+          application/json: { schema: { $ref: Link } }
+      default: { $ref: "#/components/responses/Error" }
+
+/account/contact:
+  get:
+    summary: "One's full name and address, and how one signs in"
+    x-access: member
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: OwnContact } }
+      default: { $ref: "#/components/responses/Error" }
+  patch:
+    summary: "Change or, with an empty string, remove them. A new address needs the password. Sending an unconfirmed one mails it a link"
+    x-access: member
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              full_name: { type: string, description: Up to 200 bytes. }
+              email: { type: string }
+              password:
+                type: string
+                description: Somebody who signs in without one must have done so in the last ten minutes.
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: OwnContact } }
+      default: { $ref: "#/components/responses/Error" }
+
+/account/contact/confirmation:
+  post:
+    summary: "Confirm one's address, with the code that was mailed to it"
+    x-access: member
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code]
+            properties:
+              code: { type: string }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/sso:
+  post:
+    summary: "Begin to sign in through the provider: sets a cookie for 15 minutes. 503 while it is down"
+    x-access: anyone
+    security: [ {}, { token: [] }, { cookie: [] } ]
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            description: Empty.
+            properties: {}
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Redirection } }
+      default: { $ref: "#/components/responses/Error" }
+
+/sso/session:
+  post:
+    summary: "End that sign-in with what the provider sent back: sets the session's cookie"
+    x-access: anyone
+    security: [ {}, { token: [] }, { cookie: [] } ]
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, state]
+            properties:
+              code: { type: string }
+              state: { type: string }
+              iss: { type: string }
+              link:
+                type: string
+                description: The code of an invitation, of the set-up link, or of a reset link, whose
+                  account then loses its password and signs in this way.
+    responses:
+      "201":
+        description: Created
+        content:
+          application/json: { schema: { $ref: Session } }
       default: { $ref: "#/components/responses/Error" }

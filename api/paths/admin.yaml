@@ -7,7 +7,7 @@
     parameters:
       - name: search
         in: query
-        schema: { type: string, description: Part of a name. }
+        schema: { type: string, description: "Part of a name, a full name or an address." }
       - name: order
         in: query
         schema:
@@ -74,13 +74,71 @@
 
 /admin/invitations:
   post:
-    summary: Make an invitation
+    summary: "Make an invitation"
     x-access: admin
+    requestBody:
+      required: false
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              label: { type: string, description: "For admins, up to 100 bytes." }
+              uses: { type: integer, description: "How many it admits: 1, the default, to 10000." }
+              days: { type: integer, description: 1 to 365; 7 by default. }
+              email: { type: string, description: Also mail it to this address. }
     responses:
       "201":
         description: Created
         content:
           application/json: { schema: { $ref: Link } }
+      default: { $ref: "#/components/responses/Error" }
+  get:
+    summary: "The invitations that still work, newest first"
+    x-access: admin
+    parameters:
+      - name: limit
+        in: query
+        schema: { type: integer, description: 1 to 200; 50 by default. }
+      - { name: offset, in: query, schema: { type: integer } }
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Invitations } }
+      default: { $ref: "#/components/responses/Error" }
+
+/admin/invitations/{key}:
+  delete:
+    summary: "Revoke an invitation, if it still works"
+    x-access: admin
+    parameters: [{ name: key, in: path, required: true, schema: { type: string } }]
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/admin/outbox:
+  get:
+    summary: "The mail of the last 30 days, newest first, without its text"
+    x-access: admin
+    parameters:
+      - name: limit
+        in: query
+        schema: { type: integer, description: 1 to 200; 50 by default. }
+      - { name: offset, in: query, schema: { type: integer } }
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Outbox } }
+      default: { $ref: "#/components/responses/Error" }
+
+/admin/outbox/retry:
+  post:
+    summary: "Try the mail that waits again now"
+    x-access: admin
+    responses:
+      "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }
 
 /admin/settings:

@@ -160,6 +160,34 @@
                 entrants: { type: array, items: { $ref: Entrant } }
       default: { $ref: "#/components/responses/Error" }
 
+/contests/{id}/reservations:
+  get:
+    summary: "The places that a roster holds for addresses that no account has confirmed yet"
+    x-access: reviewer
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Reservations } }
+      default: { $ref: "#/components/responses/Error" }
+  delete:
+    summary: "Give up such a place"
+    x-access: organiser
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [email]
+            properties:
+              email: { type: string }
+    responses:
+      "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
 /contests/{id}/roster:
   post:
     summary: Add entrants from CSV. 400 where its columns are in doubt, and 409 once revealed

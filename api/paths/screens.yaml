@@ -190,6 +190,9 @@
               header_line:
                 type: integer
                 description: With `columns`, the line that has the headings; 0, the default, for none.
+              mail:
+                type: boolean
+                description: Mail each link to its address. 409 where the site has no mail server.
               duplicates:
                 type: boolean
                 description: Also invite a row whose email is invited already. By default it is skipped.
@@ -309,6 +312,18 @@
       - { name: confirm, in: query, schema: { $ref: Confirm } }
     responses:
       "204": { description: Done }
+      default: { $ref: "#/components/responses/Error" }
+
+/candidates/{id}/link/mail:
+  post:
+    summary: "Replace the link, and mail it. 409 without an address or a mail server"
+    x-access: organiser
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    responses:
+      "201":
+        description: Created
+        content:
+          application/json: { schema: { $ref: CandidateLink } }
       default: { $ref: "#/components/responses/Error" }
 
 /candidates/{id}/link:

@@ -42,13 +42,17 @@ Session:
       description: "With a cookie: send it as X-CSRF-Token with every request but GET."
     site:
       type: object
-      required: [version, sign_up, needs_admin, max_source_bytes, judges]
+      required: [version, sign_up, needs_admin, passwords, private, mail, max_source_bytes, judges]
       properties:
         version: { type: string }
         sign_up: { enum: [open, invite] }
         needs_admin:
           type: boolean
           description: The set-up link that serve prints is still unused.
+        sso: { type: string, description: "What the site calls its provider, if it has one." }
+        passwords: { type: boolean, description: The site takes them. }
+        private: { type: boolean, description: "A visitor can only sign in, and sees no judges." }
+        mail: { type: boolean, description: The site has a mail server. }
         max_source_bytes: { type: integer }
         draining: { type: boolean, description: Admins only. }
         broker: { $ref: Broker }
@@ -62,10 +66,11 @@ Token:
     label: { type: string }
     created_ms: { type: integer }
     used_ms: { type: integer, description: To the hour. }
+    expires_ms: { type: integer, description: Where the account signs in through the provider. }
 
 Link:
   type: object
-  description: Works once.
+  description: Works once, or as often as an invitation says.
   required: [code, path, expires_ms]
   properties:
     code: { type: string }
@@ -89,3 +94,25 @@ StoragePart:
   enum: [runs, unranked, shares]
   description: "runs: every kind but submit, and whatever was cancelled. unranked: those, and submits
     that are on no board. shares: all share links."
+
+Contact:
+  type: object
+  properties:
+    full_name: { type: string }
+    email: { type: string }
+    email_confirmed: { type: boolean, description: "By a link that was mailed, or by the provider." }
+
+OwnContact:
+  allOf:
+    - { $ref: Contact }
+    - type: object
+      required: [sso, has_password]
+      properties:
+        sso: { type: boolean, description: The account signs in through the provider. }
+        has_password: { type: boolean, description: "It has one, and the site takes it." }
+
+Redirection:
+  type: object
+  required: [url]
+  properties:
+    url: { type: string, description: Where to send the browser. }

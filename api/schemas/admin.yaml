@@ -8,6 +8,8 @@ Account:
       properties:
         stored_bytes: { type: integer }
         quota_mib: { type: integer, description: Absent where the site's applies. }
+        full_name: { type: string }
+        email: { type: string }
         disabled: { type: boolean }
         submissions: { type: integer }
 
@@ -94,3 +96,41 @@ Audit:
   properties:
     total: { type: integer }
     entries: { type: array, items: { $ref: AuditEntry }, description: Newest first. }
+
+Invitation:
+  type: object
+  required: [key, uses_left, expires_ms]
+  properties:
+    key: { type: string, description: "Names it, and is not its code." }
+    label: { type: string }
+    email: { type: string, description: Where it was mailed. }
+    uses_left: { type: integer }
+    expires_ms: { type: integer }
+
+Invitations:
+  type: object
+  required: [total, invitations]
+  properties:
+    total: { type: integer }
+    invitations: { type: array, items: { $ref: Invitation } }
+
+Mail:
+  type: object
+  required: [id, recipient, subject, created_ms, state, attempts]
+  properties:
+    id: { type: integer }
+    recipient: { type: string }
+    subject: { type: string }
+    created_ms: { type: integer }
+    state: { enum: [waiting, sent, failed, cancelled] }
+    attempts: { type: integer }
+    failure: { type: string, description: Why it has not been sent. }
+    due_ms: { type: integer, description: "While it waits, its next attempt." }
+
+Outbox:
+  type: object
+  required: [total, waiting, mails]
+  properties:
+    total: { type: integer }
+    waiting: { type: integer }
+    mails: { type: array, items: { $ref: Mail } }

@@ -61,6 +61,13 @@ Entrant:
     id: { type: integer }
     name: { type: string, description: The person's or the team's. }
     members: { type: array, items: { type: string } }
+    contacts:
+      type: array
+      description: Only in the staff's list, for the members who have one.
+      items:
+        allOf:
+          - { $ref: Contact }
+          - { type: object, required: [name], properties: { name: { type: string } } }
     extra_ms: { type: integer }
     ends_ms: { type: integer, description: Their own deadline. }
     disqualified: { type: boolean }
@@ -69,10 +76,27 @@ Entrant:
       type: string
       description: Lets others join, in a public contest of teams.
 
+Reservation:
+  type: object
+  required: [email]
+  properties:
+    email: { type: string }
+    team: { type: string }
+
+Reservations:
+  type: object
+  required: [reserved]
+  properties:
+    reserved: { type: array, items: { $ref: Reservation } }
+
 Roster:
   type: object
-  required: [added, skipped]
+  required: [added, reserved, skipped]
   properties:
+    reserved:
+      type: array
+      items: { type: string }
+      description: The addresses that no account has confirmed, for which it holds places.
     added:
       type: array
       items:

@@ -166,6 +166,7 @@ PeopleList:
           cells: { type: array, items: { type: string } }
           header: { type: boolean }
           skipped: { type: string, description: Why. }
+          reserved: { type: boolean, description: "`user` is an address with no account yet." }
           duplicate: { type: string, description: Of whom. }
           name: { type: string }
           email: { type: string }

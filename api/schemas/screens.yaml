@@ -153,6 +153,7 @@ CandidateLink:
     name: { type: string }
     email: { type: string }
     path: { type: string, description: /screen#SECRET. Shown only this once. }
+    mailed: { type: boolean, description: It is in the outbox. }
     duplicate: { type: string, description: Who else has the name or the email. }
     expires_ms: { type: integer }
 

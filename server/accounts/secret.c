@@ -19,7 +19,7 @@ struct secret secret_new(void)
     return spell(bytes);
 }
 
-static struct secret derive(const char *purpose, const char *text)
+struct secret secret_derive(const char *purpose, const char *text)
 {
     unsigned char bytes[SECRET_BYTES];
     crypto_generichash(bytes, sizeof bytes, (const unsigned char *)text, strlen(text),
@@ -29,12 +29,12 @@ static struct secret derive(const char *purpose, const char *text)
 
 struct secret secret_hash(const char *text)
 {
-    return derive("warpjudge stored hash", text);
+    return secret_derive("warpjudge stored hash", text);
 }
 
 struct secret secret_csrf(const char *session)
 {
-    return derive("warpjudge csrf token", session);
+    return secret_derive("warpjudge csrf token", session);
 }
 
 bool secret_equals(const struct secret *secret, const char *text)

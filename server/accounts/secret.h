@@ -10,6 +10,8 @@ struct secret {
 };
 
 struct secret secret_new(void);
+// One that reveals neither the text nor what another purpose, of 16 to 64 bytes, derives from it.
+struct secret secret_derive(const char *purpose, const char *text);
 // What the database keeps in place of the text.
 struct secret secret_hash(const char *text);
 // The CSRF token of a session. Neither it nor the session's hash reveals the other.

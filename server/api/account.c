@@ -9,6 +9,7 @@
 #include "db/reserve.h"
 #include "server/accounts/secret.h"
 #include "server/api/handlers.h"
+#include "server/api/sessions.h"
 #include "server/site/passwords.h"
 
 static const struct rate deletion_rate = {"deletions", 60, HOUR_MS};
@@ -89,12 +90,13 @@ bool account_storage_delete(struct request *request, struct error *err)
 
 bool account_delete(struct request *request, struct error *err)
 {
-    if (!password_check(request, &request->caller, NULL, ERROR_FORBIDDEN, err) ||
+    if (!session_prove_owner(request, err) ||
         !erase_account(request->db, request->caller.id, request->now_ms, err)) {
         return false;
     }
     dispatch_forget_user(&request->site->dispatch, request->caller.id);
     // The audit log must not keep the name.
-    snprintf(request->caller.name, sizeof request->caller.name, "Account %" PRId64, request->caller.id);
+    snprintf(request->caller.name, sizeof request->caller.name, "Account %" PRId64,
+             request->caller.id);
     return true;
 }

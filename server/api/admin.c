@@ -70,16 +70,11 @@ bool admin_reset_link_create(struct request *request, struct error *err)
            link_issue(request->db, LINK_RESET, user.id, request->now_ms, request->reply, err);
 }
 
-bool admin_invitation_create(struct request *request, struct error *err)
-{
-    return link_issue(request->db, LINK_INVITE, 0, request->now_ms, request->reply, err);
-}
-
 bool admin_settings_get(struct request *request, struct error *err)
 {
     bool invite_only = false;
     struct storage_settings storage;
-    if (!settings_get_invite_only(request->db, &invite_only, err) ||
+    if (!request_needs_invitation(request, &invite_only, err) ||
         !storage_settings_read(request->db, &storage, err)) {
         return false;
     }
@@ -95,6 +90,10 @@ static bool set_sign_up(struct request *request, struct error *err)
     bool invite_only = strcmp(sign_up, "invite") == 0;
     if (!invite_only && strcmp(sign_up, "open") != 0) {
         return error_set(err, ERROR_INVALID, "\"sign_up\" must be open or invite");
+    }
+    if (!invite_only && request->site->settings->is_private) {
+        return error_set(err, ERROR_CONFLICT,
+                         "the site is private, so signing up takes an invitation");
     }
     return settings_set_invite_only(request->db, invite_only, err);
 }

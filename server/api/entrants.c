@@ -3,6 +3,7 @@
 
 #include <sys/param.h>
 
+#include "db/contacts.h"
 #include "db/long_writes.h"
 #include "server/accounts/secret.h"
 #include "server/api/confirmation.h"
@@ -15,7 +16,7 @@
 #define ANNOUNCED_ENTRANTS 100
 
 bool contest_admit(struct db *db, const struct event *contest, struct intake *intake,
-                  const char *name, int64_t user_id, int64_t *id, struct error *err)
+                   const char *name, int64_t user_id, int64_t *id, struct error *err)
 {
     bool has_code = !*id && !contest->by_roster && intake->team_size > 1;
     struct secret code = has_code ? secret_new() : (struct secret){0};
@@ -56,8 +57,10 @@ bool contest_enter(struct request *request, struct error *err)
     int64_t id = 0;
     struct intake intake;
     AUTO_ROLLBACK struct txn txn = {0};
-    if ((event_setting(&contest, "team_size") > 1 && !choose_team(request, &contest, &name, &id, err)) ||
-        !txn_begin(request->db, &txn, err) || !intake_begin(request->db, contest.id, &intake, err) ||
+    if ((event_setting(&contest, "team_size") > 1 &&
+         !choose_team(request, &contest, &name, &id, err)) ||
+        !txn_begin(request->db, &txn, err) ||
+        !intake_begin(request->db, contest.id, &intake, err) ||
         !contest_admit(request->db, &contest, &intake, name, request->caller.id, &id, err) ||
         !txn_commit(&txn, err)) {
         return false;
@@ -71,8 +74,16 @@ bool contest_enter(struct request *request, struct error *err)
 bool entrants_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
-    return request_event(request, POWER_REVIEW, &contest, err) &&
-           entrants_list(request->db, contest.id, request->reply, err);
+    bool ok = request_event(request, POWER_REVIEW, &contest, err) &&
+              entrants_list(request->db, contest.id, request->reply, err);
+    cJSON *entrant = NULL;
+    cJSON_ArrayForEach (entrant, json_member(request->reply, "entrants")) {
+        ok = ok && contacts_list_members(request->db, json_integer(entrant, "id"), entrant, err);
+        if (!cJSON_GetArraySize(json_member(entrant, "contacts"))) {
+            cJSON_DeleteItemFromObjectCaseSensitive(entrant, "contacts");
+        }
+    }
+    return ok;
 }
 
 static bool find_entrant(struct request *request, struct event *contest, int64_t *id,
@@ -123,7 +134,8 @@ static bool read_name(const struct request *request, struct entrant_change *chan
     return (event_setting(&change->contest, "team_size") > 1 ||
             error_set(err, ERROR_CONFLICT, "only a team can be renamed")) &&
            request_words(request, "name", TEAM_NAME_MAX_BYTES, &change->after.name, err) &&
-           entrant_find(request->db, change->contest.id, change->after.name, NULL, &other_id, err) &&
+           entrant_find(request->db, change->contest.id, change->after.name, NULL, &other_id,
+                        err) &&
            (!other_id || other_id == change->after.id ||
             error_set(err, ERROR_CONFLICT, "another team has that name"));
 }
@@ -151,11 +163,13 @@ static bool save_change(struct request *request, struct error *err)
     if (!read_change(request, &change, err)) {
         return false;
     }
-    const char *cause = change.after.disqualified ? "an entrant was disqualified" : "an entrant was reinstated";
+    const char *cause =
+        change.after.disqualified ? "an entrant was disqualified" : "an entrant was reinstated";
     if (!txn_begin(request->db, &txn, err) || !entrant_update(request->db, &change.after, err) ||
         (change.retimed &&
          !batch_discard(request->db, change.contest.id, PURPOSE_FINAL, request->now_ms, err)) ||
-        !change_announce(request, &change.contest, change.retimed ? "an entrant's time was changed" : cause, err) ||
+        !change_announce(request, &change.contest,
+                         change.retimed ? "an entrant's time was changed" : cause, err) ||
         !txn_commit(&txn, err)) {
         return false;
     }
@@ -220,7 +234,8 @@ bool member_move(struct request *request, struct error *err)
     if (!request_event(request, POWER_MANAGE, &contest, err) ||
         !read_move(request, &contest, &user, &team, err) || !txn_begin(request->db, &txn, err) ||
         !entrant_leave(request->db, contest.id, user.id, &left_id, err) ||
-        !(left_id || error_set(err, ERROR_CONFLICT, "%s has not entered this contest", user.name)) ||
+        !(left_id ||
+          error_set(err, ERROR_CONFLICT, "%s has not entered this contest", user.name)) ||
         !intake_begin(request->db, contest.id, &intake, err) ||
         !entrant_find(request->db, contest.id, team, NULL, &id, err) ||
         !contest_admit(request->db, &contest, &intake, team, user.id, &id, err) ||

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "db/contacts.h"
 #include "db/profile_reports.h"
 #include "db/shares.h"
 #include "db/submissions.h"
@@ -58,7 +59,8 @@ static bool write_export(struct request *request, struct error *err)
         return error_errno(err, "cannot make a file for the export");
     }
     AUTO_JSON cJSON *user = user_json(&request->caller);
-    if (!write_json(fd, "{\"user\":", user, err) || !write_text(fd, ",\n\"submissions\":[", err) ||
+    if (!contact_read(request->db, request->caller.id, user, err) ||
+        !write_json(fd, "{\"user\":", user, err) || !write_text(fd, ",\n\"submissions\":[", err) ||
         !write_items(request, fd, read_next_submission, err) ||
         !write_text(fd, "],\n\"shares\":[", err) ||
         !write_items(request, fd, share_read_next, err) || !write_text(fd, "]}\n", err)) {

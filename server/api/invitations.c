@@ -7,6 +7,7 @@
 #include "server/accounts/secret.h"
 #include "server/api/handlers.h"
 #include "server/api/screens.h"
+#include "server/site/mails.h"
 
 #define SOLUTIONS_NAME "The problems' own solutions"
 
@@ -17,7 +18,7 @@ static void add_path(const struct secret *secret, cJSON *into)
 }
 
 bool candidate_invite(struct request *request, const struct event *screen, struct intake *intake,
-                   bool preview, cJSON *link, struct error *err)
+                      bool preview, cJSON *link, struct error *err)
 {
     struct secret secret = secret_new();
     struct secret hash = secret_hash(secret.text);
@@ -35,7 +36,11 @@ bool candidate_invite(struct request *request, const struct event *screen, struc
     json_add_integer(link, "id", id);
     json_add_integer(link, "expires_ms", candidate.expires_ms);
     add_path(&secret, link);
-    return true;
+    if (preview || !candidate.email || !json_bool_or(request->body, "mail", false)) {
+        return true;
+    }
+    cJSON_AddBoolToObject(link, "mailed", true);
+    return mails_add_candidate_link(request->site, id, secret.text, err);
 }
 
 bool preview_create(struct request *request, struct error *err)
@@ -47,7 +52,8 @@ bool preview_create(struct request *request, struct error *err)
     return request_event(request, POWER_REVIEW, &screen, err) &&
            txn_begin(request->db, &txn, err) &&
            intake_begin(request->db, screen.id, &intake, err) &&
-           candidate_invite(request, &screen, &intake, true, request->reply, err) && txn_commit(&txn, err);
+           candidate_invite(request, &screen, &intake, true, request->reply, err) &&
+           txn_commit(&txn, err);
 }
 
 static bool submit_solutions(struct request *request, const struct problem *problem,
@@ -80,7 +86,8 @@ static bool submit_solutions(struct request *request, const struct problem *prob
     return true;
 }
 
-bool screen_submit_solutions(struct request *request, const struct event *screen, int64_t *id, struct error *err)
+bool screen_submit_solutions(struct request *request, const struct event *screen, int64_t *id,
+                             struct error *err)
 {
     AUTO_JSON cJSON *link = cJSON_CreateObject();
     AUTO_ROLLBACK struct txn txn = {0};
@@ -95,7 +102,8 @@ bool screen_submit_solutions(struct request *request, const struct event *screen
               sitting_find(request->db, json_integer(link, "id"), 0, &sitting, err) &&
               sitting_finish(request->db, &sitting, request->now_ms, err);
     for (size_t i = 0; ok && event_problem(screen, i); i++) {
-        ok = submit_solutions(request, catalogue_find(&request->site->catalogue, event_problem(screen, i)),
+        ok = submit_solutions(request,
+                              catalogue_find(&request->site->catalogue, event_problem(screen, i)),
                               &sitting, &count, err);
     }
     if (!ok || (count && !txn_commit(&txn, err))) {
@@ -118,16 +126,20 @@ bool solutions_submit(struct request *request, struct error *err)
     return ok;
 }
 
-bool candidate_link_replace(struct request *request, struct error *err)
+static bool replace_link(struct request *request, bool mail, struct error *err)
 {
     AUTO_EVENT struct event screen = {0};
     AUTO_JSON cJSON *candidate = cJSON_CreateObject();
+    AUTO_ROLLBACK struct txn txn = {0};
     struct sitting sitting;
     struct secret secret = secret_new();
     if (!request_candidate(request, POWER_MANAGE, &screen, &sitting, err) ||
+        (mail && !mails_check_possible(request->site, err)) || !txn_begin(request->db, &txn, err) ||
         !candidate_set_link(request->db, sitting.id, secret_hash(secret.text).text, request->now_ms,
                             err) ||
-        !candidate_read(request->db, sitting.id, false, candidate, err)) {
+        !candidate_read(request->db, sitting.id, false, candidate, err) ||
+        (mail && !mails_add_candidate_link(request->site, sitting.id, secret.text, err)) ||
+        !txn_commit(&txn, err)) {
         return false;
     }
     const char *const told[] = {"id", "name", "email", "expires_ms"};
@@ -137,6 +149,17 @@ bool candidate_link_replace(struct request *request, struct error *err)
     }
     add_path(&secret, request->reply);
     return true;
+}
+
+bool candidate_link_replace(struct request *request, struct error *err)
+{
+    return replace_link(request, false, err);
+}
+
+bool candidate_link_mail(struct request *request, struct error *err)
+{
+    cJSON_AddBoolToObject(request->reply, "mailed", true);
+    return replace_link(request, true, err);
 }
 
 bool candidate_link_revoke(struct request *request, struct error *err)

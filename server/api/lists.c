@@ -5,10 +5,13 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "db/contacts.h"
+#include "db/reservations.h"
 #include "server/api/entrants.h"
 #include "server/api/handlers.h"
 #include "server/api/screens.h"
 #include "server/events/people.h"
+#include "server/site/mails.h"
 #include "server/site/streams.h"
 
 #define NAMES_MAX 500
@@ -35,10 +38,11 @@ static bool check_no_doubt(const struct request *request, struct error *err)
 {
     const char *doubt = json_string_or(request->carried, "doubt", NULL);
     return !doubt || is_dry_run(request) ||
-           error_set(err, ERROR_INVALID,
-                     "the list could be misread, since %s: say what each column is in \"columns\", and "
-                     "where any headings are in \"header_line\"",
-                     doubt);
+           error_set(
+               err, ERROR_INVALID,
+               "the list could be misread, since %s: say what each column is in \"columns\", and "
+               "where any headings are in \"header_line\"",
+               doubt);
 }
 
 // On a reader, since even printing a long list is too much for the event loop.
@@ -59,8 +63,13 @@ static bool enrol(struct request *request, const struct event *contest, struct i
     const char *name = json_string_or(row, "user", "");
     const char *team = json_string_or(row, "team", NULL);
     int64_t id = 0;
+    if (json_member(row, "reserved")) {
+        json_append_format(json_member(request->reply, "reserved"), "%s", name);
+        return reservation_set(request->db, contest->id, name, team, err);
+    }
     if ((team && !entrant_find(request->db, contest->id, team, NULL, &id, err)) ||
-        !contest_admit(request->db, contest, intake, team ? team : name, json_integer(row, "id"), &id, err)) {
+        !contest_admit(request->db, contest, intake, team ? team : name, json_integer(row, "id"),
+                       &id, err)) {
         return false;
     }
     cJSON *added = json_append_object(json_member(request->reply, "added"));
@@ -76,10 +85,12 @@ static bool enrol_all(struct request *request, struct error *err)
     struct intake intake;
     if (!request_event(request, POWER_MANAGE, &contest, err) ||
         !event_check_unrevealed(&contest, "the entrants", err) ||
-        !txn_begin(request->db, &txn, err) || !intake_begin(request->db, contest.id, &intake, err)) {
+        !txn_begin(request->db, &txn, err) ||
+        !intake_begin(request->db, contest.id, &intake, err)) {
         return false;
     }
     cJSON_AddArrayToObject(request->reply, "added");
+    cJSON_AddArrayToObject(request->reply, "reserved");
     cJSON *row = NULL;
     cJSON_ArrayForEach (row, json_member(request->carried, "rows")) {
         if (people_is_person(row) && !enrol(request, &contest, &intake, row, err)) {
@@ -89,6 +100,15 @@ static bool enrol_all(struct request *request, struct error *err)
             people_skip(row, err->message);
         }
         cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
+    }
+    int64_t reserved = 0;
+    if (!reservations_count(request->db, contest.id, &reserved, err)) {
+        return false;
+    }
+    if (reserved > EVENT_MAX_ENTRANTS) {
+        return error_set(err, ERROR_CONFLICT,
+                         "a contest holds at most %d places for people with no account",
+                         EVENT_MAX_ENTRANTS);
     }
     if (!is_dry_run(request)) {
         if (!txn_commit(&txn, err)) {
@@ -105,13 +125,35 @@ static bool is_account(void *request, const char *name)
     return request_user(request, name, &user, &(struct error){0});
 }
 
-// Gives the row its account's `id` and own spelling, or a reason to be skipped.
+// By name, or by a confirmed address. Yields nobody for an address that can yet be confirmed.
+static bool find_person(struct request *request, const char *text, struct user *user,
+                        struct error *err)
+{
+    const struct server_settings *settings = request->site->settings;
+    int64_t id = 0;
+    if (!people_is_address(text)) {
+        return request_user(request, text, user, err);
+    }
+    return mails_check_address(text, err) && contact_find(request->db, text, &id, err) &&
+           user_by_id(request->db, id, user, err) &&
+           (user->id || settings->oidc.issuer || settings->smtp.url ||
+            error_set(err, ERROR_NOT_FOUND,
+                      "nobody has confirmed this address, and nobody can without mail or company "
+                      "sign-in"));
+}
+
+// Gives the row its account's `id` and own spelling, `reserved`, or a reason to be skipped.
 static bool find_account(struct request *request, cJSON *row, struct error *err)
 {
     struct user user;
-    if (request_user(request, json_string_or(row, "user", ""), &user, err) &&
+    if (find_person(request, json_string_or(row, "user", ""), &user, err) &&
         (strlen(json_string_or(row, "team", "")) <= TEAM_NAME_MAX_BYTES ||
-         error_set(err, ERROR_INVALID, "the team's name is longer than %d bytes", TEAM_NAME_MAX_BYTES))) {
+         error_set(err, ERROR_INVALID, "the team's name is longer than %d bytes",
+                   TEAM_NAME_MAX_BYTES))) {
+        if (!user.id) {
+            cJSON_AddTrueToObject(row, "reserved");
+            return true;
+        }
         json_add_integer(row, "id", user.id);
         cJSON_ReplaceItemInObjectCaseSensitive(row, "user", cJSON_CreateString(user.name));
         return true;
@@ -126,10 +168,12 @@ static bool read_roster(struct request *request, struct error *err)
     struct people_layout layout;
     const char *csv = NULL;
     if (!request_event(request, POWER_MANAGE, &contest, err) ||
-        !request_words(request, "csv", SIZE_MAX, &csv, err) || !read_layout(request, &layout, err) ||
+        !request_words(request, "csv", SIZE_MAX, &csv, err) ||
+        !read_layout(request, &layout, err) ||
         !people_read_roster(csv, EVENT_MAX_ENTRANTS + ROSTER_TITLE_ROWS, layout,
                             event_setting(&contest, "team_size") > 1,
-                            (struct people_accounts){is_account, request}, &request->carried, err) ||
+                            (struct people_accounts){is_account, request}, &request->carried,
+                            err) ||
         !check_no_doubt(request, err)) {
         return false;
     }
@@ -170,7 +214,8 @@ static void flag_duplicate(const struct request *request, const cJSON *invited, 
             continue;
         }
         AUTO_FREE char *cause =
-            earlier ? string_format("line %" PRId64 " has the same %s", json_integer(earlier, "line"), keys[i])
+            earlier ? string_format("line %" PRId64 " has the same %s",
+                                    json_integer(earlier, "line"), keys[i])
                     : string_format("somebody with this %s is invited already", keys[i]);
         cJSON_AddStringToObject(row, "duplicate", cause);
         if (i == 0 && !json_bool_or(request->body, "duplicates", false)) {
@@ -185,7 +230,10 @@ static bool invite_all(struct request *request, struct error *err)
     AUTO_EVENT struct event screen = {0};
     AUTO_ROLLBACK struct txn txn = {0};
     struct intake intake;
+    bool mail = false;
     bool ok = request_event(request, POWER_MANAGE, &screen, err) &&
+              request_flag(request, "mail", &mail, err) &&
+              (!mail || mails_check_possible(request->site, err)) &&
               txn_begin(request->db, &txn, err) &&
               intake_begin(request->db, screen.id, &intake, err);
     cJSON *link = NULL;
@@ -202,9 +250,11 @@ static bool read_names(struct request *request, struct error *err)
     struct people_layout layout;
     const char *names = NULL;
     if (!request_event(request, POWER_MANAGE, &screen, err) ||
-        !request_words(request, "names", SIZE_MAX, &names, err) || !read_layout(request, &layout, err) ||
+        !request_words(request, "names", SIZE_MAX, &names, err) ||
+        !read_layout(request, &layout, err) ||
         !people_read_candidates(names, NAMES_MAX, layout, &request->carried, err) ||
-        !check_no_doubt(request, err) || !candidates_list_names(request->db, screen.id, invited, err)) {
+        !check_no_doubt(request, err) ||
+        !candidates_list_names(request->db, screen.id, invited, err)) {
         return false;
     }
     cJSON *links = cJSON_AddArrayToObject(request->reply, "links");
@@ -215,7 +265,8 @@ static bool read_names(struct request *request, struct error *err)
             cJSON *link = json_append_object(links);
             const char *const told[] = {"name", "email", "duplicate"};
             for (size_t i = 0; i < ARRAY_COUNT(told); i++) {
-                cJSON_AddItemToObject(link, told[i], cJSON_Duplicate(json_member(row, told[i]), false));
+                cJSON_AddItemToObject(link, told[i],
+                                      cJSON_Duplicate(json_member(row, told[i]), false));
             }
         }
     }

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "db/contacts.h"
 #include "db/entrants.h"
 #include "server/api/events.h"
 #include "server/api/handlers.h"
@@ -55,6 +56,9 @@ static void put_header(struct buffer *sheet, const struct event *event,
     }
     if (event->kind == EVENT_SCREEN) {
         sheet_put_text(sheet, "decision");
+    } else {
+        sheet_put_text(sheet, "full_names");
+        sheet_put_text(sheet, "emails");
     }
     sheet_end_row(sheet);
 }
@@ -80,13 +84,27 @@ static void put_value(struct buffer *sheet, const cJSON *record, const char *col
     }
 }
 
+static void put_contacts(struct buffer *sheet, const cJSON *record, const char *key)
+{
+    AUTO_BUFFER struct buffer joined = {0};
+    const cJSON *contact = NULL;
+    cJSON_ArrayForEach (contact, json_member(record, "contacts")) {
+        if (json_member(contact, key)) {
+            buffer_printf(&joined, "%s%s", joined.bytes ? "; " : "",
+                          json_string_or(contact, key, ""));
+        }
+    }
+    sheet_put_text(sheet, buffer_text(&joined));
+}
+
 static bool put_row(struct request *request, const struct event *event,
                     const struct standings *standings, const struct row *row, struct buffer *sheet,
                     struct error *err)
 {
     bool contest = event->kind == EVENT_CONTEST;
     AUTO_JSON cJSON *record = contest ? row_json(standings, event, row) : cJSON_CreateObject();
-    if (contest ? !entrant_read(request->db, row->entrant_id, record, err)
+    if (contest ? !entrant_read(request->db, row->entrant_id, record, err) ||
+                      !contacts_list_members(request->db, row->entrant_id, record, err)
                 : !candidate_describe(request, event, standings, row->entrant_id, record, err)) {
         return false;
     }
@@ -105,7 +123,10 @@ static bool put_row(struct request *request, const struct event *event,
             put_value(sheet, took_part ? cell : NULL, *column);
         }
     }
-    if (!contest) {
+    if (contest) {
+        put_contacts(sheet, record, "full_name");
+        put_contacts(sheet, record, "email");
+    } else {
         put_value(sheet, record, "decision");
     }
     sheet_end_row(sheet);

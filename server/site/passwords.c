@@ -61,6 +61,18 @@ static bool take_new_hash(const struct hash_task *task, struct user *user, struc
     return task->new_hash[0] || error_set(err, ERROR_SYSTEM, "no memory to hash a password");
 }
 
+bool passwords_check_on(const struct request *request, struct error *err)
+{
+    const struct server_settings *settings = request->site->settings;
+    return !settings->without_passwords ||
+           error_set(err, ERROR_FORBIDDEN, "this site takes no passwords: sign in with %s", settings->oidc.label);
+}
+
+bool password_is_usable(const struct request *request, const struct user *user)
+{
+    return user->password_hash[0] && !request->site->settings->without_passwords;
+}
+
 bool password_set(struct request *request, struct user *user, const char *new_password,
                   struct error *err)
 {
@@ -68,7 +80,7 @@ bool password_set(struct request *request, struct user *user, const char *new_pa
         return take_new_hash(request->exchange->attachment, user, err);
     }
     AUTO_FREE char *address = http_client_address(request->exchange);
-    if (check_fit(new_password, err) && request_spend(request, &new_passwords, address, err)) {
+    if (passwords_check_on(request, err) && check_fit(new_password, err) && request_spend(request, &new_passwords, address, err)) {
         start_task(request, user, NULL, new_password, err);
     }
     return false;
@@ -78,7 +90,7 @@ bool password_check(struct request *request, struct user *user, const char *new_
                     enum error_kind refusal, struct error *err)
 {
     const char *password = NULL;
-    if (!json_get_string(request->body, "password", &password, err) ||
+    if (!passwords_check_on(request, err) || !json_get_string(request->body, "password", &password, err) ||
         (new_password && !check_fit(new_password, err))) {
         return false;
     }
@@ -90,7 +102,7 @@ bool password_check(struct request *request, struct user *user, const char *new_
                   (user->id && !request_spend(request, &guesses_at_one, pair, err)))) {
         return false;
     }
-    if (!task && user->id) {
+    if (!task && user->password_hash[0]) {
         start_task(request, user, password, new_password, err);
         return false;
     }

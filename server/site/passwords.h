@@ -10,6 +10,11 @@
 #define PASSWORD_MIN_LETTERS 8
 #define PASSWORD_MAX_BYTES 1024
 
+// Fails with ERROR_FORBIDDEN where the site has turned passwords off, as do the last two here.
+MUST_USE bool passwords_check_on(const struct request *request, struct error *err);
+// Whether the person has one, and the site takes it.
+bool password_is_usable(const struct request *request, const struct user *user);
+
 // Puts the hash of `new_password` in user->password_hash. Fails with ERROR_INVALID if it is unfit.
 MUST_USE bool password_set(struct request *request, struct user *user, const char *new_password,
                            struct error *err);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/settings.h"
 #include "server/accounts/rules.h"
 #include "server/site/submission_view.h"
 
@@ -159,7 +160,8 @@ bool request_problem_is_in_contest(const struct request *request, const char *sl
                                    bool *in_contest, struct error *err)
 {
     AUTO_JSON cJSON *contest = NULL;
-    bool ok = problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
+    bool ok =
+        problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
     *in_contest = contest != NULL;
     return ok;
 }
@@ -171,6 +173,12 @@ bool request_problem_is_open(const struct request *request, const char *slug, bo
     bool ok = problem_facts(request->db, slug, 0, request->now_ms, &facts, err);
     *is_open = facts.open;
     return ok;
+}
+
+bool request_needs_invitation(const struct request *request, bool *needs, struct error *err)
+{
+    *needs = true;
+    return request->site->settings->is_private || settings_get_invite_only(request->db, needs, err);
 }
 
 bool request_spend(struct request *request, const struct rate *rate, const char *key,

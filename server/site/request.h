@@ -97,6 +97,10 @@ MUST_USE bool request_problem_is_in_contest(const struct request *request, const
 MUST_USE bool request_problem_is_open(const struct request *request, const char *slug,
                                       bool *is_open, struct error *err);
 
+// Whether signing up takes one, as it always does on a private site.
+MUST_USE bool request_needs_invitation(const struct request *request, bool *needs,
+                                       struct error *err);
+
 // Fails with ERROR_TOO_MANY, and sets Retry-After, once `key` has used up the rate.
 MUST_USE bool request_spend(struct request *request, const struct rate *rate, const char *key,
                             struct error *err);

@@ -37,6 +37,9 @@ struct site {
     cJSON *tracks;
     struct http *http;
     struct pool *hasher;
+    struct oidc *oidc; // these two are NULL without a provider
+    struct pool *provider_pool;
+    struct mailer *mailer; // NULL without a mail server
     struct readers *readers;
     struct writer writer;
     struct limiter *limiter;

@@ -6,15 +6,15 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(__dirname, "../..");
-const PROGRAM = process.env.WARPJUDGE ?? join(ROOT, "build/bin/warpjudge");
+export const PROGRAM = process.env.WARPJUDGE ?? join(ROOT, "build/bin/warpjudge");
 
 export interface Server {
   /** The link that makes the first admin. */
   setUpLink: string;
   /** The folder of the operator's own problems, which is read at each start. */
   problems: string;
-  /** Starts again at the same address, with the same data. */
-  restart: () => Promise<void>;
+  /** Starts again at the same address, with the same data, and with any more options. */
+  restart: (more?: string[]) => Promise<void>;
   stop: () => Promise<void>;
 }
 
@@ -67,8 +67,8 @@ export async function startServer(): Promise<Server> {
   const problems = join(folder, "problems");
   await mkdir(problems);
   const options = ["--data", join(folder, "data"), "--problems", problems, "--device", "emulator"];
-  const serve = (address: string) =>
-    spawn(PROGRAM, ["serve", "--listen", address, ...options], {
+  const serve = (address: string, more: string[] = []) =>
+    spawn(PROGRAM, ["serve", "--listen", address, ...options, ...more], {
       stdio: ["ignore", "pipe", "pipe"],
     });
 
@@ -80,9 +80,9 @@ export async function startServer(): Promise<Server> {
   }
   try {
     const setUpLink = await readLink(server, /http:\/\/\S+#invite=\S+(?=\s)/);
-    async function restart() {
+    async function restart(more?: string[]) {
       await halt();
-      server = serve(new URL(setUpLink).host);
+      server = serve(new URL(setUpLink).host, more);
       await readLink(server, /http:\/\/\S+(?=\s)/);
     }
     return { setUpLink, problems, restart, stop };

@@ -7,11 +7,11 @@ set_target_properties(scripted_site PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 warpjudge_library(site_harness SOURCES client.c harness.c schema.c
                   LIBRARIES base scratch PkgConfig::CMOCKA PkgConfig::CURL)
 
-warpjudge_library(event_harness SOURCES events.c LIBRARIES site_harness server)
+warpjudge_library(event_harness SOURCES events.c peers.c LIBRARIES site_harness server)
 
 # Every other file here is a test against that site.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER files EXCLUDE REGEX "^(scripted_.*|client|harness|schema|events|end_to_end)\\.c$")
+list(FILTER files EXCLUDE REGEX "^(scripted_.*|client|harness|schema|events|peers|end_to_end)\\.c$")
 foreach(file ${files})
   get_filename_component(name ${file} NAME_WE)
   warpjudge_test(server_${name} SOURCES ${name}.c LIBRARIES event_harness site_harness server)

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/paths.h"
 #include "server/http/limiter.h"
-#include "tests/server/harness.h"
+#include "tests/server/peers.h"
 #include "tests/server/scripted.h"
 
 static void role_and_disabling_apply_at_once(NO_STATE)
@@ -103,6 +103,23 @@ static void enabling_an_account_revives_nothing(NO_STATE)
     get(sign_in("ada"), "/tokens");
 }
 
+static void command_makes_a_reset_link_for_a_running_site(NO_STATE)
+{
+    site_stop(SIGTERM);
+    site_set_clock(clock_unix_ms() - SCRIPTED_EPOCH_MS);
+    site_start();
+    sign_up_admin();
+    struct test_site running = site;
+    site_start_command((const char *const[]){keep(path_in_root("bin/warpjudge"), free),
+                                             "reset-link", "--data", text("%s/data", site.folder),
+                                             "--url", "https://judge.test", "root", NULL});
+    const char *code = secret_after(site.said, "https://judge.test/reset#code=");
+    int status = site_stop(0);
+    site = running;
+    assert_int_equal(status, 0);
+    assert_at(reset(code), "role", "admin");
+}
+
 static void command_makes_a_reset_link_for_a_stopped_site(NO_STATE)
 {
     sign_up_admin();
@@ -161,6 +178,7 @@ int main(void)
         SITE_TEST(invitation_admits_one_member),
         SITE_TEST(latest_reset_link_works_once_and_revokes_tokens),
         SITE_TEST(enabling_an_account_revives_nothing),
+        SITE_TEST(command_makes_a_reset_link_for_a_running_site),
         SITE_TEST(command_makes_a_reset_link_for_a_stopped_site),
         SITE_TEST(disqualified_entry_yields_to_the_next_best),
         SITE_TEST(queue_shows_the_judge_and_the_turns),

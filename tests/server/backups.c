@@ -30,6 +30,13 @@
     "INSERT INTO judge_use VALUES (1, 1000, 0); INSERT INTO drains VALUES ('gone/0');"             \
     "INSERT INTO erasures VALUES ('runs', 2, 1);"                                                  \
     "INSERT INTO carry_overs (board_id, user_id) VALUES (1, 2);"                                   \
+    "INSERT INTO identities VALUES (2, 'https://login.test', 'subject');"                          \
+    "INSERT INTO spent_nonces VALUES ('nonce', 1); INSERT INTO contacts VALUES (2, 'A', 'a@x', "   \
+    "1);"                                                                                          \
+    "INSERT INTO outbox VALUES (1, 'id', 2, 'a@x', 'Hello', 'text', NULL, 0, 'waiting', 0, 0, "    \
+    "NULL);"                                                                                       \
+    "INSERT INTO notices VALUES (3, 'reminder', 1); INSERT INTO reservations VALUES (1, 'b@x', "   \
+    "'B');"                                                                                        \
     "INSERT INTO long_writes (action, event_id, user_id, created_ms) VALUES ('', 0, 0, 0);"
 
 static struct error err;

@@ -159,7 +159,7 @@ static void roster_makes_teams_that_share_their_entries(NO_STATE)
     expect(404, as("cy"), "GET", entry, NULL);
     assert_at(get(BOB, BOARD), "me.name", "=A; B");
     assert_contains(get(OLGA, "/contests/1/export").body,
-                    "\r\n1,\"'=A; B\",\"ada bob\",100,1,0,100,1,5,\r\n");
+                    "\r\n1,\"'=A; B\",\"ada bob\",100,1,0,100,1,5,,\"\",\"\"\r\n");
     expect(200, OLGA, "PATCH", "/entrants/1?confirm=any", "{'disqualified':true}");
     assert_string_equal(each(get(BOB, BOARD), "rows", "name"), "cy");
     assert_refused(call(BOB, "POST", "/submissions", ENTRY), 403, "disqualified");
@@ -221,7 +221,8 @@ static void finals_interleave_and_call_noise_a_tie(NO_STATE)
     expect(202, OLGA, "POST", "/contests/1/finals", "{'rounds':3}");
     drain();
     assert_at(get(NULL, BOARD), "final", "true");
-    expect(200, OLGA, "PATCH", "/contests/1?confirm=any", text("{'ends_ms':%s}", moment(END_MS + 1)));
+    expect(200, OLGA, "PATCH", "/contests/1?confirm=any",
+           text("{'ends_ms':%s}", moment(END_MS + 1)));
     assert_at(get(NULL, BOARD), "final", "false");
 }
 

@@ -4,6 +4,7 @@
 // site queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts,
 // and FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
 // FOLDER/connections holds its limit on those. A test may name its address in X-Forwarded-For.
+// FOLDER/settings holds, as JSON, those of sign-in and mail that read_settings knows.
 //
 // scripted_site FOLDER host: the same for a worker host, which is named after its folder.
 #include <signal.h>
@@ -30,6 +31,35 @@ static int64_t fake_now_ms(void)
 static void print_address(const char *url, const char *setup_url)
 {
     dprintf(STDOUT_FILENO, "%s\n%s\n", url, setup_url ? setup_url : "");
+}
+
+// The settings point into what is returned.
+static cJSON *read_settings(struct server_settings *settings)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    cJSON *json = NULL;
+    struct error err = {0};
+    BUG_UNLESS(!file_read("settings", &text, &err) ||
+               json_parse(text.data, text.bytes, &json, &err));
+    settings->url = json_string_or(json, "url", NULL);
+    settings->is_private = json_bool_or(json, "private", false);
+    settings->without_passwords = json_bool_or(json, "no-passwords", false);
+    if (json_member(json, "oidc-issuer")) {
+        settings->oidc = OIDC_USUAL_SETTINGS;
+        settings->oidc.issuer = json_string_or(json, "oidc-issuer", NULL);
+        settings->oidc.client_id = "judge";
+        settings->oidc.client_secret = "s:cret";
+        settings->oidc.admins = json_string_or(json, "oidc-admins", NULL);
+        settings->oidc.organisers = json_string_or(json, "oidc-organisers", NULL);
+        settings->oidc.reviewers = json_string_or(json, "oidc-reviewers", NULL);
+        settings->oidc.members = json_string_or(json, "oidc-members", NULL);
+    }
+    if (json_member(json, "smtp")) {
+        settings->smtp = (struct smtp_settings){.url = json_string_or(json, "smtp", NULL),
+                                                .from = "site@judge.test",
+                                                .ca_file = json_string_or(json, "smtp-ca", NULL)};
+    }
+    return json;
 }
 
 int main(int argc, char **argv)
@@ -63,6 +93,7 @@ int main(int argc, char **argv)
         .drain_limit_ms = scripted_number("drain", DRAIN_LIMIT_MS),
         .on_ready = print_address,
     };
+    AUTO_JSON cJSON *chosen = read_settings(&settings);
     settings.http.max_connections = scripted_number("connections", settings.http.max_connections);
     settings.http.trusted_proxies = "127.0.0.1";
     struct worker_settings host = {.name = strrchr(argv[1], '/') + 1,

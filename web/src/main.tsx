@@ -19,13 +19,17 @@ function Guarded({ path }: { path: string }) {
   return <CurrentPage path={path} />;
 }
 
+// What a visitor may open on a private site. Any other address asks them to sign in.
+const OPEN_PAGES = /^\/(sign-up|reset|screen)$/;
+
 function Site() {
   const { user, site } = useSession();
   const { pathname } = useStore(address);
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(pathname);
+  const shut = site.private && !user;
   const judgeIsUp = site.judges.some(({ state }) => state === "idle" || state === "busy");
-  useInterval(refreshQuietly, judgeIsUp ? 120_000 : 3000);
+  useInterval(refreshQuietly, judgeIsUp || shut ? 120_000 : 3000);
 
   // As after a real navigation, the keyboard and a screen reader start again at the new page.
   useEffect(() => {
@@ -38,7 +42,7 @@ function Site() {
   return (
     <>
       {/* A candidate has no account and nowhere else to go, and their address ends in a secret. */}
-      {pathname !== "/screen" && (
+      {pathname !== "/screen" && !shut && (
         <>
           <a class="button skip" href="#main">
             Skip to content
@@ -47,7 +51,10 @@ function Site() {
         </>
       )}
       <main id="main" ref={main} tabIndex={-1}>
-        <Guarded key={`${user?.name ?? ""} ${pathname}`} path={pathname} />
+        <Guarded
+          key={`${user?.name ?? ""} ${pathname}`}
+          path={shut && !OPEN_PAGES.test(pathname) ? "/sign-in" : pathname}
+        />
       </main>
     </>
   );

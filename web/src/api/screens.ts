@@ -15,7 +15,7 @@ export const screensApi = {
   remove: (id: number) => call("DELETE", url`/screens/${id}`),
   exportAddress: (id: number, blind: boolean) => url`/screens/${id}/export` + hiding(blind),
 
-  invite: (id: number, names: string, options: ListOptions) =>
+  invite: (id: number, names: string, options: ListOptions & { mail: boolean }) =>
     call<T.Invited>("POST", url`/screens/${id}/candidates`, { names, ...options }),
   preview: (id: number) => call<T.CandidateLink>("POST", url`/screens/${id}/previews`),
   submitSolutions: (id: number) => call("POST", url`/screens/${id}/solutions`),
@@ -42,6 +42,7 @@ export const screensApi = {
     },
   ) => callConfirmed("PATCH", url`/candidates/${id}`, change),
   replaceLink: (id: number) => call<T.CandidateLink>("POST", url`/candidates/${id}/link`),
+  mailLink: (id: number) => call<T.CandidateLink>("POST", url`/candidates/${id}/link/mail`),
   revokeLink: (id: number) => call("DELETE", url`/candidates/${id}/link`),
   erase: (id: number) => callConfirmed("DELETE", url`/candidates/${id}`),
 };

@@ -40,6 +40,14 @@ export interface Session {
     sign_up: "open" | "invite";
     /** The set-up link that serve prints is still unused. */
     needs_admin: boolean;
+    /** What the site calls its provider, if it has one. */
+    sso?: string;
+    /** The site takes them. */
+    passwords: boolean;
+    /** A visitor can only sign in, and sees no judges. */
+    private: boolean;
+    /** The site has a mail server. */
+    mail: boolean;
     max_source_bytes: number;
     /** Admins only. */
     draining?: boolean;
@@ -54,9 +62,11 @@ export interface Token {
   created_ms: number;
   /** To the hour. */
   used_ms?: number;
+  /** Where the account signs in through the provider. */
+  expires_ms?: number;
 }
 
-/** Works once. */
+/** Works once, or as often as an invitation says. */
 export interface Link {
   code: string;
   /** The page that takes it: /sign-up#invite=CODE or /reset#code=CODE. */
@@ -80,10 +90,31 @@ export interface OwnStorage {
  */
 export type StoragePart = "runs" | "unranked" | "shares";
 
+export interface Contact {
+  full_name?: string;
+  email?: string;
+  /** By a link that was mailed, or by the provider. */
+  email_confirmed?: boolean;
+}
+
+export type OwnContact = Contact & {
+  /** The account signs in through the provider. */
+  sso: boolean;
+  /** It has one, and the site takes it. */
+  has_password: boolean;
+};
+
+export interface Redirection {
+  /** Where to send the browser. */
+  url: string;
+}
+
 export type Account = User & {
   stored_bytes: number;
   /** Absent where the site's applies. */
   quota_mib?: number;
+  full_name?: string;
+  email?: string;
   disabled: boolean;
   submissions: number;
 };
@@ -166,6 +197,40 @@ export interface Audit {
   total: number;
   /** Newest first. */
   entries: AuditEntry[];
+}
+
+export interface Invitation {
+  /** Names it, and is not its code. */
+  key: string;
+  label?: string;
+  /** Where it was mailed. */
+  email?: string;
+  uses_left: number;
+  expires_ms: number;
+}
+
+export interface Invitations {
+  total: number;
+  invitations: Invitation[];
+}
+
+export interface Mail {
+  id: number;
+  recipient: string;
+  subject: string;
+  created_ms: number;
+  state: "waiting" | "sent" | "failed" | "cancelled";
+  attempts: number;
+  /** Why it has not been sent. */
+  failure?: string;
+  /** While it waits, its next attempt. */
+  due_ms?: number;
+}
+
+export interface Outbox {
+  total: number;
+  waiting: number;
+  mails: Mail[];
 }
 
 export interface Analysis {
@@ -460,6 +525,10 @@ export interface Entrant {
   /** The person's or the team's. */
   name: string;
   members: string[];
+  /** Only in the staff's list, for the members who have one. */
+  contacts?: (Contact & {
+    name: string;
+  })[];
   extra_ms: number;
   /** Their own deadline. */
   ends_ms: number;
@@ -470,7 +539,18 @@ export interface Entrant {
   team_code?: string;
 }
 
+export interface Reservation {
+  email: string;
+  team?: string;
+}
+
+export interface Reservations {
+  reserved: Reservation[];
+}
+
 export interface Roster {
+  /** The addresses that no account has confirmed, for which it holds places. */
+  reserved: string[];
   added: {
     user: string;
     team?: string;
@@ -667,6 +747,8 @@ export interface PeopleList {
     header?: boolean;
     /** Why. */
     skipped?: string;
+    /** `user` is an address with no account yet. */
+    reserved?: boolean;
     /** Of whom. */
     duplicate?: string;
     name?: string;
@@ -1378,6 +1460,8 @@ export interface CandidateLink {
   email?: string;
   /** /screen#SECRET. Shown only this once. */
   path: string;
+  /** It is in the outbox. */
+  mailed?: boolean;
   /** Who else has the name or the email. */
   duplicate?: string;
   expires_ms: number;
@@ -1708,7 +1792,7 @@ export interface Replies {
     tokens: Token[];
   };
   "GET /account/export": {
-    user: User;
+    user: User & Contact;
     submissions: (Submission & {
       /** A profile's report in base64, while it is kept. */
       ncu_report?: string;

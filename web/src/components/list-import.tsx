@@ -33,6 +33,7 @@ function Outcome({ row }: { row: Row }) {
   return (
     <>
       <Status icon="check" tone="good" children={person} />
+      {row.reserved && <Status icon="clock" tone="plain" children="No account yet" />}
       {row.duplicate && <Status icon="warning" tone="warn" children={capitalised(row.duplicate)} />}
     </>
   );

@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { api } from "../api";
-import type { Token } from "../api/types";
+import { peopleApi } from "../api/people";
+import type { OwnContact, Token } from "../api/types";
 import { ConfirmButton, Copyable, Field, Form, NewPasswordField } from "../components/form";
+import { ContactSection, CurrentPassword, SsoSection } from "../components/contact";
 import { Icon } from "../components/icon";
 import { When } from "../components/labels";
 import { OwnStorage } from "../components/own-storage";
@@ -11,17 +13,6 @@ import { Table } from "../components/table";
 import { useResource } from "../lib/async";
 import { navigate } from "../lib/router";
 import { useUser } from "../lib/session";
-
-function CurrentPassword() {
-  return (
-    <Field
-      label="Current password"
-      name="current"
-      type="password"
-      autocomplete="current-password"
-    />
-  );
-}
 
 function TokenTable({ tokens, onChanged }: { tokens: Token[]; onChanged: () => void }) {
   const revoke = ({ id, label }: Token) => (
@@ -47,6 +38,11 @@ function TokenTable({ tokens, onChanged }: { tokens: Token[]; onChanged: () => v
           class: "tight muted",
           cell: (t) => (t.used_ms ? <When ms={t.used_ms} /> : "never"),
         },
+        tokens.some((t) => t.expires_ms) && {
+          title: "Expires",
+          class: "tight muted",
+          cell: (t) => t.expires_ms && new Date(t.expires_ms).toLocaleDateString(),
+        },
         { title: "Actions", class: "number untitled", cell: revoke },
       ]}
     />
@@ -67,7 +63,8 @@ function Tokens() {
       title="API tokens"
       lead={
         <>
-          For scripts, sent as <code>Authorization: Bearer</code>. A token can do all that you can.
+          For <code>warpjudge login --token</code>, and for scripts as{" "}
+          <code>Authorization: Bearer</code>. A token can do all that you can.
         </>
       }
     >
@@ -91,7 +88,7 @@ function Tokens() {
   );
 }
 
-export function AccountPage() {
+function Settings({ contact, reload }: { contact: OwnContact; reload: () => void }) {
   const user = useUser();
   const [changes, setChanges] = useState(0);
 
@@ -101,8 +98,10 @@ export function AccountPage() {
   }
 
   return (
-    <Page title="Account" lead={user && `Signed in as ${user.name}.`}>
-      <MembersOnly to="see your account">
+    <>
+      <ContactSection contact={contact} onChanged={reload} />
+      <SsoSection contact={contact} />
+      {contact.has_password && (
         <Section
           title="Password"
           lead="Changing it ends your other sessions and revokes your tokens."
@@ -117,31 +116,49 @@ export function AccountPage() {
           </Form>
           {changes > 0 && <Notice tone="good">Your password is changed.</Notice>}
         </Section>
-        <Tokens key={changes} />
-        <OwnStorage />
-        <Section
-          title="Your data"
-          lead="Your submissions, with source and results, and your shared programs."
-        >
-          <div class="row">
-            <a class="button" href={api.exportAddress} download="warpjudge-export.json">
-              <Icon name="download" />
-              Export as JSON
-            </a>
-            <ConfirmButton
-              danger
-              action="Delete account"
-              title="Delete your account?"
-              onSubmit={(field) => api.deleteAccount(field("current")).then(() => navigate("/"))}
-            >
-              <p>
-                Your submissions, places on practice boards and share links go with it. Your results
-                in contests stay, without your name or code. This cannot be undone.
-              </p>
-              <CurrentPassword />
-            </ConfirmButton>
-          </div>
-        </Section>
+      )}
+      <Tokens key={changes} />
+      <OwnStorage />
+      <Section
+        title="Your data"
+        lead="Your submissions, with source and results, and your shared programs."
+      >
+        <div class="row">
+          <a class="button" href={api.exportAddress} download="warpjudge-export.json">
+            <Icon name="download" />
+            Export as JSON
+          </a>
+          <ConfirmButton
+            danger
+            action="Delete account"
+            title="Delete your account?"
+            onSubmit={(field) => api.deleteAccount(field("current")).then(() => navigate("/"))}
+          >
+            <p>
+              Your submissions, places on practice boards and share links go with it. Your results
+              in contests stay, without your name or code. This cannot be undone.
+            </p>
+            {contact.has_password && <CurrentPassword />}
+          </ConfirmButton>
+        </div>
+      </Section>
+    </>
+  );
+}
+
+function OwnSettings() {
+  const contact = useResource(peopleApi.contact);
+  return (
+    <Loaded from={contact}>{(own) => <Settings contact={own} reload={contact.reload} />}</Loaded>
+  );
+}
+
+export function AccountPage() {
+  const user = useUser();
+  return (
+    <Page title="Account" lead={user && `Signed in as ${user.name}.`}>
+      <MembersOnly to="see your account">
+        <OwnSettings />
       </MembersOnly>
     </Page>
   );

@@ -1,11 +1,13 @@
 // The ways into an account: signing in, signing up, and a reset link.
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { api } from "../api";
+import { peopleApi } from "../api/people";
 import { Field, Form, NewPasswordField } from "../components/form";
 import { Page } from "../components/page";
+import { SsoButton, SsoReturn } from "../components/sso";
 import { Notice } from "../components/states";
 import { address, navigate } from "../lib/router";
-import { useSession, useUser } from "../lib/session";
+import { useSession } from "../lib/session";
 import { useStore } from "../lib/store";
 
 // Links carry their codes in the fragment, which no server or proxy logs.
@@ -15,6 +17,8 @@ function useLinkCode(name: string): string | undefined {
 
 // Only a page of this site will do.
 function destination(): string {
+  // A private site asks for the sign-in at the address that was wanted.
+  if (!/^\/(sign-in|sign-up|reset)\/?$/.test(location.pathname)) return location.href;
   const next = new URLSearchParams(location.search).get("next") ?? "/";
   return location.origin + (next.startsWith("/") ? next : "/");
 }
@@ -39,24 +43,45 @@ function NameField({ hint }: { hint?: string }) {
 }
 
 export function SignInPage() {
-  const user = useUser();
+  const { searchParams } = useStore(address);
+  return searchParams.has("state") ? <SsoReturn /> : <SignInChoices />;
+}
+
+function SignInChoices() {
+  const { user, site } = useSession();
   useEffect(() => user && navigate(destination(), { replace: true }), [user]);
   return (
-    <Page title="Sign in" width="narrow">
-      <section class="card">
-        <Form
-          action="Sign in"
-          onSubmit={(field) => signIn(field("name").trim(), field("password"))}
-        >
-          <NameField />
-          <Field label="Password" name="password" type="password" autocomplete="current-password" />
-        </Form>
-      </section>
-      <p class="muted">
-        New here? <a href={`/sign-up${location.search}`}>Create an account</a>.
-        <br />
-        If you lost your password, ask an admin for a reset link.
-      </p>
+    <Page title="Sign in" lead={site.private && "This warpjudge site is private."} width="narrow">
+      <SsoButton next={destination()} />
+      {site.passwords && (
+        <>
+          <section class="card">
+            <Form
+              action="Sign in"
+              onSubmit={(field) => signIn(field("name").trim(), field("password"))}
+            >
+              <NameField />
+              <Field
+                label="Password"
+                name="password"
+                type="password"
+                autocomplete="current-password"
+              />
+            </Form>
+          </section>
+          <p class="muted">
+            New here? <a href={`/sign-up${location.search}`}>Create an account</a>.
+            <br />
+            If you lost your password,{" "}
+            {site.mail ? (
+              <a href="/reset">get a reset link by mail</a>
+            ) : (
+              "ask an admin for a reset link"
+            )}
+            .
+          </p>
+        </>
+      )}
     </Page>
   );
 }
@@ -83,18 +108,21 @@ export function SignUpPage() {
           <code>warpjudge serve</code> printed.
         </Notice>
       )}
+      <SsoButton next={destination()} link={invite} />
       {site.sign_up === "invite" && !invite ? (
         <Notice tone="warn">Sign-up is by invitation. Ask an admin for a link.</Notice>
       ) : (
-        <section class="card">
-          <Form
-            action="Create account"
-            onSubmit={(field) => signUp(field("name").trim(), field("password"))}
-          >
-            <NameField hint="Shown on boards. 2 to 32 letters, digits, dots, dashes or underscores." />
-            <NewPasswordField label="Password" />
-          </Form>
-        </section>
+        site.passwords && (
+          <section class="card">
+            <Form
+              action="Create account"
+              onSubmit={(field) => signUp(field("name").trim(), field("password"))}
+            >
+              <NameField hint="Shown on boards. 2 to 32 letters, digits, dots, dashes or underscores." />
+              <NewPasswordField label="Password" />
+            </Form>
+          </section>
+        )
       )}
       <p class="muted">
         Have an account? <a href={`/sign-in${location.search}`}>Sign in</a>.
@@ -103,8 +131,29 @@ export function SignUpPage() {
   );
 }
 
+function LostPassword() {
+  const [sentTo, setSentTo] = useState("");
+  const ask = (email: string) => peopleApi.mailResetLink(email).then(() => setSentTo(email));
+  return (
+    <Page title="Reset your password" width="narrow">
+      <section class="card">
+        <Form action="Mail me a link" onSubmit={(field) => ask(field("email"))}>
+          <Field label="Address" name="email" type="email" autocomplete="email" />
+        </Form>
+      </section>
+      {sentTo && (
+        <Notice tone="good">
+          If an account has confirmed {sentTo}, a link is on its way there.
+        </Notice>
+      )}
+    </Page>
+  );
+}
+
 export function ResetPage() {
+  const { site } = useSession();
   const code = useLinkCode("code");
+  if (!code && site.mail && site.passwords) return <LostPassword />;
 
   async function reset(code: string, password: string) {
     const user = await api.resetPassword(code, password);
@@ -113,16 +162,19 @@ export function ResetPage() {
 
   return (
     <Page
-      title="Choose a new password"
+      title={site.passwords ? "Choose a new password" : "Get back into your account"}
       lead="Your sessions and API tokens will end."
       width="narrow"
     >
+      {code && <SsoButton action="Use this account through" next={destination()} link={code} />}
       {code ? (
-        <section class="card">
-          <Form action="Set password" onSubmit={(field) => reset(code, field("password"))}>
-            <NewPasswordField label="New password" />
-          </Form>
-        </section>
+        site.passwords && (
+          <section class="card">
+            <Form action="Set password" onSubmit={(field) => reset(code, field("password"))}>
+              <NewPasswordField label="New password" />
+            </Form>
+          </section>
+        )
       ) : (
         <Notice tone="warn">
           This link lacks its code. Copy the whole of it, or ask for another.

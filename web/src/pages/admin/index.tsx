@@ -8,7 +8,9 @@ import { Tabs, chooseTab } from "../../components/tabs";
 import { useAction } from "../../lib/async";
 import { useQuery } from "../../lib/router";
 import { useSession } from "../../lib/session";
+import { Invitations } from "./invitations";
 import { LinkButton } from "./link";
+import { Outbox } from "./outbox";
 import { People } from "./people";
 import { Queue } from "./queue";
 import { DiskWarning, Storage } from "./storage";
@@ -17,21 +19,30 @@ function SignUp() {
   const { site } = useSession();
   const { error, run } = useAction();
   return (
-    <Section title="Sign-up" lead="An invitation admits one person, whichever is chosen.">
+    <Section
+      title="Sign-up"
+      lead={
+        site.private
+          ? "This site is private, so a new account takes an invitation, or a group at the provider."
+          : "An invitation admits people whichever is chosen."
+      }
+    >
       <div class="row">
-        <Select
-          label="Who may sign up"
-          value={site.sign_up}
-          options={[
-            ["open", "Open to anybody"],
-            ["invite", "By invitation only"],
-          ]}
-          onChange={(to) =>
-            run(() =>
-              api.changeSettings({ sign_up: to as Settings["sign_up"] }).then(refreshSession),
-            )
-          }
-        />
+        {!site.private && (
+          <Select
+            label="Who may sign up"
+            value={site.sign_up}
+            options={[
+              ["open", "Open to anybody"],
+              ["invite", "By invitation only"],
+            ]}
+            onChange={(to) =>
+              run(() =>
+                api.changeSettings({ sign_up: to as Settings["sign_up"] }).then(refreshSession),
+              )
+            }
+          />
+        )}
         <LinkButton action="Invite somebody" title="Invitation" create={api.createInvitation} />
       </div>
       <ErrorNotice error={error} />
@@ -41,12 +52,16 @@ function SignUp() {
 
 const TABS = {
   people: "People",
+  invitations: "Invitations",
+  mail: "Mail",
   queue: "Judges and queue",
   settings: "Settings",
   audit: "Audit log",
 };
 const PANELS = {
   people: <People />,
+  invitations: <Invitations />,
+  mail: <Outbox />,
   queue: <Queue />,
   settings: (
     <div class="stack">

@@ -96,7 +96,15 @@ function columns(
   reload: () => void,
 ): Column<Account>[] {
   return [
-    { title: "Name", cell: ({ name }) => <Person name={name} /> },
+    {
+      title: "Name",
+      cell: ({ name, full_name, email }) => (
+        <>
+          <Person name={name} />
+          <div class="muted small">{[full_name, email].filter(Boolean).join(", ")}</div>
+        </>
+      ),
+    },
     { title: "Joined", class: "tight muted optional", cell: (a) => <When ms={a.created_ms} /> },
     {
       title: "Submissions",
@@ -126,7 +134,7 @@ function columns(
       ),
     },
     {
-      title: "Password",
+      title: "Sign-in",
       class: "tight",
       cell: ({ name }) => (
         <LinkButton

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { PAGE_ROWS } from "../../api";
 import { contestsApi } from "../../api/contests";
-import type { Contest, Entrant } from "../../api/types";
+import type { Contact, Contest, Entrant } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Dialog, Field, Form, Search } from "../../components/form";
 import { Pager } from "../../components/page";
@@ -11,6 +11,7 @@ import { Choice } from "../../components/textarea";
 import { useResource } from "../../lib/async";
 import { moment, span } from "./labels";
 import { useReloadWith, type LiveContest } from "./live";
+import { Reservations } from "./reservations";
 import { RosterSection } from "./roster";
 
 const MAX_EXTRA_MINUTES = 7 * 24 * 60;
@@ -121,7 +122,16 @@ function ManageDialog(
   );
 }
 
-function columns(contest: Contest, manage: (id: number) => void): (Column<Entrant> | false)[] {
+const describe = ({ full_name, email, email_confirmed }: Contact) =>
+  [full_name, email && (email_confirmed ? email : `${email} (unconfirmed)`)]
+    .filter(Boolean)
+    .join(", ");
+
+function columns(
+  contest: Contest,
+  manage: (id: number) => void,
+  known: boolean,
+): (Column<Entrant> | false)[] {
   const teams = contest.team_size > 1;
   return [
     {
@@ -134,6 +144,12 @@ function columns(contest: Contest, manage: (id: number) => void): (Column<Entran
       ),
     },
     teams && { title: "Members", class: "muted", cell: ({ members }) => members.join(", ") },
+    known && {
+      title: "People",
+      class: "muted",
+      cell: ({ contacts }) =>
+        contacts?.map((contact) => <div key={contact.name}>{describe(contact)}</div>),
+    },
     { title: "Extra time", class: "number", cell: (e) => (e.extra_ms ? span(e.extra_ms) : "–") },
     contest.power === "manage" && {
       title: "Actions",
@@ -152,8 +168,11 @@ function EntrantTable(props: LiveContest & { entrants: Entrant[] }) {
   const [{ search, offset }, setView] = useState({ search: "", offset: 0 });
   const [managedId, manage] = useState<number>();
   const managed = entrants.find(({ id }) => id === managedId);
-  const found = entrants.filter(({ name, members }) =>
-    [name, ...members].join(" ").toLowerCase().includes(search.trim().toLowerCase()),
+  const found = entrants.filter(({ name, members, contacts = [] }) =>
+    [name, ...members, ...contacts.map(describe)]
+      .join(" ")
+      .toLowerCase()
+      .includes(search.trim().toLowerCase()),
   );
   const shown = found.slice(offset, offset + PAGE_ROWS);
   return (
@@ -170,7 +189,11 @@ function EntrantTable(props: LiveContest & { entrants: Entrant[] }) {
           label="Entrants"
           rows={shown}
           rowKey={(e) => e.id}
-          columns={columns(contest, manage)}
+          columns={columns(
+            contest,
+            manage,
+            entrants.some(({ contacts }) => contacts),
+          )}
         />
       )}
       <Pager
@@ -199,6 +222,7 @@ export function Entrants(live: LiveContest) {
           )
         }
       </Loaded>
+      <Reservations {...live} />
       {contest.power === "manage" && !contest.revealed && <RosterSection {...live} />}
     </div>
   );

@@ -16,7 +16,7 @@ export function RosterSection({ contest: { id, team_size }, reload }: LiveContes
   return (
     <Section
       title="Add from a roster"
-      lead={`One account's name on each line${teams ? ", then its team" : ""}; or cells from a spreadsheet. You see how it is read, and choose the columns, before anybody is added.`}
+      lead={`An account's name or a person's address on each line${teams ? ", then its team" : ""}; or cells from a spreadsheet. You see how it is read, and choose the columns, before anybody is added.`}
     >
       <ListImport
         label="Roster"
@@ -31,7 +31,13 @@ export function RosterSection({ contest: { id, team_size }, reload }: LiveContes
           reload();
         }}
       />
-      {done && <Notice tone="good">{people(done.added.length)} added.</Notice>}
+      {done && (
+        <Notice tone="good">
+          {people(done.added.length)} added.
+          {done.reserved.length > 0 &&
+            ` ${plural(done.reserved.length, "place")} held for people with no account yet.`}
+        </Notice>
+      )}
       {done && <SkippedLines lines={done.skipped} />}
     </Section>
   );

@@ -2,13 +2,14 @@
 import { useState } from "preact/hooks";
 import { screensApi } from "../../api/screens";
 import type { CandidateLink, Invited, Screen } from "../../api/types";
-import { Copyable, Dialog } from "../../components/form";
+import { Check, Copyable, Dialog } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { ListImport } from "../../components/list-import";
 import { SkippedLines } from "../../components/skipped";
 import { Notice } from "../../components/states";
 import { download } from "../../editor/files";
 import { plural } from "../../lib/format";
+import { useSession } from "../../lib/session";
 import { moment } from "./labels";
 
 export const linkAddress = ({ path }: CandidateLink) => location.origin + path;
@@ -32,13 +33,17 @@ function linksCsv(links: CandidateLink[]): string {
 
 function Links({ links, skipped }: Invited) {
   const first = links[0];
+  const mailed = links.filter((link) => link.mailed).length;
   return (
     <div class="stack links">
       {first && (
         <>
           <Notice tone="warn">
-            These links cannot be shown again once you leave this tab, and nothing is emailed: send
-            each yourself. They can be started until {moment(first.expires_ms)}.
+            These links cannot be shown again once you leave this tab.{" "}
+            {mailed === 0
+              ? "Nothing is mailed: send each yourself."
+              : `The site is mailing ${plural(mailed, "link")}${mailed < links.length ? ": send the others yourself" : ""}.`}{" "}
+            They can be started until {moment(first.expires_ms)}.
           </Notice>
           <div class="row">
             <button class="primary" onClick={() => download("links.csv", linksCsv(links))}>
@@ -65,6 +70,8 @@ export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited:
   const [open, setOpen] = useState<"names" | "links">();
   // They outlive their dialog, so that a stray Esc does not lose them.
   const [made, setMade] = useState<Invited>();
+  const { site } = useSession();
+  const [mail, setMail] = useState(site.mail);
   const close = () => setOpen(undefined);
   function show(invited: Invited) {
     setMade(invited);
@@ -82,14 +89,19 @@ export function InviteButton({ screen, onInvited }: { screen: Screen; onInvited:
           title="Invite candidates"
           onClose={() => setOpen((now) => (now === "names" ? undefined : now))}
         >
-          <ListImport
-            label="Names"
-            hint="Up to 500: one a line, as Name <email>, or cells from a spreadsheet. You see how it is read first."
-            roles={["name", "email"]}
-            action={(count) => `Make ${plural(count, "link")}`}
-            send={(names, options) => screensApi.invite(screen.id, names, options)}
-            onDone={show}
-          />
+          <div class="stack">
+            {site.mail && (
+              <Check label="Mail each link to its address" on={mail} onChange={setMail} />
+            )}
+            <ListImport
+              label="Names"
+              hint="Up to 500: one a line, as Name <email>, or cells from a spreadsheet. You see how it is read first."
+              roles={["name", "email"]}
+              action={(count) => `Make ${plural(count, "link")}`}
+              send={(names, options) => screensApi.invite(screen.id, names, { ...options, mail })}
+              onDone={show}
+            />
+          </div>
         </Dialog>
       )}
       {open === "links" && made && (

@@ -4,6 +4,7 @@ import { screensApi } from "../../api/screens";
 import type { Candidate, CandidateLink } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Copyable, Dialog, Field, Form, type Fields } from "../../components/form";
+import { useSession } from "../../lib/session";
 import { linkAddress } from "./invite";
 import { DAY_MS, State, moment, period, useBlind } from "./labels";
 
@@ -111,6 +112,7 @@ export function ManageDialog(props: Props) {
   const { id, name, email, state, erase_ms } = candidate;
   const [blind] = useBlind();
   const [link, setLink] = useState<CandidateLink>();
+  const { site } = useSession();
   const revoke = () => screensApi.revokeLink(id).then(() => setLink(undefined));
   return (
     <Dialog title={name} onClose={onClose}>
@@ -129,6 +131,15 @@ export function ManageDialog(props: Props) {
           >
             <p>The old link stops working. Their work and their clock stay as they are.</p>
           </ConfirmButton>
+          {site.mail && email && (
+            <ConfirmButton
+              action="Mail a new link"
+              title={`Mail a new link to ${email}?`}
+              onSubmit={() => screensApi.mailLink(id).then(setLink).then(onChange)}
+            >
+              <p>The old link stops working. Their work and their clock stay as they are.</p>
+            </ConfirmButton>
+          )}
           {state !== "revoked" && (
             <ConfirmButton
               danger
