@@ -25,7 +25,7 @@ void mailbox_answer(const char *reply);
 // Waits for the next message. Returns its headers, and then its text decoded.
 const char *mailbox_next(void);
 // What follows the mark, to the end of a secret.
-const char *secret_after(const char *text, const char *mark);
+const char *secret_after(const char *whole, const char *mark);
 
 // Starts the site again with these members, which tests/server/scripted_site.c reads.
 void site_restart_with(const char *settings);
