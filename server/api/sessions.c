@@ -139,8 +139,12 @@ bool session_prove_owner(struct request *request, struct error *err)
     if (password_is_usable(request, &request->caller)) {
         return password_check(request, &request->caller, NULL, ERROR_FORBIDDEN, err);
     }
+    bool has_identity = false;
+    if (!identity_exists(request->db, request->caller.id, &has_identity, err)) {
+        return false;
+    }
     int64_t age_ms = request->now_ms - (request->token.expires_ms - SSO_SESSION_LIFE_MS);
-    return (request->token.kind == TOKEN_SESSION && age_ms >= 0 && age_ms < JUST_SIGNED_IN_MS) ||
+    return (has_identity && request->token.kind == TOKEN_SESSION && age_ms < JUST_SIGNED_IN_MS) ||
            error_set(err, ERROR_FORBIDDEN,
                      "you have no password to show that it is you, so sign out and in again in a "
                      "browser, and do this within ten minutes");
