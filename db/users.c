@@ -7,7 +7,9 @@
 
 #define ACCOUNTS " FROM users WHERE role NOT IN ('candidate', 'site', 'deleted') AND "
 
-#define MATCHING "(instr(lower(name), lower(?1)) OR EXISTS (SELECT 1 FROM contacts WHERE user_id = id AND instr(lower(coalesce(full_name, '') || ' ' || coalesce(email, '')), lower(?1))))"
+#define MATCHING                                                                                   \
+    "(instr(lower(name), lower(?1)) OR EXISTS (SELECT 1 FROM contacts WHERE user_id = id AND "     \
+    "instr(lower(coalesce(full_name, '') || ' ' || coalesce(email, '')), lower(?1))))"
 
 static const char *const role_names[ROLE_COUNT] = {
     [ROLE_MEMBER] = "member", [ROLE_REVIEWER] = "reviewer",   [ROLE_ORGANISER] = "organiser",
@@ -112,17 +114,17 @@ bool user_change_password(struct db *db, const struct user *user, int64_t kept_t
 bool users_list(struct db *db, const char *part, bool largest_first, struct page page, cJSON *into,
                 struct error *err)
 {
-    const struct query *total =
-        SQL("SELECT count(*) AS total" ACCOUNTS MATCHING, TEXT(part));
+    const struct query *total = SQL("SELECT count(*) AS total" ACCOUNTS MATCHING, TEXT(part));
     const struct query *users =
         SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\", stored_bytes,"
-            " quota_mib, full_name, email, (SELECT count(*) FROM submissions WHERE user_id = chosen.id"
+            " quota_mib, full_name, email,"
+            " iif(email IS NULL, NULL, confirmed) AS \"email_confirmed:bool\", (SELECT count(*) "
+            "FROM submissions WHERE user_id = chosen.id"
             "  AND original_id IS NULL) AS submissions"
             " FROM (SELECT *, iif(?2, (SELECT -stored_bytes FROM quotas WHERE user_id = id), 0) AS "
-            "size" ACCOUNTS
-MATCHING " ORDER BY size, name LIMIT ?3 OFFSET ?4) AS chosen"
+            "size" ACCOUNTS MATCHING " ORDER BY size, name LIMIT ?3 OFFSET ?4) AS chosen"
             " JOIN quotas ON quotas.user_id = chosen.id"
-" LEFT JOIN contacts ON contacts.user_id = chosen.id ORDER BY size, name",
+            " LEFT JOIN contacts ON contacts.user_id = chosen.id ORDER BY size, name",
             TEXT(part), INTEGER(largest_first), INTEGER(page.limit), INTEGER(page.offset));
     return query_members(db, total, into, err) && query_list(db, users, into, "users", err);
 }

@@ -3,13 +3,12 @@
 Account:
   allOf:
     - { $ref: User }
+    - { $ref: Contact }
     - type: object
       required: [disabled, submissions, stored_bytes]
       properties:
         stored_bytes: { type: integer }
         quota_mib: { type: integer, description: Absent where the site's applies. }
-        full_name: { type: string }
-        email: { type: string }
         disabled: { type: boolean }
         submissions: { type: integer }
 

@@ -9,6 +9,7 @@
 #define TOKEN_MAX_BYTES (64 * KIB)
 #define SUBJECT_MAX_BYTES 255
 #define CLOCK_SKEW_S 60
+#define BASE64_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 #define RSA_LEAST_LETTERS 342 // 2,048 bits, in base64
 
 static const char *key_type_for(const char *algorithm)
@@ -53,13 +54,41 @@ static bool key_suits(const cJSON *key, const cJSON *header)
     const char *type = key_type_for(algorithm);
     const char *id = json_string_or(header, "kid", NULL);
     return type && has(key, "kty", type) && allows(key, "use", "sig") &&
-           allows(key, "alg", algorithm) && (!id || has(key, "kid", id)) &&
-           (!has(key, "kty", "RSA") || strlen(json_string_or(key, "n", "")) >= RSA_LEAST_LETTERS);
+           allows(key, "alg", algorithm) && (!id || has(key, "kid", id));
+}
+
+// cjose aborts the process on some malformed base64, so it is given none.
+static bool is_base64(const char *text)
+{
+    size_t letters = strspn(text, BASE64_LETTERS);
+    return letters && letters % 4 != 1 && !text[letters];
+}
+
+// Only what verifying needs, or NULL where that is malformed. Some providers pad their numbers.
+static char *print_public_key(const cJSON *key)
+{
+    bool is_rsa = has(key, "kty", "RSA");
+    const char *const numbers[] = {is_rsa ? "n" : "x", is_rsa ? "e" : "y"};
+    AUTO_JSON cJSON *bare = cJSON_CreateObject();
+    json_add_text(bare, "kty", json_string_or(key, "kty", ""));
+    json_add_text(bare, "crv", json_string_or(key, "crv", ""));
+    for (size_t i = 0; i < ARRAY_COUNT(numbers); i++) {
+        AUTO_FREE char *number = string_copy(json_string_or(key, numbers[i], ""));
+        number[strcspn(number, "=")] = '\0';
+        if (!is_base64(number) || (is_rsa && i == 0 && strlen(number) < RSA_LEAST_LETTERS)) {
+            return NULL;
+        }
+        json_add_text(bare, numbers[i], number);
+    }
+    return json_print(bare);
 }
 
 static bool is_signed_by(const char *token, const cJSON *key)
 {
-    AUTO_FREE char *text = json_print(key);
+    AUTO_FREE char *text = print_public_key(key);
+    if (!text || !is_base64(strrchr(token, '.') + 1)) {
+        return false;
+    }
     cjose_err ignored;
     cjose_jwk_t *jwk = cjose_jwk_import(text, strlen(text), &ignored);
     cjose_jws_t *jws = jwk ? cjose_jws_import(token, strlen(token), &ignored) : NULL;

@@ -241,6 +241,7 @@ static void roster_holds_places_and_only_staff_see_addresses(NO_STATE)
     assert_contains(get(OLGA, "/contests/1/export").body, "'=Eve Adams");
     assert_contains(get(OLGA, "/contests/1/export").body, "eve@x.test; fay@x.test");
     assert_at(get(ROOT, "/admin/users?search=adams"), "users.0.email", "eve@x.test");
+    assert_at(get(ROOT, "/admin/users?search=adams"), "users.0.email_confirmed", "true");
     assert_at(get(eve, "/account/export"), "user.full_name", "=Eve Adams");
 
     expect(204, ROOT, "DELETE", "/admin/users/eve", NULL);

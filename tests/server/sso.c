@@ -224,6 +224,7 @@ static void wrong_signatures_are_refused(NO_STATE)
         {text("%.*s", (int)(strrchr(real, '.') + 1 - real), real), "signature is not"},
         {text("%s.%s.", base64(none, strlen(none)), spelt), "no RSA or ECDSA"},
         {sign(shared, "HS256", claims), "no RSA or ECDSA"},
+        {text("%.*s.A=A", (int)(strrchr(real, '.') - real), real), "signature is not"},
         {"a.b.c.d.e", "malformed"},
         {"", "malformed"},
     };
@@ -231,6 +232,16 @@ static void wrong_signatures_are_refused(NO_STATE)
     for (size_t i = 0; i < ARRAY_COUNT(cases); i++) {
         assert_refused(finish(attempt, cases[i][0], ""), 403, cases[i][1]);
     }
+}
+
+static void short_key_is_not_trusted(NO_STATE)
+{
+    cjose_jwk_t *weak = cjose_jwk_create_RSA_random(1024, NULL, 0, NULL);
+    struct errand attempt = begin();
+    const char *token = sign(weak, "RS256", payload(attempt, ""));
+    publish(weak);
+    cjose_jwk_release(weak);
+    assert_refused(finish(attempt, token, ""), 403, "signature is not");
 }
 
 static void rotated_key_is_fetched_and_replaces_the_old(NO_STATE)
@@ -460,6 +471,7 @@ int main(void)
         SSO_TEST(only_issuer_and_subject_name_an_account),
         SSO_TEST(wrong_claims_are_refused),
         SSO_TEST(wrong_signatures_are_refused),
+        SSO_TEST(short_key_is_not_trusted),
         SSO_TEST(rotated_key_is_fetched_and_replaces_the_old),
         SSO_TEST(sign_in_ends_once_and_in_its_own_browser),
         SSO_TEST(broken_provider_signs_nobody_in_or_out),

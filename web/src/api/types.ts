@@ -109,15 +109,14 @@ export interface Redirection {
   url: string;
 }
 
-export type Account = User & {
-  stored_bytes: number;
-  /** Absent where the site's applies. */
-  quota_mib?: number;
-  full_name?: string;
-  email?: string;
-  disabled: boolean;
-  submissions: number;
-};
+export type Account = User &
+  Contact & {
+    stored_bytes: number;
+    /** Absent where the site's applies. */
+    quota_mib?: number;
+    disabled: boolean;
+    submissions: number;
+  };
 
 /** With serve --nats. Admins only. */
 export interface Broker {

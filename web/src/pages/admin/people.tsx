@@ -8,6 +8,7 @@ import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { Choice } from "../../components/textarea";
 import { useAction, useResource } from "../../lib/async";
+import { describeContact } from "../../lib/contact";
 import { capitalised, count, plural, size } from "../../lib/format";
 import { useUser } from "../../lib/session";
 import { LinkButton } from "./link";
@@ -98,10 +99,10 @@ function columns(
   return [
     {
       title: "Name",
-      cell: ({ name, full_name, email }) => (
+      cell: ({ name, ...contact }) => (
         <>
           <Person name={name} />
-          <div class="muted small">{[full_name, email].filter(Boolean).join(", ")}</div>
+          <div class="muted small">{describeContact(contact)}</div>
         </>
       ),
     },

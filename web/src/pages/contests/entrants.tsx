@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { PAGE_ROWS } from "../../api";
 import { contestsApi } from "../../api/contests";
-import type { Contact, Contest, Entrant } from "../../api/types";
+import type { Contest, Entrant } from "../../api/types";
 import { MINUTE_MS } from "../../components/countdown";
 import { ConfirmButton, Dialog, Field, Form, Search } from "../../components/form";
 import { Pager } from "../../components/page";
@@ -9,6 +9,7 @@ import { Empty, Loaded } from "../../components/states";
 import { Table, type Column } from "../../components/table";
 import { Choice } from "../../components/textarea";
 import { useResource } from "../../lib/async";
+import { describeContact } from "../../lib/contact";
 import { moment, span } from "./labels";
 import { useReloadWith, type LiveContest } from "./live";
 import { Reservations } from "./reservations";
@@ -122,11 +123,6 @@ function ManageDialog(
   );
 }
 
-const describe = ({ full_name, email, email_confirmed }: Contact) =>
-  [full_name, email && (email_confirmed ? email : `${email} (unconfirmed)`)]
-    .filter(Boolean)
-    .join(", ");
-
 function columns(
   contest: Contest,
   manage: (id: number) => void,
@@ -148,7 +144,7 @@ function columns(
       title: "People",
       class: "muted",
       cell: ({ contacts }) =>
-        contacts?.map((contact) => <div key={contact.name}>{describe(contact)}</div>),
+        contacts?.map((contact) => <div key={contact.name}>{describeContact(contact)}</div>),
     },
     { title: "Extra time", class: "number", cell: (e) => (e.extra_ms ? span(e.extra_ms) : "–") },
     contest.power === "manage" && {
@@ -169,7 +165,7 @@ function EntrantTable(props: LiveContest & { entrants: Entrant[] }) {
   const [managedId, manage] = useState<number>();
   const managed = entrants.find(({ id }) => id === managedId);
   const found = entrants.filter(({ name, members, contacts = [] }) =>
-    [name, ...members, ...contacts.map(describe)]
+    [name, ...members, ...contacts.map(describeContact)]
       .join(" ")
       .toLowerCase()
       .includes(search.trim().toLowerCase()),
