@@ -5,7 +5,7 @@
 // The emulator runs this many cases whatever they cost.
 #define LEAST_CASES 2
 // For the extra cases together, as a share of what the large case may take.
-#define EXTRA_EFFORT 0.5
+#define EXTRA_EFFORT 0.15
 
 void plan_free(struct plan *plan)
 {

@@ -86,7 +86,7 @@ static void run_shows_what_the_code_wrote(void **state)
 
 static void the_seed_of_a_result_draws_its_inputs_again(void **state)
 {
-    AUTO_FREE char *source = fixture_read("test-cases/transpose.square-only.wrong_answer.cu");
+    AUTO_FREE char *source = fixture_read("problems/transpose/solutions/plain.accepted.cu");
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"rows\": 5, \"cols\": 3}");
     struct job job = {.kind = JOB_RUN, .sizes = sizes};
     AUTO_JSON cJSON *first = fixture_judge(*state, "transpose", source, job, NULL);
