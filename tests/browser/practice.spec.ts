@@ -52,6 +52,9 @@ test("a newcomer signs up, sees a run's values, and is led on from Accepted", as
     "Passed",
   );
 
+  await page.getByText("Your output with N=5").click();
+  await expect(values).toHaveText([/^C = (\S+ ){5}$/]);
+
   await judge(page, () => button(page, "Submit").click(), "Accepted");
   await link(page, "Next: ReLU").click();
   await expect(page).toHaveURL("/problems/relu");

@@ -248,7 +248,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
         {(answer, found) => !tooLarge && <Finding replay={answer} result={found} onLine={onLine} />}
       </Answer>
       {watched && (
-        <p class="muted small">From a replay on the emulator, with {caseLabel(watched)}.</p>
+        <p class="muted small">The emulator watched a replay with {caseLabel(watched)}.</p>
       )}
       {questionsFor(wrong, gpu).map((question) => (
         <Further
