@@ -5,8 +5,8 @@
 
 #define MAX_JOBS 64
 
-static bool load_problems(const struct invocation *invocation, const char *verb,
-                          struct catalogue *catalogue, struct error *err)
+bool campaign_load_problems(const struct invocation *invocation, const char *verb,
+                            struct catalogue *catalogue, struct error *err)
 {
     const char *own_folder = invocation_value(invocation, "problems", NULL);
     if (invocation_has(invocation, "all") == (invocation->operand_count > 0)) {
@@ -38,7 +38,7 @@ bool campaign_open(const struct invocation *invocation, const char *verb, struct
                                   .seed = (uint64_t)seed,
                                   .jobs = (int)jobs,
                                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    return load_problems(invocation, verb, &campaign->catalogue, err);
+    return campaign_load_problems(invocation, verb, &campaign->catalogue, err);
 }
 
 static void *run_thread(void *argument)

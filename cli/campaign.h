@@ -21,6 +21,9 @@ struct campaign {
     struct error trouble;
 };
 
+// The problems that the operands name, or with --all every one. `verb` is for messages.
+MUST_USE bool campaign_load_problems(const struct invocation *invocation, const char *verb,
+                                     struct catalogue *catalogue, struct error *err);
 // Reads --all, --problems, --jobs and --seed into a zeroed campaign. `verb` is for messages.
 MUST_USE bool campaign_open(const struct invocation *invocation, const char *verb,
                             struct campaign *campaign, struct error *err);

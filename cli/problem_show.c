@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "catalogue/catalogue.h"
+#include "cli/campaign.h"
 #include "cli/commands.h"
 
 static void print_strings(const cJSON *detail, const char *key)
@@ -28,29 +28,34 @@ static void print_problem(const struct problem *problem, const cJSON *detail)
     }
 }
 
-static enum exit_status run(const struct invocation *invocation, struct error *err)
+static void show(const struct problem *problem, bool json)
 {
-    AUTO_PROBLEM struct problem *problem = NULL;
-    if (!catalogue_load_one(invocation_value(invocation, "problems", NULL), invocation->operands[0],
-                            &problem, err)) {
-        return EXIT_TROUBLE;
-    }
     AUTO_JSON cJSON *detail = problem_detail_json(problem);
-    if (invocation_has(invocation, "json")) {
+    if (json) {
         AUTO_FREE char *text = json_print(detail);
         puts(text);
     } else {
         print_problem(problem, detail);
+    }
+}
+
+static enum exit_status run(const struct invocation *invocation, struct error *err)
+{
+    CLEANUP(catalogue_free) struct catalogue catalogue = {0};
+    if (!campaign_load_problems(invocation, "show", &catalogue, err)) {
+        return EXIT_TROUBLE;
+    }
+    for (size_t i = 0; i < catalogue.count; i++) {
+        show(catalogue.problems[i], invocation_has(invocation, "json"));
     }
     return EXIT_OK;
 }
 
 const struct command command_problem_show = {
     .name = "problem show",
-    .operands = "SLUG",
+    .operands = "[SLUG...]",
     .summary = "Print a problem's statement, starter, limits and cases",
-    .least_operands = 1,
-    .most_operands = 1,
-    .options = {OPTION_PROBLEMS, OPTION_JSON},
+    .most_operands = -1,
+    .options = {{"all", NULL, "every problem"}, OPTION_PROBLEMS, OPTION_JSON},
     .run = run,
 };

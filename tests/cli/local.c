@@ -90,6 +90,13 @@ static void a_bad_manifest_is_refused_before_anything_is_judged(NO_STATE)
     }
 }
 
+static void problem_show_gives_a_line_for_every_problem(NO_STATE)
+{
+    assert_string_equal(shell(0, "warpjudge problem show --all --json | grep -c starter").out,
+                        shell(0, "warpjudge problem list | wc -l").out);
+    assert_trouble("warpjudge problem show", "--all");
+}
+
 static void judge_exits_2_where_it_cannot_judge(NO_STATE)
 {
     site_write("a.cu", "");
@@ -146,6 +153,7 @@ int main(void)
         FOLDER_TEST(a_manifest_is_judged_in_parallel_and_printed_in_order),
         FOLDER_TEST(a_batch_goes_on_from_its_results_file),
         FOLDER_TEST(a_bad_manifest_is_refused_before_anything_is_judged),
+        FOLDER_TEST(problem_show_gives_a_line_for_every_problem),
         FOLDER_TEST(judge_exits_2_where_it_cannot_judge),
         FOLDER_TEST(cuda_without_a_gpu_is_trouble_and_never_the_emulator),
         FOLDER_TEST(play_gives_the_verdict_and_the_output),

@@ -11,11 +11,7 @@ export function ModelledCost({ cost, standing }: { cost: Cost; standing?: Standi
   return (
     <>
       <dl class="stats">
-        <Stat
-          label="Modelled cost"
-          value={costText(cost.units)}
-          detail="Lower is better"
-        />
+        <Stat label="Modelled cost" value={costText(cost.units)} detail="Lower is better" />
         {standing && <RankStat standing={standing} />}
         {standing?.leader_cost && standing.rank > 1 && (
           <Stat label={`Leader, ${standing.leader}`} value={costText(standing.leader_cost)} />
