@@ -59,13 +59,17 @@ static bool make_token(struct remote *remote, const char *name, const char *pass
 }
 
 // Somebody who signs in through a provider has no password, and brings a token.
-static bool check_way_in(const struct remote *remote, const cJSON *session, const char *name, struct error *err)
+static bool check_way_in(const struct remote *remote, const cJSON *session, const char *name,
+                         struct error *err)
 {
     if (!name && isatty(STDIN_FILENO)) {
         fprintf(stderr, "Sign in at %s/account, and create a token there.\n", remote->url);
     }
     return !name || json_bool_or(json_member(session, "site"), "passwords", true) ||
-           error_set(err, ERROR_INVALID, "this site takes no passwords: create a token at %s/account, and give it to `warpjudge login %s --token`", remote->url, remote->url);
+           error_set(err, ERROR_INVALID,
+                     "this site takes no passwords: create a token at %s/account, and give it to "
+                     "`warpjudge login %s --token`",
+                     remote->url, remote->url);
 }
 
 // `name` is NULL where the person brings a token. The site is asked what it is first, so that a

@@ -13,7 +13,9 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     const char *folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER);
     AUTO_DB struct db *db = NULL;
     struct user user;
-    if (!(db_open(folder, &db, err) || (err->kind == ERROR_CONFLICT && db_join(folder, &db, err))) || !user_by_name(db, invocation->operands[0], &user, err)) {
+    if (!(db_open(folder, &db, err) ||
+          (err->kind == ERROR_CONFLICT && db_join(folder, &db, err))) ||
+        !user_by_name(db, invocation->operands[0], &user, err)) {
         return EXIT_TROUBLE;
     }
     if (!user.id) {
@@ -26,7 +28,8 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         return EXIT_TROUBLE;
     }
     const char *url = invocation_value(invocation, "url", "");
-    printf("Open this %s: %s%s\n", *url ? "link" : "path on the site", url, json_string_or(link, "path", ""));
+    printf("Open this %s: %s%s\n", *url ? "link" : "path on the site", url,
+           json_string_or(link, "path", ""));
     return EXIT_OK;
 }
 
@@ -36,7 +39,9 @@ const struct command command_reset_link = {
     .summary = "Make a password reset link, whether or not the server runs",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_DATA, {"url", "URL", "the site's address, to start the link with"}, OPTION_CONFIG},
+    .options = {OPTION_DATA,
+                {"url", "URL", "the site's address, to start the link with"},
+                OPTION_CONFIG},
     .settings_of = &command_serve,
     .run = run,
 };

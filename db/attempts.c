@@ -86,7 +86,7 @@ bool entries_find_unjudged(struct db *db, int64_t event_id, cJSON **found, struc
                      SQL("SELECT name, count(*) AS entries FROM queue"
                          " CROSS JOIN event_submissions ON id = submission_id"
                          " WHERE class = ? AND event_id = ? HAVING entries",
- INTEGER(CLASS_ENTRY), INTEGER(event_id)),
+                         INTEGER(CLASS_ENTRY), INTEGER(event_id)),
                      found, err);
 }
 
@@ -105,7 +105,8 @@ bool finals_are_running(struct db *db, int64_t event_id, bool *running, struct e
 {
     return query_exists(
         db,
-        SQL("SELECT 1 FROM long_writes WHERE event_id = ?1 AND purpose = 'final' AND action = 'queue'"
+        SQL("SELECT 1 FROM long_writes WHERE event_id = ?1 AND purpose = 'final' AND action = "
+            "'queue'"
             " UNION ALL SELECT 1 FROM queue CROSS JOIN event_submissions ON id = submission_id"
             " WHERE class = ?2 AND event_id = ?1 AND purpose = 'final' LIMIT 1",
             INTEGER(event_id), INTEGER(CLASS_RERUN)),
@@ -147,7 +148,8 @@ bool attempts_visit(struct db *db, int64_t entrant_id, bool rejudged, attempt_vi
             " iif(scoring = 'groups', judged.credit, 1.0 * judged.passed / judged.total), position,"
             " sent.purpose = 'final' AS round, judged.cost, judged.cost_model,"
             " CASE WHEN judged.device <> events.device THEN 'judge_error'"
-            "  WHEN NOT judged.held OR ?2 AND sent.problem = rejudge_problem THEN judged.verdict END,"
+            "  WHEN NOT judged.held OR ?2 AND sent.problem = rejudge_problem THEN judged.verdict "
+            "END,"
             " sent.disqualified_reason IS NOT NULL"
             " FROM entrants CROSS JOIN events ON events.id = entrants.event_id"
             " CROSS JOIN submissions AS sent ON sent.entrant_id = entrants.id"

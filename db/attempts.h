@@ -23,8 +23,8 @@ MUST_USE bool attempts_list(struct db *db, const struct attempt_filter *filter, 
 MUST_USE bool attempts_count(struct db *db, const struct attempt_filter *filter, int64_t *count,
                              struct error *err);
 
-// Notes what scoring needs of the result of an event's job, and holds an entry that was judged under
-// another version of its problem or of the cost model than the others.
+// Notes what scoring needs of the result of an event's job, and holds an entry that was judged
+// under another version of its problem or of the cost model than the others.
 MUST_USE bool attempt_record(struct db *db, int64_t id, const struct result *result,
                              struct error *err);
 // Yields 0 for all three unless the submission is an entry that was submitted.
@@ -34,8 +34,8 @@ struct entry_facts {
     enum event_kind kind;
 };
 MUST_USE bool entry_find(struct db *db, int64_t id, struct entry_facts *facts, struct error *err);
-// Yields the `name` of an entrant with an entry that has no verdict yet, and how many such `entries`
-// there are; or NULL.
+// Yields the `name` of an entrant with an entry that has no verdict yet, and how many such
+// `entries` there are; or NULL.
 MUST_USE bool entries_find_unjudged(struct db *db, int64_t event_id, cJSON **found,
                                     struct error *err);
 MUST_USE bool entries_are_held(struct db *db, int64_t event_id, bool *any, struct error *err);
@@ -46,8 +46,8 @@ struct attempt {
     int64_t created_ms;
     bool judged; // and not held
     enum verdict verdict;
-    bool fit;       // its time may count
-    double time_us; // or 0
+    bool fit;           // its time may count
+    double time_us;     // or 0
     double correctness; // from 0 to 1, where it is not accepted
 };
 
@@ -89,8 +89,8 @@ MUST_USE bool rejudge_is_outdated(struct db *db, int64_t event_id, bool *outdate
                                   struct error *err);
 // After a rejudge of a whole problem, lets its version and cost model count from now on.
 MUST_USE bool rejudge_release_held(struct db *db, int64_t event_id, struct error *err);
-// Adds `problem`, any `reason`, the `verdicts` that would change, and the entries that the site `failed` to
-// judge.
+// Adds `problem`, any `reason`, the `verdicts` that would change, and the entries that the site
+// `failed` to judge.
 MUST_USE bool rejudge_describe(struct db *db, int64_t event_id, cJSON *into, struct error *err);
 // Whether it has judged any entry.
 MUST_USE bool rejudge_has_results(struct db *db, int64_t event_id, bool *any, struct error *err);

@@ -45,7 +45,9 @@ bool audit_record(struct db *db, const struct audit_entry *entry, struct error *
     " found AS (SELECT * FROM named WHERE ?2 IS NULL OR instr(lower(actor || ' ' || action || ' '" \
     "  || coalesce(subject, '') || ' ' || coalesce(event, '')), lower(?2))) "
 // clang-format on
-#define FILTER_VALUES INTEGER(filter->event_id), TEXT(filter->search), INTEGER(filter->only_changes), INTEGER(filter->blind)
+#define FILTER_VALUES                                                                              \
+    INTEGER(filter->event_id), TEXT(filter->search), INTEGER(filter->only_changes),                \
+        INTEGER(filter->blind)
 
 bool audit_list(struct db *db, const struct audit_filter *filter, cJSON *into, struct error *err)
 {

@@ -3,7 +3,7 @@
 #include "db/query.h"
 
 #define ENTRANTS                                                                                   \
-    "SELECT entrants.id, name, extra_ms, ends_ms + extra_ms AS ends_ms, team_code, reason,"                \
+    "SELECT entrants.id, name, extra_ms, ends_ms + extra_ms AS ends_ms, team_code, reason,"        \
     " disqualified AS \"disqualified:bool\","                                                      \
     " (SELECT json_group_array(users.name) FROM members JOIN users ON users.id = user_id"          \
     "  WHERE entrant_id = entrants.id) AS \"members:json\""                                        \
@@ -102,13 +102,14 @@ bool entrants_list(struct db *db, int64_t event_id, cJSON *into, struct error *e
 bool entrants_for_scoring(struct db *db, int64_t event_id, bool blind, int64_t only_id, cJSON *into,
                           struct error *err)
 {
-    return query_list(db,
-                      SQL("SELECT id, iif(?, 'Candidate ' || id, name) AS name, preview, extra_ms, disqualified"
-                          " FROM entrants LEFT JOIN candidates ON entrant_id = id"
-                          " WHERE event_id = ? AND (? IN (0, id) OR preview)"
-                          " ORDER BY id",
-                          INTEGER(blind), INTEGER(event_id), INTEGER(only_id)),
-                      into, "entrants", err);
+    return query_list(
+        db,
+        SQL("SELECT id, iif(?, 'Candidate ' || id, name) AS name, preview, extra_ms, disqualified"
+            " FROM entrants LEFT JOIN candidates ON entrant_id = id"
+            " WHERE event_id = ? AND (? IN (0, id) OR preview)"
+            " ORDER BY id",
+            INTEGER(blind), INTEGER(event_id), INTEGER(only_id)),
+        into, "entrants", err);
 }
 
 bool entrant_update(struct db *db, const struct entrant_settings *settings, struct error *err)

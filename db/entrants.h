@@ -33,8 +33,8 @@ MUST_USE bool entrant_event(struct db *db, int64_t id, int64_t *event_id, struct
 MUST_USE bool entrant_read(struct db *db, int64_t id, cJSON *into, struct error *err);
 // Adds `entrants`.
 MUST_USE bool entrants_list(struct db *db, int64_t event_id, cJSON *into, struct error *err);
-// Adds `entrants`, each with `id`, `name`, `preview`, `extra_ms` and `disqualified`. Unless `only_id`
-// is 0, they are only the previews and any with that id.
+// Adds `entrants`, each with `id`, `name`, `preview`, `extra_ms` and `disqualified`. Unless
+// `only_id` is 0, they are only the previews and any with that id.
 MUST_USE bool entrants_for_scoring(struct db *db, int64_t event_id, bool blind, int64_t only_id,
                                    cJSON *into, struct error *err);
 

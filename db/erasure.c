@@ -87,18 +87,19 @@ static bool erase_submissions(struct step *step, int64_t user_id, struct error *
             break;
         }
         int64_t id = json_integer(row, "id");
-        const struct query *empty =
-            SQL("UPDATE submission_texts SET source = '', result = json_object("
-                "'verdict', result ->> 'verdict', 'message', 'Its author has deleted their account.')"
-                " WHERE submission_id = ?",
-                INTEGER(id));
+        const struct query *empty = SQL(
+            "UPDATE submission_texts SET source = '', result = json_object("
+            "'verdict', result ->> 'verdict', 'message', 'Its author has deleted their account.')"
+            " WHERE submission_id = ?",
+            INTEGER(id));
         const struct query *disown =
             SQL("UPDATE submissions SET user_id = " DELETED_USER ", idempotency_key = NULL,"
                 " request_hash = NULL WHERE id = ?",
                 INTEGER(id));
         if (json_integer(row, "stays")
                 ? !query_run(step->db, empty, err) || !query_run(step->db, disown, err)
-                : !query_run(step->db, SQL("DELETE FROM submissions WHERE id = ?", INTEGER(id)), err)) {
+                : !query_run(step->db, SQL("DELETE FROM submissions WHERE id = ?", INTEGER(id)),
+                             err)) {
             return false;
         }
         step->left_bytes -= json_integer(row, "bytes");
@@ -272,7 +273,10 @@ static bool erase(struct db *db, const struct query *const *first, struct erasur
 }
 
 // The entrants of user ?1 that have no other member left.
-#define LEFT_EMPTY " (SELECT entrant_id FROM members AS own WHERE user_id = ?1 AND NOT EXISTS (SELECT 1 FROM members JOIN users ON users.id = user_id WHERE entrant_id = own.entrant_id AND user_id <> ?1 AND role <> 'deleted')) "
+#define LEFT_EMPTY                                                                                 \
+    " (SELECT entrant_id FROM members AS own WHERE user_id = ?1 AND NOT EXISTS (SELECT 1 FROM "    \
+    "members JOIN users ON users.id = user_id WHERE entrant_id = own.entrant_id AND user_id <> "   \
+    "?1 AND role <> 'deleted')) "
 
 bool erase_account(struct db *db, int64_t user_id, int64_t now_ms, struct error *err)
 {

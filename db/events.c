@@ -102,7 +102,9 @@ bool event_read(struct db *db, enum event_kind kind, int64_t id, int64_t reader_
                             .ends_ms = json_integer(row, "ends_ms"),
                             .last_ends_ms = json_integer(row, "last_ends_ms"),
                             .freeze_ms = json_integer(row, "freeze_ms"),
-                            .calibrated_id = json_member(row, "calibrated_id") ? json_integer(row, "calibrated_id") : INT64_MAX};
+                            .calibrated_id = json_member(row, "calibrated_id")
+                                                 ? json_integer(row, "calibrated_id")
+                                                 : INT64_MAX};
     return !row || read_settings(db, id, event->json, err);
 }
 
@@ -124,11 +126,12 @@ bool events_list(struct db *db, enum event_kind kind, int64_t reader_id, bool al
 bool event_insert(struct db *db, enum event_kind kind, int64_t owner_id, int64_t now_ms,
                   int64_t *id, struct error *err)
 {
-    return query_integer(db,
-                         SQL("INSERT INTO events (kind, owner_id, created_ms, revealed, scoring)"
-                             " VALUES (?1, ?2, ?3, iif(?1 = 'contest', 0, NULL), 'groups') RETURNING id",
-                             TEXT(event_kind_name(kind)), INTEGER(owner_id), INTEGER(now_ms)),
-                         id, err);
+    return query_integer(
+        db,
+        SQL("INSERT INTO events (kind, owner_id, created_ms, revealed, scoring)"
+            " VALUES (?1, ?2, ?3, iif(?1 = 'contest', 0, NULL), 'groups') RETURNING id",
+            TEXT(event_kind_name(kind)), INTEGER(owner_id), INTEGER(now_ms)),
+        id, err);
 }
 
 bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *err)
@@ -160,8 +163,7 @@ bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *
                                     " WHERE name IN (SELECT value FROM json_each(?1, '$.staff'))",
                                     TEXT(text), INTEGER(id));
     AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && query_run(db, columns, err) &&
-           query_run(db, dropped, err) &&
+    return txn_begin(db, &txn, err) && query_run(db, columns, err) && query_run(db, dropped, err) &&
            query_run(db, SQL("DELETE FROM event_staff WHERE event_id = ?", INTEGER(id)), err) &&
            query_run(db, problems, err) && query_run(db, staff, err) && txn_commit(&txn, err);
 }
@@ -178,13 +180,14 @@ bool screen_calibrate(struct db *db, int64_t id, struct error *err)
 bool contest_list_unfinished(struct db *db, int64_t id, int64_t now_ms, cJSON *into,
                              struct error *err)
 {
-    return query_list(db,
-                      SQL("SELECT name, ends_ms + extra_ms - ?2 AS left_ms, count(*) OVER () AS total"
-                          " FROM entrants JOIN events ON events.id = event_id"
-                          " WHERE event_id = ?1 AND ends_ms + extra_ms > ?2"
-                          " ORDER BY extra_ms DESC, name LIMIT 5",
-                          INTEGER(id), INTEGER(now_ms)),
-                      into, "entrants", err);
+    return query_list(
+        db,
+        SQL("SELECT name, ends_ms + extra_ms - ?2 AS left_ms, count(*) OVER () AS total"
+            " FROM entrants JOIN events ON events.id = event_id"
+            " WHERE event_id = ?1 AND ends_ms + extra_ms > ?2"
+            " ORDER BY extra_ms DESC, name LIMIT 5",
+            INTEGER(id), INTEGER(now_ms)),
+        into, "entrants", err);
 }
 
 bool event_reveal(struct db *db, int64_t id, struct error *err)

@@ -22,8 +22,8 @@ struct event {
     bool revealed;
     int64_t starts_ms;
     int64_t ends_ms;
-    int64_t last_ends_ms; // with the most extra time that an entrant has
-    int64_t freeze_ms;    // 0 for none
+    int64_t last_ends_ms;  // with the most extra time that an entrant has
+    int64_t freeze_ms;     // 0 for none
     int64_t calibrated_id; // of a screen: no later entry of a preview sets a staff time
 };
 
@@ -47,7 +47,8 @@ MUST_USE bool event_insert(struct db *db, enum event_kind kind, int64_t owner_id
 MUST_USE bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *err);
 // Lets all that previews have sent so far set the staff's times.
 MUST_USE bool screen_calibrate(struct db *db, int64_t id, struct error *err);
-// Adds `entrants`: a few of those whose time is not up, each with `name`, `left_ms` and the `total`.
+// Adds `entrants`: a few of those whose time is not up, each with `name`, `left_ms` and the
+// `total`.
 MUST_USE bool contest_list_unfinished(struct db *db, int64_t id, int64_t now_ms, cJSON *into,
                                       struct error *err);
 MUST_USE bool event_reveal(struct db *db, int64_t id, struct error *err);

@@ -28,7 +28,8 @@ bool identity_exists(struct db *db, int64_t user_id, bool *exists, struct error 
 bool nonce_spend(struct db *db, const char *nonce, int64_t now_ms, int64_t expires_ms,
                  struct error *err)
 {
-    return query_run(db, SQL("DELETE FROM spent_nonces WHERE expires_ms < ?", INTEGER(now_ms)), err) &&
+    return query_run(db, SQL("DELETE FROM spent_nonces WHERE expires_ms < ?", INTEGER(now_ms)),
+                     err) &&
            query_run(db,
                      SQL("INSERT OR IGNORE INTO spent_nonces VALUES (?, ?)", TEXT(nonce),
                          INTEGER(expires_ms)),

@@ -34,6 +34,7 @@ MUST_USE bool link_use(struct db *db, const char *hash, struct error *err);
 MUST_USE bool links_end_setup(struct db *db, struct error *err);
 
 // Adds `total` and `invitations`: those that still work.
-MUST_USE bool invitations_list(struct db *db, int64_t now_ms, struct page page, cJSON *into, struct error *err);
+MUST_USE bool invitations_list(struct db *db, int64_t now_ms, struct page page, cJSON *into,
+                               struct error *err);
 // By the `key` in that list. It is no error if there is none.
 MUST_USE bool invitation_delete(struct db *db, const char *key, struct error *err);

@@ -65,8 +65,7 @@ bool batch_discard(struct db *db, int64_t event_id, enum purpose purpose, int64_
 bool rejudge_apply(struct db *db, int64_t event_id, int64_t now_ms, struct error *err)
 {
     AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) &&
-           rejudge_release_held(db, event_id, err) &&
+    return txn_begin(db, &txn, err) && rejudge_release_held(db, event_id, err) &&
            record(db, "apply", event_id, PURPOSE_REJUDGE, NULL, now_ms, err) &&
            batch_discard(db, event_id, PURPOSE_FINAL, now_ms, err) && txn_commit(&txn, err);
 }
@@ -123,11 +122,11 @@ static bool apply_rerun(struct db *db, int64_t id, struct error *err)
             " WHERE submission_id ="
             " (SELECT original_id FROM submissions WHERE id = ?1 AND verdict <> 'judge_error')",
             INTEGER(id));
-    const struct query *model =
-        SQL("UPDATE event_problems SET counted_model = cost_model FROM event_submissions AS rerun"
-            " WHERE rerun.id = ? AND rerun.event_id = event_problems.event_id"
-            " AND rerun.problem = event_problems.problem AND cost_model > coalesce(counted_model, 0)",
-            INTEGER(id));
+    const struct query *model = SQL(
+        "UPDATE event_problems SET counted_model = cost_model FROM event_submissions AS rerun"
+        " WHERE rerun.id = ? AND rerun.event_id = event_problems.event_id"
+        " AND rerun.problem = event_problems.problem AND cost_model > coalesce(counted_model, 0)",
+        INTEGER(id));
     return query_run(db, summary, err) && query_run(db, result, err) && query_run(db, model, err);
 }
 

@@ -4,7 +4,8 @@
 
 // ?1 is whether the reader is staff, and ?2 their entrant.
 #define MESSAGES                                                                                   \
-    "SELECT id, created_ms, public AS \"public:bool\", problem, question, answer, answered_ms, nullif(automatic, 0) AS \"automatic:bool\","    \
+    "SELECT id, created_ms, public AS \"public:bool\", problem, question, answer, answered_ms, "   \
+    "nullif(automatic, 0) AS \"automatic:bool\","                                                  \
     " (SELECT name FROM entrants WHERE entrants.id = entrant_id AND (?1 OR entrant_id = ?2))"      \
     " AS asker FROM messages WHERE (?1 OR public OR entrant_id = ?2) "
 
@@ -16,7 +17,8 @@ bool message_insert(struct db *db, const struct event *contest, const char *ques
                db,
                SQL("INSERT INTO messages (event_id, entrant_id, created_ms, problem, question)"
                    " SELECT ?1, nullif(?2, 0), ?3, ?4, ?5 WHERE ?6 > (SELECT count(*) FROM messages"
-                   "  WHERE event_id = ?1 AND entrant_id IS nullif(?2, 0) AND NOT automatic) RETURNING id",
+                   "  WHERE event_id = ?1 AND entrant_id IS nullif(?2, 0) AND NOT automatic) "
+                   "RETURNING id",
                    INTEGER(contest->id), INTEGER(question ? contest->entrant_id : 0),
                    INTEGER(now_ms), TEXT(problem), TEXT(question), INTEGER(most)),
                id, err) &&

@@ -12,7 +12,9 @@ bool notice_add_reminder(struct db *db, int64_t candidate_id, int64_t due_ms, st
 
 bool notice_take_due(struct db *db, int64_t now_ms, cJSON **notice, struct error *err)
 {
-    return query_row(db, SQL("SELECT * FROM notices WHERE due_ms <= ? ORDER BY due_ms LIMIT 1", INTEGER(now_ms)),
+    return query_row(db,
+                     SQL("SELECT * FROM notices WHERE due_ms <= ? ORDER BY due_ms LIMIT 1",
+                         INTEGER(now_ms)),
                      notice, err) &&
            (!*notice || query_run(db,
                                   SQL("DELETE FROM notices WHERE entrant_id = ? AND kind = ?",
@@ -21,7 +23,8 @@ bool notice_take_due(struct db *db, int64_t now_ms, cJSON **notice, struct error
                                   err));
 }
 
-bool notice_read_candidate(struct db *db, int64_t candidate_id, cJSON **candidate, struct error *err)
+bool notice_read_candidate(struct db *db, int64_t candidate_id, cJSON **candidate,
+                           struct error *err)
 {
     return query_row(db,
                      SQL("SELECT user_id AS id, name, email, expires_ms, title,"

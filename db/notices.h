@@ -13,4 +13,5 @@ MUST_USE bool notice_take_due(struct db *db, int64_t now_ms, cJSON **notice, str
 MUST_USE bool notice_read_candidate(struct db *db, int64_t candidate_id, cJSON **candidate,
                                     struct error *err);
 // Adds `staff`: the `id` and confirmed `email` of those who may read the candidate's report.
-MUST_USE bool notice_list_staff(struct db *db, int64_t candidate_id, cJSON *into, struct error *err);
+MUST_USE bool notice_list_staff(struct db *db, int64_t candidate_id, cJSON *into,
+                                struct error *err);

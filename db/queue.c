@@ -137,13 +137,13 @@ static bool read_job(struct db *db, int64_t id, struct job *job, struct error *e
 {
     const struct query *options = SQL(
         "SELECT options AS \":json\" FROM submission_texts WHERE submission_id = ?", INTEGER(id));
-    const struct query *members =
-        SQL("SELECT kind, problem, source, (SELECT 1 FROM entrants JOIN events ON events.id = event_id"
-            "  WHERE entrants.id = entrant_id AND scoring = 'groups' AND submissions.kind = 'submit')"
-            " AS \"every_case:bool\" FROM submissions"
-            " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
-            " WHERE id = ?",
-            INTEGER(id));
+    const struct query *members = SQL(
+        "SELECT kind, problem, source, (SELECT 1 FROM entrants JOIN events ON events.id = event_id"
+        "  WHERE entrants.id = entrant_id AND scoring = 'groups' AND submissions.kind = 'submit')"
+        " AS \"every_case:bool\" FROM submissions"
+        " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
+        " WHERE id = ?",
+        INTEGER(id));
     const struct query *attempts =
         SQL("SELECT coalesce(attempt.source, '') FROM submission_texts AS own,"
             " json_each(own.options, '$.attempts')"

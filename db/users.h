@@ -46,6 +46,7 @@ MUST_USE bool user_delete(struct db *db, int64_t id, struct error *err);
 // Saves the password's hash, and revokes their reset link and all their tokens but one, or 0.
 MUST_USE bool user_change_password(struct db *db, const struct user *user, int64_t kept_token_id,
                                    struct error *err);
-// Adds `total` and `users`: those whose name, full name or address contains `part`, by name or by what they store.
+// Adds `total` and `users`: those whose name, full name or address contains `part`, by name or by
+// what they store.
 MUST_USE bool users_list(struct db *db, const char *part, bool largest_first, struct page page,
                          cJSON *into, struct error *err);

@@ -21,7 +21,7 @@ struct job_traits {
 #define JOB_KINDS(ROW)                                                                             \
     ROW(SUBMIT, submit, )                                                                          \
     ROW(RUN, run, .sized = true)                                                                   \
-    ROW(ANALYSE, analyse, .sized = true, .on_emulator = true, .not_in_events = true)                                      \
+    ROW(ANALYSE, analyse, .sized = true, .on_emulator = true, .not_in_events = true)               \
     ROW(INSPECT, inspect, .sized = true, .not_in_events = true)                                    \
     ROW(PROFILE, profile, .sized = true, .slow = true, .not_in_events = true)                      \
     ROW(CHECK, check, .sized = true, .slow = true, .not_in_events = true)                          \

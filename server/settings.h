@@ -12,7 +12,9 @@
 
 // Where the provider sends a browser back to.
 #define OIDC_RETURN_PATH "/sign-in"
-#define OIDC_USUAL_SETTINGS ((struct oidc_settings){.scopes = "openid profile email", .groups_claim = "groups", .label = "your organisation"})
+#define OIDC_USUAL_SETTINGS                                                                        \
+    ((struct oidc_settings){                                                                       \
+        .scopes = "openid profile email", .groups_claim = "groups", .label = "your organisation"})
 
 // As in docs/reference/settings.md. What is not set is NULL.
 struct oidc_settings {

@@ -29,8 +29,8 @@ static bool check_oidc(const struct server_settings *settings, struct error *err
     const struct oidc_settings *oidc = &settings->oidc;
     if (!oidc->issuer) {
         return need(!settings->without_passwords, "no-passwords needs oidc-issuer", err) &&
-               need(!oidc->client_id && !oidc->client_secret && !oidc->admins && !oidc->organisers &&
-                        !oidc->reviewers && !oidc->members,
+               need(!oidc->client_id && !oidc->client_secret && !oidc->admins &&
+                        !oidc->organisers && !oidc->reviewers && !oidc->members,
                     "the other oidc settings need oidc-issuer", err);
     }
     AUTO_FREE char *scopes = string_format(" %s ", oidc->scopes);
@@ -47,13 +47,16 @@ static bool check_smtp(const struct server_settings *settings, struct error *err
 {
     const struct smtp_settings *smtp = &settings->smtp;
     if (!smtp->url) {
-        return need(!smtp->from && !smtp->user && !smtp->password, "the other mail settings need smtp", err);
+        return need(!smtp->from && !smtp->user && !smtp->password,
+                    "the other mail settings need smtp", err);
     }
     return need(url_has_scheme(smtp->url, "smtp") || url_has_scheme(smtp->url, "smtps"),
-                "smtp must be smtp://HOST:PORT or smtps://HOST:PORT, with no user or password", err) &&
+                "smtp must be smtp://HOST:PORT or smtps://HOST:PORT, with no user or password",
+                err) &&
            need(smtp->from && mail_address_is_valid(smtp->from),
                 "smtp needs mail-from, an address such as judge@example.org", err) &&
-           need(settings->url, "smtp needs url, the site's address, for the links in its mail", err) &&
+           need(settings->url, "smtp needs url, the site's address, for the links in its mail",
+                err) &&
            need(!smtp->user == !smtp->password, "smtp-user and smtp-password go together", err) &&
            need(!smtp->ca_file || access(smtp->ca_file, R_OK) == 0, "cannot read smtp-ca", err);
 }

@@ -15,7 +15,8 @@ static bool is_group(const cJSON *claim, const char *name, size_t bytes)
 static bool is_in_group(const cJSON *groups, const char *name, size_t bytes)
 {
     bool is_in = (bytes == 1 && *name == '*') || is_group(groups, name, bytes);
-    for (const cJSON *group = cJSON_IsArray(groups) ? groups->child : NULL; group; group = group->next) {
+    for (const cJSON *group = cJSON_IsArray(groups) ? groups->child : NULL; group;
+         group = group->next) {
         is_in |= is_group(group, name, bytes);
     }
     return is_in;
@@ -48,7 +49,8 @@ bool claims_match_any(role_groups roles, const cJSON *groups)
 enum role claims_role(role_groups roles, const cJSON *groups, enum role present)
 {
     enum role role = ROLE_ADMIN;
-    while (role > ROLE_MEMBER && !(roles[role] ? is_in_list(roles[role], groups) : role == present)) {
+    while (role > ROLE_MEMBER &&
+           !(roles[role] ? is_in_list(roles[role], groups) : role == present)) {
         role--;
     }
     return role;

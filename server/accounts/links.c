@@ -10,7 +10,7 @@ static const struct {
     int64_t life_ms;
 } purposes[] = {
     [LINK_SETUP] = {"/sign-up#invite=", 7 * DAY_MS},
-    [LINK_INVITE] = {"/sign-up#invite=", LINK_INVITE_DAYS * DAY_MS},
+    [LINK_INVITE] = {"/sign-up#invite=", LINK_INVITE_DAYS *DAY_MS},
     [LINK_RESET] = {"/reset#code=", DAY_MS},
     [LINK_CONFIRM] = {"/account#confirm=", 7 * DAY_MS},
 };
@@ -28,6 +28,9 @@ bool link_issue_as(struct db *db, const struct link *link, cJSON *into, struct e
 bool link_issue(struct db *db, enum link_purpose purpose, int64_t user_id, int64_t now_ms,
                 cJSON *into, struct error *err)
 {
-    struct link link = {.purpose = purpose, .user_id = user_id, .expires_ms = now_ms + purposes[purpose].life_ms, .uses = 1};
+    struct link link = {.purpose = purpose,
+                        .user_id = user_id,
+                        .expires_ms = now_ms + purposes[purpose].life_ms,
+                        .uses = 1};
     return link_issue_as(db, &link, into, err);
 }

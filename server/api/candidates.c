@@ -34,8 +34,9 @@ static bool set_extra_time(struct request *request, struct sitting *sitting, int
         return warning_confirm(request, has_time ? NULL : "Their time would end at once.", err);
     }
     if (added_ms < 0 || !has_time || (sitting->finished_ms && !sitting->ran_out)) {
-        return error_set(err, ERROR_CONFLICT,
-                         "that would not let them back in: give \"more_ms\", which counts from now");
+        return error_set(
+            err, ERROR_CONFLICT,
+            "that would not let them back in: give \"more_ms\", which counts from now");
     }
     sitting->finished_ms = 0;
     return true;
@@ -96,7 +97,8 @@ static bool correct(struct request *request, int64_t id, struct error *err)
     const char *const personal[] = {"name", "email"};
     for (size_t i = 0; i < ARRAY_COUNT(personal); i++) {
         if (json_member(request->body, personal[i])) {
-            cJSON_ReplaceItemInObjectCaseSensitive(request->body, personal[i], cJSON_CreateString("corrected"));
+            cJSON_ReplaceItemInObjectCaseSensitive(request->body, personal[i],
+                                                   cJSON_CreateString("corrected"));
             request->audit = "corrected a candidate";
         }
     }

@@ -104,8 +104,9 @@ bool proposal_confirm(struct request *request, const struct event *event,
     standings_add_changes(&before, &after, event, consequences);
     bool loses_finals = before.final && !after.final;
     if (loses_finals) {
-        json_append_format(json_member(consequences, "warnings"),
-                           "The finals would be discarded, and the times of the contest count again.");
+        json_append_format(
+            json_member(consequences, "warnings"),
+            "The finals would be discarded, and the times of the contest count again.");
     }
     request->changes_standings = loses_finals || json_member(consequences, "ranks")->child;
     return confirm(request, consequences, err);

@@ -201,7 +201,8 @@ static bool check_settled(struct request *request, const struct event *contest, 
     }
     if (unjudged) {
         return error_set(err, ERROR_CONFLICT,
-                         "wait until every entry has been judged: the queue has %" PRId64 ", one of them from %s",
+                         "wait until every entry has been judged: the queue has %" PRId64
+                         ", one of them from %s",
                          json_integer(unjudged, "entries"), json_string_or(unjudged, "name", ""));
     }
     bool held = false;
@@ -231,7 +232,8 @@ bool contest_open_practice(struct request *request, struct error *err)
         return error_set(err, ERROR_CONFLICT, "reveal the results first");
     }
     AUTO_ROLLBACK struct txn txn = {0};
-    bool ok = check_settled(request, &contest, err) && txn_begin(request->db, &txn, err) && event_reveal(request->db, contest.id, err);
+    bool ok = check_settled(request, &contest, err) && txn_begin(request->db, &txn, err) &&
+              event_reveal(request->db, contest.id, err);
     for (size_t i = 0; ok && event_problem(&contest, i); i++) {
         ok = problem_open(request->db, event_problem(&contest, i), request->now_ms, err);
     }

@@ -20,8 +20,10 @@ static bool warn_of_publishing(const struct request *request, const struct event
                                const cJSON *settings, char **warning, struct error *err)
 {
     bool to_all = strcmp(json_string_or(settings, "access", ""), "public") == 0;
-    bool was_shown = event->id && event->starts_ms <= request->now_ms && !(event->by_roster && to_all);
-    if (event->kind != EVENT_CONTEST || was_shown || json_integer(settings, "starts_ms") > request->now_ms) {
+    bool was_shown =
+        event->id && event->starts_ms <= request->now_ms && !(event->by_roster && to_all);
+    if (event->kind != EVENT_CONTEST || was_shown ||
+        json_integer(settings, "starts_ms") > request->now_ms) {
         return true;
     }
     AUTO_BUFFER struct buffer slugs = {0};
@@ -36,8 +38,9 @@ static bool warn_of_publishing(const struct request *request, const struct event
         }
     }
     if (slugs.bytes) {
-        *warning = string_format("The start is not in the future, so %s could at once read what is private: %s.",
-                                 to_all ? "anybody" : "those on the roster", slugs.data);
+        *warning = string_format(
+            "The start is not in the future, so %s could at once read what is private: %s.",
+            to_all ? "anybody" : "those on the roster", slugs.data);
     }
     return true;
 }
@@ -65,11 +68,11 @@ bool event_create(struct request *request, struct error *err)
     AUTO_ROLLBACK struct txn txn = {0};
     bool ok = event_read_settings(request, &event, &settings, err) &&
               warn_of_publishing(request, &event, settings, &warning, err) &&
-              warning_confirm(request, warning, err) &&
-              txn_begin(request->db, &txn, err) &&
+              warning_confirm(request, warning, err) && txn_begin(request->db, &txn, err) &&
               event_insert(request->db, event.kind, request->caller.id, request->now_ms, &event.id,
                            err) &&
-              event_save(request->db, event.id, settings, err) && set_scale(request, &event, err) && txn_commit(&txn, err);
+              event_save(request->db, event.id, settings, err) && set_scale(request, &event, err) &&
+              txn_commit(&txn, err);
     request->event_id = event.id;
     return ok && describe_saved(request, err);
 }
@@ -85,7 +88,7 @@ static bool save_settings(struct request *request, struct error *err)
         (json_integer(settings, "ends_ms") != event.ends_ms &&
          !batch_discard(request->db, event.id, PURPOSE_FINAL, request->now_ms, err)) ||
         !set_scale(request, &event, err) ||
- !change_announce(request, &event, "an organiser changed the contest's settings", err) ||
+        !change_announce(request, &event, "an organiser changed the contest's settings", err) ||
         !txn_commit(&txn, err)) {
         return false;
     }
@@ -113,8 +116,10 @@ static bool confirm_settings(struct request *request, struct error *err)
         cJSON_AddItemToObject(changed.json, scored[i],
                               cJSON_Duplicate(json_member(request->carried, scored[i]), true));
     }
-    struct proposal proposal = {&changed, {.without_finals = changed.ends_ms != event.ends_ms}, warning};
-    return (may_matter ? proposal_confirm(request, &event, &proposal, err) : warning_confirm(request, warning, err)) &&
+    struct proposal proposal = {
+        &changed, {.without_finals = changed.ends_ms != event.ends_ms}, warning};
+    return (may_matter ? proposal_confirm(request, &event, &proposal, err)
+                       : warning_confirm(request, warning, err)) &&
            request_return_to_loop(request, save_settings);
 }
 

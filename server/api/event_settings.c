@@ -224,12 +224,14 @@ static bool check_costs(const struct request *request, const cJSON *settings, st
     }
     const cJSON *slug = NULL;
     cJSON_ArrayForEach (slug, json_member(settings, "problems")) {
-        const struct problem *problem = catalogue_find(&request->site->catalogue, slug->valuestring);
+        const struct problem *problem =
+            catalogue_find(&request->site->catalogue, slug->valuestring);
         if (problem && !cost_cases_choose(problem, &(struct cost_cases){0})) {
-            return error_set(err, ERROR_INVALID,
-                             "%s is too large to have a modelled cost, so nobody could score on it: "
-                             "choose another problem, a GPU, or scoring by problems solved",
-                             problem->slug);
+            return error_set(
+                err, ERROR_INVALID,
+                "%s is too large to have a modelled cost, so nobody could score on it: "
+                "choose another problem, a GPU, or scoring by problems solved",
+                problem->slug);
         }
     }
     return true;
@@ -246,7 +248,8 @@ static bool check_contest(const struct request *request, const struct event *eve
     if (freeze_ms && freeze_ms < starts_ms) {
         return error_set(err, ERROR_INVALID, "the freeze cannot come before the start");
     }
-    return check_freeze_is_in_time(request, event, settings, err) && check_costs(request, settings, err);
+    return check_freeze_is_in_time(request, event, settings, err) &&
+           check_costs(request, settings, err);
 }
 
 static bool has_problem(const cJSON *settings, const char *slug)

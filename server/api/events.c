@@ -45,7 +45,8 @@ bool request_event(struct request *request, enum power least, struct event *even
            request_event_by_id(request, request_event_kind(request), id, least, event, err);
 }
 
-static bool refuse_unfinished(struct request *request, const struct event *contest, struct error *err)
+static bool refuse_unfinished(struct request *request, const struct event *contest,
+                              struct error *err)
 {
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     if (!contest_list_unfinished(request->db, contest->id, request->now_ms, found, err)) {
@@ -57,9 +58,11 @@ static bool refuse_unfinished(struct request *request, const struct event *conte
     cJSON_ArrayForEach (entrant, json_member(found, "entrants")) {
         buffer_printf(&whom, "%s%s has %" PRId64 " min left", named++ ? ", " : ": ",
                       json_string_or(entrant, "name", ""),
-                      (json_integer(entrant, "left_ms") + (int64_t)MINUTE_MS - 1) / (int64_t)MINUTE_MS);
+                      (json_integer(entrant, "left_ms") + (int64_t)MINUTE_MS - 1) /
+                          (int64_t)MINUTE_MS);
         if (!entrant->next && json_integer(entrant, "total") > named) {
-            buffer_printf(&whom, ", and %" PRId64 " more have time", json_integer(entrant, "total") - named);
+            buffer_printf(&whom, ", and %" PRId64 " more have time",
+                          json_integer(entrant, "total") - named);
         }
     }
     return error_set(err, ERROR_CONFLICT, "wait until the contest has ended for every entrant%s",
@@ -79,7 +82,8 @@ bool event_check_unchanged(const struct event *event, const char *slug, struct e
         const char *own = json_string_or(problem, "slug", "");
         if (json_bool_or(problem, "changed", false) && (!slug || strcmp(slug, own) == 0)) {
             return error_set(err, ERROR_CONFLICT,
-                             "%s has changed since its entries were judged: rejudge them all first", own);
+                             "%s has changed since its entries were judged: rejudge them all first",
+                             own);
         }
     }
     return true;
@@ -176,10 +180,12 @@ static bool add_calibration(struct request *request, const struct event *screen,
         cJSON_AddStringToObject(item, "problem", event_problem(screen, i));
         bool modelled = standings.rules.modelled;
         if (standings.staff_us[i] > 0) {
-            cJSON_AddNumberToObject(item, modelled ? "staff_cost" : "staff_us", standings.staff_us[i]);
+            cJSON_AddNumberToObject(item, modelled ? "staff_cost" : "staff_us",
+                                    standings.staff_us[i]);
         }
         if (standings.latest_staff_us[i] != standings.staff_us[i]) {
-            cJSON_AddNumberToObject(item, modelled ? "later_cost" : "later_us", standings.latest_staff_us[i]);
+            cJSON_AddNumberToObject(item, modelled ? "later_cost" : "later_us",
+                                    standings.latest_staff_us[i]);
         }
     }
     return true;
@@ -261,5 +267,6 @@ bool request_audit(struct request *request, int64_t event_id, struct error *err)
 bool event_audit_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
-    return request_event(request, POWER_MANAGE, &event, err) && request_audit(request, event.id, err);
+    return request_event(request, POWER_MANAGE, &event, err) &&
+           request_audit(request, event.id, err);
 }

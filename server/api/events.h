@@ -47,7 +47,8 @@ MUST_USE bool event_read_settings(struct request *request, const struct event *e
 // NULL, if any has.
 MUST_USE bool event_check_unchanged(const struct event *event, const char *slug, struct error *err);
 // Fails with ERROR_CONFLICT once its results are revealed. `what` is what cannot change then.
-MUST_USE bool event_check_unrevealed(const struct event *event, const char *what, struct error *err);
+MUST_USE bool event_check_unrevealed(const struct event *event, const char *what,
+                                     struct error *err);
 // Reads `extra_ms` or `more_ms` from the body, and leaves alone what is not there.
 MUST_USE bool request_extra_time(const struct request *request, int64_t *extra_ms, int64_t *more_ms,
                                  struct error *err);

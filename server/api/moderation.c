@@ -41,7 +41,8 @@ static bool set_disqualified(struct request *request, const char *reason, struct
     int64_t id = 0;
     if (!find_submission(request, &id, &event, err) || !txn_begin(request->db, &txn, err) ||
         !submission_disqualify(request->db, id, reason, err) ||
-        !change_announce(request, &event, reason ? "an entry was disqualified" : "an entry was reinstated", err) ||
+        !change_announce(request, &event,
+                         reason ? "an entry was disqualified" : "an entry was reinstated", err) ||
         !txn_commit(&txn, err)) {
         return false;
     }

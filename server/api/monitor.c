@@ -90,7 +90,8 @@ bool metrics_get(struct request *request, struct error *err)
 {
     const struct site *site = request->site;
     if (site->settings->is_private && !site->settings->metrics_token) {
-        return error_set(err, ERROR_FORBIDDEN, "a private site serves its metrics only with a metrics-token");
+        return error_set(err, ERROR_FORBIDDEN,
+                         "a private site serves its metrics only with a metrics-token");
     }
     if (site->settings->metrics_token) {
         struct secret wanted = secret_hash(site->settings->metrics_token);

@@ -73,7 +73,8 @@ static bool withhold_hints(struct request *request, const char *slug, struct err
 static bool add_contest(struct request *request, const char *slug, struct error *err)
 {
     cJSON *contest = NULL;
-    bool ok = problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
+    bool ok =
+        problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err);
     cJSON_AddItemToObject(request->reply, "contest", contest);
     return ok;
 }
@@ -103,7 +104,8 @@ bool all_problems_get(struct request *request, struct error *err)
     cJSON_ArrayForEach (item, json_member(request->reply, "problems")) {
         AUTO_JSON cJSON *summary = problem_summary_json(
             catalogue_find(&request->site->catalogue, json_string_or(item, "slug", "")));
-        cJSON_AddItemToObject(item, "difficulty", cJSON_DetachItemFromObject(summary, "difficulty"));
+        cJSON_AddItemToObject(item, "difficulty",
+                              cJSON_DetachItemFromObject(summary, "difficulty"));
         cJSON_AddItemToObject(item, "tags", cJSON_DetachItemFromObject(summary, "tags"));
     }
     return true;

@@ -67,8 +67,8 @@ static bool for_contest(struct request *request, struct new_submission *submissi
 
 // The one rule of what an entrant or a candidate may learn: only a submission, which counts as an
 // attempt, tells how fast their code is, or whether it is right on anything but the examples.
-static bool check_tells_nothing(const struct request *request, const struct new_submission *submission,
-                                struct error *err)
+static bool check_tells_nothing(const struct request *request,
+                                const struct new_submission *submission, struct error *err)
 {
     if (!submission->problem || job_kind_named(submission->kind)->not_in_events) {
         return error_set(err, ERROR_FORBIDDEN,
@@ -76,15 +76,17 @@ static bool check_tells_nothing(const struct request *request, const struct new_
                          submission->kind);
     }
     return !json_member(request->body, "sizes") ||
-           error_set(err, ERROR_FORBIDDEN,
-                     "in contests and screens a run takes only the examples: submit to try other sizes");
+           error_set(
+               err, ERROR_FORBIDDEN,
+               "in contests and screens a run takes only the examples: submit to try other sizes");
 }
 
 // Practice would be a way round that rule, and would lose an entry that was sent there by mistake.
 static bool check_no_contest_has(const struct request *request, const char *slug, struct error *err)
 {
     AUTO_JSON cJSON *contest = NULL;
-    if (!problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest, err)) {
+    if (!problem_find_contest(request->db, slug, &request->caller, request->now_ms, &contest,
+                              err)) {
         return false;
     }
     int64_t id = json_integer(contest, "id");
@@ -109,11 +111,10 @@ bool purpose_decide(struct request *request, struct new_submission *submission, 
     const struct problem *problem = NULL;
     bool is_open = false;
     if (!request_problem_state(request, submission->problem, &problem, &is_open, err) ||
- !check_no_contest_has(request, problem->slug, err)) {
+        !check_no_contest_has(request, problem->slug, err)) {
         return false;
     }
     submission->purpose = is_open ? PURPOSE_PRACTICE : PURPOSE_TRIAL;
     return is_open || access_allows(ACCESS_REVIEWER, &request->caller) ||
-           error_set(err, ERROR_FORBIDDEN, "%s is not open for practice",
-                     problem->slug);
+           error_set(err, ERROR_FORBIDDEN, "%s is not open for practice", problem->slug);
 }

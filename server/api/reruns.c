@@ -80,7 +80,8 @@ static bool start_batch(struct request *request, struct error *err)
          !rejudge_begin(request->db, event.id, json_string_or(request->body, "problem", NULL),
                         *reason ? reason : NULL, err)) ||
         !batch_queue(request->db, event.id, purpose, ids, rounds, request->now_ms, err) ||
-        !change_announce(request, &event, "the finals have begun, and their times will count", err) ||
+        !change_announce(request, &event, "the finals have begun, and their times will count",
+                         err) ||
         !txn_commit(&txn, err)) {
         return false;
     }
@@ -144,7 +145,11 @@ static bool plan_finals(struct request *request, struct error *err)
     return event_check_unchanged(&contest, NULL, err) &&
            standings_load(request->db, &contest, (struct standings_view){0}, &standings, err) &&
            choose_finalists(&standings, cJSON_AddArrayToObject(request->carried, "ids"), err) &&
-           warning_confirm(request, contest.revealed ? "The results are revealed, and the finals may change them." : NULL, err) &&
+           warning_confirm(request,
+                           contest.revealed
+                               ? "The results are revealed, and the finals may change them."
+                               : NULL,
+                           err) &&
            request_return_to_loop(request, start_batch);
 }
 
@@ -175,7 +180,8 @@ static bool confirm_discarding(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     return request_event(request, POWER_MANAGE, &contest, err) &&
-           proposal_confirm(request, &contest, &(struct proposal){.view.without_finals = true}, err) &&
+           proposal_confirm(request, &contest, &(struct proposal){.view.without_finals = true},
+                            err) &&
            request_return_to_loop(request, discard_finals);
 }
 
@@ -216,7 +222,8 @@ static bool plan_rejudge(struct request *request, struct error *err)
     }
     json_add_integer(request->carried, "rounds", 1);
     return rejudge_choose(request->db, event.id, problem, only_id, request->carried, err) &&
- (problem || event_check_unchanged(&event, json_string_or(request->carried, "problem", ""), err)) &&
+           (problem ||
+            event_check_unchanged(&event, json_string_or(request->carried, "problem", ""), err)) &&
            request_return_to_loop(request, start_batch);
 }
 
@@ -226,7 +233,8 @@ bool rejudge_start(struct request *request, struct error *err)
     return request_use_reader(request, plan_rejudge);
 }
 
-static bool add_rank_changes(struct request *request, const struct event *event, cJSON *into, struct error *err)
+static bool add_rank_changes(struct request *request, const struct event *event, cJSON *into,
+                             struct error *err)
 {
     AUTO_STANDINGS struct standings before = {0};
     AUTO_STANDINGS struct standings after = {0};
@@ -268,8 +276,8 @@ static bool apply_rejudge(struct request *request, struct error *err)
         return rejudge_confirm(request, err);
     }
     const char *reason = json_string_or(request->carried, "reason", NULL);
-    AUTO_FREE char *cause =
-        string_format("an organiser had entries judged again%s%s%s", reason ? " (" : "", reason ?: "", reason ? ")" : "");
+    AUTO_FREE char *cause = string_format("an organiser had entries judged again%s%s%s",
+                                          reason ? " (" : "", reason ?: "", reason ? ")" : "");
     request->changes_standings = json_member(request->carried, "ranks")->child ||
                                  json_member(request->carried, "verdicts")->child ||
                                  json_bool_or(request->carried, "discards_finals", false);
@@ -299,7 +307,9 @@ static bool plan_applying(struct request *request, struct error *err)
                       "the site could not judge any entry, so there is nothing to apply: discard "
                       "this rejudge, and ask an admin for the reason")) &&
            rejudge_is_outdated(request->db, event.id, &outdated, err) &&
-           (!outdated || error_set(err, ERROR_CONFLICT, "the problem has changed since this rejudge began: discard it, and start another")) &&
+           (!outdated || error_set(err, ERROR_CONFLICT,
+                                   "the problem has changed since this rejudge began: discard it, "
+                                   "and start another")) &&
            rejudge_describe(request->db, event.id, request->carried, err) &&
            add_rank_changes(request, &event, request->carried, err) &&
            request_return_to_loop(request, apply_rejudge);

@@ -6,7 +6,8 @@
 #include "server/site/streams.h"
 
 // Where the team or the contest is full, the place stays reserved, and so in the staff's sight.
-static bool take_place(struct request *request, const struct user *user, const cJSON *place, struct error *err)
+static bool take_place(struct request *request, const struct user *user, const cJSON *place,
+                       struct error *err)
 {
     struct db *db = request->db;
     const char *team = json_string_or(place, "team", NULL);
@@ -22,8 +23,10 @@ static bool take_place(struct request *request, const struct user *user, const c
     }
     if (!txn_begin(db, &txn, err) || !intake_begin(db, contest.id, &intake, err) ||
         (team && !entrant_find(db, contest.id, team, NULL, &id, err)) ||
-        (!contest.entrant_id && !contest_admit(db, &contest, &intake, team ? team : user->name, user->id, &id, err)) ||
-        !reservation_delete(db, contest.id, json_string_or(place, "email", ""), err) || !txn_commit(&txn, err)) {
+        (!contest.entrant_id &&
+         !contest_admit(db, &contest, &intake, team ? team : user->name, user->id, &id, err)) ||
+        !reservation_delete(db, contest.id, json_string_or(place, "email", ""), err) ||
+        !txn_commit(&txn, err)) {
         return err->kind == ERROR_CONFLICT;
     }
     streams_announce(request->site, contest.id);
@@ -44,13 +47,15 @@ bool reservations_take(struct request *request, const struct user *user, struct 
 bool reservations_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
-    return request_event(request, POWER_REVIEW, &contest, err) && reservations_list(request->db, contest.id, request->reply, err);
+    return request_event(request, POWER_REVIEW, &contest, err) &&
+           reservations_list(request->db, contest.id, request->reply, err);
 }
 
 bool reservation_remove(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event contest = {0};
     const char *email = NULL;
-    return request_event(request, POWER_MANAGE, &contest, err) && request_words(request, "email", KIB, &email, err) &&
+    return request_event(request, POWER_MANAGE, &contest, err) &&
+           request_words(request, "email", KIB, &email, err) &&
            reservation_delete(request->db, contest.id, email, err);
 }

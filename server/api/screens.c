@@ -48,11 +48,13 @@ bool request_candidate(struct request *request, enum power least, struct event *
            request_event_by_id(request, EVENT_SCREEN, sitting->event_id, least, screen, err);
 }
 
-bool submission_find_hidden(struct request *request, int64_t id, cJSON **candidate, struct error *err)
+bool submission_find_hidden(struct request *request, int64_t id, cJSON **candidate,
+                            struct error *err)
 {
     AUTO_JSON cJSON *found = NULL;
     AUTO_EVENT struct event screen = {0};
-    if (request->caller.role == ROLE_CANDIDATE || !access_allows(ACCESS_REVIEWER, &request->caller)) {
+    if (request->caller.role == ROLE_CANDIDATE ||
+        !access_allows(ACCESS_REVIEWER, &request->caller)) {
         return true;
     }
     if (!candidate_of_submission(request->db, id, &found, err) ||
@@ -66,7 +68,8 @@ bool submission_find_hidden(struct request *request, int64_t id, cJSON **candida
 
 static struct redaction *redaction_of(const cJSON *candidate)
 {
-    return redaction_new(json_string_or(candidate, "name", ""), json_string_or(candidate, "email", ""));
+    return redaction_new(json_string_or(candidate, "name", ""),
+                         json_string_or(candidate, "email", ""));
 }
 
 bool submission_hide_name(struct request *request, int64_t id, cJSON *submission, struct error *err)
@@ -84,7 +87,8 @@ bool submission_hide_name(struct request *request, int64_t id, cJSON *submission
 }
 
 // Applies `redact` to the reply, if the caller is not to see the candidate's name.
-static bool hide_name(struct request *request, const struct event *screen, const struct sitting *sitting,
+static bool hide_name(struct request *request, const struct event *screen,
+                      const struct sitting *sitting,
                       void (*redact)(const struct redaction *, cJSON *), struct error *err)
 {
     AUTO_JSON cJSON *candidate = cJSON_CreateObject();
@@ -112,7 +116,7 @@ bool report_get(struct request *request, struct error *err)
                                     .entrant_id = sitting.id,
                                     .blind = blind,
                                     .oldest_first = true,
-.explained = true,
+                                    .explained = true,
                                     .page.limit = INT32_MAX};
     cJSON *reply = request->reply;
     cJSON_AddBoolToObject(reply, "blind", blind);
@@ -124,7 +128,7 @@ bool report_get(struct request *request, struct error *err)
                               cJSON_AddObjectToObject(reply, "candidate"), err) &&
            attempts_list(request->db, &filter, reply, "attempts", err) &&
            notes_list(request->db, sitting.id, reply, err) &&
- hide_name(request, &screen, &sitting, redact_messages, err);
+           hide_name(request, &screen, &sitting, redact_messages, err);
 }
 
 bool playback_get(struct request *request, struct error *err)
@@ -142,7 +146,7 @@ bool playback_get(struct request *request, struct error *err)
     cJSON_AddStringToObject(request->reply, "problem", slug);
     cJSON_AddStringToObject(request->reply, "starter", starter);
     return draft_playback(request->db, sitting.id, slug, request->reply, err) &&
- hide_name(request, &screen, &sitting, redact_recording, err);
+           hide_name(request, &screen, &sitting, redact_recording, err);
 }
 
 bool note_create(struct request *request, struct error *err)

@@ -138,7 +138,8 @@ bool side_by_side_get(struct request *request, struct error *err)
     AUTO_LIKENESS struct likeness right = {0};
     likeness_make(json_string_or(a, "source", ""), &starter, &left);
     likeness_make(json_string_or(b, "source", ""), &starter, &right);
-    if (!submission_hide_name(request, id, a, err) || !submission_hide_name(request, other_id, b, err)) {
+    if (!submission_hide_name(request, id, a, err) ||
+        !submission_hide_name(request, other_id, b, err)) {
         return false;
     }
     cJSON_AddStringToObject(request->reply, "a_source", json_string_or(a, "source", ""));

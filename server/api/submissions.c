@@ -13,7 +13,7 @@ bool submission_get(struct request *request, struct error *err)
     return request_id(request, &id, err) &&
            request_submission(request, id, SIGHT_PUBLIC, &sight, err) &&
            submission_view(request->site, id, sight, request->reply, err) &&
- submission_hide_name(request, id, request->reply, err);
+           submission_hide_name(request, id, request->reply, err);
 }
 
 bool submission_events_get(struct request *request, struct error *err)
@@ -24,7 +24,8 @@ bool submission_events_get(struct request *request, struct error *err)
     return request_id(request, &id, err) &&
            request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
            submission_find_hidden(request, id, &hidden, err) &&
-           (!hidden || error_set(err, ERROR_FORBIDDEN, "a stream cannot hide names: poll the submission instead")) &&
+           (!hidden || error_set(err, ERROR_FORBIDDEN,
+                                 "a stream cannot hide names: poll the submission instead")) &&
            stream_open(request, id, err);
 }
 

@@ -17,15 +17,17 @@ enum column_role {
     COLUMN_ROLE_COUNT,
 };
 
-static const char *const role_names[COLUMN_ROLE_COUNT] = {"ignored", "name", "email", "user", "team"};
+static const char *const role_names[COLUMN_ROLE_COUNT] = {"ignored", "name", "email", "user",
+                                                          "team"};
 
-static const char *const name_headings[] = {"fullname", "candidatename", "applicantname", "name",
-                                            "candidate", "applicant", NULL};
+static const char *const name_headings[] = {
+    "fullname", "candidatename", "applicantname", "name", "candidate", "applicant", NULL};
 static const char *const first_headings[] = {"firstname", "givenname", NULL};
 static const char *const last_headings[] = {"lastname", "surname", "familyname", NULL};
-static const char *const email_headings[] = {"candidateemail", "applicantemail", "email", "emailaddress", NULL};
-static const char *const user_headings[] = {"user", "username", "account", "accountname",
-                                            "login", "handle", "name", NULL};
+static const char *const email_headings[] = {"candidateemail", "applicantemail", "email",
+                                             "emailaddress", NULL};
+static const char *const user_headings[] = {"user",  "username", "account", "accountname",
+                                            "login", "handle",   "name",    NULL};
 static const char *const team_headings[] = {"team", "teamname", "group", "groupname", NULL};
 
 struct table {
@@ -181,7 +183,8 @@ static void lay_out_headed_candidates(struct table *table)
             doubt(table, "the column that is headed as the email has no address in it");
         }
     } else if (assign_first(table, COLUMN_EMAIL, has_address)) {
-        doubt(table, "a column has addresses, but its heading does not say that they are the candidates'");
+        doubt(table,
+              "a column has addresses, but its heading does not say that they are the candidates'");
     }
     if (!has_name && assign_first(table, COLUMN_NAME, is_other_than_address)) {
         doubt(table, "no heading says which column has the names");
@@ -208,7 +211,8 @@ static void lay_out_bare_candidates(struct table *table)
     for (int column = 0; column < table->width; column++) {
         if (table->roles[column] == COLUMN_EMAIL && table->width > 1 &&
             column_has(table, column, is_other_than_address)) {
-            doubt(table, "the column with the addresses also has other text, which may be a heading");
+            doubt(table,
+                  "the column with the addresses also has other text, which may be a heading");
         }
     }
 }
@@ -242,13 +246,15 @@ static bool take_layout(struct table *table, struct people_layout layout,
                         const enum column_role roles[2], struct error *err)
 {
     if (!cJSON_IsArray(layout.columns) || cJSON_GetArraySize(layout.columns) > SHEET_MAX_COLUMNS) {
-        return error_set(err, ERROR_INVALID, "\"columns\" must be a list with a role for each column");
+        return error_set(err, ERROR_INVALID,
+                         "\"columns\" must be a list with a role for each column");
     }
     int column = 0;
     for (const cJSON *item = layout.columns->child; item; item = item->next, column++) {
         const char *name = cJSON_IsString(item) ? item->valuestring : "";
         table->roles[column] = strcmp(name, role_names[roles[0]]) == 0 ? roles[0] : COLUMN_IGNORED;
-        table->roles[column] = strcmp(name, role_names[roles[1]]) == 0 ? roles[1] : table->roles[column];
+        table->roles[column] =
+            strcmp(name, role_names[roles[1]]) == 0 ? roles[1] : table->roles[column];
         if (strcmp(name, role_names[table->roles[column]]) != 0) {
             return error_set(err, ERROR_INVALID, "each of \"columns\" must be %s, %s or ignored",
                              role_names[roles[0]], role_names[roles[1]]);
@@ -290,7 +296,8 @@ static void gather(const struct table *table, const cJSON *row, enum column_role
         AUTO_FREE char *cell = string_copy(table->roles[column] == role ? item->valuestring : "");
         char *rest = NULL;
         const char *marks = email ? " <>" : " ";
-        for (const char *word = strtok_r(cell, marks, &rest); word; word = strtok_r(NULL, marks, &rest)) {
+        for (const char *word = strtok_r(cell, marks, &rest); word;
+             word = strtok_r(NULL, marks, &rest)) {
             if (!email || !has_address(word)) {
                 buffer_printf(words, "%s%s", words->bytes ? " " : "", word);
             } else if (!email->bytes || strcasecmp(word, email->data) != 0) {

@@ -59,7 +59,8 @@ void score_attempt(const struct score_rules *rules, struct cell *cell,
     next.submission_id = attempt->id;
     next.received_ms = attempt->created_ms;
     next.time_us = attempt->fit ? attempt->time_us : 0;
-    next.solved = attempt->verdict == VERDICT_ACCEPTED && (rules->scoring != SCORING_SPEED || next.time_us > 0);
+    next.solved = attempt->verdict == VERDICT_ACCEPTED &&
+                  (rules->scoring != SCORING_SPEED || next.time_us > 0);
     next.correctness = next.solved ? 1 : attempt->correctness;
     if (rules->scoring == SCORING_CREDIT) {
         weigh(rules, &next);

@@ -18,7 +18,8 @@ struct score_rules standings_rules(const struct event *event, bool frozen)
 {
     bool by_speed = strcmp(json_string_or(event->json, "scoring", ""), "speed") == 0;
     enum scoring contest_scoring = by_speed ? SCORING_SPEED : SCORING_SOLVED;
-    bool by_first_failure = strcmp(json_string_or(event->json, "scoring", ""), "first_failure") == 0;
+    bool by_first_failure =
+        strcmp(json_string_or(event->json, "scoring", ""), "first_failure") == 0;
     struct score_rules rules = {
         .scoring = event->kind == EVENT_SCREEN ? SCORING_CREDIT : contest_scoring,
         .problem_count = (size_t)event_setting(event, "problem_count"),
@@ -45,16 +46,19 @@ static void make_rows(struct standings *standings, const struct event *event)
     const cJSON *entrant = NULL;
     cJSON_ArrayForEach (entrant, entrants) {
         bool changes = json_integer(entrant, "id") == standings->view.entrant.id;
-        if (changes ? standings->view.entrant.disqualified : json_integer(entrant, "disqualified")) {
+        if (changes ? standings->view.entrant.disqualified
+                    : json_integer(entrant, "disqualified")) {
             continue;
         }
-        int64_t extra_ms = changes ? standings->view.entrant.extra_ms : json_integer(entrant, "extra_ms");
+        int64_t extra_ms =
+            changes ? standings->view.entrant.extra_ms : json_integer(entrant, "extra_ms");
         size_t i = standings->count++;
-        standings->rows[i] = (struct row){.entrant_id = json_integer(entrant, "id"),
-                                          .name = json_string_or(entrant, "name", ""),
-                                          .preview = json_integer(entrant, "preview"),
- .ends_ms = event->kind == EVENT_CONTEST ? event->ends_ms + extra_ms : INT64_MAX,
-                                          .cells = standings->cells + i * width};
+        standings->rows[i] = (struct row){
+            .entrant_id = json_integer(entrant, "id"),
+            .name = json_string_or(entrant, "name", ""),
+            .preview = json_integer(entrant, "preview"),
+            .ends_ms = event->kind == EVENT_CONTEST ? event->ends_ms + extra_ms : INT64_MAX,
+            .cells = standings->cells + i * width};
     }
 }
 
@@ -98,7 +102,8 @@ static void add_staff_attempt(void *context, const struct stored_attempt *stored
 {
     struct pass *pass = context;
     struct attempt attempt = counts(pass, stored) ? measure(pass, stored) : (struct attempt){0};
-    if (attempt.judged && attempt.verdict == VERDICT_ACCEPTED && attempt.fit && attempt.time_us > 0) {
+    if (attempt.judged && attempt.verdict == VERDICT_ACCEPTED && attempt.fit &&
+        attempt.time_us > 0) {
         keep_least(&pass->standings->latest_staff_us[stored->position], attempt.time_us);
         if (attempt.id <= pass->event->calibrated_id) {
             keep_least(&pass->standings->staff_us[stored->position], attempt.time_us);
@@ -128,8 +133,9 @@ static bool find_staff_times(struct db *db, struct pass *pass, struct error *err
     memset(standings->staff_us, 0, sizeof standings->staff_us);
     memset(standings->latest_staff_us, 0, sizeof standings->latest_staff_us);
     for (pass->row = standings->rows; pass->row < standings->rows + standings->count; pass->row++) {
-        if (pass->row->preview && !attempts_visit(db, pass->row->entrant_id, standings->view.rejudged,
-                                                  add_staff_attempt, pass, err)) {
+        if (pass->row->preview &&
+            !attempts_visit(db, pass->row->entrant_id, standings->view.rejudged, add_staff_attempt,
+                            pass, err)) {
             return false;
         }
     }
@@ -144,7 +150,8 @@ static bool fill_cells(struct db *db, struct pass *pass, struct error *err)
         for (size_t i = 0; i < standings->rules.problem_count; i++) {
             pass->row->cells[i] = (struct cell){.staff_us = standings->staff_us[i]};
         }
-        if (!attempts_visit(db, pass->row->entrant_id, standings->view.rejudged, add_attempt, pass, err)) {
+        if (!attempts_visit(db, pass->row->entrant_id, standings->view.rejudged, add_attempt, pass,
+                            err)) {
             return false;
         }
     }
@@ -178,8 +185,8 @@ bool standings_load(struct db *db, const struct event *event, struct standings_v
     standings->rules = standings_rules(event, view.frozen);
     view.rejudged |= applying;
     standings->view = view;
-    standings->final =
-        finals.total && finals.done == finals.total && !view.frozen && !view.rejudged && !view.without_finals;
+    standings->final = finals.total && finals.done == finals.total && !view.frozen &&
+                       !view.rejudged && !view.without_finals;
     make_rows(standings, event);
     if (!add_attempts(db, event, standings, err)) {
         return false;

@@ -16,5 +16,5 @@ struct id_token_expectation {
 MUST_USE bool id_token_verify(const char *token, const cJSON *key_set, cJSON **claims,
                               struct error *err);
 // After this, `sub` is a string of 1 to 255 bytes.
-MUST_USE bool id_token_check_claims(const cJSON *claims, const struct id_token_expectation *expected,
-                                    struct error *err);
+MUST_USE bool id_token_check_claims(const cJSON *claims,
+                                    const struct id_token_expectation *expected, struct error *err);

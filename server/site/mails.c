@@ -73,9 +73,9 @@ static struct mail mail_to(const cJSON *person, const char *subject, const char 
 
 bool mails_add_reset(struct site *site, const cJSON *account, const cJSON *link, struct error *err)
 {
-    AUTO_FREE char *text =
-        string_format("Somebody asked to reset the password of your account, %s. Choose a new one here:",
-                      json_string_or(account, "name", ""));
+    AUTO_FREE char *text = string_format(
+        "Somebody asked to reset the password of your account, %s. Choose a new one here:",
+        json_string_or(account, "name", ""));
     return add_with_link(site, mail_to(account, "Reset your warpjudge password", text), link, err);
 }
 
@@ -141,9 +141,10 @@ static bool remind(struct site *site, int64_t id, const cJSON *candidate, int64_
 static bool tell_staff(struct site *site, int64_t id, const cJSON *candidate, struct error *err)
 {
     AUTO_JSON cJSON *list = cJSON_CreateObject();
-    AUTO_FREE char *text = string_format(
-        "Candidate %" PRId64 " has finished \"%s\". The report is here:\n\n%s/candidates/%" PRId64 "\n",
-        id, json_string_or(candidate, "title", ""), site->settings->url, id);
+    AUTO_FREE char *text =
+        string_format("Candidate %" PRId64
+                      " has finished \"%s\". The report is here:\n\n%s/candidates/%" PRId64 "\n",
+                      id, json_string_or(candidate, "title", ""), site->settings->url, id);
     bool ok = notice_list_staff(site->db, id, list, err);
     const cJSON *person = NULL;
     cJSON_ArrayForEach (person, json_member(list, "staff")) {

@@ -65,7 +65,8 @@ bool passwords_check_on(const struct request *request, struct error *err)
 {
     const struct server_settings *settings = request->site->settings;
     return !settings->without_passwords ||
-           error_set(err, ERROR_FORBIDDEN, "this site takes no passwords: sign in with %s", settings->oidc.label);
+           error_set(err, ERROR_FORBIDDEN, "this site takes no passwords: sign in with %s",
+                     settings->oidc.label);
 }
 
 bool password_is_usable(const struct request *request, const struct user *user)
@@ -80,7 +81,8 @@ bool password_set(struct request *request, struct user *user, const char *new_pa
         return take_new_hash(request->exchange->attachment, user, err);
     }
     AUTO_FREE char *address = http_client_address(request->exchange);
-    if (passwords_check_on(request, err) && check_fit(new_password, err) && request_spend(request, &new_passwords, address, err)) {
+    if (passwords_check_on(request, err) && check_fit(new_password, err) &&
+        request_spend(request, &new_passwords, address, err)) {
         start_task(request, user, NULL, new_password, err);
     }
     return false;
@@ -90,7 +92,8 @@ bool password_check(struct request *request, struct user *user, const char *new_
                     enum error_kind refusal, struct error *err)
 {
     const char *password = NULL;
-    if (!passwords_check_on(request, err) || !json_get_string(request->body, "password", &password, err) ||
+    if (!passwords_check_on(request, err) ||
+        !json_get_string(request->body, "password", &password, err) ||
         (new_password && !check_fit(new_password, err))) {
         return false;
     }

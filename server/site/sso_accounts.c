@@ -116,12 +116,13 @@ static bool update_role(struct arrival *arrival, struct error *err)
     struct user *user = &arrival->user;
     enum role before = user->role;
     bool have_admin = true;
-    if (arrival->link.purpose == LINK_SETUP && !users_have_admin(arrival->request->db, &have_admin, err)) {
+    if (arrival->link.purpose == LINK_SETUP &&
+        !users_have_admin(arrival->request->db, &have_admin, err)) {
         return false;
     }
     user->role = claims_role(arrival->roles, arrival->groups, have_admin ? before : ROLE_ADMIN);
-    return user->role == before ||
-           (user_update(arrival->request->db, user, err) && audit(arrival, "changed an account", err));
+    return user->role == before || (user_update(arrival->request->db, user, err) &&
+                                    audit(arrival, "changed an account", err));
 }
 
 static bool update_contact(const struct arrival *arrival, struct error *err)
@@ -130,19 +131,22 @@ static bool update_contact(const struct arrival *arrival, struct error *err)
     const char *name = json_string_or(arrival->claims, "name", "");
     const char *email = json_string_or(arrival->claims, "email", "");
     bool verified = json_bool_or(arrival->claims, "email_verified", false);
-    return (!*name || !full_name_is_valid(name) || contact_set_name(db, arrival->user.id, name, err)) &&
-           (!mail_address_is_valid(email) || contact_set_email(db, arrival->user.id, email, verified, err));
+    return (!*name || !full_name_is_valid(name) ||
+            contact_set_name(db, arrival->user.id, name, err)) &&
+           (!mail_address_is_valid(email) ||
+            contact_set_email(db, arrival->user.id, email, verified, err));
 }
 
 static bool settle(struct arrival *arrival, struct error *err)
 {
     struct db *db = arrival->request->db;
     AUTO_ROLLBACK struct txn txn = {0};
-    bool ok = txn_begin(db, &txn, err) &&
-              (arrival->link.purpose == LINK_RESET ? move_account(arrival, err)
-                                                   : arrival->user.id || create_account(arrival, err)) &&
-              (!arrival->user.disabled ||
-               error_set(err, ERROR_FORBIDDEN, "an admin has disabled this account"));
+    bool ok =
+        txn_begin(db, &txn, err) &&
+        (arrival->link.purpose == LINK_RESET ? move_account(arrival, err)
+                                             : arrival->user.id || create_account(arrival, err)) &&
+        (!arrival->user.disabled ||
+         error_set(err, ERROR_FORBIDDEN, "an admin has disabled this account"));
     if (ok && !update_role(arrival, err)) {
         txn_rollback(&txn);
         const char *reason = "you are the last admin, and are in no group of oidc-admins: somebody "

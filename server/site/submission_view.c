@@ -47,7 +47,8 @@ bool request_submission(struct request *request, int64_t id, enum sight least, e
         request->audit = request->audit ? request->audit : "viewed a submission";
     }
     bool in_contest = false;
-    if (facts.published && !request_problem_is_in_contest(request, facts.problem, &in_contest, err)) {
+    if (facts.published &&
+        !request_problem_is_in_contest(request, facts.problem, &in_contest, err)) {
         return false;
     }
     facts.reader_solved &= !in_contest;

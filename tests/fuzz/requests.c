@@ -123,7 +123,8 @@ static char *post(char caller, const char *path, const char *body, const char *b
 #define EVENT "\"title\":\"Cup\",\"device\":\"GPU\",\"problems\":[\"sum\"]"
 #define CONTEST                                                                                    \
     "{" EVENT ",\"scoring\":\"speed\",\"starts_ms\":1800000000001,\"ends_ms\":1800003000000}"
-#define SCREEN "{" EVENT ",\"duration_ms\":3600000,\"staff\":[\"root\"],\"blind\":true,\"solutions\":false}"
+#define SCREEN                                                                                     \
+    "{" EVENT ",\"duration_ms\":3600000,\"staff\":[\"root\"],\"blind\":true,\"solutions\":false}"
 #define ADA "{\"name\":\"ada\",\"password\":\"correct horse\"}"
 
 static void populate(void)

@@ -133,9 +133,10 @@ static void a_large_account_is_out_of_sight_at_once_and_gone_after_a_crash(NO_ST
     end_reading(reader);
     await_deletions(ROOT);
     assert_false(is_on_disk("bulky text"));
-    assert_string_equal(sql("SELECT count(*) FROM users WHERE role = 'deleted';"
-                            "SELECT count(*) FROM entrants; SELECT id FROM submissions ORDER BY id"),
- "0 1 1 3");
+    assert_string_equal(
+        sql("SELECT count(*) FROM users WHERE role = 'deleted';"
+            "SELECT count(*) FROM entrants; SELECT id FROM submissions ORDER BY id"),
+        "0 1 1 3");
     sqlite3_close(reader);
 }
 

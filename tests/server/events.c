@@ -83,8 +83,9 @@ struct reply make_contest(const char *members)
 
 struct reply make_screen(const char *members)
 {
-    return expect(201, OLGA, "POST", "/screens",
-                  text("{%s," USUAL ",'duration_ms':%lld,'solutions':false}", members, DURATION_MS));
+    return expect(
+        201, OLGA, "POST", "/screens",
+        text("{%s," USUAL ",'duration_ms':%lld,'solutions':false}", members, DURATION_MS));
 }
 
 struct reply confirmed(long status, const char *who, const char *method, const char *path,

@@ -12,7 +12,8 @@ static void assert_takes_only_plain_kinds(const char *who, const char *members)
     for (size_t i = 0; i < ARRAY_COUNT(refused); i++) {
         assert_refused(ask(who, refused[i], members), 403, refused[i]);
     }
-    assert_refused(ask(who, "run", text("%s,'sizes':{'N':25000000}", members)), 403, "only the examples");
+    assert_refused(ask(who, "run", text("%s,'sizes':{'N':25000000}", members)), 403,
+                   "only the examples");
     const char *const taken[] = {"submit", "run"};
     for (size_t i = 0; i < ARRAY_COUNT(taken); i++) {
         assert_int_equal(ask(who, taken[i], members).status, 202);

@@ -65,20 +65,27 @@ static void screen_from_before_the_groups_keeps_its_rule(NO_STATE)
     site_stop(SIGTERM);
     AUTO_BUFFER struct buffer stored = {0};
     struct error err = {0};
-    assert_ok(file_read("tests/server/stored/6.db", &stored, &err) &&
-                  file_write(text("%s/" DATABASE, site.folder), stored.data, stored.bytes, 0600, &err),
-              err);
-    sql("UPDATE events SET device = 'emulator' WHERE id = 2; INSERT INTO event_problems VALUES (2, 1, 'sum');"
-        "UPDATE submissions SET device = 'emulator', time_us = NULL, cost = 1000, cost_model = 1 WHERE entrant_id = 3;"
-        "INSERT INTO submissions (user_id, kind, problem, created_ms, verdict, device, purpose, entrant_id, passed, total)"
-        " SELECT user_id, 'submit', 'sum', 1, 'wrong_answer', 'emulator', 'entry', 3, 15, 18 FROM candidates;"
+    assert_ok(
+        file_read("tests/server/stored/6.db", &stored, &err) &&
+            file_write(text("%s/" DATABASE, site.folder), stored.data, stored.bytes, 0600, &err),
+        err);
+    sql("UPDATE events SET device = 'emulator' WHERE id = 2; INSERT INTO event_problems VALUES (2, "
+        "1, 'sum');"
+        "UPDATE submissions SET device = 'emulator', time_us = NULL, cost = 1000, cost_model = 1 "
+        "WHERE entrant_id = 3;"
+        "INSERT INTO submissions (user_id, kind, problem, created_ms, verdict, device, purpose, "
+        "entrant_id, passed, total)"
+        " SELECT user_id, 'submit', 'sum', 1, 'wrong_answer', 'emulator', 'entry', 3, 15, 18 FROM "
+        "candidates;"
         "DELETE FROM queue");
     site_write("emulator", "");
     site_start();
     assert_string_equal(score_of(3), "91.67");
-    send_result(start(link_header(expect(201, OLGA, "POST", "/screens/2/previews", NULL), "path")), costing_units(1, 1));
+    send_result(start(link_header(expect(201, OLGA, "POST", "/screens/2/previews", NULL), "path")),
+                costing_units(1, 1));
     expect(204, OLGA, "POST", "/screens/2/calibration", NULL);
-    assert_at(expect(200, OLGA, "PATCH", "/screens/2", "{'title':'Renamed'}"), "scoring", "first_failure");
+    assert_at(expect(200, OLGA, "PATCH", "/screens/2", "{'title':'Renamed'}"), "scoring",
+              "first_failure");
     assert_string_equal(score_of(3), "91.67");
     assert_null(strstr(site_read("jobs"), "every_case"));
 }
@@ -117,7 +124,8 @@ static void cost_stands_for_speed_on_the_emulator(NO_STATE)
 
 static void problems_own_solutions_set_the_scale(NO_STATE)
 {
-    expect(201, OLGA, "POST", "/screens", "{'title':'t','device':'Test GPU','problems':['sum'],'duration_ms':60000}");
+    expect(201, OLGA, "POST", "/screens",
+           "{'title':'t','device':'Test GPU','problems':['sum'],'duration_ms':60000}");
     drain();
     assert_contains(site_read("jobs"), "__global__");
     assert_at(get(OLGA, "/screens/1"), "calibration.0.staff_us", "10");

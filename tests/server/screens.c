@@ -24,8 +24,8 @@ static void pasted_names_become_links(NO_STATE)
         "sep=;\\rName;Email\\r Ada\\u00a0L ;a@x.org\\rBob  M;",
     };
     for (size_t i = 0; i < ARRAY_COUNT(lists); i++) {
-        struct reply reply =
-            expect(201, OLGA, "POST", "/screens/1/candidates", text("{'names':'%s','duplicates':true}", lists[i]));
+        struct reply reply = expect(201, OLGA, "POST", "/screens/1/candidates",
+                                    text("{'names':'%s','duplicates':true}", lists[i]));
         assert_string_equal(each(reply, "links", "name"), "Ada L Bob M");
         assert_string_equal(each(reply, "links", "email"), "a@x.org absent");
     }
