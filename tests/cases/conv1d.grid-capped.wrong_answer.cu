@@ -1,4 +1,5 @@
 // The grid is capped, which only a long case with a short filter shows on the emulator.
+// Needs the full large case.
 __global__ void filter(const float* input, const float* kernel, float* output, int outputs,
                        int kernel_size) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

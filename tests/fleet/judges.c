@@ -84,7 +84,7 @@ static void entries_and_rejudges_stay_on_the_contests_model(NO_STATE)
 
     expect(204, root, "PUT", "/admin/drain", "{'drained':true,'judge':'local/1'}");
     expect(202, root, "POST", "/contests/1/rejudge", "{'problem':'vector-add'}");
-    assert_at(await(root, submit(root, "code")), "device", "A");
+    assert_at(await(root, submit_with(root, "'problem':'relu'", "code")), "device", "A");
     assert_at(get(root, "/contests/1/rejudge"), "done", "0");
     expect(204, root, "PUT", "/admin/drain", "{'drained':false,'judge':'local/1'}");
     while (strcmp(at(get(root, "/contests/1/rejudge"), "state"), "done") != 0) {

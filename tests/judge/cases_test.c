@@ -8,6 +8,7 @@
 #include "tests/judge/fixture.h"
 
 #define SAYS "// Says: "
+#define IN_FULL "// Needs the full large case."
 
 static struct judge *judge;
 
@@ -22,8 +23,7 @@ static void gets_the_verdict_in_its_name(void **state)
     const char *verdict = strsep(&rest, ".");
 
     bool accepted = strcmp(verdict, "accepted") == 0;
-    // A wrong file may need the ranked case to show it.
-    judge->hurried = accepted && getenv("WARPJUDGE_TEST_HURRIED");
+    judge->hurried = getenv("WARPJUDGE_TEST_HURRIED") && !strstr(source, IN_FULL);
     AUTO_JSON cJSON *result = fixture_judge(judge, slug, source, (struct job){0}, NULL);
     assert_verdict(result, verdict);
     char *says = strstr(source, SAYS);
