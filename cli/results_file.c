@@ -53,25 +53,9 @@ static bool read_record(const char *text, size_t bytes, const struct manifest *m
                      *line);
 }
 
-static void stream_close(FILE **stream)
+static bool read_records(FILE *stream, const char *path, int fd, const struct manifest *manifest,
+                         results_found *found, void *context, struct error *err)
 {
-    if (*stream) {
-        fclose(*stream);
-    }
-}
-
-bool results_file_open(const char *path, const struct manifest *manifest,
-                       void (*found)(void *context, size_t line, enum verdict verdict),
-                       void *context, int *fd, struct error *err)
-{
-    *fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    CLEANUP(stream_close) FILE *stream = *fd < 0 ? NULL : fopen(path, "re");
-    if (!stream) {
-        return error_errno(err, "cannot open %s", path);
-    }
-    if (flock(*fd, LOCK_EX | LOCK_NB) != 0) {
-        return error_set(err, ERROR_CONFLICT, "another batch is writing to %s", path);
-    }
     AUTO_FREE char *text = NULL;
     size_t capacity = 0;
     off_t whole_bytes = 0;
@@ -80,7 +64,7 @@ bool results_file_open(const char *path, const struct manifest *manifest,
         // Anything else without a line end is not ours to remove.
         if (text[bytes - 1] != '\n' &&
             strncmp(text, "{\"verdict\"", bytes < 10 ? bytes : 10) == 0) {
-            return ftruncate(*fd, whole_bytes) == 0 || error_errno(err, "cannot mend %s", path);
+            return ftruncate(fd, whole_bytes) == 0 || error_errno(err, "cannot mend %s", path);
         }
         size_t line = 0;
         enum verdict verdict = VERDICT_ACCEPTED;
@@ -91,6 +75,22 @@ bool results_file_open(const char *path, const struct manifest *manifest,
         whole_bytes += bytes;
     }
     return !ferror(stream) || error_errno(err, "cannot read %s", path);
+}
+
+bool results_file_open(const char *path, const struct manifest *manifest, results_found *found,
+                       void *context, int *fd, struct error *err)
+{
+    *fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (*fd >= 0 && flock(*fd, LOCK_EX | LOCK_NB) != 0) {
+        return error_set(err, ERROR_CONFLICT, "another batch is writing to %s", path);
+    }
+    FILE *stream = *fd < 0 ? NULL : fopen(path, "re");
+    if (!stream) {
+        return error_errno(err, "cannot open %s", path);
+    }
+    bool read = read_records(stream, path, *fd, manifest, found, context, err);
+    fclose(stream);
+    return read;
 }
 
 bool results_file_add(int fd, const cJSON *record, struct error *err)

@@ -5,11 +5,12 @@
 #include "cli/manifest.h"
 #include "protocol/result.h"
 
+typedef void results_found(void *context, size_t line, enum verdict verdict);
+
 // Opens or makes the file, and locks it. `found` hears of each result in it, once that is known to
 // be for this manifest. A last line that was cut short is removed.
 MUST_USE bool results_file_open(const char *path, const struct manifest *manifest,
-                                void (*found)(void *context, size_t line, enum verdict verdict),
-                                void *context, int *fd, struct error *err);
+                                results_found *found, void *context, int *fd, struct error *err);
 MUST_USE bool results_file_add(int fd, const cJSON *record, struct error *err);
 
 // The result, with the entry's `line`, `file` and `id`.

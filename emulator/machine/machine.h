@@ -130,14 +130,14 @@ struct grid {
     uint32_t shared_end;
     uint32_t local_stride;
     uint32_t max_resident;
-    uint32_t schedule;
-    uint32_t overlapped_blocks; // so many start together, last first, and take turns at stores
     size_t block_bytes;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
     struct emulator_report *report;
     struct watch *watch; // NULL unless the launch is analysed or metered
     atomic_bool faulted;
     atomic_bool noted;
+    uint8_t overlapped_blocks; // so many start together, last first, and take turns at stores
+    uint32_t schedule;
     _Alignas(64) atomic_uint_fast64_t next_block;
     atomic_uint resident;
     atomic_int advancing; // workers whose blocks are not all waiting for others

@@ -169,9 +169,11 @@ ALWAYS_INLINE enum turn run_turn(struct warp *warp, bool watched, bool yields)
         if (spent) {
             return give_way(warp, spent);
         }
-        if (yields && warp->before_store &&
-            (!--warp->yields || !(warp->drift >> warp->yields % 32 & 1))) {
-            return TURN_YIELDED;
+        if (yields && warp->before_store) {
+            warp->yields--;
+            if (!warp->yields || !(warp->drift >> warp->yields % 32 & 1)) {
+                return TURN_YIELDED;
+            }
         }
     }
     return TURN_OVER;

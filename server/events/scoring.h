@@ -50,8 +50,8 @@ struct cell {
 struct row {
     int64_t entrant_id;
     const char *name;
-    bool preview;    // sets the staff's times
     int64_t ends_ms; // their own, in a contest
+    bool preview;    // sets the staff's times
     int entries;     // that came in time, and are not disqualified
     int rank;
     int solved;
