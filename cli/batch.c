@@ -155,6 +155,7 @@ static void hand_out(struct batch *batch)
             const struct manifest_entry *entry = &task->entry;
             struct job job = {.kind = entry->sizes ? JOB_RUN : JOB_SUBMIT,
                               .has_kind = true,
+                              .language = language_of_path(entry->file ?: ""),
                               .source = entry->source,
                               .problem_slug = entry->problem->slug,
                               .problem_version = entry->problem->version,

@@ -49,7 +49,8 @@ enum exit_status explain_result(const struct invocation *invocation, struct resu
         !open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }
-    struct job job = {.source = buffer_text(&source),
+    struct job job = {.language = language_of_path(invocation->operands[1]),
+                      .source = buffer_text(&source),
                       .source_bytes = source.bytes,
                       .problem = problem,
                       .sizes = sizes};

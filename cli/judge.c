@@ -26,6 +26,7 @@ static enum exit_status judge_one(const struct invocation *invocation, struct er
         return EXIT_TROUBLE;
     }
     struct job job = {.kind = sizes ? JOB_RUN : JOB_SUBMIT,
+                      .language = language_of_path(path),
                       .problem = problem,
                       .sizes = sizes,
                       .source = buffer_text(&source),

@@ -15,6 +15,8 @@ static const struct field job_fields[] = {
     {"every_case", FIELD_BOOL, SHAPE_ONE, FLAGGED(every_case), .optional = true},
     {"kind", FIELD_ENUM, SHAPE_ONE, FLAGGED(kind), .optional = true, .names = job_kind_names,
      .name_count = JOB_KIND_COUNT},
+    {"language", FIELD_ENUM, SHAPE_ONE, AT(language), .optional = true, .names = language_names,
+     .name_count = LANGUAGE_COUNT},
     {"problem", FIELD_TEXT, SHAPE_ONE, AT(problem_slug), .optional = true},
     {"problem_version", FIELD_TEXT, SHAPE_ONE, AT(problem_version), .optional = true},
     {"problem_folder", FIELD_TEXT, SHAPE_ONE, AT(problem_folder), .optional = true},

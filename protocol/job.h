@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/job_kind.h"
+#include "protocol/language.h"
 #include "protocol/record.h"
 
 // So that JSON holds it exactly.
@@ -13,6 +14,7 @@ struct problem;
 struct job {
     // The members of its message.
     enum job_kind kind;
+    enum language language;
     const char *source;
     const char *problem_slug;
     const char *problem_version; // or NULL for whichever the judge has
