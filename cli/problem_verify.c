@@ -39,8 +39,8 @@ static void work(struct campaign *campaign, struct judge *judge)
 {
     struct verifying *verifying = campaign->context;
     for (size_t i; (i = campaign->next++) < campaign->catalogue.count;) {
-        struct verification report =
-            verify_problem(judge, campaign->catalogue.problems[i], &verifying->settings);
+        struct verification report = verify_problem(
+            judge->first_slot, campaign->catalogue.problems[i], &verifying->settings);
         pthread_mutex_lock(&campaign->lock);
         (invocation_has(campaign->invocation, "json") ? print_json : print_report)(&report);
         verifying->passed += report.passed;
@@ -57,7 +57,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         !campaign_open(invocation, "verify", &campaign, err)) {
         return EXIT_TROUBLE;
     }
-    struct verifying verifying = {.settings = {(int)passes, campaign.seed}};
+    struct verifying verifying = {.settings = {.passes = (int)passes, .seed = campaign.seed}};
     if (!campaign_run(&campaign, work, &verifying, err)) {
         return EXIT_TROUBLE;
     }

@@ -36,15 +36,30 @@ static const struct field verification_fields[] = {
 };
 const struct record_type verification_type = RECORD_TYPE(struct verification, verification_fields);
 
-static void add_solution(struct verification *report, const char *name, const struct result *result)
+struct verifier {
+    struct slot *slot;
+    const struct problem *problem;
+    const struct verify_settings *settings;
+    struct verification report;
+    bool cancelled;
+};
+
+// Judges the job, and lists it in the report. The caller owns the result.
+static struct result judge_file(struct verifier *verifier, const char *name, struct job job)
 {
-    *ITEMS_ADD(&report->solutions) = (struct verified_solution){
+    job.problem = verifier->problem;
+    job.seed = verifier->settings->seed;
+    job.bundled = true;
+    struct result result = slot_run(verifier->slot, &job, verifier->settings->observer);
+    verifier->cancelled |= result.verdict == VERDICT_CANCELLED;
+    *ITEMS_ADD(&verifier->report.solutions) = (struct verified_solution){
         .name = string_copy(name),
-        .verdict = result->verdict,
-        .tolerance_used = result->tolerance_used,
-        .has_tolerance_used = result->has_tolerance_used,
-        .time_us = result->time_us,
-        .gb_per_s = result->timings.count ? result->timings.items->gb_per_s : 0};
+        .verdict = result.verdict,
+        .tolerance_used = result.tolerance_used,
+        .has_tolerance_used = result.has_tolerance_used,
+        .time_us = result.time_us,
+        .gb_per_s = result.timings.count ? result.timings.items->gb_per_s : 0};
+    return result;
 }
 
 static void check_right_solution(const char *name, const struct result *result,
@@ -68,23 +83,21 @@ static void check_right_solution(const char *name, const struct result *result,
     }
 }
 
-static void check_solution(struct judge *judge, struct job job,
-                           const struct problem_solution *solution, struct verification *report)
+static void check_solution(struct verifier *verifier, const struct problem_solution *solution)
 {
+    struct verification *report = &verifier->report;
     AUTO_BUFFER struct buffer source = {0};
     struct error err;
     if (!file_read(solution->path, &source, &err)) {
         text_list_add(&report->findings, "%s", err.message);
         return;
     }
-    job.source = buffer_text(&source);
-    job.source_bytes = source.bytes;
+    struct job job = {.source = buffer_text(&source), .source_bytes = source.bytes};
     // A wrong solution must fail as a submission would: in one pass.
-    job.extra_passes = solution->verdict == VERDICT_ACCEPTED ? job.extra_passes : 0;
+    job.extra_passes = solution->verdict == VERDICT_ACCEPTED ? verifier->settings->passes - 1 : 0;
     // The emulator's large case takes seconds, so one right solution stands for the others there.
     job.skips_cost = solution->verdict == VERDICT_ACCEPTED && strcmp(solution->name, "plain") != 0;
-    AUTO_RESULT struct result result = judge_run(judge, &job, NULL);
-    add_solution(report, solution->name, &result);
+    AUTO_RESULT struct result result = judge_file(verifier, solution->name, job);
     if (result.verdict != solution->verdict) {
         text_list_add(&report->findings, "%s should get %s, and got %s: %s", solution->name,
                       verdict_name(solution->verdict), verdict_name(result.verdict),
@@ -95,12 +108,12 @@ static void check_solution(struct judge *judge, struct job job,
 }
 
 // A vendor's sums may use all of the tolerance, and its library may be missing.
-static void check_baseline(struct judge *judge, struct job job, struct verification *report)
+static void check_baseline(struct verifier *verifier)
 {
-    job.kind = JOB_BASELINE;
-    job.source = "";
-    AUTO_RESULT struct result result = judge_run(judge, &job, NULL);
-    add_solution(report, "baseline", &result);
+    struct verification *report = &verifier->report;
+    struct job job = {
+        .kind = JOB_BASELINE, .source = "", .extra_passes = verifier->settings->passes - 1};
+    AUTO_RESULT struct result result = judge_file(verifier, "baseline", job);
     if (result.verdict != VERDICT_ACCEPTED && result.verdict != VERDICT_UNSUPPORTED) {
         text_list_add(&report->findings, "the baseline got %s: %s", verdict_name(result.verdict),
                       result.message);
@@ -118,30 +131,28 @@ static void require_solution(const struct problem *problem, enum verdict verdict
     text_list_add(&report->findings, "solutions/ has no NAME.%s.cu", verdict_name(verdict));
 }
 
-struct verification verify_problem(struct judge *judge, const struct problem *problem,
+struct verification verify_problem(struct slot *slot, const struct problem *problem,
                                    const struct verify_settings *settings)
 {
     int64_t start_ms = clock_monotonic_ms();
-    struct verification report = {.problem = string_copy(problem->slug)};
-    require_solution(problem, VERDICT_ACCEPTED, &report);
-    require_solution(problem, VERDICT_WRONG_ANSWER, &report);
+    struct verifier verifier = {slot, problem, settings,
+                                .report.problem = string_copy(problem->slug)};
+    struct verification *report = &verifier.report;
+    require_solution(problem, VERDICT_ACCEPTED, report);
+    require_solution(problem, VERDICT_WRONG_ANSWER, report);
 
     struct error err;
-    if (forgeries_try(judge->first_slot, problem, settings->seed, &report.findings, &err)) {
-        struct job job = {.problem = problem,
-                          .extra_passes = settings->passes - 1,
-                          .seed = settings->seed,
-                          .bundled = true};
-        for (size_t i = 0; i < problem->solution_count; i++) {
-            check_solution(judge, job, &problem->solutions[i], &report);
+    if (forgeries_try(slot, problem, settings->seed, &report->findings, &err)) {
+        for (size_t i = 0; i < problem->solution_count && !verifier.cancelled; i++) {
+            check_solution(&verifier, &problem->solutions[i]);
         }
-        if (problem->baseline && !judge->device.emulated) {
-            check_baseline(judge, job, &report);
+        if (problem->baseline && !slot->judge->device.emulated && !verifier.cancelled) {
+            check_baseline(&verifier);
         }
     } else {
-        text_list_add(&report.findings, "%s", err.message);
+        text_list_add(&report->findings, "%s", err.message);
     }
-    report.passed = !report.findings.count;
-    report.seconds = round_to_digits((double)(clock_monotonic_ms() - start_ms) / 1000, 3);
-    return report;
+    report->passed = !report->findings.count && !verifier.cancelled;
+    report->seconds = round_to_digits((double)(clock_monotonic_ms() - start_ms) / 1000, 3);
+    return *report;
 }

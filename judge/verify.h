@@ -6,7 +6,8 @@
 
 struct verify_settings {
     int passes;
-    uint64_t seed; // not 0
+    uint64_t seed;                       // not 0
+    const struct job_observer *observer; // of each solution's job; may be NULL
 };
 
 struct verified_solution {
@@ -32,6 +33,6 @@ struct verification {
 // For protocol/record.h. Its JSON is that of `warpjudge problem verify --json`.
 extern const struct record_type verification_type;
 
-// The caller owns it.
-MUST_USE struct verification verify_problem(struct judge *judge, const struct problem *problem,
+// The caller owns it. One that the observer cancels ends early, and has not passed.
+MUST_USE struct verification verify_problem(struct slot *slot, const struct problem *problem,
                                             const struct verify_settings *settings);

@@ -41,7 +41,8 @@ static cJSON *verify_sum(struct judge *judge, const char *tolerance, const char 
     AUTO_PROBLEM struct problem *problem = NULL;
     struct error err;
     assert_ok(problem_load(folder, &problem, &err), err);
-    return AS_JSON(verification, verify_problem(judge, problem, &(struct verify_settings){1, 1}));
+    return AS_JSON(verification, verify_problem(judge->first_slot, problem,
+                                                &(struct verify_settings){.passes = 1, .seed = 1}));
 }
 
 static void assert_findings(cJSON *made, const char *const *present, const char *const *absent)
