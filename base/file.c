@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,18 @@ bool folder_make(const char *path, unsigned mode, struct error *err)
         *slash = '/';
     }
     return true;
+}
+
+static int delete_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_delete(const char *path)
+{
+    nftw(path, delete_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 bool memfd_make(const char *name, size_t bytes, int *fd, struct error *err)

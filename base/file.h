@@ -21,6 +21,8 @@ MUST_USE bool file_write(const char *path, const void *data, size_t bytes, unsig
                          struct error *err);
 // Makes a folder and its parents, where missing.
 MUST_USE bool folder_make(const char *path, unsigned mode, struct error *err);
+// Deletes what it can of a folder and all that it holds. Follows no link.
+void folder_delete(const char *path);
 
 // An anonymous file of `bytes` zeros, whose size is sealed: a box that maps it cannot shrink it
 // under another process.

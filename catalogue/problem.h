@@ -95,6 +95,7 @@ struct problem {
     bool reviews;          // reference.cu has review(), which admits other valid answers
     const char *baseline;  // the library that baseline.cu calls, such as "cuBLAS"; or NULL
     const char *baseline_source;
+    bool untrusted; // it was uploaded to a site, so its code is as hostile as a submission's
     struct problem_details *details;
 };
 

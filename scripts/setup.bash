@@ -18,6 +18,7 @@ build_packages=(
     "bubblewrap            has bwrap"
     "nodejs                has node"
     "npm                   has npm"
+    "libarchive-dev        pkg-config libarchive"
     "libcjose-dev          pkg-config cjose"
     "libcjson-dev          pkg-config libcjson"
     "libcmocka-dev         pkg-config cmocka"

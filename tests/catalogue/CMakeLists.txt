@@ -3,3 +3,4 @@ warpjudge_test(package_format SOURCES format.c fixture.c LIBRARIES catalogue scr
 warpjudge_test(package_cases SOURCES cases.c fixture.c LIBRARIES catalogue scratch)
 warpjudge_test(package_patterns SOURCES patterns.c fixture.c LIBRARIES catalogue scratch)
 warpjudge_test(catalogue SOURCES catalogue.c fixture.c LIBRARIES catalogue scratch)
+warpjudge_test(package_archive SOURCES archive.c fixture.c LIBRARIES catalogue_archive scratch)

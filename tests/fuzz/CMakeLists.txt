@@ -7,6 +7,8 @@ function(fuzz_target name)
   endif()
 endfunction()
 
+fuzz_target(archive catalogue_archive)
+fuzz_target(package catalogue scratch)
 fuzz_target(formula catalogue)
 fuzz_target(manifest catalogue)
 target_sources(test_fuzz_manifest PRIVATE ${PROJECT_SOURCE_DIR}/cli/manifest.c)
