@@ -20,7 +20,7 @@ bool attempts_list(struct db *db, const struct attempt_filter *filter, cJSON *in
     return query_list(
         db,
         SQL("SELECT id, entrant_id AS entrant, iif(?4, 'Candidate ' || entrant_id, name) AS name,"
-            " problem, created_ms, verdict, time_us, cost, floor_us, passed, total,"
+            " problem, language, created_ms, verdict, time_us, cost, floor_us, passed, total,"
             " credit, disqualified_reason, rejudged_reason, nullif(held, 0) AS \"held:bool\","
             " iif(?8, (SELECT result ->> 'message' FROM submission_texts"
             "  WHERE submission_id = id AND verdict <> 'accepted'), NULL) AS message,"

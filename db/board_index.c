@@ -286,6 +286,42 @@ static bool reload_facts(struct db *db, struct board_index *index, struct board 
     return ok;
 }
 
+static void put_in_order(struct board *board)
+{
+    if (board->count) {
+        qsort(board->rows, board->count, sizeof *board->rows, by_merit);
+        qsort(board->keys, board->count, sizeof *board->keys, by_person);
+    }
+    rank_rows(board);
+}
+
+// It chooses as the trigger choose_best does.
+bool board_load_language(struct db *db, int64_t id, enum language language, struct board *board,
+                         struct error *err)
+{
+    const struct query *rows = SQL(
+        "SELECT user_id, submission_id, created_ms, iif(merit = 'holder', comparison, NULL),"
+        " score, iif(merit = 'holder', noise, NULL),"
+        " (SELECT note IS NOT NULL FROM submissions WHERE id = submission_id), 0, 0, 0, 0, 0, 0, 0"
+        " FROM (SELECT user_id, submission_id, created_ms, merit, comparison, score, noise,"
+        "  row_number() OVER (PARTITION BY user_id ORDER BY merit IS 'lost',"
+        "   score * iif(merit = 'holder', 0.995, 1) NULLS LAST, submission_id) AS place"
+        "  FROM ranked WHERE board_id = ? AND language = ?) WHERE place = 1",
+        INTEGER(id), TEXT(language_names[language]));
+    board->id = id;
+    bool ok = load_facts(db, board, err) && query_each(db, rows, append_row, board, err);
+    put_in_order(board);
+    return ok;
+}
+
+void board_free(struct board *board)
+{
+    cJSON_Delete(board->facts);
+    cJSON_Delete(board->records);
+    free(board->rows);
+    free(board->keys);
+}
+
 static bool load_board(struct db *db, struct board_index *index, int64_t id, struct error *err)
 {
     struct board *board = board_index_find(index, id);
@@ -298,11 +334,7 @@ static bool load_board(struct db *db, struct board_index *index, int64_t id, str
     board->backlog.examined = false;
     bool ok = load_facts(db, board, err) &&
               query_each(db, SQL(SELECT_ROWS, INTEGER(id)), append_row, board, err);
-    if (board->count) {
-        qsort(board->rows, board->count, sizeof *board->rows, by_merit);
-        qsort(board->keys, board->count, sizeof *board->keys, by_person);
-    }
-    rank_rows(board);
+    put_in_order(board);
     qsort(index->boards, index->count, sizeof(struct board *), by_problem);
     index->revision++;
     return ok;
@@ -432,11 +464,8 @@ void board_index_free(struct board_index **index)
         return;
     }
     for (size_t i = 0; i < boards->count; i++) {
-        AUTO_FREE struct board *board = boards->boards[i];
-        cJSON_Delete(board->facts);
-        cJSON_Delete(board->records);
-        free(board->rows);
-        free(board->keys);
+        board_free(boards->boards[i]);
+        free(boards->boards[i]);
     }
     free(boards->boards);
     free(boards->people);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "db/users.h"
+#include "protocol/language.h"
 
 // The ranks whose times are confirmed.
 #define PODIUM 3
@@ -81,6 +82,12 @@ struct board_index {
 // a transaction that may yet be rolled back.
 MUST_USE bool board_index_read(struct db *db, struct board_index **index, struct error *err);
 void board_index_free(struct board_index **index);
+
+// Fills a zeroed board, which is no part of the index, with each person's best in one language. Its
+// work grows with the board's entries. The caller frees it in any case.
+MUST_USE bool board_load_language(struct db *db, int64_t id, enum language language,
+                                  struct board *board, struct error *err);
+void board_free(struct board *board);
 
 // These two yield NULL where there is none.
 struct board *board_index_find(const struct board_index *index, int64_t id);

@@ -100,14 +100,24 @@ void board_row_describe(const struct board *board, const struct board_row *row, 
     }
 }
 
-static cJSON *entry_json(const struct board_index *index, const struct board *board,
-                         const struct board_row *row)
+static bool describe_entry(struct db *db, const struct board *board, const struct board_row *row,
+                           cJSON *into, struct error *err)
 {
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddStringToObject(entry, "user", board_index_name(index, row->user_id));
-    board_row_describe(board, row, entry);
-    cJSON_AddBoolToObject(entry, "published", row->published);
-    return entry;
+    bool ok = query_members(db,
+                            SQL("SELECT name AS user, language FROM submissions"
+                                " JOIN users ON users.id = user_id WHERE submissions.id = ?",
+                                INTEGER(row->submission_id)),
+                            into, err);
+    board_row_describe(board, row, into);
+    cJSON_AddBoolToObject(into, "published", row->published);
+    return ok;
+}
+
+static bool add_own_entry(struct db *db, const struct board *board, int64_t user_id, cJSON *into,
+                          struct error *err)
+{
+    const struct board_row *row = board_row_of(board, user_id);
+    return !row || describe_entry(db, board, row, cJSON_AddObjectToObject(into, "me"), err);
 }
 
 static void add_baseline(const struct board *board, cJSON *into)
@@ -120,37 +130,49 @@ static void add_baseline(const struct board *board, cJSON *into)
     }
 }
 
-bool board_entries(struct db *db, int64_t id, struct page page, cJSON *into, struct error *err)
+static bool add_entries(struct db *db, const struct board *board, struct page page, cJSON *into,
+                        struct error *err)
 {
-    struct board_index *index = NULL;
-    const struct board *board = NULL;
-    if (!read_board(db, id, &index, &board, err)) {
-        return false;
-    }
     int64_t total = (int64_t)board->count;
     json_add_integer(into, "total", total);
     cJSON *entries = cJSON_AddArrayToObject(into, "entries");
     for (size_t i = page.offset; i < board->count && i < (size_t)(page.offset + page.limit); i++) {
-        cJSON_AddItemToArray(entries, entry_json(index, board, &board->rows[i]));
+        if (!describe_entry(db, board, &board->rows[i], json_append_object(entries), err)) {
+            return false;
+        }
     }
     add_score(board, total ? board->rows[0].score : 0, "leader_us", "leader_cost", into);
     add_baseline(board, into);
+    return true;
+}
+
+bool board_entries(struct db *db, int64_t id, struct page page, cJSON *into, struct error *err)
+{
+    struct board_index *index = NULL;
+    const struct board *board = NULL;
+    if (!read_board(db, id, &index, &board, err) || !add_entries(db, board, page, into, err)) {
+        return false;
+    }
     carry_over_describe(index, board, into);
     return true;
+}
+
+bool board_entries_in(struct db *db, int64_t id, enum language language, struct page page,
+                      int64_t user_id, cJSON *into, struct error *err)
+{
+    CLEANUP(board_free) struct board board = {0};
+    return board_load_language(db, id, language, &board, err) &&
+           add_entries(db, &board, page, into, err) &&
+           add_own_entry(db, &board, user_id, into, err);
 }
 
 bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into, struct error *err)
 {
     struct board_index *index = NULL;
     const struct board *board = NULL;
-    if (!read_board(db, id, &index, &board, err)) {
-        return false;
-    }
-    const struct board_row *row = board_row_of(board, user_id);
-    if (row) {
-        cJSON_AddItemToObject(into, "me", entry_json(index, board, row));
-    }
-    return carry_over_describe_own(db, index, board, user_id, into, err);
+    return read_board(db, id, &index, &board, err) &&
+           add_own_entry(db, board, user_id, into, err) &&
+           carry_over_describe_own(db, index, board, user_id, into, err);
 }
 
 bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON *into,

@@ -36,6 +36,10 @@ MUST_USE bool board_entries(struct db *db, int64_t id, struct page page, cJSON *
 // Adds what a Leaderboard says to this reader alone: `me` and `my_carry_over`.
 MUST_USE bool board_describe_own(struct db *db, int64_t id, int64_t user_id, cJSON *into,
                                  struct error *err);
+// Adds `total`, `entries`, `baseline`, `leader` and `me`, of each person's best in one language. It
+// is a slow read.
+MUST_USE bool board_entries_in(struct db *db, int64_t id, enum language language, struct page page,
+                               int64_t user_id, cJSON *into, struct error *err);
 // Adds a Placing.
 void board_row_describe(const struct board *board, const struct board_row *row, cJSON *into);
 // Adds `progress`, unless it is a visitor.

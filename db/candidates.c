@@ -143,7 +143,7 @@ bool sitting_read(struct db *db, int64_t id, cJSON *into, struct error *err)
         SQL("SELECT name, title, description, device, device <> 'emulator' AS \"timed:bool\","
             " preview AS \"preview:bool\", expires_ms, extra_ms, credited_ms, started_ms,"
             " coalesce(sittings.duration_ms, events.duration_ms) AS duration_ms, sittings.ends_ms,"
-            " finished_ms, speed_percent, retention_days, warm_up,"
+            " finished_ms, speed_percent, retention_days, warm_up, languages AS \"languages:json\","
             " coalesce(scoring, 'first_failure') AS scoring,"
             " (SELECT count(*) FROM event_problems WHERE event_id = id) AS problem_count"
             " FROM sittings JOIN events ON id = event_id WHERE entrant_id = ?",

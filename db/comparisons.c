@@ -100,7 +100,8 @@ bool board_job_queue(struct db *db, const struct board *board, enum job_kind kin
                          SQL("UPDATE submission_texts SET options = ?1"
                              " WHERE submission_id = ?2 AND options <> ?1",
                              TEXT(options), INTEGER(job.id)),
-                         err);
+                         err) &&
+               queue_note_languages(db, job.id, err);
     }
     struct new_submission submission = {.kind = job_kind_traits(kind)->name,
                                         .problem = json_string_or(board->facts, "problem", ""),
@@ -217,10 +218,13 @@ bool attempts_find_pair(struct db *db, int64_t user_id, const struct line_up *pa
                         struct error *err)
 {
     return query_row(db,
-                     SQL("WITH fit AS (SELECT id, problem FROM submissions WHERE id IN (?1, ?2)"
-                         "  AND user_id = ?3 AND verdict = 'accepted' AND original_id IS NULL"
+                     SQL("WITH fit AS (SELECT id, problem, language FROM submissions"
+                         "  WHERE id IN (?1, ?2) AND user_id = ?3 AND verdict = 'accepted' AND "
+                         "original_id IS NULL"
                          "  AND (kind = 'submit' OR kind = 'run' AND entrant_id IS NULL))"
-                         " SELECT problem, source FROM fit AS first JOIN fit AS second"
+                         " SELECT problem, source, first.language,"
+                         " json_array(first.language, second.language) AS \"languages:json\""
+                         " FROM fit AS first JOIN fit AS second"
                          " USING (problem) JOIN submission_texts ON submission_id = ?1"
                          " WHERE first.id = ?1 AND second.id = ?2",
                          INTEGER(pair->ids[0]), INTEGER(pair->ids[1]), INTEGER(user_id)),

@@ -24,10 +24,11 @@ static bool record(struct db *db, const struct draft *draft, struct error *err)
                          &recorded_bytes, err) &&
            (recorded_bytes > PLAYBACK_MAX_BYTES ||
             query_run(db,
-                      SQL("INSERT INTO edit_batches VALUES (?, ?, ? + 1, ?, ?, ?)",
+                      SQL("INSERT INTO edit_batches VALUES (?, ?, ?, ? + 1, ?, ?, ?)",
                           INTEGER(draft->candidate_id), TEXT(draft->problem),
-                          INTEGER(draft->base_revision), INTEGER(draft->synced_ms),
-                          TEXT(draft->edits), TEXT(draft->edits ? NULL : draft->source)),
+                          TEXT(language_names[draft->language]), INTEGER(draft->base_revision),
+                          INTEGER(draft->synced_ms), TEXT(draft->edits),
+                          TEXT(draft->edits ? NULL : draft->source)),
                       err));
 }
 
@@ -36,8 +37,9 @@ bool draft_save(struct db *db, const struct draft *draft, cJSON *into, struct er
     AUTO_JSON cJSON *saved = NULL;
     if (!query_row(db,
                    SQL("SELECT revision, synced_ms, source = ? AS same FROM drafts"
-                       " WHERE entrant_id = ? AND problem = ?",
-                       TEXT(draft->source), INTEGER(draft->candidate_id), TEXT(draft->problem)),
+                       " WHERE entrant_id = ? AND problem = ? AND language = ?",
+                       TEXT(draft->source), INTEGER(draft->candidate_id), TEXT(draft->problem),
+                       TEXT(language_names[draft->language])),
                    &saved, err)) {
         return false;
     }
@@ -50,10 +52,10 @@ bool draft_save(struct db *db, const struct draft *draft, cJSON *into, struct er
                          "the draft has been saved from elsewhere, and is at revision %" PRId64,
                          latest);
     }
-    const struct query *save =
-        SQL("REPLACE INTO drafts VALUES (?, ?, ? + 1, ?, ?) RETURNING revision, synced_ms",
-            INTEGER(draft->candidate_id), TEXT(draft->problem), INTEGER(latest),
-            INTEGER(draft->synced_ms), TEXT(draft->source));
+    const struct query *save = SQL(
+        "REPLACE INTO drafts VALUES (?, ?, ?, ? + 1, ?, ?) RETURNING revision, synced_ms",
+        INTEGER(draft->candidate_id), TEXT(draft->problem), TEXT(language_names[draft->language]),
+        INTEGER(latest), INTEGER(draft->synced_ms), TEXT(draft->source));
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) && query_members(db, save, into, err) &&
            record(db, draft, err) && txn_commit(&txn, err);
@@ -62,45 +64,59 @@ bool draft_save(struct db *db, const struct draft *draft, cJSON *into, struct er
 bool drafts_list(struct db *db, int64_t candidate_id, cJSON *into, struct error *err)
 {
     return query_list(db,
-                      SQL("SELECT problem, source, revision, synced_ms FROM drafts"
-                          " WHERE entrant_id = ? ORDER BY problem",
+                      SQL("SELECT problem, language, source, revision, synced_ms FROM drafts"
+                          " WHERE entrant_id = ? ORDER BY problem, language",
                           INTEGER(candidate_id)),
                       into, "drafts", err);
 }
 
-bool draft_playback(struct db *db, int64_t candidate_id, const char *problem, cJSON *into,
-                    struct error *err)
+bool draft_languages(struct db *db, int64_t candidate_id, const char *problem, cJSON *into,
+                     struct error *err)
+{
+    return query_list(
+        db,
+        SQL("SELECT language AS \":text\" FROM drafts WHERE entrant_id = ? AND problem = ?"
+            " ORDER BY synced_ms DESC, language",
+            INTEGER(candidate_id), TEXT(problem)),
+        into, "languages", err);
+}
+
+bool draft_playback(struct db *db, int64_t candidate_id, const char *problem,
+                    enum language language, cJSON *into, struct error *err)
 {
     const struct query *truncated =
         SQL("SELECT recorded_bytes > ? AS \"truncated:bool\" FROM candidates WHERE entrant_id = ?",
             INTEGER(PLAYBACK_MAX_BYTES), INTEGER(candidate_id));
     const struct query *batches =
         SQL("SELECT revision, synced_ms, edits AS \"edits:json\", source FROM edit_batches"
-            " WHERE entrant_id = ? AND problem = ? ORDER BY revision",
-            INTEGER(candidate_id), TEXT(problem));
+            " WHERE entrant_id = ? AND problem = ? AND language = ? ORDER BY revision",
+            INTEGER(candidate_id), TEXT(problem), TEXT(language_names[language]));
     return query_members(db, truncated, into, err) && query_list(db, batches, into, "batches", err);
 }
 
-bool draft_submit(struct db *db, int64_t user_id, const char *problem, int64_t at_ms,
-                  struct error *err)
+bool draft_submit(struct db *db, int64_t user_id, const char *problem, enum language language,
+                  int64_t at_ms, struct error *err)
 {
     AUTO_JSON cJSON *draft = NULL;
     if (!query_row(
             db,
             SQL("SELECT entrant_id, source FROM candidates JOIN drafts USING (entrant_id)"
-                " WHERE user_id = ?1 AND problem = ?2 AND source <> '' AND NOT EXISTS"
+                " WHERE user_id = ?1 AND problem = ?2 AND language = ?4 AND source <> '' AND NOT "
+                "EXISTS"
                 " (SELECT 1 FROM submission_texts AS texts WHERE texts.source = drafts.source"
                 "  AND submission_id IN (SELECT id FROM submissions WHERE user_id = ?1"
-                "   AND problem = ?2 AND kind = 'submit' AND purpose = 'entry'"
+                "   AND problem = ?2 AND language = ?4 AND kind = 'submit' AND purpose = 'entry'"
                 "   AND coalesce(verdict, '') NOT IN ('cancelled', 'judge_error')"
                 "   ORDER BY id DESC LIMIT ?3))",
-                INTEGER(user_id), TEXT(problem), INTEGER(ENTRIES_COMPARED)),
+                INTEGER(user_id), TEXT(problem), INTEGER(ENTRIES_COMPARED),
+                TEXT(language_names[language])),
             &draft, err)) {
         return false;
     }
     struct new_submission submission = {.user_id = user_id,
                                         .kind = "submit",
                                         .problem = problem,
+                                        .language = language,
                                         .source = json_string_or(draft, "source", ""),
                                         .options = "{}",
                                         .created_ms = at_ms,

@@ -37,11 +37,17 @@ bool event_has_problem(const struct event *event, const char *slug)
     return false;
 }
 
+unsigned event_languages(const struct event *event)
+{
+    return languages_from_json(json_member(event->json, "languages"));
+}
+
 static bool read_settings(struct db *db, int64_t id, cJSON *into, struct error *err)
 {
     const struct query *settings =
         SQL("SELECT id, title, description, device, device <> 'emulator' AS \"timed:bool\","
             " created_ms, starts_ms, ends_ms, freeze_ms, access, team_size,"
+            " languages AS \"languages:json\","
             " coalesce(scoring, 'first_failure') AS scoring,"
             " iif(kind = 'screen', hints IS NOT 0, NULL) AS \"hints:bool\","
             " iif(kind = 'screen', (SELECT json_group_object(problem, weight) FROM event_problems"
@@ -146,7 +152,8 @@ bool event_save(struct db *db, int64_t id, const cJSON *settings, struct error *
             " penalty_minutes = ?1 ->> 'penalty_minutes', duration_ms = ?1 ->> 'duration_ms',"
             " speed_percent = ?1 ->> 'speed_percent', warm_up = nullif(?1 ->> 'warm_up', ''),"
             " link_days = ?1 ->> 'link_days', retention_days = ?1 ->> 'retention_days',"
-            " blind = ?1 ->> 'blind' WHERE id = ?2",
+            " blind = ?1 ->> 'blind', languages = coalesce(?1 -> 'languages', languages)"
+            " WHERE id = ?2",
             TEXT(text), INTEGER(id));
     const struct query *problems =
         SQL("INSERT INTO event_problems (event_id, position, problem, weight)"

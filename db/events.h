@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/users.h"
+#include "protocol/language.h"
 
 #define EVENT_MAX_PROBLEMS 26
 
@@ -34,6 +35,7 @@ int64_t event_setting(const struct event *event, const char *name);
 // The slug at that place, or NULL past the last.
 const char *event_problem(const struct event *event, size_t position);
 bool event_has_problem(const struct event *event, const char *slug);
+unsigned event_languages(const struct event *event); // that it allows
 
 MUST_USE bool event_read(struct db *db, enum event_kind kind, int64_t id, int64_t reader_id,
                          struct event *event, struct error *err);

@@ -73,9 +73,10 @@ bool rejudge_apply(struct db *db, int64_t event_id, int64_t now_ms, struct error
 bool drafts_submit(struct db *db, int64_t user_id, int64_t at_ms, struct error *err)
 {
     return query_run(db,
-                     SQL("INSERT INTO long_writes (action, event_id, user_id, problem, created_ms)"
-                         " SELECT 'submit', 0, user_id, problem, ? FROM candidates"
-                         " JOIN drafts USING (entrant_id) WHERE user_id = ? ORDER BY problem",
+                     SQL("INSERT INTO long_writes (action, event_id, user_id, problem, language,"
+                         " created_ms) SELECT 'submit', 0, user_id, problem, language, ?"
+                         " FROM candidates JOIN drafts USING (entrant_id) WHERE user_id = ?"
+                         " ORDER BY problem, synced_ms",
                          INTEGER(at_ms), INTEGER(user_id)),
                      err);
 }
@@ -162,7 +163,7 @@ static bool advance(struct db *db, const cJSON *write, int64_t deadline_ns, stru
         ok = queue_part(db, write, err);
     } else if (json_member(write, "problem")) {
         ok = draft_submit(db, json_integer(write, "user_id"), json_string_or(write, "problem", ""),
-                          json_integer(write, "created_ms"), err);
+                          language_of_json(write), json_integer(write, "created_ms"), err);
     } else {
         ok = remove_reruns(db, write, deadline_ns, &finished, err);
     }

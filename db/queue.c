@@ -10,6 +10,7 @@
 #include "db/fair_share.h"
 #include "db/profile_reports.h"
 #include "db/query.h"
+#include "db/quotas.h"
 
 #define ORDER " tier, due_ms, submission_id "
 #define LEASE_HOLDS " WHERE submission_id = ? AND iif(running, attempt, 0) = ? "
@@ -42,20 +43,47 @@ bool queue_find_repeat(struct db *db, const struct new_submission *submission, i
 static bool check_room(struct db *db, int64_t user_id, enum queue_class class, struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;
-    if (!query_row(
+    int64_t factor = 0;
+    if (!limit_factor_read(db, user_id, &factor, err) ||
+        !query_row(
             db,
             SQL("SELECT count(*) AS jobs, sum(user_id = ?) AS own FROM queue WHERE class = ?",
                 INTEGER(user_id), INTEGER(class)),
             &row, err)) {
         return false;
     }
-    if (json_integer(row, "own") >= QUEUE_MAX_JOBS_EACH) {
+    if (json_integer(row, "own") >= QUEUE_MAX_JOBS_EACH * factor) {
         return error_set(err, ERROR_TOO_MANY,
-                         "you have %d unfinished submissions: wait for one, or cancel one",
-                         QUEUE_MAX_JOBS_EACH);
+                         "you have %" PRId64 " unfinished submissions: wait for one, or cancel one",
+                         QUEUE_MAX_JOBS_EACH * factor);
     }
     return json_integer(row, "jobs") < QUEUE_MAX_JOBS ||
            error_set(err, ERROR_TOO_MANY, "the queue is full, with %d submissions", QUEUE_MAX_JOBS);
+}
+
+bool queue_note_languages(struct db *db, int64_t id, struct error *err)
+{
+    AUTO_JSON cJSON *all = languages_to_json(LANGUAGES_ALL);
+    AUTO_FREE char *names = json_print(all);
+    return query_run(
+        db,
+        SQL("UPDATE queue SET languages = needed FROM (SELECT 1 | sum(1 << key) AS needed"
+            " FROM json_each(?2) WHERE value IN (SELECT language FROM submissions WHERE id IN"
+            "  (SELECT ?1 UNION SELECT value FROM submission_texts, json_each(options, "
+            "'$.attempts')"
+            "   WHERE submission_id = ?1))) WHERE submission_id = ?1 AND languages <> needed",
+            INTEGER(id), TEXT(names)),
+        err);
+}
+
+bool queue_list_site_jobs_by_need(struct db *db, cJSON *into, struct error *err)
+{
+    return query_list(db,
+                      SQL("SELECT submission_id AS id, device, languages FROM queue"
+                          " INDEXED BY queue_by_person"
+                          " WHERE class = ? AND user_id = 0 AND NOT running AND languages <> 1",
+                          INTEGER(CLASS_RERUN)),
+                      into, "jobs", err);
 }
 
 static bool join_queue(struct db *db, int64_t id, enum queue_class class,
@@ -77,6 +105,7 @@ static bool join_queue(struct db *db, int64_t id, enum queue_class class,
                          INTEGER(id), INTEGER(class), INTEGER(rerun ? 0 : INT64_MAX),
                          TEXT(submission->device), INTEGER(anywhere)),
                      err) &&
+           queue_note_languages(db, id, err) &&
            (rerun || fair_share_order(db, submission->user_id, submission->created_ms, err));
 }
 
@@ -93,12 +122,13 @@ bool queue_add(struct db *db, const struct new_submission *submission, int64_t *
 {
     const struct query *insert =
         SQL("INSERT INTO submissions (user_id, kind, problem, created_ms, idempotency_key,"
-            " request_hash, purpose, entrant_id, automatic)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?) RETURNING id",
+            " request_hash, purpose, entrant_id, automatic, language)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?) RETURNING id",
             INTEGER(submission->user_id), TEXT(submission->kind), TEXT(submission->problem),
             INTEGER(submission->created_ms), TEXT(submission->idempotency_key),
             TEXT(submission->request_hash), TEXT(purpose_name(submission->purpose)),
-            INTEGER(submission->entrant_id), INTEGER(submission->automatic));
+            INTEGER(submission->entrant_id), INTEGER(submission->automatic),
+            TEXT(language_names[submission->language]));
     enum queue_class class = class_of(submission);
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) &&
@@ -112,8 +142,8 @@ bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose, i
 {
     const struct query *insert =
         SQL("INSERT INTO submissions (user_id, kind, problem, entrant_id, original_id, purpose,"
-            " created_ms) SELECT user_id, kind, problem, entrant_id, id, ?, ? FROM submissions"
-            " WHERE id = ? RETURNING id",
+            " created_ms, language) SELECT user_id, kind, problem, entrant_id, id, ?, ?, language"
+            " FROM submissions WHERE id = ? RETURNING id",
             TEXT(purpose_name(purpose)), INTEGER(now_ms), INTEGER(original_id));
     int64_t id = 0;
     struct new_submission texts = {.options = "{}", .source = ""};
@@ -126,6 +156,10 @@ static void add_source(void *context, sqlite3_stmt *row)
 {
     struct job *job = context;
     const char **place = job->has_rivals ? ITEMS_ADD(&job->rivals) : &job->source;
+    int language =
+        names_find(language_names, LANGUAGE_COUNT, (const char *)sqlite3_column_text(row, 1));
+    *(job->has_rivals ? ITEMS_ADD(&job->rival_languages) : &job->language) =
+        language < 0 ? LANGUAGE_CUDA : (enum language)language;
     free((char *)*place);
     *place = string_copy((const char *)sqlite3_column_text(row, 0));
     job->has_rivals = true;
@@ -138,14 +172,17 @@ static bool read_job(struct db *db, int64_t id, struct job *job, struct error *e
     const struct query *options = SQL(
         "SELECT options AS \":json\" FROM submission_texts WHERE submission_id = ?", INTEGER(id));
     const struct query *members = SQL(
-        "SELECT kind, problem, source, (SELECT 1 FROM entrants JOIN events ON events.id = event_id"
+        "SELECT kind, problem, language, source,"
+        " (SELECT 1 FROM entrants JOIN events ON events.id = event_id"
         "  WHERE entrants.id = entrant_id AND scoring = 'groups' AND submissions.kind = 'submit')"
         " AS \"every_case:bool\" FROM submissions"
         " JOIN submission_texts ON submission_id = coalesce(original_id, id)"
         " WHERE id = ?",
         INTEGER(id));
     const struct query *attempts =
-        SQL("SELECT coalesce(attempt.source, '') FROM submission_texts AS own,"
+        SQL("SELECT coalesce(attempt.source, ''),"
+            " coalesce((SELECT language FROM submissions WHERE submissions.id = value), '')"
+            " FROM submission_texts AS own,"
             " json_each(own.options, '$.attempts')"
             " LEFT JOIN submission_texts AS attempt ON attempt.submission_id = value"
             " WHERE own.submission_id = ? ORDER BY key",
@@ -156,15 +193,29 @@ static bool read_job(struct db *db, int64_t id, struct job *job, struct error *e
            (!json_member(stored, "attempts") || query_each(db, attempts, add_source, job, err));
 }
 
-static char *print_pins(struct queue_room room)
+// A pin is a row's `device` and `languages`.
+static void add_pin(cJSON *pins, const char *device, unsigned languages)
 {
-    AUTO_JSON cJSON *pins =
-        room.devices ? cJSON_Duplicate(room.devices, true) : cJSON_CreateArray();
-    cJSON_AddItemToArray(pins, cJSON_CreateString(""));
-    if (room.unpinned) {
-        cJSON_AddItemToArray(pins, cJSON_CreateNull());
+    AUTO_JSON cJSON *pin = cJSON_CreateArray();
+    cJSON_AddItemToArray(pin, device ? cJSON_CreateString(device) : cJSON_CreateNull());
+    cJSON_AddItemToArray(pin, cJSON_CreateNumber(languages));
+    for (const cJSON *earlier = pins->child; earlier; earlier = earlier->next) {
+        if (cJSON_Compare(earlier, pin, true)) {
+            return;
+        }
     }
-    return json_print(pins);
+    cJSON_AddItemToArray(pins, TAKE(pin));
+}
+
+void queue_pins_add(cJSON *pins, const char *device, unsigned languages, bool unpinned)
+{
+    for (unsigned needed = 1; needed <= languages; needed++) {
+        if ((needed & LANGUAGE_BIT(LANGUAGE_CUDA)) && !(needed & ~languages)) {
+            add_pin(pins, device, needed);
+            add_pin(pins, "", needed);
+            add_pin(pins, unpinned ? NULL : device, needed);
+        }
+    }
 }
 
 static struct lease read_lease(const cJSON *row)
@@ -175,6 +226,7 @@ static struct lease read_lease(const cJSON *row)
                           .user_id = json_integer(row, "user_id"),
                           .created_ms = json_integer(row, "created_ms"),
                           .faults = json_integer(row, "faults"),
+                          .languages = (unsigned)json_integer(row, "languages"),
                           .for_event = json_integer(row, "for_event"),
                           .charged = json_integer(row, "class") != CLASS_RERUN,
                           .alone = json_integer(row, "alone"),
@@ -186,19 +238,20 @@ static struct lease read_lease(const cJSON *row)
 bool queue_take(struct db *db, struct queue_room room, struct lease *lease, struct job *job,
                 struct error *err)
 {
-    AUTO_FREE char *pins = print_pins(room);
+    AUTO_FREE char *pins = room.pins ? json_print(room.pins) : string_copy("[[null,1]]");
     // The first for each pin is one step in the index.
-    const struct query *take =
-        SQL("UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
-            " (SELECT submission_id FROM json_each(?) CROSS JOIN queue ON submission_id ="
-            "   (SELECT submission_id FROM queue INDEXED BY queue_in_order"
-            "    WHERE running = 0 AND device IS atom AND NOT (? AND user_id = 0)"
-            "    ORDER BY" ORDER "LIMIT 1)"
-            "  ORDER BY" ORDER "LIMIT 1)"
-            " RETURNING submission_id, attempt, user_id, class, faults, alone, device, EXISTS"
-            " (SELECT 1 FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
-            " (SELECT created_ms FROM submissions WHERE id = submission_id) AS created_ms",
-            TEXT(pins), INTEGER(room.only_people));
+    const struct query *take = SQL(
+        "UPDATE queue SET running = 1, attempt = attempt + 1 WHERE submission_id ="
+        " (SELECT submission_id FROM json_each(?) CROSS JOIN queue ON submission_id ="
+        "   (SELECT submission_id FROM queue INDEXED BY queue_in_order"
+        "    WHERE running = 0 AND device IS value ->> 0 AND languages = value ->> 1"
+        "    AND NOT (? AND user_id = 0)"
+        "    ORDER BY" ORDER "LIMIT 1)"
+        "  ORDER BY" ORDER "LIMIT 1)"
+        " RETURNING submission_id, attempt, user_id, class, faults, alone, device, languages,"
+        " EXISTS (SELECT 1 FROM submissions WHERE id = submission_id AND entrant_id) AS for_event,"
+        " (SELECT created_ms FROM submissions WHERE id = submission_id) AS created_ms",
+        TEXT(pins), INTEGER(room.only_people));
     AUTO_ROLLBACK struct txn txn = {0};
     AUTO_JSON cJSON *row = NULL;
     if (!txn_begin(db, &txn, err) || !fair_share_promote(db, room.now_ms, err) ||

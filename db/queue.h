@@ -25,6 +25,7 @@ struct new_submission {
     int64_t user_id;
     const char *kind;
     const char *problem; // or NULL
+    enum language language;
     const char *source;
     const char *options;         // a JSON object: the other members of its job
     const char *idempotency_key; // or NULL
@@ -47,6 +48,12 @@ MUST_USE bool queue_add(struct db *db, const struct new_submission *submission, 
 MUST_USE bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose,
                               int64_t now_ms, struct error *err);
 
+// Call after changing the `attempts` of a comparison that waits.
+MUST_USE bool queue_note_languages(struct db *db, int64_t id, struct error *err);
+// Adds `jobs`: the `id`, `device` and `languages` of each of the site's own that waits for a judge
+// with more than the default language.
+MUST_USE bool queue_list_site_jobs_by_need(struct db *db, cJSON *into, struct error *err);
+
 // The right to finish a job. A waiting job is finished with an `attempt` of 0.
 struct lease {
     int64_t submission_id;
@@ -55,6 +62,7 @@ struct lease {
     int64_t created_ms;
     int64_t faults;     // of ours, in earlier attempts
     int64_t cost_model; // of the judge that gave its result, or 0
+    unsigned languages; // that its judge must have
     bool for_event;
     bool charged;                    // its time counts as its author's, unlike a rerun's
     bool alone;                      // it must have a judge to itself
@@ -62,11 +70,14 @@ struct lease {
     char device[QUEUE_DEVICE_BYTES]; // the model that it is pinned to, or ""
 };
 
-// The jobs that there is room for, besides those that run anywhere.
+// Adds what a judge of this model and these languages can take to an array of `pins`: the jobs that
+// name the model, those that run anywhere, and if `unpinned` those that name none.
+void queue_pins_add(cJSON *pins, const char *device, unsigned languages, bool unpinned);
+
+// The jobs that there is room for.
 struct queue_room {
-    const cJSON *devices; // an array of models, or NULL
-    bool unpinned;
-    bool only_people; // none for the site's own jobs
+    const cJSON *pins; // NULL for those in the default language that name no model
+    bool only_people;  // none for the site's own jobs
     int64_t now_ms;
 };
 

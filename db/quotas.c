@@ -73,3 +73,19 @@ bool quota_check(struct db *db, int64_t user_id, size_t bytes, bool is_entry, st
     }
     return !disk.full || query_refuse_for_space(err);
 }
+
+bool limit_factor_read(struct db *db, int64_t user_id, int64_t *factor, struct error *err)
+{
+    return query_integer(db,
+                         SQL("SELECT coalesce(max(limit_factor), 1) FROM quotas WHERE user_id = ?",
+                             INTEGER(user_id)),
+                         factor, err);
+}
+
+bool limit_factor_set(struct db *db, int64_t user_id, int64_t factor, struct error *err)
+{
+    return query_run(db,
+                     SQL("UPDATE quotas SET limit_factor = ? WHERE user_id = ?", INTEGER(factor),
+                         INTEGER(user_id)),
+                     err);
+}

@@ -4,6 +4,7 @@
 #include "db/db.h"
 
 #define QUOTA_MAX_MIB 1000000
+#define LIMIT_FACTOR_MAX 10
 #define KEEP_RUNS_MAX_DAYS 36500
 
 struct storage_settings {
@@ -30,3 +31,7 @@ MUST_USE bool quota_set(struct db *db, int64_t user_id, int64_t quota_mib, struc
 // keeps nobody out of a contest.
 MUST_USE bool quota_check(struct db *db, int64_t user_id, size_t bytes, bool is_entry,
                           struct error *err);
+
+// By how much the person's limits on unfinished jobs and on the rate of jobs are multiplied.
+MUST_USE bool limit_factor_read(struct db *db, int64_t user_id, int64_t *factor, struct error *err);
+MUST_USE bool limit_factor_set(struct db *db, int64_t user_id, int64_t factor, struct error *err);

@@ -12,7 +12,8 @@
     " WHERE entry_id = submissions.id AND run.fit = 0)"
 // A SubmissionSummary, but for `time_us` and `cost`.
 #define UNSCORED_COLUMNS                                                                           \
-    " submissions.id, name AS user, kind, problem, submissions.created_ms, finished_ms, verdict,"  \
+    " submissions.id, name AS user, kind, problem, language,"                                      \
+    " submissions.created_ms, finished_ms, verdict,"                                               \
     " coalesce((SELECT iif(running, 'running', 'queued') FROM queue"                               \
     "           WHERE queue.submission_id = submissions.id), 'done') AS status,"                   \
     " (SELECT title FROM problems WHERE slug = problem) AS title, device, " IS_RANKED              \

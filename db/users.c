@@ -117,7 +117,7 @@ bool users_list(struct db *db, const char *part, bool largest_first, struct page
     const struct query *total = SQL("SELECT count(*) AS total" ACCOUNTS MATCHING, TEXT(part));
     const struct query *users =
         SQL("SELECT name, role, created_ms, disabled AS \"disabled:bool\", stored_bytes,"
-            " quota_mib, full_name, email,"
+            " quota_mib, limit_factor, full_name, email,"
             " iif(email IS NULL, NULL, confirmed) AS \"email_confirmed:bool\", (SELECT count(*) "
             "FROM submissions WHERE user_id = chosen.id"
             "  AND original_id IS NULL) AS submissions"

@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "protocol/language.h"
 
 #define STREAM "WARPJUDGE"
 #define NS_PER_MS 1000000
 
-char *jetstream_queue_name(const char *device)
+char *jetstream_queue_name(const char *device, unsigned languages)
 {
     struct buffer name = {0};
     for (const unsigned char *delivery = (const unsigned char *)device; *delivery; delivery++) {
@@ -17,6 +18,11 @@ char *jetstream_queue_name(const char *device)
             buffer_printf(&name, "%c", *delivery == ' ' ? '-' : *delivery);
         } else {
             buffer_printf(&name, "_%02X", *delivery);
+        }
+    }
+    for (int language = LANGUAGE_CUDA + 1; language < LANGUAGE_COUNT; language++) {
+        if (languages & LANGUAGE_BIT(language)) {
+            buffer_printf(&name, "__%s", language_names[language]);
         }
     }
     return buffer_take(&name);
@@ -38,9 +44,8 @@ void jetstream_make_stream(struct channel *channel)
                     ANSWER_STREAM);
 }
 
-void jetstream_make_queue(struct channel *channel, const char *device, int64_t lease_ms)
+void jetstream_make_queue(struct channel *channel, const char *name, int64_t lease_ms)
 {
-    AUTO_FREE char *name = jetstream_queue_name(device);
     AUTO_FREE char *subject = string_format("$JS.API.CONSUMER.DURABLE.CREATE." STREAM ".%s", name);
     AUTO_FREE char *request =
         string_format("{\"stream_name\":\"" STREAM "\",\"config\":{\"durable_name\":\"%s\","
@@ -51,16 +56,14 @@ void jetstream_make_queue(struct channel *channel, const char *device, int64_t l
     channel_request(channel, subject, request, name);
 }
 
-void jetstream_publish(struct channel *channel, const char *device, const char *text)
+void jetstream_publish(struct channel *channel, const char *name, const char *text)
 {
-    AUTO_FREE char *name = jetstream_queue_name(device);
     AUTO_FREE char *subject = string_format(CHANNEL_JOBS "%s", name);
     channel_request(channel, subject, text, ANSWER_PUBLISHED);
 }
 
-void jetstream_pull(struct channel *channel, const char *device, int64_t wait_ms)
+void jetstream_pull(struct channel *channel, const char *name, int64_t wait_ms)
 {
-    AUTO_FREE char *name = jetstream_queue_name(device);
     AUTO_FREE char *subject = string_format("$JS.API.CONSUMER.MSG.NEXT." STREAM ".%s", name);
     AUTO_FREE char *request =
         string_format("{\"batch\":1,\"expires\":%" PRId64 "}", wait_ms * NS_PER_MS);

@@ -24,6 +24,8 @@ bool report_read_ready(const cJSON *ready, struct judge_report *report, struct e
     struct judge_report read = *report;
     read.slots = 1;
     read.cost_model = 0;
+    read.languages =
+        languages_from_json(json_member(ready, "languages")) | LANGUAGE_BIT(LANGUAGE_CUDA);
     snprintf(read.notice, sizeof read.notice, "%s", json_string_or(ready, "notice", ""));
     if (!read_name(ready, "backend", read.backend, sizeof read.backend, err) ||
         !read_name(ready, "device", read.device, sizeof read.device, err) ||
@@ -68,6 +70,9 @@ void report_write_identity(const struct judge_report *report, cJSON *into)
     add_unless_empty(into, "backend", report->backend);
     add_unless_empty(into, "device", report->device);
     add_unless_empty(into, "toolchain", report->toolchain);
+    if (report->languages) {
+        cJSON_AddItemToObject(into, "languages", languages_to_json(report->languages));
+    }
     add_unless_empty(into, "notice", report->notice);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "protocol/language.h"
 #include "protocol/message.h"
 
 #define HOST_MAX_JUDGES 64
@@ -22,6 +23,7 @@ struct judge_report {
     char device[100];
     char toolchain[32];
     int64_t cost_model; // 0 if it named none
+    unsigned languages;
     char notice[256];
     char message[1024]; // why it is down or paused; empty once it has done a job well
 };
@@ -31,6 +33,6 @@ MUST_USE bool report_read_ready(const cJSON *ready, struct judge_report *report,
 MUST_USE bool report_read(const cJSON *json, struct judge_report *report, struct error *err);
 
 void report_write(const struct judge_report *report, cJSON *into);
-// Adds `backend`, `device`, `toolchain` and `notice`, as far as they are known.
+// Adds `backend`, `device`, `toolchain`, `languages` and `notice`, as far as they are known.
 void report_write_identity(const struct judge_report *report, cJSON *into);
 const char *judge_state_name(enum judge_state state);

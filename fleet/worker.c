@@ -58,6 +58,12 @@ static void forget_pulls(struct worker *worker)
     }
 }
 
+static char *queue_of(const struct worker *worker, size_t judge)
+{
+    const struct judge_report *report = &worker->supervisor.judges[judge].report;
+    return jetstream_queue_name(report->device, report->languages);
+}
+
 // One at a time for each judge, so that the broker deals jobs round the fleet. Returns when to pull
 // again.
 static int64_t pull(struct worker *worker, int64_t now_ms)
@@ -68,8 +74,8 @@ static int64_t pull(struct worker *worker, int64_t now_ms)
             continue;
         }
         if (now_ms >= worker->judges[i].pull_ends_ms) {
-            jetstream_pull(&worker->channel, worker->supervisor.judges[i].report.device,
-                           PULL_WAIT_MS);
+            AUTO_FREE char *queue = queue_of(worker, i);
+            jetstream_pull(&worker->channel, queue, PULL_WAIT_MS);
             worker->judges[i].pull_ends_ms = now_ms + PULL_WAIT_MS;
         }
         soonest_ms = MIN(soonest_ms, worker->judges[i].pull_ends_ms);
@@ -86,7 +92,7 @@ static void receive_job(struct worker *worker, const struct delivery *job)
     size_t taker = none;
     int64_t now_ms = clock_monotonic_ms();
     for (size_t i = 0; i < worker->supervisor.count; i++) {
-        AUTO_FREE char *queue = jetstream_queue_name(worker->supervisor.judges[i].report.device);
+        AUTO_FREE char *queue = queue_of(worker, i);
         if (strcmp(queue, job->origin) != 0) {
             continue;
         }

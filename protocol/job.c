@@ -22,6 +22,8 @@ static const struct field job_fields[] = {
     {"problem_folder", FIELD_TEXT, SHAPE_ONE, AT(problem_folder), .optional = true},
     {"source", FIELD_TEXT, SHAPE_ONE, AT(source), .optional = true},
     {"rivals", FIELD_TEXT, SHAPE_LIST, FLAGGED(rivals), .optional = true},
+    {"rival_languages", FIELD_ENUM, SHAPE_LIST, AT(rival_languages), .optional = true,
+     .names = language_names, .name_count = LANGUAGE_COUNT},
 };
 
 static const struct record_type job_type = RECORD_TYPE(struct job, job_fields);

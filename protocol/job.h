@@ -11,17 +11,23 @@
 
 struct problem;
 
+struct language_list {
+    enum language *items;
+    size_t count;
+};
+
 struct job {
     // The members of its message.
     enum job_kind kind;
     enum language language;
     const char *source;
     const char *problem_slug;
-    const char *problem_version; // or NULL for whichever the judge has
-    const char *problem_folder;  // a package to use in place of the installed one; or NULL
-    const cJSON *sizes;          // of a sized kind; NULL for its usual cases
-    struct text_list rivals;     // more sources, for a comparison
-    struct text_list arguments;  // these three are for a whole program
+    const char *problem_version;          // or NULL for whichever the judge has
+    const char *problem_folder;           // a package to use in place of the installed one; or NULL
+    const cJSON *sizes;                   // of a sized kind; NULL for its usual cases
+    struct text_list rivals;              // more sources, for a comparison
+    struct language_list rival_languages; // one for each, or none if all are in `language`
+    struct text_list arguments;           // these three are for a whole program
     bool fast_math;
     bool debug;
     bool every_case; // a `submit` goes on after a case has failed, and counts the groups

@@ -32,6 +32,12 @@ bool language_parse(const char *name, enum language *language, struct error *err
                      name, buffer_text(&names));
 }
 
+enum language language_of_json(const cJSON *object)
+{
+    int index = names_find(language_names, LANGUAGE_COUNT, json_string_or(object, "language", ""));
+    return index < 0 ? LANGUAGE_CUDA : (enum language)index;
+}
+
 enum language language_of_path(const char *path)
 {
     const char *suffix = strrchr(path, '.') ?: "";

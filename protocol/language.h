@@ -6,16 +6,26 @@
 
 #include "base/json.h"
 
-struct language_traits {
-    const char *name;   // in messages, the API and the database
-    const char *title;  // for people
-    const char *suffix; // of its files
+struct comment_marks {
+    const char *opening;
+    const char *closing;
 };
 
-// The first is the default, and every judge has it.
+struct language_traits {
+    const char *name;                 // in messages, the API and the database
+    const char *title;                // for people
+    const char *suffix;               // of its files
+    const char *quotes;               // each opens and closes a string
+    struct comment_marks comments[4]; // ends with an empty one
+};
+
+// The first is the default, and every judge has it. The queue stores their places, so add at the
+// end.
 #define LANGUAGES(ROW)                                                                             \
-    ROW(CUDA, cuda, .title = "CUDA", .suffix = ".cu")                                              \
-    ROW(TRITON, triton, .title = "Triton", .suffix = ".py")
+    ROW(CUDA, cuda, .title = "CUDA", .suffix = ".cu", .quotes = "\"",                              \
+        .comments = {{"//", "\n"}, {"/*", "*/"}})                                                  \
+    ROW(TRITON, triton, .title = "Triton", .suffix = ".py", .quotes = "\"'",                       \
+        .comments = {{"#", "\n"}, {"\"\"\"", "\"\"\""}, {"'''", "'''"}})
 
 #define LANGUAGE_CONSTANT(constant, ...) LANGUAGE_##constant,
 enum language {
@@ -31,6 +41,8 @@ extern const char *const language_names[LANGUAGE_COUNT];
 const struct language_traits *language_traits(enum language language);
 // Fails with ERROR_INVALID, listing the names.
 MUST_USE bool language_parse(const char *name, enum language *language, struct error *err);
+// That which an object's member `language` names, or else the default.
+enum language language_of_json(const cJSON *object);
 // By its suffix, in either case. A file with any other is in the default language.
 enum language language_of_path(const char *path);
 

@@ -48,6 +48,9 @@
               quota_mib:
                 type: integer
                 description: Up to 1000000. 0 gives them the site's again.
+              limit_factor:
+                type: integer
+                description: 1 to 10. It multiplies their limits on unfinished submissions and on the rate of new ones.
     responses:
       "204": { description: Done }
       default: { $ref: "#/components/responses/Error" }

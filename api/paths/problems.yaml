@@ -59,6 +59,9 @@
         schema:
           type: integer
           description: By default the current board of the site's device; failing that, the newest, GPUs first.
+      - name: language
+        in: query
+        schema: { $ref: Language, description: "Ranks each person's best in this language alone." }
       - name: limit
         in: query
         schema: { type: integer, description: 1 to 200; 50 by default. }

@@ -393,6 +393,9 @@
       - name: problem
         in: query
         schema: { type: string, description: The first by default. }
+      - name: language
+        in: query
+        schema: { $ref: Language, description: That of the draft which was edited last by default. }
       - name: blind
         in: query
         schema: { type: integer, description: 1 hides names. }
@@ -454,6 +457,7 @@
             required: [source, revision]
             properties:
               source: { type: string, description: Up to 256 KiB. }
+              language: { $ref: Language, description: "cuda by default. Each has a draft of its own." }
               revision:
                 type: integer
                 description: The one that this builds on; 0 at first. Any but the latest is 409, unless the source

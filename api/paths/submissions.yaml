@@ -17,6 +17,7 @@
               source: { type: string, description: A field or a file. }
               device: { type: string }
               kind: { $ref: Kind }
+              language: { $ref: Language }
     responses:
       "202":
         description: Accepted

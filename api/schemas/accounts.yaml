@@ -42,7 +42,8 @@ Session:
       description: "With a cookie: send it as X-CSRF-Token with every request but GET."
     site:
       type: object
-      required: [version, sign_up, needs_admin, passwords, private, mail, max_source_bytes, judges]
+      required: [version, sign_up, needs_admin, passwords, private, mail, max_source_bytes, languages,
+        judges]
       properties:
         version: { type: string }
         sign_up: { enum: [open, invite] }
@@ -54,6 +55,7 @@ Session:
         private: { type: boolean, description: "A visitor can only sign in, and sees no judges." }
         mail: { type: boolean, description: The site has a mail server. }
         max_source_bytes: { type: integer }
+        languages: { type: array, items: { $ref: Language }, description: Those that it can judge. }
         draining: { type: boolean, description: Admins only. }
         broker: { $ref: Broker }
         judges: { type: array, items: { $ref: Judge } }

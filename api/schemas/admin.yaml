@@ -5,10 +5,11 @@ Account:
     - { $ref: User }
     - { $ref: Contact }
     - type: object
-      required: [disabled, submissions, stored_bytes]
+      required: [disabled, submissions, stored_bytes, limit_factor]
       properties:
         stored_bytes: { type: integer }
         quota_mib: { type: integer, description: Absent where the site's applies. }
+        limit_factor: { type: integer }
         disabled: { type: boolean }
         submissions: { type: integer }
 
@@ -36,6 +37,7 @@ Judge:
     backend: { $ref: Backend }
     device: { type: string }
     toolchain: { type: string }
+    languages: { type: array, items: { $ref: Language } }
     notice: { type: string, description: Why the emulator was taken. }
     message:
       type: string

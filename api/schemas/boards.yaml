@@ -49,8 +49,9 @@ Entry:
   allOf:
     - { $ref: Placing }
     - type: object
-      required: [user, published]
+      required: [user, language, published]
       properties:
+        language: { $ref: Language }
         user: { type: string }
         published: { type: boolean }
 

@@ -2,7 +2,8 @@
 
 ContestSettings:
   type: object
-  description: Once it has begun, a change to starts_ms, problems, device, scoring or team_size is 409.
+  description: Once it has begun, a change to starts_ms, problems, device, languages, scoring or
+    team_size is 409.
   properties:
     title: { type: string, description: Needed at first. Up to 200 bytes. }
     description: { type: string, description: "Markdown, up to 8,000 bytes." }
@@ -10,6 +11,10 @@ ContestSettings:
       type: string
       description: "Needed at first: the `device` of the site's judge, from GET /session. The emulator
         must be named like any other."
+    languages:
+      type: array
+      items: { $ref: Language }
+      description: Those that entries may be in, which a judge of its device must have. Only cuda by default.
     problems:
       type: array
       items: { type: string }

@@ -26,6 +26,7 @@ Event:
       title,
       description,
       device,
+      languages,
       timed,
       created_ms,
       now_ms,
@@ -38,6 +39,7 @@ Event:
     title: { type: string }
     description: { type: string }
     device: { type: string }
+    languages: { type: array, items: { $ref: Language }, description: Those that it allows. }
     timed: { type: boolean, description: False on the emulator. }
     created_ms: { type: integer }
     now_ms: { type: integer, description: The server's clock. }
@@ -95,8 +97,9 @@ Cell:
 
 Attempt:
   type: object
-  required: [id, entrant, name, problem, created_ms, status, automatic]
+  required: [id, entrant, name, problem, language, created_ms, status, automatic]
   properties:
+    language: { $ref: Language }
     id: { type: integer, description: "Read it whole at /submissions/{id}." }
     entrant: { type: integer }
     name: { type: string }
@@ -277,11 +280,13 @@ Similarity:
 
 SideBySide:
   type: object
-  required: [share, a_source, b_source, matches]
+  required: [share, a_source, b_source, a_language, b_language, matches]
   properties:
     share: { type: number }
     a_source: { type: string }
     b_source: { type: string }
+    a_language: { $ref: Language }
+    b_language: { $ref: Language }
     matches:
       type: array
       items:

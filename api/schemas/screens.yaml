@@ -2,7 +2,7 @@
 
 ScreenSettings:
   type: object
-  description: Once a candidate has started, a change to problems or device is 409.
+  description: Once a candidate has started, a change to problems, device or languages is 409.
   properties:
     title: { type: string, description: Needed at first. Up to 200 bytes. }
     description: { type: string, description: "Markdown, up to 8,000 bytes." }
@@ -10,6 +10,10 @@ ScreenSettings:
       type: string
       description: "Needed at first: the `device` of the site's judge, from GET /session. The emulator
         must be named like any other."
+    languages:
+      type: array
+      items: { $ref: Language }
+      description: Those that entries may be in, which a judge of its device must have. Only cuda by default.
     problems:
       type: array
       items: { type: string }
@@ -202,9 +206,11 @@ Edit:
 
 Recording:
   type: object
-  required: [problem, starter, truncated, batches]
+  required: [problem, language, languages, starter, truncated, batches]
   properties:
     problem: { type: string }
+    language: { $ref: Language }
+    languages: { type: array, items: { $ref: Language }, description: Those that it has drafts in. }
     starter: { type: string, description: The text before the first batch. }
     truncated: { type: boolean, description: The record reached its limit. }
     batches:
@@ -221,9 +227,10 @@ Recording:
 
 Draft:
   type: object
-  required: [problem, source, revision, synced_ms]
+  required: [problem, language, source, revision, synced_ms]
   properties:
     problem: { type: string }
+    language: { $ref: Language }
     source: { type: string }
     revision: { type: integer }
     synced_ms: { type: integer }
@@ -239,6 +246,7 @@ Sitting:
       title,
       description,
       device,
+      languages,
       timed,
       preview,
       state,
@@ -258,6 +266,7 @@ Sitting:
     title: { type: string }
     description: { type: string }
     device: { type: string }
+    languages: { type: array, items: { $ref: Language } }
     timed: { type: boolean }
     preview: { type: boolean }
     state: { $ref: CandidateState }

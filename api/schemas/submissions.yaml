@@ -3,6 +3,9 @@
 Kind:
   enum: [submit, run, analyse, inspect, profile, check, compare, baseline, play]
 
+Language:
+  enum: [cuda, triton]
+
 Stage:
   enum: [compiling, checking, timing, running]
 
@@ -30,6 +33,9 @@ JobRequest:
       properties:
         source: { type: string, description: Up to 256 KiB. }
         problem: { type: string, description: "Needed, except for play." }
+        language:
+          $ref: Language
+          description: cuda by default. 400 if no judge has it, and 403 if the event does not allow it.
         kind:
           $ref: Kind
           description: submit by default. Only the site makes a compare or a baseline.
@@ -54,11 +60,12 @@ ComparisonRequest:
 
 SubmissionSummary:
   type: object
-  required: [id, user, kind, status, created_ms, ranked, published, disqualified]
+  required: [id, user, kind, language, status, created_ms, ranked, published, disqualified]
   properties:
     id: { type: integer }
     user: { type: string }
     kind: { $ref: Kind }
+    language: { $ref: Language }
     problem: { type: string }
     status: { enum: [queued, running, done] }
     created_ms: { type: integer }

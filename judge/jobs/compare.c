@@ -66,8 +66,11 @@ static bool is_timed(const struct entry *entry)
 static bool start_rival(struct lineup *lineup, const char *source, struct error *err)
 {
     const struct judging *first = lineup->entries[0].judging;
+    const struct language_list *languages = &first->job->rival_languages;
+    size_t index = lineup->count - 1;
     struct entry *rival = &lineup->entries[lineup->count++];
     rival->job = *first->job;
+    rival->job.language = index < languages->count ? languages->items[index] : first->job->language;
     rival->job.source = source;
     rival->job.source_bytes = strlen(source);
     rival->own_judging = judging_new(first->slot, &rival->job, &lineup->silent);

@@ -29,9 +29,11 @@ bool admin_user_update(struct request *request, struct error *err)
     struct user user;
     const char *role = NULL;
     int64_t quota_mib = -1;
+    int64_t factor = 0;
     if (!request_user(request, request->parameter, &user, err) ||
         !request_text(request, "role", KIB, &role, err) ||
         !request_number(request, "quota_mib", 0, QUOTA_MAX_MIB, &quota_mib, err) ||
+        !request_number(request, "limit_factor", 1, LIMIT_FACTOR_MAX, &factor, err) ||
         !request_flag(request, "disabled", &user.disabled, err)) {
         return false;
     }
@@ -43,6 +45,7 @@ bool admin_user_update(struct request *request, struct error *err)
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(request->db, &txn, err) && user_update(request->db, &user, err) &&
            (quota_mib < 0 || quota_set(request->db, user.id, quota_mib, err)) &&
+           (!factor || limit_factor_set(request->db, user.id, factor, err)) &&
            txn_commit(&txn, err);
 }
 

@@ -55,6 +55,9 @@ bool standalone_get(struct request *request, struct error *err)
     if (!slug) {
         return error_set(err, ERROR_CONFLICT, "this submission is a whole program already");
     }
+    if (language_of_json(submission) != LANGUAGE_CUDA) {
+        return error_set(err, ERROR_CONFLICT, "only CUDA can be made into a program for nvcc");
+    }
     const cJSON *failure = json_member(json_member(submission, "result"), "failure");
     struct problem_case chosen;
     struct standalone standalone = {

@@ -40,6 +40,7 @@ static const struct setting shared_settings[] = {
     {"description",     SETTING_TEXT,    LOCK_NEVER,     "\"\"",       0, DESCRIPTION_MAX_BYTES, {0}},
     {"device",          SETTING_TEXT,    LOCK_AT_START,  NULL,         1, NAME_MAX_BYTES, {0}},
     {"problems",        SETTING_LIST,    LOCK_AT_START,  NULL,         1, EVENT_MAX_PROBLEMS, {0}},
+    {"languages",       SETTING_LIST,    LOCK_AT_START,  "[\"cuda\"]", 1, LANGUAGE_COUNT, {0}},
     {"staff",           SETTING_LIST,    LOCK_NEVER,     "[]",         0, STAFF_MAX, {0}},
     {0},
 };
@@ -201,6 +202,22 @@ static bool check_names(const struct request *request, struct error *err)
     return !device || dispatch_check_device(&request->site->dispatch, device, err);
 }
 
+static bool check_languages(const struct request *request, const cJSON *settings, struct error *err)
+{
+    const cJSON *names = json_member(settings, "languages");
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach (name, names) {
+        enum language language = LANGUAGE_CUDA;
+        if (!language_parse(name->valuestring, &language, err)) {
+            return false;
+        }
+    }
+    bool changed = json_member(request->body, "languages") || json_member(request->body, "device");
+    return !changed || dispatch_check_languages(&request->site->dispatch,
+                                                json_string_or(settings, "device", ""),
+                                                languages_from_json(names), err);
+}
+
 // Only a change is refused, so that the other settings of such a contest can still be saved. To end
 // a contest now is no mistake, whatever its freeze.
 static bool check_freeze_is_in_time(const struct request *request, const struct event *event,
@@ -307,7 +324,7 @@ bool event_read_settings(struct request *request, const struct event *event, cJS
     *settings = cJSON_CreateObject();
     return merge(request, event, shared_settings, *settings, err) &&
            merge(request, event, contest ? contest_settings : screen_settings, *settings, err) &&
-           check_names(request, err) &&
+           check_names(request, err) && check_languages(request, *settings, err) &&
            (contest ? check_contest(request, event, *settings, err)
                     : check_screen(request, *settings, err));
 }

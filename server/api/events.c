@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "catalogue/triton_starter.h"
 #include "db/audit.h"
 #include "db/credit.h"
 #include "db/entrants.h"
@@ -124,12 +125,16 @@ bool request_event_problem(const struct request *request, const struct event *ev
                      event_kind_name(event->kind));
 }
 
-bool request_starter(const struct request *request, const char *slug, char **starter,
-                     struct error *err)
+bool request_starter(const struct request *request, const char *slug, enum language language,
+                     char **starter, struct error *err)
 {
     const struct problem *problem = NULL;
     if (!request_problem(request, slug, &problem, err)) {
         return false;
+    }
+    if (language == LANGUAGE_TRITON) {
+        *starter = triton_starter(problem);
+        return true;
     }
     AUTO_JSON cJSON *detail = problem_detail_json(problem);
     *starter = string_copy(json_string_or(detail, "starter", ""));
@@ -155,6 +160,13 @@ bool event_check_device(const struct request *request, const struct event *event
            error_set(err, ERROR_CONFLICT,
                      "this %s runs on %s, but the site now judges on %s: tell its organiser",
                      event_kind_name(event->kind), wanted, present->report.device);
+}
+
+bool event_check_language(const struct event *event, enum language language, struct error *err)
+{
+    return (event_languages(event) & LANGUAGE_BIT(language)) ||
+           error_set(err, ERROR_FORBIDDEN, "this %s does not allow %s",
+                     event_kind_name(event->kind), language_traits(language)->title);
 }
 
 void screen_add_group_percents(const struct event *screen, cJSON *into)

@@ -33,8 +33,8 @@ bool request_is_blind(const struct request *request, const struct event *event);
 MUST_USE bool request_event_problem(const struct request *request, const struct event *event,
                                     size_t *position, struct error *err);
 // The caller frees it.
-MUST_USE bool request_starter(const struct request *request, const char *slug, char **starter,
-                              struct error *err);
+MUST_USE bool request_starter(const struct request *request, const char *slug,
+                              enum language language, char **starter, struct error *err);
 
 // Reads it anew, and adds the members of a Contest or a Screen that the caller may see.
 MUST_USE bool event_describe(struct request *request, const struct event *event, cJSON *into,
@@ -59,3 +59,6 @@ void screen_add_group_percents(const struct event *screen, cJSON *into);
 // Fails with ERROR_CONFLICT if no judge has the event's device, nor can one join.
 MUST_USE bool event_check_device(const struct request *request, const struct event *event,
                                  struct error *err);
+// Fails with ERROR_FORBIDDEN unless the event allows it.
+MUST_USE bool event_check_language(const struct event *event, enum language language,
+                                   struct error *err);

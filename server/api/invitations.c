@@ -57,10 +57,13 @@ bool preview_create(struct request *request, struct error *err)
 }
 
 static bool submit_solutions(struct request *request, const struct problem *problem,
-                             const struct sitting *sitting, int *count, struct error *err)
+                             const struct sitting *sitting, unsigned languages, int *count,
+                             struct error *err)
 {
     for (size_t i = 0; problem && i < problem->solution_count; i++) {
-        if (problem->solutions[i].verdict != VERDICT_ACCEPTED) {
+        enum language language = language_of_path(problem->solutions[i].path);
+        if (problem->solutions[i].verdict != VERDICT_ACCEPTED ||
+            !(languages & LANGUAGE_BIT(language))) {
             continue;
         }
         AUTO_BUFFER struct buffer file = {.limit_bytes = SOURCE_MAX_BYTES};
@@ -71,6 +74,7 @@ static bool submit_solutions(struct request *request, const struct problem *prob
         struct new_submission submission = {.user_id = sitting->user_id,
                                             .kind = "submit",
                                             .problem = problem->slug,
+                                            .language = language,
                                             .source = source,
                                             .options = "{}",
                                             .created_ms = request->now_ms,
@@ -104,7 +108,7 @@ bool screen_submit_solutions(struct request *request, const struct event *screen
     for (size_t i = 0; ok && event_problem(screen, i); i++) {
         ok = submit_solutions(request,
                               catalogue_find(&request->site->catalogue, event_problem(screen, i)),
-                              &sitting, &count, err);
+                              &sitting, event_languages(screen), &count, err);
     }
     if (!ok || (count && !txn_commit(&txn, err))) {
         return false;

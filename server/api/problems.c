@@ -159,8 +159,27 @@ static bool read_entries(struct request *request, int64_t board_id, struct page 
            board_entries(request->db, board_id, page, request->reply, err);
 }
 
+static bool read_entries_in_language(struct request *request, struct error *err)
+{
+    int64_t board_id = 0;
+    struct page page;
+    enum language language = LANGUAGE_CUDA;
+    const struct problem *problem = NULL;
+    return request_integer(request, "board", 1, INT32_MAX, &board_id, err) &&
+           request_page(request, &page, err) &&
+           language_parse(request_query(request, "language"), &language, err) &&
+           request_problem(request, request->parameter, &problem, err) &&
+           board_choose(request->db, problem->slug, &board_id, request->reply, err) &&
+           boards_list(request->db, problem->slug, request->reply, err) &&
+           board_entries_in(request->db, board_id, language, page, request->caller.id,
+                            request->reply, err);
+}
+
 bool leaderboard_get(struct request *request, struct error *err)
 {
+    if (request_query(request, "language")) {
+        return request_use_reader(request, read_entries_in_language);
+    }
     const struct cached_reply *shared = NULL;
     AUTO_JSON cJSON *own = cJSON_CreateObject();
     if (!read_shared(request, read_entries, &shared, err) ||

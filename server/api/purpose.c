@@ -16,6 +16,7 @@ static bool make_entry(struct request *request, const struct event *event,
     struct attempt_filter own = {.event_id = event->id, .entrant_id = event->entrant_id};
     int64_t count = 0;
     return event_check_device(request, event, err) &&
+           event_check_language(event, submission->language, err) &&
            attempts_count(request->db, &own, &count, err) &&
            (count < ATTEMPTS_MAX_EACH ||
             error_set(err, ERROR_CONFLICT, "you have made all %d submissions", ATTEMPTS_MAX_EACH));
@@ -33,7 +34,7 @@ static bool for_screen(struct request *request, struct new_submission *submissio
     if (warm_up && strcmp(submission->problem, warm_up) == 0 &&
         sitting_state(&sitting, request->now_ms) <= SITTING_OPENED) {
         submission->purpose = PURPOSE_TRIAL;
-        return true;
+        return event_check_language(&screen, submission->language, err);
     }
     return sitting_check_work(request, &sitting, &screen, submission->problem, err) &&
            make_entry(request, &screen, submission, err);

@@ -80,7 +80,7 @@ bool submission_hide_name(struct request *request, int64_t id, cJSON *submission
     }
     if (candidate) {
         AUTO_REDACTION struct redaction *redaction = redaction_of(candidate);
-        redact_code(redaction, json_member(submission, "source"));
+        redact_code(redaction, language_of_json(submission), json_member(submission, "source"));
         redact_messages(redaction, submission);
     }
     return true;
@@ -138,14 +138,24 @@ bool playback_get(struct request *request, struct error *err)
     struct sitting sitting;
     size_t position = 0;
     if (!request_candidate(request, POWER_REVIEW, &screen, &sitting, err) ||
-        !request_event_problem(request, &screen, &position, err) ||
-        !request_starter(request, event_problem(&screen, position), &starter, err)) {
+        !request_event_problem(request, &screen, &position, err)) {
         return false;
     }
     const char *slug = event_problem(&screen, position);
+    if (!draft_languages(request->db, sitting.id, slug, request->reply, err)) {
+        return false;
+    }
+    const char *name = request_query(request, "language")
+                           ?: cJSON_GetStringValue(json_member(request->reply, "languages")->child);
+    enum language language = __builtin_ctz(event_languages(&screen));
+    if ((name && !language_parse(name, &language, err)) ||
+        !request_starter(request, slug, language, &starter, err)) {
+        return false;
+    }
+    cJSON_AddStringToObject(request->reply, "language", language_names[language]);
     cJSON_AddStringToObject(request->reply, "problem", slug);
     cJSON_AddStringToObject(request->reply, "starter", starter);
-    return draft_playback(request->db, sitting.id, slug, request->reply, err) &&
+    return draft_playback(request->db, sitting.id, slug, language, request->reply, err) &&
            hide_name(request, &screen, &sitting, redact_recording, err);
 }
 

@@ -52,6 +52,8 @@ static bool describe_session(struct request *request, const char *cookie, struct
     if (request->site->oidc) {
         json_add_text(site, "sso", settings->oidc.label);
     }
+    cJSON_AddItemToObject(site, "languages",
+                          languages_to_json(dispatch_languages(&request->site->dispatch, NULL)));
     if (settings->is_private && !request->caller.id) {
         cJSON_AddArrayToObject(site, "judges");
         return true;

@@ -33,19 +33,41 @@ static void comparison_free(struct comparison *comparison)
     }
 }
 
-static bool read_starter(const struct request *request, const char *slug, struct likeness *starter,
-                         struct error *err)
+struct starters {
+    struct likeness of[LANGUAGE_COUNT];
+};
+
+static void starters_free(struct starters *starters)
 {
-    AUTO_FREE char *source = NULL;
-    if (!request_starter(request, slug, &source, err)) {
-        return false;
+    for (int language = 0; language < LANGUAGE_COUNT; language++) {
+        likeness_free(&starters->of[language]);
     }
-    likeness_make(source, NULL, starter);
+}
+
+static bool read_starters(const struct request *request, const char *slug,
+                          struct starters *starters, struct error *err)
+{
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        AUTO_FREE char *source = NULL;
+        if (!request_starter(request, slug, language, &source, err)) {
+            return false;
+        }
+        likeness_make(source, language, NULL, &starters->of[language]);
+    }
     return true;
 }
 
+static void read_likeness(const cJSON *submission, const struct starters *starters,
+                          struct likeness *likeness)
+{
+    enum language language = language_of_json(submission);
+    likeness_make(json_string_or(submission, "source", ""), language, &starters->of[language],
+                  likeness);
+}
+
 static bool gather(struct request *request, const struct standings *standings, size_t problem,
-                   const struct likeness *starter, struct comparison *comparison, struct error *err)
+                   const struct starters *starters, struct comparison *comparison,
+                   struct error *err)
 {
     for (size_t i = 0; i < standings->count && comparison->count < COMPARED_MAX; i++) {
         int64_t id = standings->rows[i].cells[problem].submission_id;
@@ -58,7 +80,7 @@ static bool gather(struct request *request, const struct standings *standings, s
         }
         struct compared *entry = &comparison->entries[comparison->count++];
         *entry = (struct compared){.row = &standings->rows[i], .submission_id = id};
-        likeness_make(json_string_or(submission, "source", ""), starter, &entry->likeness);
+        read_likeness(submission, starters, &entry->likeness);
     }
     return true;
 }
@@ -98,13 +120,13 @@ bool similar_pairs_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
     AUTO_STANDINGS struct standings standings = {0};
-    AUTO_LIKENESS struct likeness starter = {0};
+    CLEANUP(starters_free) struct starters starters = {0};
     CLEANUP(comparison_free) struct comparison comparison = {0};
     size_t problem = 0;
     if (!request_standings(request, &event, &standings, err) ||
         !request_event_problem(request, &event, &problem, err) ||
-        !read_starter(request, event_problem(&event, problem), &starter, err) ||
-        !gather(request, &standings, problem, &starter, &comparison, err)) {
+        !read_starters(request, event_problem(&event, problem), &starters, err) ||
+        !gather(request, &standings, problem, &starters, &comparison, err)) {
         return false;
     }
     cJSON_AddStringToObject(request->reply, "problem", event_problem(&event, problem));
@@ -124,26 +146,28 @@ bool side_by_side_get(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *a = cJSON_CreateObject();
     AUTO_JSON cJSON *b = cJSON_CreateObject();
-    AUTO_LIKENESS struct likeness starter = {0};
+    CLEANUP(starters_free) struct starters starters = {0};
     int64_t id = 0;
     int64_t other_id = 0;
     if (!request_id(request, &id, err) || !read_side(request, id, a, err) ||
         !request_integer(request, "with", 1, INT64_MAX, &other_id, err) ||
         !(other_id || error_set(err, ERROR_INVALID, "name the other submission in \"with\"")) ||
         !read_side(request, other_id, b, err) ||
-        !read_starter(request, json_string_or(a, "problem", ""), &starter, err)) {
+        !read_starters(request, json_string_or(a, "problem", ""), &starters, err)) {
         return false;
     }
     AUTO_LIKENESS struct likeness left = {0};
     AUTO_LIKENESS struct likeness right = {0};
-    likeness_make(json_string_or(a, "source", ""), &starter, &left);
-    likeness_make(json_string_or(b, "source", ""), &starter, &right);
+    read_likeness(a, &starters, &left);
+    read_likeness(b, &starters, &right);
     if (!submission_hide_name(request, id, a, err) ||
         !submission_hide_name(request, other_id, b, err)) {
         return false;
     }
     cJSON_AddStringToObject(request->reply, "a_source", json_string_or(a, "source", ""));
     cJSON_AddStringToObject(request->reply, "b_source", json_string_or(b, "source", ""));
+    cJSON_AddStringToObject(request->reply, "a_language", language_names[language_of_json(a)]);
+    cJSON_AddStringToObject(request->reply, "b_language", language_names[language_of_json(b)]);
     cJSON_AddNumberToObject(request->reply, "share", likeness_share(&left, &right));
     likeness_add_matches(&left, &right, request->reply);
     return true;

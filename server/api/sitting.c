@@ -156,6 +156,8 @@ bool draft_put(struct request *request, struct error *err)
     const cJSON *edits = json_member(request->body, "edits");
     json_add_integer(request->reply, "ends_ms", sitting.ends_ms);
     return request_spend(request, &draft_rate, request->caller.name, err) &&
+           request_language(request, &draft.language, err) &&
+           event_check_language(&screen, draft.language, err) &&
            submit_read_draft(request, &draft.source, err) &&
            json_get_integer(request->body, "revision", 0, INT32_MAX, &draft.base_revision, err) &&
            (!edits || read_edits(edits, &draft, &edits_text, err)) &&

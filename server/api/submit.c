@@ -88,7 +88,8 @@ static char *list_kinds(bool only_sized, const char *conjunction)
 static bool read_job(const struct request *request, struct new_submission *submission,
                      cJSON *options, struct error *err)
 {
-    if (!request_text(request, "kind", KIB, &submission->kind, err)) {
+    if (!request_text(request, "kind", KIB, &submission->kind, err) ||
+        !request_language(request, &submission->language, err)) {
         return false;
     }
     enum job_kind kind = JOB_SUBMIT;
@@ -97,7 +98,9 @@ static bool read_job(const struct request *request, struct new_submission *submi
         return error_set(err, ERROR_INVALID, "\"kind\" must be %s", kinds);
     }
     if (job_kind_traits(kind)->whole_program) {
-        return submit_read_play_options(request->body, options, err);
+        return (submission->language == LANGUAGE_CUDA ||
+                error_set(err, ERROR_INVALID, "a whole program must be in CUDA")) &&
+               submit_read_play_options(request->body, options, err);
     }
     const cJSON *sizes = json_member(request->body, "sizes");
     if (sizes && !job_kind_traits(kind)->sized) {
@@ -118,18 +121,28 @@ static bool check_problem(const struct request *request, const char *slug, struc
 }
 
 static bool check_device(const struct request *request, const struct new_submission *submission,
-                         struct error *err)
+                         unsigned languages, struct error *err)
 {
-    if (submission->device && submission->entrant_id) {
-        return error_set(err, ERROR_INVALID,
+    const struct dispatch *dispatch = &request->site->dispatch;
+    if (submission->entrant_id) {
+        return !submission->device ||
+               error_set(err, ERROR_INVALID,
                          "an entry runs on its event's device: omit \"device\"");
     }
-    return !submission->device ||
-           dispatch_check_device(&request->site->dispatch, submission->device, err);
+    const char *device = job_kind_named(submission->kind)->on_emulator ? "" : submission->device;
+    return (!submission->device || dispatch_check_device(dispatch, submission->device, err)) &&
+           dispatch_check_languages(dispatch, device, languages, err);
+}
+
+static bool spend(struct request *request, struct rate rate, int64_t factor, struct error *err)
+{
+    rate.count *= factor;
+    return request_spend(request, &rate, request->caller.name, err);
 }
 
 // A job is charged only as it runs, so one person's slow jobs could fill every slot.
-static bool admit_slow_job(struct request *request, const char *kind, struct error *err)
+static bool admit_slow_job(struct request *request, const char *kind, int64_t factor,
+                           struct error *err)
 {
     if (!job_kind_named(kind)->slow) {
         return true;
@@ -148,7 +161,7 @@ static bool admit_slow_job(struct request *request, const char *kind, struct err
                          "you have %d unfinished %s: wait for one, or cancel one",
                          SLOW_JOBS_MAX_EACH, slow_rate.what);
     }
-    return request_spend(request, &slow_rate, request->caller.name, err);
+    return spend(request, slow_rate, factor, err);
 }
 
 static struct secret fingerprint(const struct request *request,
@@ -157,13 +170,15 @@ static struct secret fingerprint(const struct request *request,
     const cJSON *contest = json_member(request->body, "contest");
     AUTO_FREE char *place = contest ? json_print(contest) : string_copy("");
     AUTO_FREE char *whole = string_format(
-        "%s%s%s\n%s\n%s\n%s", place, submission->device ? submission->device : "", submission->kind,
+        "%s%s%s%s\n%s\n%s\n%s", place, submission->device ? submission->device : "",
+        submission->kind,
+        submission->language == LANGUAGE_CUDA ? "" : language_names[submission->language],
         submission->problem ? submission->problem : "", submission->options, submission->source);
     return secret_hash(whole);
 }
 
-static bool enqueue(struct request *request, struct new_submission submission, int64_t *id,
-                    struct error *err)
+static bool enqueue(struct request *request, struct new_submission submission, unsigned languages,
+                    int64_t *id, struct error *err)
 {
     const char *key = http_header(request->exchange, "Idempotency-Key");
     struct secret hash = fingerprint(request, &submission);
@@ -181,14 +196,16 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     if (*id) {
         return true;
     }
+    int64_t factor = 0;
     // Only now, so that a repeat of what came in time is answered even after the deadline.
     if (!purpose_decide(request, &submission, err) ||
         !check_problem(request, submission.problem, err) ||
-        !check_device(request, &submission, err) ||
+        !check_device(request, &submission, languages, err) ||
         !quota_check(request->db, submission.user_id, strlen(submission.source),
                      submission.purpose == PURPOSE_ENTRY, err) ||
-        !admit_slow_job(request, submission.kind, err) ||
-        !request_spend(request, &submission_rate, request->caller.name, err) ||
+        !limit_factor_read(request->db, submission.user_id, &factor, err) ||
+        !admit_slow_job(request, submission.kind, factor, err) ||
+        !spend(request, submission_rate, factor, err) ||
         !queue_add(request->db, &submission, id, err)) {
         return false;
     }
@@ -196,11 +213,12 @@ static bool enqueue(struct request *request, struct new_submission submission, i
     return true;
 }
 
+// `languages` are all that its judge must have.
 static bool acknowledge(struct request *request, struct new_submission submission,
-                        struct error *err)
+                        unsigned languages, struct error *err)
 {
     int64_t id = 0;
-    if (!enqueue(request, submission, &id, err)) {
+    if (!enqueue(request, submission, languages, &id, err)) {
         return false;
     }
     AUTO_FREE char *location = string_format(API "/submissions/%" PRId64, id);
@@ -221,7 +239,7 @@ bool submission_create(struct request *request, struct error *err)
     }
     AUTO_FREE char *options_text = json_print(options);
     submission.options = options_text;
-    return acknowledge(request, submission, err);
+    return acknowledge(request, submission, LANGUAGE_BIT(submission.language), err);
 }
 
 bool comparison_create(struct request *request, struct error *err)
@@ -244,8 +262,9 @@ bool comparison_create(struct request *request, struct error *err)
                        (struct new_submission){.user_id = request->caller.id,
                                                .kind = job_kind_traits(JOB_COMPARE)->name,
                                                .problem = json_string_or(found, "problem", ""),
+                                               .language = language_of_json(found),
                                                .source = json_string_or(found, "source", ""),
                                                .options = options,
                                                .created_ms = request->now_ms},
-                       err);
+                       languages_from_json(json_member(found, "languages")), err);
 }

@@ -122,11 +122,11 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
     size_t site_jobs = count_site_jobs(dispatch);
     int64_t deadline_ms = clock_monotonic_ms() + STEP_LIMIT_MS;
     do {
-        AUTO_JSON cJSON *devices = cJSON_CreateArray();
+        AUTO_JSON cJSON *pins = cJSON_CreateArray();
         struct queue_room room;
         struct lease lease = {0};
         AUTO_JOB struct job job = {0};
-        bool has_room = placing_room(&placing, devices, &room);
+        bool has_room = placing_room(&placing, pins, &room);
         // One for each judge, or they would fill the slots that the next person needs.
         room.only_people = site_jobs >= dispatch->registry.count;
         room.now_ms = advance->now_ms;

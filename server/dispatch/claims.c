@@ -62,7 +62,8 @@ void remote_offer(struct remote *remote, struct dispatched_job *dispatched, stru
         dispatched->job.problem_version = string_copy(problem->version);
     }
     AUTO_FREE char *offer = print_offer(remote, dispatched);
-    jetstream_publish(&remote->channel, model->device, offer);
+    AUTO_FREE char *queue = jetstream_queue_name(model->device, model->languages);
+    jetstream_publish(&remote->channel, queue, offer);
     await_claim(remote, dispatched, model);
 }
 

@@ -44,12 +44,43 @@ bool dispatch_check_device(const struct dispatch *dispatch, const char *device, 
     AUTO_BUFFER struct buffer known = {0};
     for (size_t i = 0; i < dispatch->registry.model_count; i++) {
         const struct model *model = &dispatch->registry.models[i];
-        if (model->judges) {
+        if (model->judges && model == registry_model(&dispatch->registry, model->device)) {
             buffer_printf(&known, "%s%s", known.bytes ? ", " : "", model->device);
         }
     }
     return error_set(err, ERROR_INVALID, "\"device\" must be one that the site judges on: %s",
                      known.bytes ? buffer_text(&known) : "no device yet");
+}
+
+unsigned dispatch_languages(const struct dispatch *dispatch, const char *device)
+{
+    const struct registry *registry = &dispatch->registry;
+    const struct registered_judge *typical = registry_typical(registry);
+    unsigned languages = LANGUAGE_BIT(LANGUAGE_CUDA);
+    for (size_t i = 0; i < registry->count; i++) {
+        const struct model *model = registry->judges[i]->model;
+        if (model && (device ? !*device || strcmp(device, model->device) == 0
+                             : model->emulated == typical->model->emulated)) {
+            languages |= model->languages;
+        }
+    }
+    return languages;
+}
+
+bool dispatch_check_languages(const struct dispatch *dispatch, const char *device,
+                              unsigned languages, struct error *err)
+{
+    unsigned lacking = languages & ~LANGUAGE_BIT(LANGUAGE_CUDA);
+    lacking = lacking ? lacking & ~dispatch_languages(dispatch, device) : 0;
+    if (!lacking) {
+        return true;
+    }
+    const char *title = language_traits(__builtin_ctz(lacking))->title;
+    return lacking & ~dispatch_languages(dispatch, "")
+               ? error_set(err, ERROR_INVALID,
+                           "no judge of this site has %s: its operator can install it", title)
+               : error_set(err, ERROR_INVALID, "this site has %s, but not on %s", title,
+                           device ?: "a GPU");
 }
 
 struct dispatch_counts dispatch_count(const struct dispatch *dispatch)

@@ -63,8 +63,9 @@ static void tally(struct dispatch *dispatch)
     registry_tally(registry);
     AUTO_JSON cJSON *devices = cJSON_CreateArray();
     for (size_t i = 0; i < registry->model_count; i++) {
-        if (registry->models[i].up) {
-            json_append_format(devices, "%s", registry->models[i].device);
+        const struct model *model = &registry->models[i];
+        if (model->up && model == registry_model(registry, model->device)) {
+            json_append_format(devices, "%s", model->device);
         }
     }
     free(dispatch->devices_up);

@@ -98,6 +98,13 @@ bool dispatch_has_judge(const struct dispatch *dispatch, const char *device, con
 MUST_USE bool dispatch_check_device(const struct dispatch *dispatch, const char *device,
                                     struct error *err);
 
+// The languages of the judges, up or not, that a job for this device may go to. NULL and "" are as
+// in the queue: any GPU, and any judge. It always has the default language.
+unsigned dispatch_languages(const struct dispatch *dispatch, const char *device);
+// Fails with ERROR_INVALID, naming one that is not among those.
+MUST_USE bool dispatch_check_languages(const struct dispatch *dispatch, const char *device,
+                                       unsigned languages, struct error *err);
+
 struct dispatch_counts {
     uint64_t judges;
     uint64_t judges_up; // and not draining

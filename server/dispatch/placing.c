@@ -32,33 +32,37 @@ static bool takes_unpinned(const struct placing *placing, const struct opening *
     return !opening->model->emulated || !placing->has_gpu;
 }
 
-bool placing_room(const struct placing *placing, cJSON *devices, struct queue_room *room)
+bool placing_room(const struct placing *placing, cJSON *pins, struct queue_room *room)
 {
-    *room = (struct queue_room){.devices = devices};
+    *room = (struct queue_room){.pins = pins};
     for (size_t i = 0; i < placing->count; i++) {
         const struct opening *opening = &placing->openings[i];
         if (opening->room > 0) {
-            json_append_format(devices, "%s", opening->model->device);
-            room->unpinned |= takes_unpinned(placing, opening);
+            queue_pins_add(pins, opening->model->device, opening->model->languages,
+                           takes_unpinned(placing, opening));
         }
     }
-    return devices->child != NULL;
+    return pins->child != NULL;
 }
 
 static bool suits(const struct placing *placing, const struct opening *opening,
                   const struct lease *lease)
 {
+    if (lease->languages & ~opening->model->languages) {
+        return false;
+    }
     if (lease->device[0]) {
         return strcmp(lease->device, opening->model->device) == 0;
     }
     return lease->anywhere || takes_unpinned(placing, opening);
 }
 
-// Among equals, the emulator spares a GPU.
+// Among equals, the emulator spares a GPU, and a judge with fewer languages one with more.
 static bool is_better(const struct opening *a, const struct opening *b)
 {
     int64_t lead = b->jobs * a->judges - a->jobs * b->judges;
-    return lead > 0 || (lead == 0 && a->model->emulated && !b->model->emulated);
+    lead = lead ?: a->model->emulated - b->model->emulated;
+    return lead ? lead > 0 : a->model->languages < b->model->languages;
 }
 
 const struct opening *placing_choose(struct placing *placing, const struct lease *lease)

@@ -21,7 +21,7 @@ struct placing {
 
 // The registry must be tallied.
 void placing_begin(struct placing *placing, struct registry *registry);
-// Adds the models that have room to `devices`. False where none has.
-bool placing_room(const struct placing *placing, cJSON *devices, struct queue_room *room);
+// Adds the jobs that there is room for to `pins`. False where there is none.
+bool placing_room(const struct placing *placing, cJSON *pins, struct queue_room *room);
 // The least loaded opening that suits a job which was taken for that room. It counts the job.
 const struct opening *placing_choose(struct placing *placing, const struct lease *lease);

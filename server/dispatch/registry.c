@@ -57,10 +57,13 @@ void registry_set_drains(struct registry *registry, cJSON *drains)
     registry->changed = true;
 }
 
-static size_t model_index(const struct registry *registry, const char *device)
+// With `languages` of 0, any will do.
+static size_t model_index(const struct registry *registry, const char *device, unsigned languages)
 {
     size_t i = 0;
-    while (i < registry->model_count && strcmp(registry->models[i].device, device) != 0) {
+    while (i < registry->model_count &&
+           (strcmp(registry->models[i].device, device) != 0 ||
+            (languages && registry->models[i].languages != languages))) {
         i++;
     }
     return i;
@@ -68,13 +71,13 @@ static size_t model_index(const struct registry *registry, const char *device)
 
 const struct model *registry_model(const struct registry *registry, const char *device)
 {
-    size_t index = model_index(registry, device);
+    size_t index = model_index(registry, device, 0);
     return index < registry->model_count ? &registry->models[index] : NULL;
 }
 
 static struct model *ensure_model(struct registry *registry, const struct judge_report *report)
 {
-    size_t index = model_index(registry, report->device);
+    size_t index = model_index(registry, report->device, report->languages);
     if (!report->device[0] || index == REGISTRY_MAX_MODELS) {
         return NULL;
     }
@@ -82,6 +85,7 @@ static struct model *ensure_model(struct registry *registry, const struct judge_
     if (index == registry->model_count) {
         registry->model_count++;
         memcpy(model->device, report->device, sizeof model->device);
+        model->languages = report->languages;
         model->emulated = strcmp(report->backend, "emulator") == 0;
     }
     return model;
@@ -97,6 +101,24 @@ void registry_update(struct registry *registry, struct registered_judge *judge,
     judge->report = *report;
 }
 
+// Adds up the counts of the models that have one device, and gives each of them the sums.
+static void share_counts(struct registry *registry)
+{
+    struct model *models = registry->models;
+    for (size_t i = 0; i < registry->model_count; i++) {
+        struct model *first = &models[model_index(registry, models[i].device, 0)];
+        if (first != &models[i]) {
+            first->judges += models[i].judges;
+            first->up += models[i].up;
+        }
+    }
+    for (size_t i = 0; i < registry->model_count; i++) {
+        const struct model *first = registry_model(registry, models[i].device);
+        models[i].judges = first->judges;
+        models[i].up = first->up;
+    }
+}
+
 void registry_tally(struct registry *registry)
 {
     for (size_t i = 0; i < registry->model_count; i++) {
@@ -109,6 +131,7 @@ void registry_tally(struct registry *registry)
             judge->model->up += judge_is_judging(registry, judge);
         }
     }
+    share_counts(registry);
     registry->changed = false;
     registry->tallies++;
 }

@@ -8,10 +8,12 @@
 #define REGISTRY_MAX_REMOTE_JUDGES 4096
 #define REGISTRY_MAX_MODELS 64
 
+// A device model, once for each set of languages that its judges have.
 struct model {
     char device[sizeof((struct judge_report){0}.device)];
     bool emulated;
-    int64_t judges;  // that are of this model, up or not
+    unsigned languages;
+    int64_t judges;  // that have this device, up or not, with any languages
     int64_t up;      // those that are judging
     int64_t offered; // jobs in its queue at the broker
     bool has_queue;
@@ -54,7 +56,7 @@ void registry_set_drains(struct registry *registry, cJSON *drains);
 // Counts each model's `judges` and `up`.
 void registry_tally(struct registry *registry);
 
-// NULL where no judge has ever had it.
+// The first with this device, or NULL where no judge has ever had it.
 const struct model *registry_model(const struct registry *registry, const char *device);
 // A judge of the commonest model, where any GPU goes before the emulator; or NULL.
 const struct registered_judge *registry_typical(const struct registry *registry);

@@ -44,7 +44,8 @@ void remote_tell_hosts(struct remote *remote)
 static void make_queue(struct remote *remote, const struct model *model)
 {
     if (remote->has_stream && model && !model->has_queue) {
-        jetstream_make_queue(&remote->channel, model->device, remote->lease_ms);
+        AUTO_FREE char *name = jetstream_queue_name(model->device, model->languages);
+        jetstream_make_queue(&remote->channel, name, remote->lease_ms);
     }
 }
 
@@ -63,7 +64,7 @@ static void hear_queue_made(struct remote *remote, const char *name)
     struct registry *registry = &remote->dispatch->registry;
     for (struct model *model = registry->models; model < registry->models + registry->model_count;
          model++) {
-        AUTO_FREE char *own = jetstream_queue_name(model->device);
+        AUTO_FREE char *own = jetstream_queue_name(model->device, model->languages);
         if (model->has_queue || strcmp(own, name) != 0) {
             continue;
         }

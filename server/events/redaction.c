@@ -36,6 +36,7 @@ struct redaction {
 
 // A text as it is being edited. Its units stay in the texts that they came with.
 struct document {
+    const struct language_traits *syntax; // NULL unless it is code
     struct unit **units;
     size_t count;
     size_t work;
@@ -119,39 +120,52 @@ static bool is_latin(uint16_t letter)
     return letter >= 'a' && letter <= 'z';
 }
 
-enum context {
-    IN_CODE,
-    IN_LINE_COMMENT,
-    IN_BLOCK_COMMENT,
-    IN_STRING,
-};
-
 struct scan {
     size_t at;
-    enum context context;
+    const char *closing; // of the comment that it is in, or NULL
+    uint16_t quote;      // of the string that it is in, or 0
 };
+
+static bool has_mark_at(const struct document *document, size_t at, const char *mark)
+{
+    for (; *mark && letter_at(document, at) == (uint16_t)*mark; mark++) {
+        at++;
+    }
+    return !*mark;
+}
+
+// These two return how many units they have passed.
+static size_t scan_code(const struct document *document, struct scan *scan)
+{
+    for (const struct comment_marks *marks = document->syntax->comments; marks->opening; marks++) {
+        if (has_mark_at(document, scan->at, marks->opening)) {
+            scan->closing = marks->closing;
+            return strlen(marks->opening);
+        }
+    }
+    uint16_t letter = letter_at(document, scan->at);
+    scan->quote = letter < 0x80 && strchr(document->syntax->quotes, letter) ? letter : 0;
+    return 1;
+}
+
+static size_t scan_prose(const struct document *document, struct scan *scan)
+{
+    if (scan->closing) {
+        return has_mark_at(document, scan->at, scan->closing) ? strlen(TAKE(scan->closing)) : 1;
+    }
+    uint16_t letter = letter_at(document, scan->at);
+    scan->quote = letter == scan->quote || letter == '\n' ? 0 : scan->quote;
+    return letter == '\\' ? 2 : 1;
+}
 
 // Goes on from where the scan stands.
 static bool is_in_code(struct document *document, struct scan *scan, size_t place)
 {
-    for (; scan->at < place; scan->at++, document->work++) {
-        uint16_t letter = letter_at(document, scan->at);
-        uint16_t next = letter_at(document, scan->at + 1);
-        if (scan->context == IN_CODE && letter == '/' && (next == '/' || next == '*')) {
-            scan->context = next == '/' ? IN_LINE_COMMENT : IN_BLOCK_COMMENT;
-            scan->at++;
-        } else if (scan->context == IN_BLOCK_COMMENT) {
-            scan->context = letter == '*' && next == '/' ? IN_CODE : IN_BLOCK_COMMENT;
-            scan->at += scan->context == IN_CODE;
-        } else if (letter == '\n') {
-            scan->context = IN_CODE;
-        } else if (letter == '"' && scan->context != IN_LINE_COMMENT) {
-            scan->context = scan->context == IN_CODE ? IN_STRING : IN_CODE;
-        } else {
-            scan->at += scan->context == IN_STRING && letter == '\\';
-        }
+    for (; scan->at < place; document->work++) {
+        scan->at +=
+            scan->closing || scan->quote ? scan_prose(document, scan) : scan_code(document, scan);
     }
-    return scan->context == IN_CODE;
+    return !scan->closing && !scan->quote;
 }
 
 static bool has_word_at(const struct document *document, size_t at, const struct text *word)
@@ -168,15 +182,16 @@ static bool has_word_at(const struct document *document, size_t at, const struct
 
 // Hides the words that start from `from` to `to`.
 static void hide(const struct redaction *redaction, struct document *document, size_t from,
-                 size_t to, bool is_code)
+                 size_t to)
 {
     struct scan scan = {0};
     for (size_t at = from; at <= to; at++) {
         for (const struct text *word = redaction->words;
              word < redaction->words + redaction->word_count; word++) {
             document->work++;
-            if (has_word_at(document, at, word) && (!is_code || word->count >= LONG_WORD_LETTERS ||
-                                                    !is_in_code(document, &scan, at))) {
+            if (has_word_at(document, at, word) &&
+                (!document->syntax || word->count >= LONG_WORD_LETTERS ||
+                 !is_in_code(document, &scan, at))) {
                 for (size_t i = 0; i < word->count; i++) {
                     document->units[at + i]->hidden = true;
                 }
@@ -200,20 +215,21 @@ static void splice(struct document *document, size_t from, size_t to, const stru
     document->work += tail / 4;
 }
 
-static void redact_string(const struct redaction *redaction, cJSON *string, bool is_code)
+static void redact_string(const struct redaction *redaction, cJSON *string,
+                          const struct language_traits *syntax)
 {
     struct text text = decode(string->valuestring);
-    struct document document = {0};
+    struct document document = {.syntax = syntax};
     splice(&document, 0, 0, &text);
-    hide(redaction, &document, 0, document.count, is_code);
+    hide(redaction, &document, 0, document.count);
     free(document.units);
     store(&text, string);
 }
 
-void redact_code(const struct redaction *redaction, cJSON *source)
+void redact_code(const struct redaction *redaction, enum language language, cJSON *source)
 {
     if (cJSON_IsString(source)) {
-        redact_string(redaction, source, true);
+        redact_string(redaction, source, language_traits(language));
     }
 }
 
@@ -228,7 +244,7 @@ void redact_messages(const struct redaction *redaction, cJSON *json)
             is_said |= strcmp(member->string, keys[i]) == 0;
         }
         if (is_said && cJSON_IsString(member)) {
-            redact_string(redaction, member, false);
+            redact_string(redaction, member, NULL);
         } else if (!member->string || strcmp(member->string, "screen") != 0) {
             redact_messages(redaction, member);
         }
@@ -256,8 +272,8 @@ static void insert(struct replay *replay, size_t from, size_t to, cJSON *string)
     splice(document, from, to, &insertion.text);
     // An edit that opens a comment changes what all that follows it is.
     size_t end =
-        strpbrk(string->valuestring, "/*\"") ? document->count : from + insertion.text.count;
-    hide(replay->redaction, document, from - MIN(from, replay->redaction->longest), end, true);
+        strpbrk(string->valuestring, "/*\"'#") ? document->count : from + insertion.text.count;
+    hide(replay->redaction, document, from - MIN(from, replay->redaction->longest), end);
 }
 
 // Is false if the budget ends before the batch does.
@@ -279,7 +295,8 @@ static bool replay_batch(struct replay *replay, const cJSON *batch)
 
 void redact_recording(const struct redaction *redaction, cJSON *recording)
 {
-    struct replay replay = {.redaction = redaction};
+    struct replay replay = {.redaction = redaction,
+                            .document.syntax = language_traits(language_of_json(recording))};
     insert(&replay, 0, 0, json_member(recording, "starter"));
     cJSON *batches = json_member(recording, "batches");
     cJSON *batch = batches->child;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "protocol/language.h"
 
 struct redaction;
 
@@ -15,7 +16,7 @@ void redaction_free(struct redaction **redaction);
 #define AUTO_REDACTION CLEANUP(redaction_free)
 
 // Of a string, or of nothing where it is NULL.
-void redact_code(const struct redaction *redaction, cJSON *source);
+void redact_code(const struct redaction *redaction, enum language language, cJSON *source);
 // Of the members, at any depth, that hold what a compiler, a program or a reviewer said.
 void redact_messages(const struct redaction *redaction, cJSON *json);
 // Of a Recording. A character is hidden from when it is typed, if it is ever part of the name. One

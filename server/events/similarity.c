@@ -19,21 +19,41 @@ static const char *const fixed_names[] = {
     "if",        "int",   "long",     "return",   "sizeof",   "struct",  "switch",
     "threadIdx", "void",  "template", "unsigned", "volatile", "while"};
 static const char *const fixed_prefixes[] = {"__", "cuda", "atomic"};
+static const char *const python_names[] = {"and", "as",   "assert", "def",    "elif", "else",
+                                           "for", "from", "if",     "import", "in",   "lambda",
+                                           "not", "or",   "range",  "return", "while"};
 
 static bool is_word_part(char letter)
 {
     return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter > 127;
 }
 
-static uint64_t word_kind(const char *word, size_t length)
+static bool is_among(const char *word, size_t length, const char *const *names, size_t count)
 {
-    bool fixed = false;
-    for (size_t i = 0; i < ARRAY_COUNT(fixed_names); i++) {
-        fixed |= strncmp(word, fixed_names[i], length) == 0 && !fixed_names[i][length];
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= strncmp(word, names[i], length) == 0 && !names[i][length];
     }
+    return found;
+}
+
+static bool is_fixed_in_cuda(const char *word, size_t length)
+{
+    bool fixed = is_among(word, length, fixed_names, ARRAY_COUNT(fixed_names));
     for (size_t i = 0; i < ARRAY_COUNT(fixed_prefixes); i++) {
         fixed |= text_starts_with(word, fixed_prefixes[i]);
     }
+    return fixed;
+}
+
+// A name after a dot is a library's, whatever the author calls its module.
+static bool is_fixed_in_python(const char *word, size_t length, uint64_t previous)
+{
+    return previous == '.' || is_among(word, length, python_names, ARRAY_COUNT(python_names));
+}
+
+static uint64_t word_kind(const char *word, size_t length, bool fixed)
+{
     uint64_t hash = FNV_OFFSET;
     for (size_t i = 0; fixed && i < length; i++) {
         hash = (hash ^ (unsigned char)word[i]) * FNV_PRIME;
@@ -41,24 +61,34 @@ static uint64_t word_kind(const char *word, size_t length)
     return hash;
 }
 
-// Returns the length of what starts here. Space and comments are of kind 0.
-static size_t scan(const char *at, uint64_t *kind)
+// The length of the comment that starts here, or 0. A string in triple quotes counts as one.
+static size_t comment_length(const char *at, const struct language_traits *syntax)
 {
-    size_t length = 1;
+    for (const struct comment_marks *marks = syntax->comments; marks->opening; marks++) {
+        if (text_starts_with(at, marks->opening)) {
+            const char *end = strstr(at + strlen(marks->opening), marks->closing);
+            return end ? (size_t)(end - at) + strlen(marks->closing) : strlen(at);
+        }
+    }
+    return 0;
+}
+
+// Returns the length of what starts here. Space and comments are of kind 0.
+static size_t scan(const char *at, enum language language, uint64_t previous, uint64_t *kind)
+{
+    const struct language_traits *syntax = language_traits(language);
+    size_t length = comment_length(at, syntax);
     *kind = 0;
-    if (text_starts_with(at, "//")) {
-        return strcspn(at, "\n");
+    if (length) {
+        return length;
     }
-    if (text_starts_with(at, "/*")) {
-        const char *end = strstr(at + 2, "*/");
-        return end ? (size_t)(end + 2 - at) : strlen(at);
-    }
-    if (*at == '"') {
-        while (at[length] && !strchr("\"\n", at[length])) {
+    length = 1;
+    if (strchr(syntax->quotes, *at)) {
+        while (at[length] && at[length] != *at && at[length] != '\n') {
             length += at[length] == '\\' && at[length + 1] ? 2 : 1;
         }
         *kind = '"';
-        return length + (at[length] == '"');
+        return length + (at[length] == *at);
     }
     if (!is_word_part(*at)) {
         *kind = isspace((unsigned char)*at) ? 0 : (unsigned char)*at;
@@ -68,16 +98,20 @@ static size_t scan(const char *at, uint64_t *kind)
     while (is_word_part(at[length]) || (number && at[length] == '.')) {
         length++;
     }
-    *kind = number ? '0' : word_kind(at, length);
+    bool fixed = language == LANGUAGE_CUDA ? is_fixed_in_cuda(at, length)
+                                           : is_fixed_in_python(at, length, previous);
+    *kind = number ? '0' : word_kind(at, length, fixed);
     return length;
 }
 
-static void read_tokens(const char *at, struct likeness *likeness)
+static void read_tokens(const char *at, enum language language, struct likeness *likeness)
 {
     likeness->tokens = memory_new(strnlen(at, SIMILARITY_MAX_TOKENS) + 1, sizeof *likeness->tokens);
+    uint64_t previous = 0;
     for (int line = 1; *at && likeness->token_count < SIMILARITY_MAX_TOKENS;) {
         uint64_t kind = 0;
-        const char *end = at + scan(at, &kind);
+        const char *end = at + scan(at, language, previous, &kind);
+        previous = kind ?: previous;
         if (kind) {
             likeness->tokens[likeness->token_count++] = (struct source_token){kind, 0, line};
         }
@@ -126,10 +160,11 @@ static void drop_starter(struct likeness *likeness, const struct likeness *start
     likeness->token_count = kept;
 }
 
-void likeness_make(const char *source, const struct likeness *starter, struct likeness *likeness)
+void likeness_make(const char *source, enum language language, const struct likeness *starter,
+                   struct likeness *likeness)
 {
     *likeness = (struct likeness){0};
-    read_tokens(source, likeness);
+    read_tokens(source, language, likeness);
     hash_runs(likeness);
     if (starter) {
         drop_starter(likeness, starter);

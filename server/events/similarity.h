@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/json.h"
+#include "protocol/language.h"
 
 #define SIMILARITY_RUN_TOKENS 20
 #define SIMILARITY_MAX_TOKENS 8192
@@ -23,7 +24,8 @@ struct likeness {
 };
 
 // `starter` may be NULL.
-void likeness_make(const char *source, const struct likeness *starter, struct likeness *likeness);
+void likeness_make(const char *source, enum language language, const struct likeness *starter,
+                   struct likeness *likeness);
 void likeness_free(struct likeness *likeness);
 #define AUTO_LIKENESS CLEANUP(likeness_free)
 

@@ -142,6 +142,22 @@ static void carry_over(struct site *site, const struct board_index *index, int64
     }
 }
 
+// Such a job would hold up its board for good. Cancelled, it is tried again later.
+static bool cancel_jobs_without_judge(struct site *site, struct error *err)
+{
+    AUTO_JSON cJSON *found = cJSON_CreateObject();
+    bool ok = queue_list_site_jobs_by_need(site->db, found, err);
+    const cJSON *job = NULL;
+    cJSON_ArrayForEach (job, json_member(found, "jobs")) {
+        const char *device = json_string_or(job, "device", "");
+        if (ok && dispatch_device_is_up(&site->dispatch, device) &&
+            (json_integer(job, "languages") & ~dispatch_languages(&site->dispatch, device))) {
+            ok = dispatch_cancel(&site->dispatch, json_integer(job, "id"), err);
+        }
+    }
+    return ok;
+}
+
 // Grows with whatever may call for a job: the boards, and the judges that are up.
 static int64_t change_count(const struct site *site)
 {
@@ -169,6 +185,9 @@ void board_scheduler_turn(struct site *site)
         tend(site, index->boards[i], now_ms);
     }
     carry_over(site, index, now_ms);
+    if (!cancel_jobs_without_judge(site, &err)) {
+        log_error("cannot cancel the jobs that no judge can do: %s", err.message);
+    }
     if (changes != change_count(site)) {
         dispatch_queue_changed(&site->dispatch);
     }

@@ -103,6 +103,13 @@ bool request_text(const struct request *request, const char *key, size_t most_by
             error_set(err, ERROR_INVALID, "\"%s\" is longer than %zu bytes", key, most_bytes));
 }
 
+bool request_language(const struct request *request, enum language *language, struct error *err)
+{
+    const char *name = NULL;
+    return request_text(request, "language", KIB, &name, err) &&
+           (!name || language_parse(name, language, err));
+}
+
 bool request_flag(const struct request *request, const char *key, bool *value, struct error *err)
 {
     const cJSON *member = json_member(request->body, key);

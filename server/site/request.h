@@ -3,6 +3,7 @@
 
 #include "db/tokens.h"
 #include "db/users.h"
+#include "protocol/language.h"
 #include "server/http/http.h"
 #include "server/http/limiter.h"
 #include "server/site/site.h"
@@ -76,6 +77,9 @@ MUST_USE bool request_text(const struct request *request, const char *key, size_
 // The same, for true or false.
 MUST_USE bool request_flag(const struct request *request, const char *key, bool *value,
                            struct error *err);
+// The same, for `language`.
+MUST_USE bool request_language(const struct request *request, enum language *language,
+                               struct error *err);
 // The same, for a whole number. A form gives it as a string.
 MUST_USE bool request_number(const struct request *request, const char *key, int64_t least,
                              int64_t most, int64_t *value, struct error *err);

@@ -59,7 +59,7 @@ static char *screen_script(void)
         " SELECT id, id, 'submit', 'entry', 'sum', i FROM n CROSS JOIN entrants;"
         "INSERT INTO submission_texts"
         " SELECT id, '{}', '{}', printf('%%.*c', 4000, 'x') FROM submissions;" NUMBERS
-        "INSERT INTO edit_batches SELECT id, 'sum', i, 0, printf('%%.*c', 200, 'x'), NULL"
+        "INSERT INTO edit_batches SELECT id, 'sum', 'cuda', i, 0, printf('%%.*c', 200, 'x'), NULL"
         " FROM n CROSS JOIN entrants",
         2000, 10, 100);
 }

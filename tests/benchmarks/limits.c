@@ -67,10 +67,10 @@ static const char *const before_candidates[] = {
 
 static const char *const after_candidates[] = {
     "UPDATE candidates SET started_ms = ?1, duration_ms = 14400000",
-    "INSERT INTO drafts SELECT entrant_id, slug, 1, ?1,"
+    "INSERT INTO drafts SELECT entrant_id, slug, 'cuda', 1, ?1,"
     " iif(entrant_id = 2001, " LARGEST_SOURCE ", hex(randomblob(2000)))"
     " FROM candidates, asked WHERE entrant_id = 2001 OR position = 0",
-    UP_TO(72000) "INSERT INTO edit_batches SELECT 2001, slug, i - 72000, ?1,"
+    UP_TO(72000) "INSERT INTO edit_batches SELECT 2001, slug, 'cuda', i - 72000, ?1,"
                  " json_array(json_object('at_ms', ?1, 'from', i, 'to', i, 'text', 'x')), NULL"
                  " FROM n, asked WHERE position = 0",
     UP_TO(999) "INSERT INTO submissions (user_id, entrant_id, kind, purpose, problem, created_ms,"

@@ -13,7 +13,7 @@
 #include "db/users.h"
 #include "tests/server/harness.h"
 
-#define ANY_JOB ((struct queue_room){.unpinned = true})
+#define ANY_JOB ((struct queue_room){0})
 
 static struct error err;
 
@@ -148,8 +148,7 @@ static void site_job_waits_while_there_is_room_only_for_people(NO_STATE)
     struct lease lease;
     AUTO_JOB struct job job = {0};
     assert_ok(queue_add(db, &own, &id, &err) &&
-                  queue_take(db, (struct queue_room){.unpinned = true, .only_people = true}, &lease,
-                             &job, &err),
+                  queue_take(db, (struct queue_room){.only_people = true}, &lease, &job, &err),
               err);
     assert_null(job.source);
     assert_int_equal(take_job(db).submission_id, id);

@@ -49,13 +49,13 @@ static int64_t check_order(struct db *db, const char *device)
 
 static void take(struct db *db, const char *device)
 {
-    AUTO_JSON cJSON *devices = cJSON_CreateStringArray(&device, 1);
+    AUTO_JSON cJSON *pins = cJSON_CreateArray();
+    queue_pins_add(pins, device, LANGUAGE_BIT(LANGUAGE_CUDA), true);
     AUTO_JOB struct job message = {0};
     struct lease lease;
     int64_t wanted = check_order(db, device);
     assert_ok(
-        queue_take(db, (struct queue_room){.devices = devices, .unpinned = true, .now_ms = now_ms},
-                   &lease, &message, &err),
+        queue_take(db, (struct queue_room){.pins = pins, .now_ms = now_ms}, &lease, &message, &err),
         err);
     assert_int_equal(lease.submission_id, wanted);
     jobs[wanted].lease = lease;
@@ -147,7 +147,7 @@ static void people_get_equal_time_however_long_their_jobs(NO_STATE)
     while (now_ms < span_ms) {
         struct lease lease;
         AUTO_JOB struct job job = {0};
-        struct queue_room room = {.unpinned = true, .now_ms = now_ms};
+        struct queue_room room = {.now_ms = now_ms};
         assert_ok(queue_take(db, room, &lease, &job, &err), err);
         int64_t who = lease.user_id;
         now_ms += job_ms[who];

@@ -97,6 +97,23 @@ static void each_model_has_its_queue_and_the_emulator_only_what_suits_it(NO_STAT
     assert_at(get(root, timed), "status", "queued");
 }
 
+static void job_goes_only_to_a_host_that_has_its_language(NO_STATE)
+{
+    start_site(LONG_LEASE_MS);
+    start_host("a", ONE_GPU);
+    host_write("b", "triton", "");
+    start_host("b", ONE_GPU);
+    await_judges(root, "state", "idle idle");
+    const char *triton = "'problem':'vector-add','language':'triton'";
+    await_holder(submit_with(root, triton, "{'hold':true}"), "idle busy");
+    const char *second = submit_with(root, triton, "code");
+    assert_at(await(root, submit(root, "code")), "verdict", "accepted");
+    assert_at(get(root, second), "status", "queued");
+    site_open_gate();
+    await(root, second);
+    assert_string_equal(each(get(root, "/admin/queue"), "judges", "finished"), "1 2");
+}
+
 static void progress_output_and_cancel_cross_the_broker(NO_STATE)
 {
     start_site(LONG_LEASE_MS);
@@ -358,6 +375,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         FLEET_TEST(jobs_wait_for_a_host_and_keep_their_turns),
         FLEET_TEST(each_model_has_its_queue_and_the_emulator_only_what_suits_it),
+        FLEET_TEST(job_goes_only_to_a_host_that_has_its_language),
         FLEET_TEST(progress_output_and_cancel_cross_the_broker),
         FLEET_TEST(job_and_result_pass_the_payload_limit),
         FLEET_TEST(dead_hosts_job_is_delivered_to_another),

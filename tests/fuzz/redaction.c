@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     AUTO_FREE char *name = strndup(text, strcspn(text, "\n"));
     AUTO_REDACTION struct redaction *redaction = redaction_new(name, strchr(name, '@') ? name : "");
     AUTO_JSON cJSON *source = cJSON_CreateString(text);
-    redact_code(redaction, source);
+    redact_code(redaction, bytes % LANGUAGE_COUNT, source);
     check(text, source->valuestring);
 
     AUTO_JSON cJSON *recording = cJSON_Parse("{\"starter\":\"//\",\"truncated\":false}");

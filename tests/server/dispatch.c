@@ -41,7 +41,7 @@ static int64_t leave_a_job_running(struct db *db)
     AUTO_JOB struct job job = {0};
     assert_ok(user_insert(db, &(struct user){.name = "ada"}, &err) &&
                   queue_add(db, &submission, &id, &err) &&
-                  queue_take(db, (struct queue_room){.unpinned = true}, &lease, &job, &err),
+                  queue_take(db, (struct queue_room){0}, &lease, &job, &err),
               err);
     return id;
 }

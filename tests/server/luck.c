@@ -46,12 +46,11 @@ static double measure(struct world *world, const char *source, double drift, cJS
 // Returns the time of the job's first source, or 0 where no job waits.
 static double judge_one(struct world *world)
 {
-    AUTO_JSON cJSON *devices = cJSON_Parse("[\"GPU\"]");
+    AUTO_JSON cJSON *pins = cJSON_CreateArray();
+    queue_pins_add(pins, "GPU", LANGUAGE_BIT(LANGUAGE_CUDA), true);
     AUTO_JOB struct job job = {0};
     struct lease lease;
-    assert_ok(queue_take(world->db, (struct queue_room){.devices = devices, .unpinned = true},
-                         &lease, &job, &err),
-              err);
+    assert_ok(queue_take(world->db, (struct queue_room){.pins = pins}, &lease, &job, &err), err);
     if (!lease.submission_id) {
         return 0;
     }

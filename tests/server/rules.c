@@ -166,7 +166,8 @@ static void disguise_does_not_hide_a_copy_and_the_starter_is_none(NO_STATE)
         "template <int T> struct Tile { float v[T]; };\nwhile (k--) { __syncthreads(); }\n"};
     struct likeness made[ARRAY_COUNT(kernels)];
     for (size_t i = 0; i < ARRAY_COUNT(kernels); i++) {
-        likeness_make(text("%s%s", kernels[i], given), i ? &made[0] : NULL, &made[i]);
+        likeness_make(text("%s%s", kernels[i], given), LANGUAGE_CUDA, i ? &made[0] : NULL,
+                      &made[i]);
     }
     AUTO_JSON cJSON *found = cJSON_CreateObject();
     likeness_add_matches(&made[1], &made[2], found);

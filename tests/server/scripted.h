@@ -17,6 +17,7 @@
 // FOLDER/slots holds its slots: then the gate lets the oldest held job go on. FOLDER/gpus lists the
 // host's GPUs, as JSON strings, and FOLDER/broken-INDEX breaks one of them.
 // FOLDER/toolchain and FOLDER/cost-model hold those, in place of 13.0 and 1.
+// With FOLDER/triton it has that language too, and with FOLDER/triton-INDEX on that GPU alone.
 #pragma once
 
 #include "base/json.h"

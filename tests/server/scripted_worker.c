@@ -9,6 +9,7 @@
 #include "base/json_lines.h"
 #include "base/memory.h"
 #include "catalogue/catalogue.h"
+#include "protocol/language.h"
 #include "tests/server/scripted.h"
 
 static struct buffer pending;
@@ -203,6 +204,11 @@ static bool introduce(int gpu)
     cJSON_AddStringToObject(message, "type", works ? "ready" : "failed");
     json_add_integer(message, "gpus", cJSON_GetArraySize(gpus));
     json_add_integer(message, "cost_model", scripted_number("cost-model", 1));
+    AUTO_FREE char *own_triton = string_format("triton-%d", gpu);
+    bool has_triton = access("triton", F_OK) == 0 || access(own_triton, F_OK) == 0;
+    cJSON_AddItemToObject(
+        message, "languages",
+        languages_to_json(has_triton ? LANGUAGES_ALL : LANGUAGE_BIT(LANGUAGE_CUDA)));
     json_add_integer(message, "slots", scripted_number("slots", 1));
     return json_line_write(STDOUT_FILENO, message, &(struct error){0}) && works;
 }

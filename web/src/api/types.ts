@@ -49,6 +49,8 @@ export interface Session {
     /** The site has a mail server. */
     mail: boolean;
     max_source_bytes: number;
+    /** Those that it can judge. */
+    languages: Language[];
     /** Admins only. */
     draining?: boolean;
     broker?: Broker;
@@ -114,6 +116,7 @@ export type Account = User &
     stored_bytes: number;
     /** Absent where the site's applies. */
     quota_mib?: number;
+    limit_factor: number;
     disabled: boolean;
     submissions: number;
   };
@@ -140,6 +143,7 @@ export interface Judge {
   backend?: Backend;
   device?: string;
   toolchain?: string;
+  languages?: Language[];
   /** Why the emulator was taken. */
   notice?: string;
   /** Why it is down, or its last job failed. Admins only. */
@@ -328,6 +332,7 @@ export interface Placing {
 }
 
 export type Entry = Placing & {
+  language: Language;
   user: string;
   published: boolean;
 };
@@ -471,7 +476,8 @@ export interface UserProfile {
 }
 
 /**
- * Once it has begun, a change to starts_ms, problems, device, scoring or team_size is 409.
+ * Once it has begun, a change to starts_ms, problems, device, languages, scoring or team_size
+ * is 409.
  */
 export interface ContestSettings {
   /** Needed at first. Up to 200 bytes. */
@@ -483,6 +489,10 @@ export interface ContestSettings {
    * named like any other.
    */
   device?: string;
+  /**
+   * Those that entries may be in, which a judge of its device must have. Only cuda by default.
+   */
+  languages?: Language[];
   /** Needed at first: 1 to 26 slugs, in order. */
   problems?: string[];
   /** Up to 50 names of organisers and reviewers, besides its owner. */
@@ -627,6 +637,8 @@ export interface Event {
   title: string;
   description: string;
   device: string;
+  /** Those that it allows. */
+  languages: Language[];
   /** False on the emulator. */
   timed: boolean;
   created_ms: number;
@@ -685,6 +697,7 @@ export interface Cell {
 }
 
 export interface Attempt {
+  language: Language;
   /** Read it whole at /submissions/{id}. */
   id: number;
   entrant: number;
@@ -833,6 +846,8 @@ export interface SideBySide {
   share: number;
   a_source: string;
   b_source: string;
+  a_language: Language;
+  b_language: Language;
   matches: {
     a_first: number;
     a_last: number;
@@ -1337,7 +1352,7 @@ export interface OwnTime {
   host_code: number;
 }
 
-/** Once a candidate has started, a change to problems or device is 409. */
+/** Once a candidate has started, a change to problems, device or languages is 409. */
 export interface ScreenSettings {
   /** Needed at first. Up to 200 bytes. */
   title?: string;
@@ -1348,6 +1363,10 @@ export interface ScreenSettings {
    * named like any other.
    */
   device?: string;
+  /**
+   * Those that entries may be in, which a judge of its device must have. Only cuda by default.
+   */
+  languages?: Language[];
   /** Needed at first: 1 to 26 slugs, in order. */
   problems?: string[];
   /** Up to 50 names of organisers and reviewers, besides its owner. */
@@ -1500,6 +1519,9 @@ export interface Edit {
 
 export interface Recording {
   problem: string;
+  language: Language;
+  /** Those that it has drafts in. */
+  languages: Language[];
   /** The text before the first batch. */
   starter: string;
   /** The record reached its limit. */
@@ -1514,6 +1536,7 @@ export interface Recording {
 
 export interface Draft {
   problem: string;
+  language: Language;
   source: string;
   revision: number;
   synced_ms: number;
@@ -1529,6 +1552,7 @@ export interface Sitting {
   title: string;
   description: string;
   device: string;
+  languages: Language[];
   timed: boolean;
   preview: boolean;
   state: CandidateState;
@@ -1559,6 +1583,8 @@ export interface Sitting {
 export type Kind =
   "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "baseline" | "play";
 
+export type Language = "cuda" | "triton";
+
 export type Stage = "compiling" | "checking" | "timing" | "running";
 
 export interface Options {
@@ -1580,6 +1606,8 @@ export type JobRequest = Options & {
   source: string;
   /** Needed, except for play. */
   problem?: string;
+  /** cuda by default. 400 if no judge has it, and 403 if the event does not allow it. */
+  language?: Language;
   /** submit by default. Only the site makes a compare or a baseline. */
   kind?: Kind;
   /**
@@ -1607,6 +1635,7 @@ export interface SubmissionSummary {
   id: number;
   user: string;
   kind: Kind;
+  language: Language;
   problem?: string;
   status: "queued" | "running" | "done";
   created_ms: number;
