@@ -25,6 +25,7 @@ struct traffic {
 struct line_counts {
     int line; // in the submitted file
     struct traffic traffic[TRAFFIC_KINDS];
+    uint64_t chance_conflicts; // atomics' excess wavefronts that random addresses would also take
     uint64_t instructions;
     uint64_t branches;
     uint64_t divergent_branches;

@@ -6,10 +6,13 @@
 // An access may turn out to lead one of 8 bytes, or of 16.
 #define WIDTHS 2
 #define WIDTH_BYTES(width) (8U << (width))
+// Of 32 random words, the busiest bank seldom holds more.
+#define CHANCE_WAVEFRONTS 5
 
 struct tally {
     struct line_counts counts;
     struct traffic merged[WIDTHS];
+    struct traffic priced; // shared traffic that the meter has priced by rules of its own
     bool absorbed;       // by a wider access
     uint32_t some_bits;  // those set in any of its shared addresses
     uint32_t other_bits; // those clear in any
@@ -75,6 +78,23 @@ VECTORISED static void count_shared(struct watch *watch, size_t pc, struct reque
     request->bytes = bytes;
 }
 
+void watch_wavefronts(struct warp *warp, const struct instruction *in,
+                      const struct request *request, uint32_t lanes)
+{
+    struct watch *watch = warp->grid->watch;
+    if (!lanes || !watch->analysis) {
+        return;
+    }
+    struct tally *tally = &watch->tallies[in - watch->program->code.items];
+    struct traffic traffic = traffic_in_wavefronts(request, lanes);
+    traffic_add(&tally->priced, traffic);
+    // An atomic's address mostly comes from the data, and then no padding helps.
+    if (request->reads && request->writes) {
+        tally->counts.chance_conflicts +=
+            LEAST(traffic.actual, CHANCE_WAVEFRONTS * traffic.ideal) - traffic.ideal;
+    }
+}
+
 VECTORISED static void see_request(struct warp *warp, const struct instruction *in,
                                    struct request *request)
 {
@@ -99,8 +119,12 @@ VECTORISED static void see_request(struct warp *warp, const struct instruction *
     if (watch->meter && !polls_again) {
         caches_see_request(warp, in, request, global, shared);
     }
-    // An atomic's cost is in its contention, which these counts would misstate.
-    if (polls_again || (request->reads && request->writes)) {
+    if (polls_again) {
+        return;
+    }
+    // Lanes that meet at one address contend, which is neither a bank conflict nor a wasted sector.
+    if (request->reads && request->writes) {
+        watch_wavefronts(warp, in, request, shared);
         return;
     }
     size_t pc = in - watch->program->code.items;
@@ -230,6 +254,7 @@ static void counts_add(struct line_counts *sum, const struct line_counts *more)
     for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
         traffic_add(&sum->traffic[kind], more->traffic[kind]);
     }
+    sum->chance_conflicts += more->chance_conflicts;
     sum->instructions += more->instructions;
     sum->branches += more->branches;
     sum->divergent_branches += more->divergent_branches;
@@ -260,12 +285,13 @@ void watch_end(struct watch *watch)
         merge_accesses(watch, width);
     }
     for (size_t pc = 0; pc < watch->program->code.count; pc++) {
-        const struct line_counts *counts = &watch->tallies[pc].counts;
+        struct line_counts *counts = &watch->tallies[pc].counts;
         int line = watch->program->origins.items[pc].line;
         if (watch->meter && !watch->tallies[pc].absorbed) {
             meter_add_instruction(watch->meter, pc, counts->instructions,
                                   counts->traffic[TRAFFIC_SHARED].actual);
         }
+        traffic_add(&counts->traffic[TRAFFIC_SHARED], watch->tallies[pc].priced);
         if (watch->analysis) {
             counts_add(&watch->analysis->total, counts);
         }

@@ -6,6 +6,7 @@
 
 #define SECTOR_BYTES 32
 #define BANKS 32
+#define PIECE_BYTES 16 // of a row, as ldmatrix takes it
 
 // A warp's accesses in one instruction, at generic addresses that may not have been checked yet.
 struct request {
@@ -39,6 +40,9 @@ void watch_transfer(struct warp *warp, const struct instruction *in, uint32_t la
                     const uint64_t *addresses, uint32_t bytes, bool writes);
 // The same for rows of any length that one lane asks for, which the lines' counts leave out.
 void watch_rows(struct warp *warp, const struct instruction *in, unsigned lane, struct rows rows);
+// Adds the request's `lanes`, which are in shared memory, to its line's wavefronts and nothing else.
+void watch_wavefronts(struct warp *warp, const struct instruction *in,
+                      const struct request *request, uint32_t lanes);
 
 // traffic.c. Each takes the request's `lanes` that are in its space, with up to 16 bytes each.
 struct traffic traffic_in_sectors(const struct request *request, uint32_t lanes);

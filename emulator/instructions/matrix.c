@@ -210,6 +210,37 @@ uint32_t matrix_work(const struct instruction *in)
     return p.m * p.n * p.k * (bytes == 8 ? 32 : bytes) / 2;
 }
 
+// ldmatrix takes 16 bytes from each of eight rows at a time.
+static void count_pieces(struct warp *warp, const struct instruction *in, struct rows rows)
+{
+    struct request request = {.bytes = PIECE_BYTES};
+    for (unsigned top = 0; top < rows.count; top += TILE_LINES) {
+        for (unsigned left = 0; left < rows.bytes; left += PIECE_BYTES) {
+            for (unsigned row = 0; row < TILE_LINES; row++) {
+                request.addresses[row] = rows.address + (top + row) * rows.stride + left;
+            }
+            watch_wavefronts(warp, in, &request, (1U << TILE_LINES) - 1);
+        }
+    }
+}
+
+// Each lane moves its own elements, a run at a time where they are neighbours in memory.
+static void count_elements(struct warp *warp, const struct instruction *in,
+                           const struct fragment *f, struct rows rows)
+{
+    unsigned together = f->by_columns == in->count ? f->run : 1;
+    struct request request = {.bytes = together * f->bytes};
+    for (unsigned e = 0; e < f->elements; e += together) {
+        FOR_LANES (lane) {
+            struct cell cell = cell_of_lane(f, cell_of_element(f, e), lane);
+            request.addresses[lane] = rows.address +
+                                      (in->count ? cell.column : cell.row) * rows.stride +
+                                      (in->count ? cell.row : cell.column) * f->bytes;
+        }
+        watch_wavefronts(warp, in, &request, ALL_LANES);
+    }
+}
+
 // wmma.load and wmma.store. The operands are the registers, a generic address and the stride;
 // `mode` is the role, and `count` says if memory holds columns.
 HANDLER(transfer)
@@ -228,10 +259,15 @@ HANDLER(transfer)
     char *lines[MAX_SIDE] = {0};
     for (unsigned i = 0; i < rows.count; i++) {
         lines[i] = access_checked(warp, in, leader, SPACE_GENERIC, address + i * rows.stride,
-                                  rows.bytes, in_pieces ? 16 : f.bytes, stores);
+                                  rows.bytes, in_pieces ? PIECE_BYTES : f.bytes, stores);
     }
     if (warp->grid->watch) {
         watch_rows(warp, in, leader, rows);
+        if (in_pieces) {
+            count_pieces(warp, in, rows);
+        } else if (address >> WINDOW_SHIFT == SPACE_SHARED) {
+            count_elements(warp, in, &f, rows);
+        }
     }
     for (unsigned e = 0; e < f.registers * MOST(4 / f.bytes, 1); e++) {
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): none is empty

@@ -3,7 +3,6 @@
 #include "base/address_space.h"
 #include "emulator/meter/meter.h"
 
-#define PIECE_BYTES 16
 #define TILE_ROWS 8
 
 static void reach_l2(struct meter *meter, struct sector_history *history, bool writes)

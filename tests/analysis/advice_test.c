@@ -92,6 +92,40 @@ static void tuned_solutions_get_no_advice(void **state)
     }
 }
 
+// The figures are Nsight Compute's, in nsight/recorded.tsv.
+static void wmma_transfers_count_as_bank_conflicts(void **state)
+{
+    AUTO_FREE char *source = fixture_read("test-held-out/gemm-fp16.wmma.cu");
+    AUTO_JSON cJSON *sizes = cJSON_Parse("{\"M\": 256, \"N\": 256, \"K\": 128}");
+    AUTO_JSON cJSON *result = fixture_judge(
+        *state, "gemm-fp16", source,
+        (struct job){.kind = JOB_ANALYSE, .bundled = true, .skips_cost = true, .sizes = sizes},
+        NULL);
+    const cJSON *total = json_member(json_member(result, "analysis"), "total");
+    assert_int_equal(json_number_or(json_member(total, "shared"), "wavefronts", 0), 92160);
+    assert_int_equal(json_number_or(json_member(total, "shared"), "ideal", 0), 36864);
+}
+
+static void shared_atomics_in_one_bank_get_advice(void **state)
+{
+    const char *source =
+        "__global__ void add(const float *input, float *output, int N) {\n"
+        "    __shared__ float sums[32][32];\n"
+        "    int t = threadIdx.x, i = blockIdx.x * 256 + t;\n"
+        "    for (int j = t; j < 1024; j += 256) sums[j / 32][j % 32] = 0;\n"
+        "    __syncthreads();\n"
+        "    if (i < N) atomicAdd(&sums[t % 32][0], input[i]);\n"
+        "    __syncthreads();\n"
+        "    if (t < 32) atomicAdd(output, sums[t][0]);\n"
+        "}\n"
+        "extern \"C\" void solve(const float *input, float *output, int N) {\n"
+        "    cudaMemset(output, 0, 4);\n"
+        "    add<<<(N + 255) / 256, 256>>>(input, output, N);\n"
+        "}\n";
+    AUTO_JSON cJSON *result = analyse(state, "sum", source, "accepted");
+    assert_advice(result, source, "bank_conflicts", "atomicAdd(&sums", "32 times");
+}
+
 // ptxas joins this kernel's 256 loads into 64. The figures are Nsight Compute's, from an H200.
 static void counts_allow_for_merged_loads(void **state)
 {
@@ -144,6 +178,8 @@ int main(void)
         cmocka_unit_test(a_missing_barrier_is_named_the_same_way_each_time),
         cmocka_unit_test(a_hazard_leaves_the_verdict_alone),
         cmocka_unit_test(tuned_solutions_get_no_advice),
+        cmocka_unit_test(wmma_transfers_count_as_bank_conflicts),
+        cmocka_unit_test(shared_atomics_in_one_bank_get_advice),
         cmocka_unit_test(counts_allow_for_merged_loads),
         cmocka_unit_test(advice_stops_at_the_three_worst),
         cmocka_unit_test(every_problem_has_a_case_to_analyse),

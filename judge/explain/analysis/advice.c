@@ -26,7 +26,8 @@ static double share_of(const struct analysis *analysis, const struct line_counts
         all += (double)total->traffic[i].actual;
     }
     struct traffic own = counts->traffic[kind];
-    return ((double)own.actual - (double)own.ideal) / fmax(all, 1);
+    double chance = kind == TRAFFIC_SHARED ? (double)counts->chance_conflicts : 0;
+    return ((double)own.actual - (double)own.ideal - chance) / fmax(all, 1);
 }
 
 double advice_heat(const struct analysis *analysis, const struct line_counts *counts)
