@@ -13,9 +13,9 @@ struct tally {
     struct line_counts counts;
     struct traffic merged[WIDTHS];
     struct traffic priced; // shared traffic that the meter has priced by rules of its own
-    bool absorbed;       // by a wider access
-    uint32_t some_bits;  // those set in any of its shared addresses
-    uint32_t other_bits; // those clear in any
+    bool absorbed;         // by a wider access
+    uint32_t some_bits;    // those set in any of its shared addresses
+    uint32_t other_bits;   // those clear in any
 };
 
 struct watch {

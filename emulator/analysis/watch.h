@@ -40,7 +40,8 @@ void watch_transfer(struct warp *warp, const struct instruction *in, uint32_t la
                     const uint64_t *addresses, uint32_t bytes, bool writes);
 // The same for rows of any length that one lane asks for, which the lines' counts leave out.
 void watch_rows(struct warp *warp, const struct instruction *in, unsigned lane, struct rows rows);
-// Adds the request's `lanes`, which are in shared memory, to its line's wavefronts and nothing else.
+// Adds the request's `lanes`, which are in shared memory, to its line's wavefronts and nothing
+// else.
 void watch_wavefronts(struct warp *warp, const struct instruction *in,
                       const struct request *request, uint32_t lanes);
 

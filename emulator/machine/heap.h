@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "emulator/list.h"
+#include "base/list.h"
 
 #define HEAP_SIZE_CLASSES 24
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/list.h"
 #include "emulator/emulator.h"
-#include "emulator/list.h"
 #include "emulator/machine/heap.h"
 #include "emulator/ptx/names.h"
 #include "emulator/ptx/types.h"

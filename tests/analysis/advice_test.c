@@ -108,20 +108,19 @@ static void wmma_transfers_count_as_bank_conflicts(void **state)
 
 static void shared_atomics_in_one_bank_get_advice(void **state)
 {
-    const char *source =
-        "__global__ void add(const float *input, float *output, int N) {\n"
-        "    __shared__ float sums[32][32];\n"
-        "    int t = threadIdx.x, i = blockIdx.x * 256 + t;\n"
-        "    for (int j = t; j < 1024; j += 256) sums[j / 32][j % 32] = 0;\n"
-        "    __syncthreads();\n"
-        "    if (i < N) atomicAdd(&sums[t % 32][0], input[i]);\n"
-        "    __syncthreads();\n"
-        "    if (t < 32) atomicAdd(output, sums[t][0]);\n"
-        "}\n"
-        "extern \"C\" void solve(const float *input, float *output, int N) {\n"
-        "    cudaMemset(output, 0, 4);\n"
-        "    add<<<(N + 255) / 256, 256>>>(input, output, N);\n"
-        "}\n";
+    const char *source = "__global__ void add(const float *input, float *output, int N) {\n"
+                         "    __shared__ float sums[32][32];\n"
+                         "    int t = threadIdx.x, i = blockIdx.x * 256 + t;\n"
+                         "    for (int j = t; j < 1024; j += 256) sums[j / 32][j % 32] = 0;\n"
+                         "    __syncthreads();\n"
+                         "    if (i < N) atomicAdd(&sums[t % 32][0], input[i]);\n"
+                         "    __syncthreads();\n"
+                         "    if (t < 32) atomicAdd(output, sums[t][0]);\n"
+                         "}\n"
+                         "extern \"C\" void solve(const float *input, float *output, int N) {\n"
+                         "    cudaMemset(output, 0, 4);\n"
+                         "    add<<<(N + 255) / 256, 256>>>(input, output, N);\n"
+                         "}\n";
     AUTO_JSON cJSON *result = analyse(state, "sum", source, "accepted");
     assert_advice(result, source, "bank_conflicts", "atomicAdd(&sums", "32 times");
 }

@@ -54,6 +54,11 @@ static void host_shares_variables_memory_and_streams(void **state)
     assert_prints(*state, "host", "0 failures\n", NULL);
 }
 
+static void graphs_are_built_node_by_node(void **state)
+{
+    assert_prints(*state, "graphs", "0 failures\n", NULL);
+}
+
 static void mapping_registered_memory_is_refused_with_the_remedy(void **state)
 {
     AUTO_JSON cJSON *result = fixture_judge(*state, NULL,
@@ -130,6 +135,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest any[] = {
         cmocka_unit_test(relay_answers_as_the_real_runtime_does),
         cmocka_unit_test(host_shares_variables_memory_and_streams),
+        cmocka_unit_test(graphs_are_built_node_by_node),
         cmocka_unit_test(mapping_registered_memory_is_refused_with_the_remedy),
         cmocka_unit_test(textures_sample_on_a_gpu_and_are_named_elsewhere),
         cmocka_unit_test(tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere),

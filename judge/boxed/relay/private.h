@@ -1,5 +1,5 @@
 // The runtime's entry points that its public header does not declare: those that nvcc's generated
-// code calls (crt/host_runtime.h, crt/device_functions.h), and two that a problem's entry calls.
+// code calls (crt/host_runtime.h, crt/device_functions.h), and those that a problem's entry calls.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -34,4 +34,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
 // The parts of cudaDeviceProp that are not attributes. That struct differs between toolkits, so the
 // entry fills it, being compiled with the submission.
 cudaError_t warpjudge_device_identity(int device, char name[256], void *uuid, size_t *memory_bytes);
+// The entry also stands in for the functions whose parameters differ.
 cudaError_t warpjudge_prefetch(const void *memory);
+cudaError_t warpjudge_graph_add_edges(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                      const cudaGraphNode_t *to, size_t count);

@@ -1,173 +1,253 @@
-// Stream capture. A graph is the list of requests that were made while capturing, and launching it
-// sends them again. A timed round already hides the cost of each launch, so nothing is lost.
-#include <cuda_runtime_api.h>
+// Graphs. Launching one issues its nodes on the stream, one after another. Among the orders that
+// its edges allow, later nodes go first, so that a missing edge gives a wrong answer every time.
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
+#include "base/list.h"
+#include "judge/boxed/relay/graph.h"
+#include "judge/boxed/relay/private.h"
 #include "judge/boxed/relay/relay.h"
 
-#define GRAPH_MAX_HANDLES 256
-
-struct node {
-    struct relay_request request;
-    void *payload;
-    cudaHostFn_t function; // where set, it is called on the request's stream, with the payload
+struct work {
+    enum cudaGraphNodeType type;
+    union {
+        struct capture *capture; // a kernel, or all that a stream captured
+        struct cudaMemcpy3DParms copy;
+        struct cudaMemsetParams fill;
+        struct cudaHostNodeParams host;
+        cudaGraphExec_t child;
+    };
+    cudaGraphNode_t node;
 };
 
-// The program's streams or events that a capture has met, and the graph's own in their place.
-struct handles {
-    uint64_t theirs[GRAPH_MAX_HANDLES];
-    uint64_t own[GRAPH_MAX_HANDLES];
-    size_t count;
+struct CUgraphNode_st {
+    struct work work;
+    cudaGraph_t graph;
+    LIST(cudaGraphNode_t) dependents;
+    size_t dependencies;
+    size_t awaited; // of those, while the graph is being ordered
 };
 
-// An executable graph is a copy, which shares the nodes. Both last until the call of solve ends.
 struct CUgraph_st {
-    struct node *nodes;
-    size_t node_count;
-    struct handles streams; // the first is the origin
-    struct handles events;
+    LIST(cudaGraphNode_t) nodes;
+    struct capture *capture; // that of its first node, if a stream's capture made it
 };
 
-static _Thread_local struct CUgraph_st *capturing;
+struct CUgraphExec_st {
+    LIST(struct work) order;
+};
 
-// Its index, or the count.
-static size_t find(const struct handles *handles, uint64_t handle)
+static cudaError_t require(bool valid)
 {
-    size_t index = 0;
-    while (index < handles->count && handles->theirs[index] != handle) {
-        index++;
-    }
-    return index;
+    return relay_result(valid ? cudaSuccess : cudaErrorInvalidValue);
 }
 
-static bool holds(const struct handles *handles, uint64_t handle)
+static bool belongs(cudaGraphNode_t node, cudaGraph_t graph)
 {
-    return find(handles, handle) < handles->count;
+    return node && node->graph == graph;
 }
 
-static cudaError_t add(struct handles *handles, uint64_t handle)
+static void add_edge(cudaGraphNode_t from, cudaGraphNode_t to)
 {
-    if (holds(handles, handle)) {
-        return cudaSuccess;
+    LIST_ADD(from->dependents, to);
+    to->dependencies++;
+}
+
+static cudaError_t add_node(cudaGraphNode_t *added, cudaGraph_t graph,
+                            const cudaGraphNode_t *dependencies, size_t count, struct work work)
+{
+    bool valid = added && graph && (dependencies || !count);
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = belongs(dependencies[i], graph);
     }
-    if (handles->count == GRAPH_MAX_HANDLES) {
-        return relay_refuse("a captured graph with more than 256 streams or events");
+    if (!valid) {
+        return require(false);
     }
-    handles->theirs[handles->count++] = handle;
+    work.node = memory_new(1, sizeof(struct CUgraphNode_st));
+    *work.node = (struct CUgraphNode_st){.work = work, .graph = graph};
+    for (size_t i = 0; i < count; i++) {
+        add_edge(dependencies[i], work.node);
+    }
+    LIST_ADD(graph->nodes, work.node);
+    *added = work.node; // only now, since it may be one of the dependencies
     return cudaSuccess;
 }
 
-static struct node *add_node(void)
+cudaError_t cudaGraphCreate(cudaGraph_t *pGraph, unsigned int flags)
 {
-    capturing->nodes =
-        memory_resize(capturing->nodes, capturing->node_count + 1, sizeof(struct node));
-    return &capturing->nodes[capturing->node_count++];
-}
-
-static cudaError_t keep(const struct relay_request *request, const void *payload)
-{
-    struct node *node = add_node();
-    *node = (struct node){*request, memory_new(request->payload_bytes, 1), NULL};
-    if (payload) {
-        memcpy(node->payload, payload, request->payload_bytes);
+    if (!pGraph || flags) {
+        return require(false);
     }
+    *pGraph = memory_new(1, sizeof(struct CUgraph_st));
     return cudaSuccess;
 }
 
-bool relay_capture(const struct relay_request *request, const void *payload, cudaError_t *status)
+cudaGraph_t graph_of_capture(struct capture *capture)
 {
-    if (!capturing) {
-        return false;
-    }
-    // A stream that waits for a captured event joins the capture.
-    if (request->call == RELAY_STREAM_WAIT && holds(&capturing->events, request->events[0])) {
-        *status = add(&capturing->streams, request->stream) ?: keep(request, NULL);
-        return true;
-    }
-    if (!holds(&capturing->streams, request->stream) || request->call == RELAY_STREAM_DESCRIBE) {
-        return false;
-    }
-    switch (request->call) {
-    case RELAY_LAUNCH:
-    case RELAY_COPY:
-    case RELAY_FILL:
-        *status = keep(request, payload);
-        break;
-    case RELAY_EVENT_RECORD:
-        *status = add(&capturing->events, request->events[0]) ?: keep(request, NULL);
-        break;
-    case RELAY_FREE:
-        // Each launch of the graph uses the memory again.
-        *status = cudaSuccess;
-        break;
-    case RELAY_UPLOAD:
-    case RELAY_DOWNLOAD:
-        *status = relay_refuse("captured copies of pageable memory; use cudaMallocHost");
-        break;
-    default:
-        *status = cudaErrorStreamCaptureUnsupported;
-    }
-    return true;
+    cudaGraph_t graph = memory_new(1, sizeof *graph);
+    cudaGraphNode_t node = NULL;
+    add_node(&node, graph, NULL, 0,
+             (struct work){.type = cudaGraphNodeTypeKernel, .capture = capture});
+    graph->capture = capture;
+    return graph;
 }
 
-bool relay_capture_function(cudaStream_t stream, cudaHostFn_t function, void *data)
+static cudaError_t set_kernel(struct work *work, const struct cudaKernelNodeParams *launch)
 {
-    if (!capturing || !holds(&capturing->streams, (uintptr_t)stream)) {
-        return false;
+    if (!launch || work->type != cudaGraphNodeTypeKernel) {
+        return require(false);
     }
-    *add_node() = (struct node){{.stream = (uintptr_t)stream}, data, function};
-    return true;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-{
-    (void)mode;
-    if (stream == NULL || stream == cudaStreamLegacy) {
-        return relay_result(cudaErrorStreamCaptureUnsupported);
+    if (launch->extra) {
+        return relay_refuse("a kernel node's `extra`; use kernelParams");
     }
-    if (capturing) {
-        return relay_refuse("two captures at once on one thread");
-    }
-    capturing = memory_new(1, sizeof *capturing);
-    return add(&capturing->streams, (uintptr_t)stream);
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
-{
-    *pCaptureStatus = capturing && holds(&capturing->streams, (uintptr_t)stream)
-                          ? cudaStreamCaptureStatusActive
-                          : cudaStreamCaptureStatusNone;
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
-{
-    if (!capturing || capturing->streams.theirs[0] != (uintptr_t)stream) {
-        return relay_result(capturing ? cudaErrorStreamCaptureUnmatched : cudaErrorIllegalState);
-    }
-    struct CUgraph_st *graph = *pGraph = TAKE(capturing);
-    cudaError_t status = cudaSuccess;
-    for (size_t i = 1; i < graph->streams.count && !status; i++) {
-        status = cudaStreamCreateWithFlags((cudaStream_t *)&graph->streams.own[i],
-                                           cudaStreamNonBlocking);
-    }
-    for (size_t i = 0; i < graph->events.count && !status; i++) {
-        status =
-            cudaEventCreateWithFlags((cudaEvent_t *)&graph->events.own[i], cudaEventDisableTiming);
-    }
+    struct capture *capture = NULL;
+    cudaError_t status = capture_launch(launch, &capture);
+    work->capture = status ? work->capture : capture;
     return status;
+}
+
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                   const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                   const struct cudaKernelNodeParams *pNodeParams)
+{
+    struct work work = {.type = cudaGraphNodeTypeKernel};
+    return set_kernel(&work, pNodeParams)
+               ?: add_node(pGraphNode, graph, pDependencies, numDependencies, work);
+}
+
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+                                         const struct cudaKernelNodeParams *pNodeParams)
+{
+    return node ? set_kernel(&node->work, pNodeParams) : require(false);
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
+                                             const struct cudaKernelNodeParams *pNodeParams)
+{
+    for (size_t i = 0; hGraphExec && i < hGraphExec->order.count; i++) {
+        if (hGraphExec->order.items[i].node == node) {
+            return set_kernel(&hGraphExec->order.items[i], pNodeParams);
+        }
+    }
+    return require(false);
+}
+
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                   const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                   const struct cudaMemcpy3DParms *pCopyParams)
+{
+    if (!pCopyParams) {
+        return require(false);
+    }
+    struct work work = {.type = cudaGraphNodeTypeMemcpy, .copy = *pCopyParams};
+    return add_node(pGraphNode, graph, pDependencies, numDependencies, work);
+}
+
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                     const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                     void *dst, const void *src, size_t count,
+                                     enum cudaMemcpyKind kind)
+{
+    struct cudaMemcpy3DParms copy = {.srcPtr = {(void *)src, count, count, 1},
+                                     .dstPtr = {dst, count, count, 1},
+                                     .extent = {count, 1, 1},
+                                     .kind = kind};
+    return cudaGraphAddMemcpyNode(pGraphNode, graph, pDependencies, numDependencies, &copy);
+}
+
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                   const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                   const struct cudaMemsetParams *pMemsetParams)
+{
+    unsigned bytes = pMemsetParams ? pMemsetParams->elementSize : 0;
+    if (bytes != 1 && bytes != 2 && bytes != 4) {
+        return require(false);
+    }
+    struct work work = {.type = cudaGraphNodeTypeMemset, .fill = *pMemsetParams};
+    return add_node(pGraphNode, graph, pDependencies, numDependencies, work);
+}
+
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                 const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                 const struct cudaHostNodeParams *pNodeParams)
+{
+    if (!pNodeParams || !pNodeParams->fn) {
+        return require(false);
+    }
+    struct work work = {.type = cudaGraphNodeTypeHost, .host = *pNodeParams};
+    return add_node(pGraphNode, graph, pDependencies, numDependencies, work);
+}
+
+cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                  const cudaGraphNode_t *pDependencies, size_t numDependencies)
+{
+    return add_node(pGraphNode, graph, pDependencies, numDependencies,
+                    (struct work){.type = cudaGraphNodeTypeEmpty});
+}
+
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                       const cudaGraphNode_t *pDependencies, size_t numDependencies,
+                                       cudaGraph_t childGraph)
+{
+    struct work work = {.type = cudaGraphNodeTypeGraph};
+    return cudaGraphInstantiate(&work.child, childGraph, 0)
+               ?: add_node(pGraphNode, graph, pDependencies, numDependencies, work);
+}
+
+cudaError_t warpjudge_graph_add_edges(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                      const cudaGraphNode_t *to, size_t count)
+{
+    bool valid = graph && ((from && to) || !count);
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = belongs(from[i], graph) && belongs(to[i], graph) && from[i] != to[i];
+    }
+    for (size_t i = 0; valid && i < count; i++) {
+        add_edge(from[i], to[i]);
+    }
+    return require(valid);
+}
+
+// Fails if the edges form a cycle.
+static cudaError_t put_in_order(cudaGraph_t graph, cudaGraphExec_t executable)
+{
+    AUTO_FREE cudaGraphNode_t *ready = memory_new(graph->nodes.count, sizeof(cudaGraphNode_t));
+    size_t count = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cudaGraphNode_t node = graph->nodes.items[i];
+        node->awaited = node->dependencies;
+        if (!node->awaited) {
+            ready[count++] = node;
+        }
+    }
+    struct CUgraphExec_st ordered = {0};
+    while (count) {
+        cudaGraphNode_t node = ready[--count];
+        LIST_ADD(ordered.order, node->work);
+        for (size_t i = 0; i < node->dependents.count; i++) {
+            if (!--node->dependents.items[i]->awaited) {
+                ready[count++] = node->dependents.items[i];
+            }
+        }
+    }
+    if (ordered.order.count < graph->nodes.count) {
+        free(ordered.order.items);
+        return require(false);
+    }
+    free(executable->order.items);
+    *executable = ordered;
+    return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
                                  unsigned long long flags)
 {
-    struct CUgraph_st *executable = memory_new(1, sizeof *executable);
-    *pGraphExec = (cudaGraphExec_t)(graph ? memcpy(executable, graph, sizeof *graph) : executable);
-    return flags & cudaGraphInstantiateFlagDeviceLaunch
-               ? relay_refuse("graphs launched from the device")
-               : relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+    if (flags & cudaGraphInstantiateFlagDeviceLaunch) {
+        return relay_refuse("graphs launched from the device");
+    }
+    if (!pGraphExec || !graph) {
+        return require(false);
+    }
+    *pGraphExec = memory_new(1, sizeof(struct CUgraphExec_st));
+    return put_in_order(graph, *pGraphExec);
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
@@ -176,69 +256,105 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph
     return cudaGraphInstantiate(pGraphExec, graph, flags);
 }
 
-static bool uses_event(const struct relay_request *request)
-{
-    return request->call == RELAY_EVENT_RECORD || request->call == RELAY_STREAM_WAIT;
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
-{
-    const struct CUgraph_st *graph = (const struct CUgraph_st *)graphExec;
-    cudaError_t status = relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
-    for (size_t i = 0; graph && !status && i < graph->node_count; i++) {
-        const struct node *node = &graph->nodes[i];
-        struct relay_request request = node->request;
-        size_t branch = find(&graph->streams, request.stream);
-        request.stream = branch ? graph->streams.own[branch] : (uintptr_t)stream;
-        if (uses_event(&request)) {
-            request.events[0] = graph->events.own[find(&graph->events, request.events[0])];
-        }
-        status =
-            node->function
-                ? cudaLaunchHostFunc((cudaStream_t)request.stream, node->function, node->payload)
-                : relay_send(request, &(struct relay_exchange){.payload = node->payload});
-    }
-    return status;
-}
-
 // Any graph may take another's place, whatever its shape.
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
                                 cudaGraphExecUpdateResultInfo *resultInfo)
 {
     if (!hGraphExec || !hGraph || !resultInfo) {
-        return relay_result(cudaErrorInvalidValue);
+        return require(false);
     }
-    *(struct CUgraph_st *)hGraphExec = *hGraph;
-    *resultInfo = (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateSuccess};
+    cudaError_t status = put_in_order(hGraph, hGraphExec);
+    *resultInfo = (cudaGraphExecUpdateResultInfo){.result = status ? cudaGraphExecUpdateError
+                                                                   : cudaGraphExecUpdateSuccess};
+    return status;
+}
+
+// A fill repeats one byte, so an element whose bytes differ takes a fill for each.
+static cudaError_t fill_elements(struct cudaMemsetParams fill, cudaStream_t stream)
+{
+    size_t bytes = fill.elementSize;
+    size_t row_bytes = fill.width * bytes;
+    uint32_t differences = fill.value ^ (uint8_t)fill.value * 0x01010101U;
+    if (!(differences << (32 - 8 * bytes))) {
+        return cudaMemset2DAsync(fill.dst, fill.height > 1 ? fill.pitch : row_bytes,
+                                 (int)fill.value, row_bytes, fill.height, stream);
+    }
+    cudaError_t status = cudaSuccess;
+    for (size_t i = 0; i < fill.height * bytes && !status; i++) {
+        status = cudaMemset2DAsync((char *)fill.dst + i / bytes * fill.pitch + i % bytes, bytes,
+                                   (int)(fill.value >> i % bytes * 8), 1, fill.width, stream);
+    }
+    return status;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a child graph is a copy, so none holds itself
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
+{
+    cudaError_t status = require(graphExec);
+    for (size_t i = 0; graphExec && !status && i < graphExec->order.count; i++) {
+        const struct work *work = &graphExec->order.items[i];
+        switch (work->type) {
+        case cudaGraphNodeTypeKernel:
+            status = capture_replay(work->capture, stream);
+            break;
+        case cudaGraphNodeTypeMemcpy:
+            status = cudaMemcpy3DAsync(&work->copy, stream);
+            break;
+        case cudaGraphNodeTypeMemset:
+            status = fill_elements(work->fill, stream);
+            break;
+        case cudaGraphNodeTypeHost:
+            status = cudaLaunchHostFunc(stream, work->host.fn, work->host.userData);
+            break;
+        case cudaGraphNodeTypeGraph:
+            status = cudaGraphLaunch(work->child, stream);
+            break;
+        default:
+            break;
+        }
+    }
+    return status;
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes)
+{
+    if (!graph || !numNodes) {
+        return require(false);
+    }
+    if (nodes && graph->capture) {
+        return relay_refuse("handles to a captured graph's nodes");
+    }
+    size_t count = graph->nodes.count;
+    for (size_t i = 0; nodes && i < *numNodes; i++) {
+        nodes[i] = i < count ? graph->nodes.items[i] : NULL;
+    }
+    if (!nodes || *numNodes > count) {
+        *numNodes = graph->capture ? count - 1 + capture_count_nodes(graph->capture) : count;
+    }
     return cudaSuccess;
 }
 
-// Events are the graph's edges, and no nodes.
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes)
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *pType)
 {
-    if (nodes) {
-        return relay_refuse("handles to a graph's nodes");
+    if (node && pType) {
+        *pType = node->work.type;
     }
-    *numNodes = 0;
-    for (size_t i = 0; graph && i < graph->node_count; i++) {
-        *numNodes += !uses_event(&graph->nodes[i].request);
-    }
-    return relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+    return require(node && pType);
 }
 
 // A launch has nothing to prepare.
 cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream)
 {
     (void)stream;
-    return relay_result(graphExec ? cudaSuccess : cudaErrorInvalidValue);
+    return require(graphExec);
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
-    return relay_result(graph ? cudaSuccess : cudaErrorInvalidValue);
+    return require(graph);
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
 {
-    return cudaGraphDestroy((cudaGraph_t)graphExec);
+    return require(graphExec);
 }

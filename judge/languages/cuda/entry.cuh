@@ -6,6 +6,8 @@
 
 extern "C" cudaError_t warpjudge_device_identity(int, char *, void *, size_t *);
 extern "C" cudaError_t warpjudge_prefetch(const void *);
+extern "C" cudaError_t warpjudge_graph_add_edges(cudaGraph_t, const cudaGraphNode_t *,
+                                                 const cudaGraphNode_t *, size_t);
 
 #undef warpSize
 #undef maxThreadsPerBlock
@@ -92,6 +94,18 @@ extern "C" cudaError_t cudaMemAdvise(const void *warpjudge_to, size_t, cudaMemor
 #endif
 {
     return warpjudge_prefetch(warpjudge_to);
+}
+
+extern "C" cudaError_t cudaGraphAddDependencies(cudaGraph_t warpjudge_graph,
+                                                const cudaGraphNode_t *warpjudge_from,
+                                                const cudaGraphNode_t *warpjudge_to,
+#if CUDART_VERSION >= 13000
+                                                const cudaGraphEdgeData *,
+#endif
+                                                size_t warpjudge_count)
+{
+    return warpjudge_graph_add_edges(warpjudge_graph, warpjudge_from, warpjudge_to,
+                                     warpjudge_count);
 }
 
 // The headers define a device function of this name.
