@@ -14,22 +14,22 @@
 
 #define PROBE_PROBLEM "vector-add"
 
-struct examination {
+struct checkup {
     const char *device;
     cJSON *findings; // of {check, status, detail}
     bool quiet;
     struct judge *judge;
 };
 
-static void record(struct examination *examination, const char *check, const char *status,
+static void record(struct checkup *checkup, const char *check, const char *status,
                    const char *detail)
 {
     cJSON *finding = cJSON_CreateObject();
     cJSON_AddStringToObject(finding, "check", check);
     cJSON_AddStringToObject(finding, "status", status);
     json_add_text(finding, "detail", detail);
-    cJSON_AddItemToArray(examination->findings, finding);
-    if (!examination->quiet) {
+    cJSON_AddItemToArray(checkup->findings, finding);
+    if (!checkup->quiet) {
         printf("%-7s %-10s %s\n", status, check, detail);
         fflush(stdout);
     }
@@ -37,9 +37,9 @@ static void record(struct examination *examination, const char *check, const cha
 
 // Each check leaves in `found` what it found, or why it failed.
 
-static bool check_sandbox(struct examination *examination, struct error *found)
+static bool check_sandbox(struct checkup *checkup, struct error *found)
 {
-    (void)examination;
+    (void)checkup;
     struct sandbox_choice choice;
     if (!sandbox_choose(&choice, found)) {
         return false;
@@ -75,10 +75,10 @@ static struct target choose_target(const char *device)
     return target;
 }
 
-static bool check_toolchain(struct examination *examination, struct error *found)
+static bool check_toolchain(struct checkup *checkup, struct error *found)
 {
     struct toolchain toolchain;
-    struct target target = choose_target(examination->device);
+    struct target target = choose_target(checkup->device);
     if (!toolchain_find(&target, &toolchain, found)) {
         return false;
     }
@@ -103,9 +103,9 @@ static bool check_toolchain(struct examination *examination, struct error *found
     return true;
 }
 
-static bool check_limits(struct examination *examination, struct error *found)
+static bool check_limits(struct checkup *checkup, struct error *found)
 {
-    (void)examination;
+    (void)checkup;
     const char *cgroup;
     if (sandbox_find_cgroup(&cgroup, found)) {
         error_format(found, ERROR_NONE, "for each process, and for each box in %s", cgroup);
@@ -115,18 +115,16 @@ static bool check_limits(struct examination *examination, struct error *found)
     return true;
 }
 
-static bool check_device(struct examination *examination, struct error *found)
+static bool check_device(struct checkup *checkup, struct error *found)
 {
-    if (!judge_open(&(struct judge_settings){.device = examination->device}, &examination->judge,
-                    found)) {
+    if (!judge_open(&(struct judge_settings){.device = checkup->device}, &checkup->judge, found)) {
         return false;
     }
-    error_format(found, ERROR_NONE, "%s",
-                 examination->judge->notice ?: examination->judge->device.name);
+    error_format(found, ERROR_NONE, "%s", checkup->judge->notice ?: checkup->judge->device.name);
     return true;
 }
 
-static bool run_sample(struct examination *examination, struct job job, struct result *result,
+static bool run_sample(struct checkup *checkup, struct job job, struct result *result,
                        struct error *err)
 {
     AUTO_PROBLEM struct problem *problem = NULL;
@@ -141,14 +139,14 @@ static bool run_sample(struct examination *examination, struct job job, struct r
     job.problem = problem;
     job.source = source.data;
     job.source_bytes = source.bytes;
-    *result = judge_run(examination->judge, &job, NULL);
+    *result = judge_run(checkup->judge, &job, NULL);
     return true;
 }
 
-static bool check_kernel(struct examination *examination, struct error *found)
+static bool check_kernel(struct checkup *checkup, struct error *found)
 {
     AUTO_RESULT struct result result = {0};
-    if (!run_sample(examination, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
+    if (!run_sample(checkup, (struct job){.kind = JOB_SUBMIT}, &result, found)) {
         return false;
     }
     error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", result.message);
@@ -169,34 +167,34 @@ static const char *find_trouble(const struct result *result)
 }
 
 // A site can do without these, so a failure is only advice.
-static void try_tool(struct examination *examination, enum job_kind kind, const char *success)
+static void try_tool(struct checkup *checkup, enum job_kind kind, const char *success)
 {
     const char *name = job_kind_traits(kind)->name;
     AUTO_JSON cJSON *sizes = cJSON_Parse("{\"N\": 1000}");
     AUTO_RESULT struct result result = {0};
     struct error err;
-    if (!run_sample(examination, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
-        record(examination, name, "advice", err.message);
+    if (!run_sample(checkup, (struct job){.kind = kind, .sizes = sizes}, &result, &err)) {
+        record(checkup, name, "advice", err.message);
         return;
     }
     const char *trouble = find_trouble(&result);
-    record(examination, name, trouble ? "advice" : "ok", trouble ?: success);
+    record(checkup, name, trouble ? "advice" : "ok", trouble ?: success);
 }
 
 // WSL2 gets the emulator where its GPU cannot judge.
-static void explain_unused_gpu(struct examination *examination)
+static void explain_unused_gpu(struct checkup *checkup)
 {
     AUTO_JUDGE struct judge *judge = NULL;
     struct error why;
-    if (examination->judge->notice && driver_is_windows() &&
+    if (checkup->judge->notice && driver_is_windows() &&
         !judge_open(&(struct judge_settings){.device = "cuda"}, &judge, &why)) {
-        record(examination, "gpu", "advice", why.message);
+        record(checkup, "gpu", "advice", why.message);
     }
 }
 
 static const struct {
     const char *name;
-    bool (*run)(struct examination *examination, struct error *found);
+    bool (*run)(struct checkup *checkup, struct error *found);
 } checks[] = {
     {"sandbox", check_sandbox}, {"toolchain", check_toolchain}, {"limits", check_limits},
     {"device", check_device},   {"kernel", check_kernel},
@@ -206,29 +204,29 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
 {
     (void)err;
     AUTO_JSON cJSON *findings = cJSON_CreateArray();
-    struct examination examination = {.device = invocation_value(invocation, "device", "auto"),
-                                      .findings = findings,
-                                      .quiet = invocation_has(invocation, "json")};
+    struct checkup checkup = {.device = invocation_value(invocation, "device", "auto"),
+                              .findings = findings,
+                              .quiet = invocation_has(invocation, "json")};
     bool healthy = true;
     for (size_t i = 0; healthy && i < ARRAY_COUNT(checks); i++) {
         struct error found = {0};
-        healthy = checks[i].run(&examination, &found);
-        record(&examination, checks[i].name, healthy ? "ok" : "FAILED", found.message);
+        healthy = checks[i].run(&checkup, &found);
+        record(&checkup, checks[i].name, healthy ? "ok" : "FAILED", found.message);
     }
     if (healthy) {
-        explain_unused_gpu(&examination);
-        try_tool(&examination, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
-        try_tool(&examination, JOB_CHECK, "compute-sanitizer runs in a box");
+        explain_unused_gpu(&checkup);
+        try_tool(&checkup, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
+        try_tool(&checkup, JOB_CHECK, "compute-sanitizer runs in a box");
     }
-    if (examination.judge && gpu_isolating_option(&examination.judge->device)) {
+    if (checkup.judge && gpu_isolating_option(&checkup.judge->device)) {
         AUTO_FREE char *advice =
             string_format("The driver lets kernels reach all of their process's memory. For "
                           "untrusted people, load nvidia-uvm with %s.",
-                          gpu_isolating_option(&examination.judge->device));
-        record(&examination, "isolation", "advice", advice);
+                          gpu_isolating_option(&checkup.judge->device));
+        record(&checkup, "isolation", "advice", advice);
     }
-    judge_close(&examination.judge);
-    if (examination.quiet) {
+    judge_close(&checkup.judge);
+    if (checkup.quiet) {
         report_json(findings);
     }
     return healthy ? EXIT_OK : EXIT_REJECTED;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "emulator/analysis/examiner.h"
 #include "emulator/meter/meter.h"
 
 // The calling thread starts a grid alone, and wakes the pool only if it is not done by then.
@@ -178,8 +179,8 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
                         .serial = ++emulator->launches,
                         .report = report};
     if (launch->cooperative) {
-        grid.workspace = (struct emulator_region){(uintptr_t)workspace, sizeof workspace, 0,
-                                                  "the workspace of grid.sync()"};
+        grid.workspace = (struct emulator_region){(uintptr_t)workspace, sizeof workspace,
+                                                  .name = "the workspace of grid.sync()"};
     }
     if (grid.program->failure || !measure(&grid)) {
         grid_refuse(&grid, grid.program->failure ? grid.program->failure
@@ -198,7 +199,10 @@ void emulator_launch(struct emulator *emulator, const struct emulator_launch *la
     grid.launch = launch = mode == METER_WORK ? launch : &unmetered;
     make_room(&grid);
     grid.watch = launch->analysis || launch->meter ? watch_begin(&grid) : NULL;
-    grid.schedule = grid.watch ? 0 : launch->schedule;
+    grid.schedule = grid.watch && !launch->examiner ? 0 : launch->schedule;
+    if (launch->examiner) {
+        examiner_begin_launch(launch->examiner, &grid);
+    }
     grid.overlapped_blocks = grid.schedule % 2 ? OVERLAPPED_BLOCKS : 0;
     bool may_share =
         !grid.watch && mode == METER_LAUNCHES && emulator->helper_count && grid.block_count > 1;

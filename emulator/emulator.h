@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "emulator/analysis.h"
+#include "emulator/examination.h"
 #include "emulator/meter.h"
 
 // What a cooperative launch may count on being resident: this many multiprocessors, each with a
@@ -59,7 +60,10 @@ struct emulator_region {
     uint64_t address;
     size_t bytes;
     size_t margin_bytes;
-    const char *name; // as a message shows it: "C", or "the 400 bytes from cudaMalloc"
+    const char *name;       // as a message shows it: "C", or "the 400 bytes from cudaMalloc"
+    uint32_t element_bytes; // 0 where its type is not known
+    bool read_only;         // these two only spare or guide an examiner
+    bool unset;             // it holds nothing until it is written
 };
 
 // The caller has checked the dimensions against the device's limits.
@@ -72,11 +76,13 @@ struct emulator_launch {
     const struct emulator_region *regions; // sorted by address; margins do not overlap
     size_t region_count;
     bool cooperative; // all blocks are resident, and grid.sync() works
-    // With 0, or where the launch is watched, warps and blocks start in the order of their numbers.
-    // Any other picks an order that a GPU may have too, and that brings out races.
+    // With 0, warps and blocks start in the order of their numbers. Any other picks an order that a
+    // GPU may have too, and that brings out races. A watched launch heeds it only if it is
+    // examined.
     uint32_t schedule;
     struct analysis *analysis; // gains what the launch does, at a cost in speed; may be NULL
     struct meter *meter;       // the same
+    struct examiner *examiner; // the same; it needs `analysis`
 };
 
 enum emulator_fault {
@@ -86,6 +92,7 @@ enum emulator_fault {
     EMULATOR_ASSERT,
     EMULATOR_TRAP,     // also a stack overflow
     EMULATOR_DEADLOCK, // threads wait at barriers that can never complete
+    EMULATOR_ENDLESS,  // a loop has outlasted a trial's limit
     EMULATOR_UNSUPPORTED,
 };
 

@@ -4,7 +4,7 @@
 // other warp's accesses come before its own; lanes know the same of each other. Each word remembers
 // its last write and two reads. So a race is found whichever way the warps happened to run. Where
 // this is too coarse, it orders too much: it may miss a race, but does not invent one.
-#include "emulator/analysis/watch.h"
+#include "emulator/analysis/examiner.h"
 
 struct touch {
     uint32_t time;
@@ -108,6 +108,17 @@ static bool precedes(const struct warp_history *own, struct touch old, struct to
             new.thread / LANES &&old.time < own->lanes[new.thread % LANES].of[old.thread % LANES]);
 }
 
+uint32_t hazards_time(const struct warp *warp)
+{
+    return history_of(warp)->ticks;
+}
+
+bool hazards_precedes(const struct warp *warp, unsigned lane, uint32_t thread, uint32_t time)
+{
+    return precedes(history_of(warp), (struct touch){time, .thread = thread},
+                    (struct touch){.thread = warp->index * LANES + lane});
+}
+
 static bool races(const struct warp_history *own, struct touch old, struct touch new)
 {
     return (old.bytes & new.bytes) && !(old.strong && new.strong) && !precedes(own, old, new);
@@ -199,6 +210,9 @@ void hazards_see_request(struct warp *warp, const struct instruction *in,
     FOR_LANES_IN (lane, shared_lanes) {
         touch.thread = warp->index * LANES + lane;
         see_lane(warp, request, lane, touch);
+    }
+    if (warp->block->examined) {
+        examiner_see_request(warp, in, request);
     }
     if (shared_lanes && request->strong) {
         hazards_see_signal(warp, request->reads, request->writes);

@@ -1,7 +1,7 @@
 // cp.async, cp.async.bulk and the mbarrier objects that track them. The bytes of a cp.async land
 // only when its thread waits for them or ties them to an mbarrier, so that a missing wait shows. A
 // bulk copy is complete as soon as it is issued. All addresses here are generic.
-#include "emulator/analysis/watch.h"
+#include "emulator/analysis/examiner.h"
 #include "emulator/instructions/lanes.h"
 
 #define BULK_ALIGNMENT 16
@@ -157,6 +157,9 @@ static void land_copies(struct warp *warp, uint32_t mask, uint64_t spared_groups
         const struct pending_copy *copy = &warp->copies.items[i];
         if (mask >> copy->lane & 1 && warp->copy_group[copy->lane] - copy->group >= spared_groups) {
             memcpy(copy->to, copy->data, copy->bytes);
+            if (warp->block->examined) {
+                examiner_see_pending(warp, copy->to, copy->bytes, 0);
+            }
         } else {
             warp->copies.items[kept++] = *copy;
         }
@@ -197,6 +200,9 @@ static void start_copies(HANDLER_PARAMETERS, bool bulk)
         }
         char *to = access_checked(warp, in, lane, SPACE_GENERIC, ((uint64_t *)OPERAND(0))[lane],
                                   bytes, in->mode, true);
+        if (!bulk && warp->block->examined) {
+            examiner_see_pending(warp, to, bytes, watch_line(warp, in));
+        }
         if (!bulk) {
             LIST_ADD(warp->copies,
                      (struct pending_copy){

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "emulator/machine/machine.h"
+#include "emulator/analysis/examiner.h"
 
 // An address this close to a buffer is described by its distance from it.
 #define NEAR_BYTES (16 * GIB)
@@ -90,22 +90,50 @@ struct access {
     uint64_t address;
     size_t bytes;
     bool writes;
+    const struct instruction *in;
+    char place[192];
     char text[320];
 };
 
-static void describe_miss(struct access *access, uint64_t start, uint64_t bytes, const char *name)
+// Where the type is not known, an element is what the instruction takes for one.
+void region_describe_element(const struct emulator_region *region, uint64_t address, size_t bytes,
+                             const struct instruction *in, char *text, size_t capacity)
 {
-    int64_t offset = (int64_t)(access->address - start);
-    char how_far[64];
-    if (offset < 0) {
-        snprintf(how_far, sizeof how_far, "%" PRIu64 " bytes before the start", -(uint64_t)offset);
-    } else {
-        snprintf(how_far, sizeof how_far, "reaching %" PRIu64 " bytes past the end",
-                 offset + access->bytes - bytes);
+    int64_t guess = in->access && in->bytes ? in->bytes : 4;
+    int64_t unit = region->element_bytes ?: (int64_t)region->bytes % guess ? 1 : guess;
+    int64_t count = (int64_t)region->bytes / unit;
+    int64_t offset = (int64_t)(address - region->address);
+    int64_t index = offset < 0 ? -((unit - 1 - offset) / unit) : offset / unit;
+    bool outside = offset < 0 || offset + bytes > region->bytes;
+    index = outside && index >= 0 ? MOST(index, count) : index;
+    char extent[128] = "";
+    const char *plural = count == 1 ? "" : "s";
+    if (outside && region->element_bytes) {
+        snprintf(extent, sizeof extent, ", but %s has %" PRId64 " element%s", region->name, count,
+                 plural);
+    } else if (outside) {
+        snprintf(extent, sizeof extent, ", which has %" PRId64 " element%s of %" PRId64 " byte%s",
+                 count, plural, unit, unit == 1 ? "" : "s");
     }
-    snprintf(access->text, sizeof access->text,
-             "%s %zu bytes at offset %" PRId64 " of %s (%" PRIu64 " bytes long), %s",
-             access->writes ? "wrote" : "read", access->bytes, offset, name, bytes, how_far);
+    if (region->element_bytes) {
+        snprintf(text, capacity, "%s[%" PRId64 "]%s", region->name, index, extent);
+    } else {
+        snprintf(text, capacity, "element %" PRId64 " of %s%s", index, region->name, extent);
+    }
+}
+
+const struct emulator_region *region_holding(const struct grid *grid, uint64_t address)
+{
+    struct nearest nearest = nearest_region(grid, address);
+    return nearest.distance ? NULL : nearest.region;
+}
+
+static void describe_miss(struct access *access, const struct emulator_region *region)
+{
+    region_describe_element(region, access->address, access->bytes, access->in, access->place,
+                            sizeof access->place);
+    snprintf(access->text, sizeof access->text, "%s %s", access->writes ? "wrote" : "read",
+             access->place);
 }
 
 static void describe_other(struct access *access, const char *what)
@@ -123,10 +151,11 @@ static void describe_outside_space(struct access *access, const struct warp *war
     struct span span = span_of_space(warp, space);
     // A shared address has 32 bits, in which one before the start is very large.
     access->address = (uint64_t)(int32_t)access->address;
-    describe_miss(access, span.start, span.bytes,
-                  space == SPACE_SHARED  ? "the block's shared memory"
-                  : space == SPACE_LOCAL ? "the thread's local memory"
-                                         : "the kernel's parameters");
+    describe_miss(access, &(struct emulator_region){
+                              span.start, span.bytes,
+                              .name = space == SPACE_SHARED  ? "the block's shared memory"
+                                      : space == SPACE_LOCAL ? "the thread's local memory"
+                                                             : "the kernel's parameters"});
 }
 
 // Returns whether the access is a read within a margin.
@@ -144,7 +173,7 @@ static bool describe_outside_regions(struct access *access, const struct grid *g
         snprintf(access->text, sizeof access->text, "wrote to %s, which is constant", region->name);
         return false;
     }
-    describe_miss(access, region->address, region->bytes, region->name);
+    describe_miss(access, region);
     uint64_t reach = region->bytes + 2 * region->margin_bytes;
     uint64_t inside = access->address - (region->address - region->margin_bytes);
     return !access->writes && inside < reach && access->bytes <= reach - inside;
@@ -158,6 +187,11 @@ static char *access_outside(struct warp *warp, const struct instruction *in, uns
         describe_outside_space(access, warp, space);
     } else if (describe_outside_regions(access, warp->grid)) {
         warp_note(warp, in, lane, access->text);
+        if (warp->block->examined) {
+            examiner_see_outside(warp, in, lane, nearest_region(warp->grid, access->address).region,
+                                 (struct span){.start = access->address, access->bytes},
+                                 access->place);
+        }
         return (char *)access->address;
     }
     warp_fault(warp, in, lane, EMULATOR_ILLEGAL_ADDRESS, "%s", access->text);
@@ -192,7 +226,7 @@ char *access_checked(struct warp *warp, const struct instruction *in, unsigned l
     if (inside && !(address & (alignment - 1))) {
         return span.host + offset + lane * span.lane_stride;
     }
-    struct access access = {address, bytes, writes, ""};
+    struct access access = {address, bytes, writes, in, "", ""};
     char *margin = inside ? NULL : access_outside(warp, in, lane, space, &access);
     if (address & (alignment - 1)) {
         fault_misaligned(warp, in, lane, offset, alignment, space, &access);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/address_space.h"
+#include "emulator/analysis/examiner.h"
 #include "emulator/meter/meter.h"
 
 #define MEMORY_ALIGNMENT 128
@@ -51,7 +52,8 @@ size_t block_memory_bytes(const struct grid *grid)
     return MEMORY_ALIGNMENT + align_up(grid->shared_end, MEMORY_ALIGNMENT) +
            grid->warp_count * warp_memory_bytes(grid) +
            (grid->launch->meter ? clocks_block_bytes(grid) : 0) +
-           (grid->launch->analysis ? hazards_block_bytes(grid) : 0);
+           (grid->launch->analysis ? hazards_block_bytes(grid) : 0) +
+           (grid->launch->examiner ? sizeof(uint64_t) + examiner_block_bytes(grid) : 0);
 }
 
 static void start_warp(struct block *block, uint32_t index, char *memory, uint64_t number)
@@ -125,7 +127,9 @@ bool block_start(struct block *block, uint64_t number)
     }
     if (grid->launch->analysis) {
         hazards_start_block(block, memory);
+        memory += align_up(hazards_block_bytes(grid), sizeof(uint64_t));
     }
+    block->examined = grid->launch->examiner ? memset(memory, 0, examiner_block_bytes(grid)) : NULL;
     return true;
 }
 

@@ -93,9 +93,10 @@ struct block {
     bool saw_change; // a poll in this round found something new
     char *shared;    // from shared address 0
     struct barrier barriers[BARRIERS];
-    struct history *history;   // NULL unless the launch is analysed
-    struct block_clock *clock; // NULL unless it is metered
-    char *memory;              // holds the registers, and shared and local memory
+    struct history *history;         // NULL unless the launch is analysed
+    struct examined_block *examined; // NULL unless it is examined
+    struct block_clock *clock;       // NULL unless it is metered
+    char *memory;                    // holds the registers, and shared and local memory
     size_t memory_bytes;
     struct warp warps[MAX_WARPS];
 };
@@ -284,6 +285,11 @@ void grid_refuse(struct grid *grid, const char *reason);
 // access.c
 // The span that holds `address`, which is empty if there is none that allows the access.
 struct span span_find(const struct warp *warp, enum space space, uint64_t address, bool writes);
+// NULL where the address is in none.
+const struct emulator_region *region_holding(const struct grid *grid, uint64_t address);
+// "C[5]", or for an access of `bytes` that reaches outside, "C[5], but C has 5 elements".
+void region_describe_element(const struct emulator_region *region, uint64_t address, size_t bytes,
+                             const struct instruction *in, char *text, size_t capacity);
 // Checks one lane's access, of any size at an address that is a multiple of `alignment`.
 char *access_checked(struct warp *warp, const struct instruction *in, unsigned lane,
                      enum space space, uint64_t address, size_t bytes, size_t alignment,

@@ -2,7 +2,7 @@
 // together until they part, wait, or catch up with others, which they then join: decode/flow.c has
 // ordered the code so that this reconverges where a GPU does. Lanes that spin let the others go
 // first, as independent thread scheduling promises.
-#include "emulator/analysis/watch.h"
+#include "emulator/analysis/examiner.h"
 
 // Lanes that are let past a loop lose their convergence with those in it. So the looping lanes
 // first give way only to other warps, for a few turns if they are seen to spin and for many if not.
@@ -132,6 +132,9 @@ ALWAYS_INLINE uint32_t run_group(struct warp *warp, struct group group, bool wat
         uint32_t mask = group.lanes;
         if (in->guarded) {
             mask &= predicate_get(warp, in->guard) ^ -(uint32_t)in->guard_negated;
+        }
+        if (watched && warp->block->examined) {
+            trials_see_instruction(warp, in, mask);
         }
         if (watched) {
             watch_instruction(warp, in, group.lanes, mask);

@@ -226,8 +226,8 @@ bool emulator_module_load(const char *ptx, size_t ptx_bytes, void *arena, size_t
         return false;
     }
     heap_init(&loaded->heap, loaded->arena_next, loaded->arena_end);
-    LIST_ADD(loaded->regions, (struct emulator_region){loaded->heap.start, loaded->heap.bytes, 0,
-                                                       "the heap of device malloc"});
+    LIST_ADD(loaded->regions, (struct emulator_region){loaded->heap.start, loaded->heap.bytes,
+                                                       .name = "the heap of device malloc"});
     LIST_ADD(loaded->region_is_constant, false);
     write_variables(loaded, false);
     *module = loaded;

@@ -73,8 +73,9 @@ static bool claim_arena(struct emulator_module *module, struct variable *variabl
                          SLICE_ARGUMENTS(name), (unsigned long long)variable->declared.bytes);
     }
     variable->label = string_format("%.*s", SLICE_ARGUMENTS(name));
-    LIST_ADD(module->regions, (struct emulator_region){variable->address, variable->declared.bytes,
-                                                       VARIABLE_MARGIN_BYTES, variable->label});
+    LIST_ADD(module->regions,
+             (struct emulator_region){variable->address, variable->declared.bytes,
+                                      VARIABLE_MARGIN_BYTES, .name = variable->label});
     LIST_ADD(module->region_is_constant, variable->space == SPACE_CONST);
     return true;
 }

@@ -67,7 +67,7 @@ void round_add_region(struct round_setup *setup, uint64_t address, uint64_t byte
 {
     BUG_UNLESS(setup->region_count < ROUND_MAX_REGIONS);
     struct region *region = &setup->regions[setup->region_count++];
-    *region = (struct region){address, bytes, ARGUMENT_MARGIN_BYTES, "", false};
+    *region = (struct region){address, bytes, .margin_bytes = ARGUMENT_MARGIN_BYTES};
     snprintf(region->name, sizeof region->name, "%s", name);
 }
 

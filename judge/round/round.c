@@ -66,8 +66,11 @@ void round_pass_arguments(const struct round *round, struct call *call)
         if (argument_is_array(argument)) {
             call->request.values[i].address = at->staged;
             round_add_region(&call->setup, at->staged, at->bytes, argument->name);
-            call->setup.regions[call->setup.region_count - 1].echoed =
-                round->echoes && argument_is_read_only(argument);
+            struct region *region = &call->setup.regions[call->setup.region_count - 1];
+            region->read_only = argument_is_read_only(argument);
+            region->echoed = round->echoes && region->read_only;
+            region->unset = argument->role == ROLE_OUTPUT && !argument->zeroed;
+            region->element_bytes = element_describe(argument->type)->bytes;
         } else {
             call->request.values[i] = round_scalar(round, i);
         }

@@ -89,6 +89,7 @@ static bool hear_service(struct watch *watch, struct error *err)
     switch (reply.outcome) {
     case CONTROL_VERDICT:
         outcome->line = reply.line;
+        outcome->fault = reply.fault;
         call_decide(outcome, reply.verdict, "%s", reply.message);
         // A whole program goes on, to meet the error as it would on its own.
         watch->over = !watch->call->setup.tolerant;

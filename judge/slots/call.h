@@ -35,6 +35,7 @@ struct call_outcome {
     enum verdict verdict; // accepted where it returned and the device had no complaint
     char message[1024];
     int line;
+    uint32_t fault; // an enum emulator_fault
     int exit_code;
     bool service_lost;            // the error is that the service died during the call
     char refused_allocation[768]; // why one failed, where the code went on regardless

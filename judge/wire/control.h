@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checker/kernels.h"
+#include "emulator/examination.h"
 #include "emulator/meter.h"
 #include "judge/wire/device_info.h"
 #include "judge/wire/launch.h"
@@ -16,12 +17,13 @@ enum control_call {
     CONTROL_ROUND,        // `round`: serves the relay until solve returns; reply: `time_ns`
 
     // The executor's.
-    CONTROL_ATTACH,    // `reserve.staging_bytes`, with the referee's descriptor
-    CONTROL_ANALYSIS,  // the reply's descriptor holds the struct analysis of the analysed rounds
-    CONTROL_METER,     // `meter`, for later rounds; the reply's descriptor shows its workload
-    CONTROL_TRACE,     // the reply's descriptor holds the struct trace of the last traced round
-    CONTROL_SEPARATE,  // `round`: moves its regions (see separate.h); reply: `addresses`
-    CONTROL_OPEN_BLAS, // serves cuBLAS from now on; reply: `version`, or a verdict
+    CONTROL_ATTACH,      // `reserve.staging_bytes`, with the referee's descriptor
+    CONTROL_ANALYSIS,    // the reply's descriptor holds the struct analysis of the analysed rounds
+    CONTROL_EXAMINATION, // `query`; the same for the struct examination of the last round
+    CONTROL_METER,       // `meter`, for later rounds; the reply's descriptor shows its workload
+    CONTROL_TRACE,       // the reply's descriptor holds the struct trace of the last traced round
+    CONTROL_SEPARATE,    // `round`: moves its regions (see separate.h); reply: `addresses`
+    CONTROL_OPEN_BLAS,   // serves cuBLAS from now on; reply: `version`, or a verdict
 
     // The referee's.
     CONTROL_RESERVE, // `reserve`, in place of the last; the reply has the staging descriptor
@@ -44,10 +46,12 @@ enum control_call {
 struct round_setup {
     bool timed;
     bool analysed;
+    bool examined; // and analysed, by itself
     bool traced;
-    bool tolerant;     // a failed call is an error code for the program, not a verdict
-    uint32_t poison;   // what new allocations hold, or 0 for POISON_WORD
-    uint32_t schedule; // as in struct emulator_launch
+    bool tolerant;      // a failed call is an error code for the program, not a verdict
+    uint32_t poison;    // what new allocations hold, or 0 for POISON_WORD
+    uint32_t schedule;  // as in struct emulator_launch
+    struct trial trial; // if it is examined
     uint32_t region_count;
     struct region regions[ROUND_MAX_REGIONS];
 };
@@ -67,6 +71,7 @@ struct control_request {
             uint32_t word;
         } block;
         struct meter_settings meter;
+        struct element_query query;
         struct array array;
         struct generate_task generate;
         struct compare_task compare;
@@ -80,7 +85,7 @@ enum control_outcome {
     CONTROL_FAILED, // `message`: our fault
 
     // Events.
-    CONTROL_VERDICT,       // `verdict`, `message`, `line`: the submission has failed
+    CONTROL_VERDICT,       // `verdict`, `message`, `line`, `fault`: the submission has failed
     CONTROL_NOTE,          // `message`
     CONTROL_OUT_OF_MEMORY, // `message`: an allocation was refused, which the code may survive
     CONTROL_CLOCK_STARTS,  // these two let the judge time a round from outside
@@ -99,6 +104,7 @@ struct control_reply {
     enum control_outcome outcome;
     enum verdict verdict;
     int line;
+    uint32_t fault; // an enum emulator_fault
     char message[768];
     union {
         struct device_info device;

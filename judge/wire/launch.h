@@ -31,6 +31,10 @@ struct region {
     uint64_t margin_bytes;
     char name[64];
     bool echoed; // its margins begin with copies of its own elements
+    // These three are as in struct emulator_region.
+    bool read_only;
+    bool unset;
+    uint32_t element_bytes;
 };
 
 // Makes a copy or a fill two-dimensional. Zeros for one run of bytes.

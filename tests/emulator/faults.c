@@ -24,16 +24,16 @@ static void write_past_the_end_names_buffer_line_and_thread(NO_STATE)
     AUTO_RIG struct rig rig = rig_of_behaviour();
     float *out = rig_buffer(&rig, "C", 400);
     assert_int_equal(LAUNCH("store_at", 2, 64, ADDRESS(out), 0), EMULATOR_ILLEGAL_ADDRESS);
-    AUTO_FREE char *expected = string_format(
-        "In kernel store_at at line %d, thread (36, 0, 0) of block (1, 0, 0) wrote 4 bytes at "
-        "offset 400 of C (400 bytes long), reaching 4 bytes past the end.",
-        marked_line("store_at"));
+    AUTO_FREE char *expected = string_format("In kernel store_at at line %d, thread (36, 0, 0) of "
+                                             "block (1, 0, 0) wrote element 100 of C, "
+                                             "which has 100 elements of 4 bytes.",
+                                             marked_line("store_at"));
     assert_string_equal(rig.report.message, expected);
     assert_int_equal(rig.report.line, marked_line("store_at"));
     assert_true(out[100] == 0);
 
     assert_int_equal(LAUNCH("store_at", 1, 32, ADDRESS(out), -3), EMULATOR_ILLEGAL_ADDRESS);
-    assert_contains(rig.report.message, "offset -12 of C (400 bytes long), 12 bytes before");
+    assert_contains(rig.report.message, "wrote element -3 of C, which has 100");
     assert_ran(LAUNCH("store_at", 1, 100, ADDRESS(out), 0));
 }
 
@@ -46,8 +46,7 @@ static void read_of_a_margin_is_only_a_note(NO_STATE)
     assert_ran(LAUNCH("load_at", 1, 32, ADDRESS(in), ADDRESS(out), 0));
     assert_string_equal(rig.report.note, "");
     assert_ran(LAUNCH("load_at", 1, 32, ADDRESS(in), ADDRESS(out), 1));
-    assert_contains(rig.report.note,
-                    "thread (31, 0, 0) of block (0, 0, 0) read 4 bytes at offset 128 of A");
+    assert_contains(rig.report.note, "thread (31, 0, 0) of block (0, 0, 0) read element 32 of A");
     assert_true(out[31] == 5);
     assert_int_equal(LAUNCH("load_at", 1, 1, ADDRESS(in), ADDRESS(out), 32 + RIG_MARGIN_BYTES / 4),
                      EMULATOR_ILLEGAL_ADDRESS);
@@ -114,10 +113,10 @@ static void shared_memory_is_checked_and_starts_as_nan(NO_STATE)
     assert_ran(LAUNCH("shared_at", 1, 1, ADDRESS(out), 63));
     assert_int_equal(*out, 0xFFF5FFF5);
     assert_int_equal(LAUNCH("shared_at", 1, 1, ADDRESS(out), 64), EMULATOR_ILLEGAL_ADDRESS);
-    assert_contains(rig.report.message, "offset 256 of the block's shared memory (256 bytes long)");
+    assert_contains(rig.report.message, "element 64 of the block's shared memory, which has 64");
     assert_int_equal(rig.report.line, marked_line("shared_at"));
     assert_int_equal(LAUNCH("shared_at", 1, 1, ADDRESS(out), -1000), EMULATOR_ILLEGAL_ADDRESS);
-    assert_contains(rig.report.message, "4000 bytes before the start");
+    assert_contains(rig.report.message, "element -1000 of");
 
     struct rig_launch launch = {"dynamic_shared_at", .arguments = {ADDRESS(out), 9},
                                 .shared_bytes = 40};
@@ -148,7 +147,7 @@ static void variables_are_checked_by_name(NO_STATE)
     AUTO_RIG struct rig rig = rig_of_behaviour();
     int *out = rig_buffer(&rig, "out", 4);
     assert_int_equal(LAUNCH("use_variables", 1, 1, ADDRESS(out), 3), EMULATOR_ILLEGAL_ADDRESS);
-    assert_contains(rig.report.message, "offset 12 of counts");
+    assert_contains(rig.report.message, "element 3 of counts");
     assert_int_equal(LAUNCH("write_constant", 1, 1, 0), EMULATOR_ILLEGAL_ADDRESS);
     assert_contains(rig.report.message, "wrote to primes, which is constant");
 }

@@ -69,7 +69,8 @@ void *rig_buffer(struct rig *rig, const char *name, size_t bytes)
     for (; at && rig->regions[at - 1].address > ADDRESS(buffer); at--) {
         rig->regions[at] = rig->regions[at - 1];
     }
-    rig->regions[at] = (struct emulator_region){ADDRESS(buffer), bytes, RIG_MARGIN_BYTES, name};
+    rig->regions[at] =
+        (struct emulator_region){ADDRESS(buffer), bytes, RIG_MARGIN_BYTES, .name = name};
     return buffer;
 }
 

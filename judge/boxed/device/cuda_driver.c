@@ -32,18 +32,16 @@ bool cuda_driver_load(struct cuda_device *cuda, struct error *err)
     return true;
 }
 
-#define FIND_THE_LINE " `warpjudge judge --device emulator` names the line and the thread."
-
 static const struct {
     CUresult result;
     const char *words;
 } faults[] = {
     {CUDA_ERROR_ILLEGAL_ADDRESS,
      "A kernel read or wrote memory outside every buffer (cudaErrorIllegalAddress). Check its "
-     "indices, and that it was given no host pointer." FIND_THE_LINE},
+     "indices, and that it was given no host pointer."},
     {CUDA_ERROR_MISALIGNED_ADDRESS,
      "A kernel used an address that is not a multiple of the access's size "
-     "(cudaErrorMisalignedAddress). A float4 needs a multiple of 16 bytes." FIND_THE_LINE},
+     "(cudaErrorMisalignedAddress). A float4 needs a multiple of 16 bytes."},
     {CUDA_ERROR_ASSERT, "An assert failed in a kernel (cudaErrorAssert)."},
     {CUDA_ERROR_ILLEGAL_INSTRUCTION,
      "A kernel ran an illegal instruction (cudaErrorIllegalInstruction). Check the masks of "
@@ -51,7 +49,7 @@ static const struct {
     {CUDA_ERROR_HARDWARE_STACK_ERROR,
      "A kernel overflowed its stack (cudaErrorHardwareStackError). Recurse less deeply."},
     {CUDA_ERROR_LAUNCH_FAILED, "A kernel trapped, or went outside its shared memory "
-                               "(cudaErrorLaunchFailure)." FIND_THE_LINE},
+                               "(cudaErrorLaunchFailure)."},
 };
 
 bool cuda_check(struct device *device, CUresult result, const char *function)

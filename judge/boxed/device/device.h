@@ -110,10 +110,12 @@ struct device {
     cudaError_t status;
     char failure[512];         // sentences for the person whose code it was
     int failure_line;          // in their source, or 0
+    uint32_t failure_kind;     // an enum emulator_fault
     char note[512];            // something harmless that the device saw; the reader clears it
     uint32_t schedule;         // for the emulator's launches
     struct analysis *analysis; // where set, the emulator adds to it what each launch does
     struct meter *meter;       // and to this, with its copies and fills too
+    struct examiner *examiner; // and to this
 };
 
 #define DEVICE_CALL(device, operation, ...)                                                        \

@@ -132,6 +132,7 @@ static const cudaError_t fault_status[] = {
     [EMULATOR_ASSERT] = cudaErrorAssert,
     [EMULATOR_TRAP] = cudaErrorLaunchFailure,
     [EMULATOR_DEADLOCK] = cudaErrorLaunchTimeout,
+    [EMULATOR_ENDLESS] = cudaErrorLaunchTimeout,
     [EMULATOR_UNSUPPORTED] = cudaErrorNotSupported,
 };
 
@@ -158,8 +159,9 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
     AUTO_FREE struct emulator_region *regions = memory_new(launch->region_count, sizeof *regions);
     for (size_t i = 0; i < launch->region_count; i++) {
         const struct region *region = &launch->regions[i];
-        regions[i] = (struct emulator_region){region->address, region->bytes, region->margin_bytes,
-                                              region->name};
+        regions[i] = (struct emulator_region){
+            region->address,       region->bytes,     region->margin_bytes, region->name,
+            region->element_bytes, region->read_only, region->unset};
     }
     struct emulator_launch run = {
         .kernel = launch->kernel->handle,
@@ -173,6 +175,7 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .schedule = device->schedule,
         .analysis = device->analysis,
         .meter = device->meter,
+        .examiner = device->examiner,
     };
     struct emulator_report report = {0};
     emulator_launch(emulated_of(device)->emulator, &run, &report);
@@ -185,6 +188,7 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
     if (report.fault != EMULATOR_NO_FAULT) {
         device_fail(device, fault_status[report.fault], "%s", report.message);
         device->failure_line = report.line;
+        device->failure_kind = report.fault;
     }
 }
 
@@ -246,13 +250,22 @@ static struct device_event *event_new(struct device *device, bool timing)
     return event;
 }
 
+static void tell_examiner(struct device *device, uint64_t to, uint64_t from, size_t bytes)
+{
+    if (device->examiner && address_is_device(to)) {
+        examiner_see_copy(device->examiner, to, from, bytes);
+    }
+}
+
 static void fill(struct device *device, uint64_t to, uint32_t word, size_t bytes,
                  struct device_stream *stream)
 {
     // A cudaMemset repeats one byte, and the judge's own poison never does.
-    if (device->meter && word == (uint8_t)word * 0x01010101U) {
+    bool submitted = word == (uint8_t)word * 0x01010101U;
+    if (device->meter && submitted) {
         meter_count_fill(device->meter, bytes);
     }
+    tell_examiner(device, to, 0, submitted ? bytes : 0);
     if (is_rehearsed(device)) {
         return;
     }
@@ -272,6 +285,8 @@ static void copy_rows(struct device *device, uint64_t to, uint64_t from, size_t 
         meter_count_copy(device->meter, to, from, (rows.more + 1ULL) * row_bytes);
     }
     for (uint64_t row = 0; row <= rows.more && !is_rehearsed(device); row++) {
+        tell_examiner(device, to + row * rows.to_pitch_bytes, from + row * rows.from_pitch_bytes,
+                      row_bytes);
         memmove((void *)(to + row * rows.to_pitch_bytes),
                 (const void *)(from + row * rows.from_pitch_bytes), row_bytes);
     }
@@ -290,6 +305,7 @@ static void fill_rows(struct device *device, uint64_t to, uint8_t byte, size_t r
         meter_count_fill(device->meter, (rows.more + 1ULL) * row_bytes);
     }
     for (uint64_t row = 0; row <= rows.more && !is_rehearsed(device); row++) {
+        tell_examiner(device, to + row * rows.to_pitch_bytes, 0, row_bytes);
         memset((void *)(to + row * rows.to_pitch_bytes), byte, row_bytes);
     }
 }

@@ -58,6 +58,14 @@ static bool give_analysis(struct session *session, struct control_exchange *exch
                       err);
 }
 
+static bool give_examination(struct session *session, struct control_exchange *exchange,
+                             struct error *err)
+{
+    BUG_UNLESS(session->examiner);
+    return memfd_from("examination", examiner_conclude(session->examiner, exchange->request.query),
+                      sizeof(struct examination), &exchange->reply_fd, err);
+}
+
 static bool give_trace(struct session *session, struct control_exchange *exchange,
                        struct error *err)
 {
@@ -85,9 +93,13 @@ static bool separate(struct session *session, struct control_exchange *exchange,
 
 int main(int argc, char **argv)
 {
-    static control_handler *const own[CONTROL_CALL_COUNT] = {
-        [CONTROL_ATTACH] = attach,        [CONTROL_ANALYSIS] = give_analysis,
-        [CONTROL_METER] = metering_begin, [CONTROL_TRACE] = give_trace,
-        [CONTROL_SEPARATE] = separate,    [CONTROL_OPEN_BLAS] = open_blas};
+    static control_handler *const own[CONTROL_CALL_COUNT] = {[CONTROL_ATTACH] = attach,
+                                                             [CONTROL_ANALYSIS] = give_analysis,
+                                                             [CONTROL_METER] = metering_begin,
+                                                             [CONTROL_TRACE] = give_trace,
+                                                             [CONTROL_SEPARATE] = separate,
+                                                             [CONTROL_OPEN_BLAS] = open_blas,
+                                                             [CONTROL_EXAMINATION] =
+                                                                 give_examination};
     return service_run(argc, argv, own);
 }

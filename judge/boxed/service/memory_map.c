@@ -151,7 +151,8 @@ bool memory_map_is_observable(const struct memory_map *map)
 
 static struct region region_of(const struct pool_block *block)
 {
-    struct region region = {block->address, block->bytes, POOL_MARGIN_BYTES, "", false};
+    struct region region = {block->address, block->bytes, POOL_MARGIN_BYTES,
+                            .unset = address_is_device(block->address)};
     snprintf(region.name, sizeof region.name, "the %" PRIu64 " bytes %s", block->bytes,
              address_is_device(block->address) ? "from cudaMalloc" : "of managed or pinned memory");
     return region;
@@ -231,17 +232,17 @@ static bool margins_damaged(struct memory_map *map, const struct region *region,
     }
     size_t past = first_change(copy, after, bytes, word);
     size_t ahead = first_change(copy + bytes, before, bytes, word);
-    if (past < bytes) {
+    int64_t offset =
+        past < bytes ? (int64_t)(region->bytes + echo + past) : -(int64_t)(bytes + echo - ahead);
+    int64_t unit = region->element_bytes;
+    if ((past < bytes || ahead < bytes) && unit) {
         snprintf(message, message_bytes,
-                 "Your code wrote past the end of %s: at byte %" PRIu64 ", where it has %" PRIu64
-                 ". A grid is usually a little larger than the data, so compare each index with "
-                 "the size before writing.",
-                 region->name, region->bytes + echo + past, region->bytes);
-    } else if (ahead < bytes) {
-        snprintf(message, message_bytes,
-                 "Your code wrote %zu bytes before the start of %s. Look for an index that can be "
-                 "negative.",
-                 bytes + echo - ahead, region->name);
+                 "Your code wrote %s[%" PRId64 "], but %s has %" PRId64 " elements.", region->name,
+                 (offset < 0 ? offset - unit + 1 : offset) / unit, region->name,
+                 (int64_t)region->bytes / unit);
+    } else if (past < bytes || ahead < bytes) {
+        snprintf(message, message_bytes, "Your code wrote %s of %s, at byte %" PRId64 ".",
+                 offset < 0 ? "before the start" : "past the end", region->name, offset);
     }
     return past < bytes || ahead < bytes;
 }

@@ -53,7 +53,8 @@ void session_tell(struct session *session, struct session_news news, const char 
         va_start(arguments, format);
         send_event(&(struct control_reply){.outcome = news.outcome,
                                            .verdict = news.verdict,
-                                           .line = news.line},
+                                           .line = news.line,
+                                           .fault = session->device->failure_kind},
                    format, arguments);
         va_end(arguments);
     }
@@ -210,7 +211,12 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     }
 
     session->device->schedule = setup->schedule;
-    session->device->analysis = setup->analysed ? &session->analysis : NULL;
+    examiner_free(TAKE(session->examiner));
+    if (setup->examined) {
+        memset(&session->analysis, 0, sizeof session->analysis);
+        session->device->examiner = session->examiner = examiner_new(&setup->trial);
+    }
+    session->device->analysis = setup->analysed || setup->examined ? &session->analysis : NULL;
     session->mailbox->timed = setup->timed;
     timeline_begin(session->timeline, setup->timed);
     if (setup->traced) {
@@ -220,10 +226,12 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     serve_relay(session);
     *time_ns = timeline_finish(session->timeline);
     session->device->meter = NULL;
+    session->device->examiner = NULL;
 
+    // A trial may fill the margins.
     char damage[512];
     if (report_device(session) == cudaSuccess && !meter_rehearses(session->meter) &&
-        memory_map_find_damage(&session->memory, damage, sizeof damage)) {
+        !setup->examined && memory_map_find_damage(&session->memory, damage, sizeof damage)) {
         give_verdict(session, VERDICT_RUNTIME_ERROR, 0, damage);
     }
     return true;

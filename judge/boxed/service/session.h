@@ -66,8 +66,9 @@ struct session {
     bool serves_blas; // to a baseline
 
     struct analysis analysis;
-    struct meter *meter;   // NULL until the judge asks for a modelled cost
-    struct tracer *tracer; // once a round has been traced
+    struct examiner *examiner; // of the last round, if it was examined
+    struct meter *meter;       // NULL until the judge asks for a modelled cost
+    struct tracer *tracer;     // once a round has been traced
     struct round_state round;
     struct session_event events[SESSION_MAX_EVENTS];
     char payload[RELAY_PAYLOAD_BYTES + 1]; // the request's, with a NUL after it
