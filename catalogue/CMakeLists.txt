@@ -1,4 +1,4 @@
-warpjudge_library(catalogue FOLDERS . LIBRARIES base protocol PkgConfig::SODIUM)
+warpjudge_library(catalogue FOLDERS . saved LIBRARIES base protocol PkgConfig::SODIUM)
 warpjudge_library(catalogue_archive FOLDERS archive LIBRARIES catalogue PkgConfig::ARCHIVE)
 warpjudge_embed(catalogue calls.c catalogue/calls.cuh)
 warpjudge_share(${PROJECT_SOURCE_DIR}/problems problems)

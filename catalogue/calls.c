@@ -11,6 +11,7 @@ static const char *const pointees[ELEMENT_TYPE_COUNT] = {
     [ELEMENT_HALF] = "__half, warpjudge_none, warpjudge_neither",
     [ELEMENT_BFLOAT16] = "__nv_bfloat16, warpjudge_none, warpjudge_neither",
     [ELEMENT_FP8_E4M3] = "__nv_fp8_e4m3, unsigned char, warpjudge_none",
+    [ELEMENT_FP8_E5M2] = "__nv_fp8_e5m2, unsigned char, warpjudge_none",
     [ELEMENT_INT8] = "signed char, char, warpjudge_none",
     [ELEMENT_UINT8] = "unsigned char, char, warpjudge_none",
     [ELEMENT_INT32] = "int, unsigned, warpjudge_none",

@@ -39,5 +39,6 @@ struct warpjudge_neither;
 struct __half;
 struct __nv_bfloat16;
 struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
 
 #endif

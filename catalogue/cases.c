@@ -146,6 +146,35 @@ bool case_read_scalars(const struct problem *problem, const cJSON *object,
            complete_scalars(problem, NULL, chosen, err);
 }
 
+bool case_read_any_sizes(const struct problem *problem, const cJSON *object,
+                         struct problem_case *chosen, struct error *err)
+{
+    *chosen = case_blank(CASE_EXAMPLE);
+    if (!read_given(problem, object, chosen->scalars, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < problem->details->scalar_count; i++) {
+        size_t index = problem->details->scalar_order[i];
+        const struct argument *argument = &problem->arguments[index];
+        double *value = &chosen->scalars[index];
+        if (isnan(*value) && argument->rules->value) {
+            *value = formula_evaluate(argument->rules->value, chosen->scalars);
+        }
+        if (isnan(*value)) {
+            return error_set(err, ERROR_INVALID, "\"%s\" is missing", argument->name);
+        }
+        if (argument->role == ROLE_PARAMETER) {
+            if (!scalar_check(argument, chosen->scalars, *value, err)) {
+                return false;
+            }
+        } else if (!element_holds(element_describe(argument->type), *value)) {
+            return error_set(err, ERROR_INVALID, "%s is %.16g, which is no %s", argument->name,
+                             *value, element_describe(argument->type)->name);
+        }
+    }
+    return measure_and_fit(problem, chosen, err);
+}
+
 const struct problem_case *problem_first_ranked(const struct problem *problem)
 {
     const struct problem_case *found = problem->cases;
@@ -233,6 +262,39 @@ static bool read_list(struct problem *problem, const char *key, const cJSON *ite
     return true;
 }
 
+// A solution may rely on the limits, so it never meets an example that leaves them. Where all do,
+// the cheapest case stands in, so that a Run has something to check.
+static bool read_examples(struct problem *problem, const cJSON *items, struct case_list *list,
+                          struct error *err)
+{
+    struct problem_example *examples =
+        problem_own(problem, memory_new(CASES_MAX_LISTED, sizeof *examples));
+    problem->examples = examples;
+    size_t others = list->count;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, items) {
+        struct problem_example *example = &examples[problem->example_count];
+        if (!example_read(problem, item, example, err)) {
+            return error_prefix(err, "examples[%zu]", problem->example_count);
+        }
+        problem->example_count++;
+        if (example->within_limits) {
+            case_list_add(list, &example->written);
+        }
+    }
+    if (list->count == others) {
+        struct problem_case cheapest = list->items[0];
+        for (size_t i = 1; i < others; i++) {
+            if (!list->items[i].pattern && list->items[i].cost < cheapest.cost) {
+                cheapest = list->items[i];
+            }
+        }
+        cheapest.kind = CASE_EXAMPLE;
+        case_list_add(list, &cheapest);
+    }
+    return true;
+}
+
 static bool runs_before(const struct problem_case *a, const struct problem_case *b)
 {
     return a->kind != b->kind ? a->kind < b->kind : a->kind == CASE_EDGE && a->cost < b->cost;
@@ -259,8 +321,7 @@ bool cases_read(struct problem *problem, const struct case_sources *sources, str
         !read_list(problem, "cases", sources->cases, CASE_EDGE, read_sizes, &list, err) ||
         !edges_generate(problem, &list, err) ||
         !read_list(problem, "patterns", sources->patterns, CASE_EDGE, pattern_read, &list, err) ||
-        !read_list(problem, "examples", sources->examples, CASE_EXAMPLE, example_read, &list,
-                   err)) {
+        !read_examples(problem, sources->examples, &list, err)) {
         free(list.items);
         return false;
     }

@@ -22,6 +22,9 @@ struct problem_case case_blank(enum case_kind kind);
 // Reads {"N": 5, ...}, which has every size that is not derived, and for an example every scalar.
 MUST_USE bool case_read_scalars(const struct problem *problem, const cJSON *object,
                                 struct problem_case *chosen, struct error *err);
+// The same for an example, whose sizes need only give its arrays a shape. Replaces *chosen.
+MUST_USE bool case_read_any_sizes(const struct problem *problem, const cJSON *object,
+                                  struct problem_case *chosen, struct error *err);
 // Fills in the label and the cost, from the scalars.
 MUST_USE bool case_measure(const struct problem *problem, struct problem_case *chosen,
                            struct case_measures *measures, struct error *err);
@@ -35,6 +38,6 @@ struct case_sources {
     const cJSON *examples;
 };
 
-// Sets the problem's cases.
+// Sets the problem's cases and examples.
 MUST_USE bool cases_read(struct problem *problem, const struct case_sources *sources,
                          struct error *err);

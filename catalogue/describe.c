@@ -7,7 +7,6 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "catalogue/arguments.h"
-#include "catalogue/examples.h"
 #include "catalogue/instance.h"
 #include "catalogue/scalar.h"
 
@@ -117,6 +116,10 @@ static void add_constraints(cJSON *list, const struct problem *problem)
             add_line(list, &text);
         }
     }
+    if (problem->forbids_cub_and_thrust) {
+        buffer_puts(&text, "CUB and Thrust may not be included, even through another header");
+        add_line(list, &text);
+    }
 }
 
 static bool is_zero(const struct formula *formula)
@@ -155,34 +158,6 @@ static void add_accuracy(cJSON *list, const struct problem *problem)
             add_line(list, &text);
         }
     }
-}
-
-static void add_starter(cJSON *detail, const struct problem *problem)
-{
-    AUTO_BUFFER struct buffer text = {0};
-    buffer_puts(&text, "#include <cuda_runtime.h>\n");
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        const char *header = element_describe(problem->arguments[i].type)->header;
-        if (header && !strstr(buffer_text(&text), header)) {
-            buffer_printf(&text, "#include <%s>\n", header);
-        }
-    }
-    buffer_puts(&text, "\n// solve runs on the host. Its arrays are in device memory:\n");
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        const struct argument *argument = &problem->arguments[i];
-        if (!argument_is_array(argument)) {
-            continue;
-        }
-        buffer_printf(&text, "//   %s", argument->name);
-        for (size_t d = 0; d < argument->rules->dimensions; d++) {
-            buffer_printf(&text, "%s%s", d ? ", " : "[", formula_text(argument->rules->shape[d]));
-        }
-        const char *arrival = argument->zeroed ? " (arrives zeroed)" : " (arrives uninitialised)";
-        buffer_printf(&text, "]: %s%s\n", argument->rules->about,
-                      argument->role == ROLE_OUTPUT ? arrival : "");
-    }
-    buffer_printf(&text, "%s {\n    \n}\n", problem->signature);
-    cJSON_AddStringToObject(detail, "starter", buffer_text(&text));
 }
 
 static void add_arguments(cJSON *list, const struct problem *problem)
@@ -247,16 +222,12 @@ static void add_example_array(cJSON *list, const char *name, const struct instan
 }
 
 static void add_example(cJSON *list, const struct problem *problem,
-                        const struct problem_case *example)
+                        const struct problem_example *listed)
 {
+    const struct problem_case *example = &listed->written;
     struct instance instance;
     struct error err;
     BUG_UNLESS(instance_draw(problem, example, 0, &instance, &err));
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        if (instance.arguments[i].elements > EXAMPLE_SHOWN_ELEMENTS) {
-            return;
-        }
-    }
     cJSON *item = cJSON_CreateObject();
     cJSON *scalars = cJSON_AddObjectToObject(item, "scalars");
     cJSON *inputs = cJSON_AddArrayToObject(item, "inputs");
@@ -268,6 +239,9 @@ static void add_example(cJSON *list, const struct problem *problem,
         }
         add_example_array(inputs, name, &instance.arguments[i], example->inputs[i]);
         add_example_array(outputs, name, &instance.arguments[i], example->outputs[i]);
+    }
+    if (!listed->within_limits) {
+        cJSON_AddTrueToObject(item, "outside_limits");
     }
     cJSON_AddItemToArray(list, item);
 }
@@ -293,7 +267,7 @@ cJSON *problem_detail_json(const struct problem *problem)
     cJSON *detail = problem_summary_json(problem);
     cJSON_AddStringToObject(detail, "statement", problem->details->statement);
     cJSON_AddStringToObject(detail, "signature", problem->signature);
-    add_starter(detail, problem);
+    cJSON_AddStringToObject(detail, "starter", problem->starter);
     add_strings(detail, "hints", problem->details->hints);
     add_constraints(cJSON_AddArrayToObject(detail, "constraints"), problem);
     add_accuracy(cJSON_AddArrayToObject(detail, "accuracy"), problem);
@@ -305,8 +279,11 @@ cJSON *problem_detail_json(const struct problem *problem)
         const struct problem_case *listed = &problem->cases[i];
         if (listed->kind == CASE_RANKED) {
             cJSON_AddItemToArray(ranked, cJSON_CreateString(listed->label));
-        } else if (listed->kind == CASE_EXAMPLE) {
-            add_example(examples, problem, listed);
+        }
+    }
+    for (size_t i = 0; i < problem->example_count; i++) {
+        if (problem->examples[i].is_short && problem->examples[i].answered) {
+            add_example(examples, problem, &problem->examples[i]);
         }
     }
     return detail;

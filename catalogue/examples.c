@@ -123,19 +123,49 @@ static bool read_outputs(struct problem *problem, const cJSON *object,
     return fields_finish(&fields);
 }
 
-bool example_read(struct problem *problem, const cJSON *object, struct problem_case *example,
+static bool is_short(const struct problem *problem, const struct instance *instance)
+{
+    bool is_short = true;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        is_short &= instance->arguments[i].elements <= EXAMPLE_SHOWN_ELEMENTS;
+    }
+    return is_short;
+}
+
+static bool read_scalars(const struct problem *problem, const cJSON *object,
+                         struct problem_example *example, struct instance *instance,
+                         struct error *err)
+{
+    struct problem_case *written = &example->written;
+    struct error broken_limit;
+    *written = case_blank(CASE_EXAMPLE);
+    example->within_limits = case_read_scalars(problem, object, written, &broken_limit);
+    if ((!example->within_limits && !case_read_any_sizes(problem, object, written, err)) ||
+        !instance_draw(problem, written, 0, instance, err)) {
+        return false;
+    }
+    example->is_short = is_short(problem, instance);
+    return example->within_limits || example->is_short ||
+           error_set(err, ERROR_INVALID,
+                     "%s. Only an example whose arrays have up to %d elements may leave the limits",
+                     broken_limit.message, EXAMPLE_SHOWN_ELEMENTS);
+}
+
+bool example_read(struct problem *problem, const cJSON *object, struct problem_example *example,
                   struct error *err)
 {
+    struct problem_case *written = &example->written;
     struct fields fields = fields_open(problem, object, err);
     const cJSON *scalars = fields_member(&fields, "scalars", REQUIRED);
     const cJSON *inputs = fields_member(&fields, "inputs", REQUIRED);
-    const cJSON *outputs = fields_member(&fields, "outputs", REQUIRED);
+    const cJSON *outputs = fields_member(&fields, "outputs", OPTIONAL);
+    example->answered = outputs;
     struct instance instance;
     return fields_finish(&fields) &&
-           (case_read_scalars(problem, scalars, example, err) || error_prefix(err, "scalars")) &&
-           instance_draw(problem, example, 0, &instance, err) &&
-           (read_inputs(problem, inputs, &instance, example, err) || error_prefix(err, "inputs")) &&
-           (read_outputs(problem, outputs, &instance, example, err) ||
+           (read_scalars(problem, scalars, example, &instance, err) ||
+            error_prefix(err, "scalars")) &&
+           (read_inputs(problem, inputs, &instance, written, err) || error_prefix(err, "inputs")) &&
+           (!outputs || read_outputs(problem, outputs, &instance, written, err) ||
             error_prefix(err, "outputs"));
 }
 

@@ -7,6 +7,6 @@
 #define EXAMPLE_SHOWN_ELEMENTS 128
 
 MUST_USE bool example_read(struct problem *problem, const cJSON *object,
-                           struct problem_case *example, struct error *err);
+                           struct problem_example *example, struct error *err);
 MUST_USE bool pattern_read(struct problem *problem, const cJSON *object,
                            struct problem_case *pattern, struct error *err);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "catalogue/arguments.h"
@@ -10,6 +11,7 @@
 #include "catalogue/describe.h"
 #include "catalogue/fields.h"
 #include "catalogue/files.h"
+#include "catalogue/starter.h"
 #include "catalogue/version.h"
 
 #define FORMAT 1
@@ -103,6 +105,7 @@ static bool read_definition(struct problem *problem, const cJSON *json, struct e
     details->tags = fields_strings(&fields, "tags");
     details->hints = fields_strings(&fields, "hints");
     problem->baseline = fields_string(&fields, "baseline", OPTIONAL);
+    problem->forbids_cub_and_thrust = fields_bool(&fields, "forbid_cub_and_thrust", false);
     const cJSON *arguments = fields_list(&fields, "arguments", REQUIRED, PROBLEM_MAX_ARGUMENTS);
     if (!arguments || !arguments_read(problem, arguments, err)) {
         return false;
@@ -159,6 +162,17 @@ static bool read_solutions(struct problem *problem, struct error *err)
     return true;
 }
 
+static bool read_starter(struct problem *problem, struct error *err)
+{
+    AUTO_FREE char *path = string_format("%s/starter.cu", problem->folder);
+    problem->has_own_starter = access(path, F_OK) == 0;
+    if (problem->has_own_starter) {
+        return read_text(problem, "starter.cu", &problem->starter, err);
+    }
+    problem->starter = problem_own(problem, starter_empty(problem));
+    return true;
+}
+
 bool problem_load(const char *folder, struct problem **problem, struct error *err)
 {
     AUTO_PROBLEM struct problem *loaded = memory_new(1, sizeof *loaded);
@@ -181,6 +195,9 @@ bool problem_load(const char *folder, struct problem **problem, struct error *er
         return false;
     }
     loaded->signature = problem_own(loaded, describe_signature(loaded));
+    if (!read_starter(loaded, err)) {
+        return false;
+    }
     version_compute(loaded, json, buffer_text(&helpers));
     *problem = TAKE(loaded);
     return true;

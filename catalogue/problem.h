@@ -52,8 +52,8 @@ bool argument_is_written(const struct argument *argument);   // an output, or in
 bool argument_is_read_only(const struct argument *argument); // an input that is not writable
 
 enum case_kind {
-    CASE_EXAMPLE,
-    CASE_EDGE, // generated from the limits, or listed by the author
+    CASE_EXAMPLE, // or, where no example keeps to the limits, a copy of the cheapest case
+    CASE_EDGE,    // generated from the limits, or listed by the author
     CASE_RANKED,
 };
 
@@ -69,6 +69,14 @@ struct problem_case {
     double cost; // operations plus a charge for each element: what the emulator's budget counts
     // For an example or a pattern, by argument: stands in for `inputs`. written.h reads either.
     const struct formula *const *input_formulas;
+};
+
+// An item of "examples".
+struct problem_example {
+    struct problem_case written;
+    bool answered;      // it has its outputs
+    bool within_limits; // and so is also one of the problem's cases
+    bool is_short;      // enough for the problem's page
 };
 
 // A file solutions/NAME.VERDICT.cu.
@@ -87,9 +95,14 @@ struct problem {
     size_t argument_count;
     const struct problem_case *cases; // examples, then edges by rising cost, then ranked
     size_t case_count;
+    const struct problem_example *examples;
+    size_t example_count;
     const struct problem_solution *solutions;
     size_t solution_count;
     const char *signature; // extern "C" void solve(const float* A, ...)
+    const char *starter;   // in CUDA C++
+    bool has_own_starter;  // it is the package's starter.cu
+    bool forbids_cub_and_thrust;
     const char *reference; // the text of reference.cu
     bool prepares;         // reference.cu has prepare(), which shapes the inputs
     bool reviews;          // reference.cu has review(), which admits other valid answers

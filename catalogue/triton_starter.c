@@ -15,6 +15,7 @@ const char *triton_dtype_name(enum element_type type)
         [ELEMENT_HALF] = "float16",
         [ELEMENT_BFLOAT16] = "bfloat16",
         [ELEMENT_FP8_E4M3] = "float8_e4m3fn",
+        [ELEMENT_FP8_E5M2] = "float8_e5m2",
         [ELEMENT_INT8] = "int8",
         [ELEMENT_UINT8] = "uint8",
         [ELEMENT_INT32] = "int32",

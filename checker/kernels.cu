@@ -37,6 +37,8 @@ __device__ double load(const array &array, uint64_t i)
         return float(at<__nv_bfloat16>(array, i));
     case ELEMENT_FP8_E4M3:
         return float(at<__nv_fp8_e4m3>(array, i));
+    case ELEMENT_FP8_E5M2:
+        return float(at<__nv_fp8_e5m2>(array, i));
     case ELEMENT_INT8:
         return at<int8_t>(array, i);
     case ELEMENT_UINT8:
@@ -69,6 +71,11 @@ __device__ void store(const array &array, uint64_t i, double value)
     case ELEMENT_FP8_E4M3:
         at<__nv_fp8_e4m3>(array, i) = __nv_fp8_e4m3(float(value));
         break;
+    case ELEMENT_FP8_E5M2:
+        // The conversion saturates, and would turn an infinity into the largest number.
+        at<__nv_fp8_e5m2>(array, i) = __nv_fp8_e5m2(float(value));
+        at<uint8_t>(array, i) += isinf(value);
+        break;
     case ELEMENT_INT8:
     case ELEMENT_UINT8:
         at<uint8_t>(array, i) = uint8_t(__double2ll_rn(value));
@@ -87,6 +94,7 @@ __device__ bool is_poison(const compare_task &task, uint64_t i)
     const array &array = task.given;
     switch (array.type) {
     case ELEMENT_FP8_E4M3:
+    case ELEMENT_FP8_E5M2:
     case ELEMENT_INT8:
     case ELEMENT_UINT8:
         return at<uint8_t>(array, i) == uint8_t(task.poison >> i % 4 * 8);
@@ -170,6 +178,19 @@ __device__ unsigned map_cell(const compare_task &task, uint64_t i)
            i % task.row_elements * task.map_columns / task.row_elements;
 }
 
+// An 8-bit float's rounding fills most of a useful tolerance, and no solution can avoid it.
+__device__ double unavoidable_error(const array &array, double value)
+{
+    switch (array.type) {
+    case ELEMENT_FP8_E4M3:
+        return fabs(float(__nv_fp8_e4m3(float(value))) - value);
+    case ELEMENT_FP8_E5M2:
+        return fabs(float(__nv_fp8_e5m2(float(value))) - value);
+    default:
+        return 0;
+    }
+}
+
 extern "C" __global__ void compare(compare_task task, comparison *result)
 {
     unsigned long long wrong = 0, untouched = 0, first_wrong = 0;
@@ -183,7 +204,8 @@ extern "C" __global__ void compare(compare_task task, comparison *result)
         // Written so that a NaN anywhere fails.
         double error = fabs(got - right.value), allowed = allowed_error(task, right);
         if (error <= allowed && isfinite(error)) {
-            used = fmaxf(used, float(error / allowed));
+            double rounding = unavoidable_error(task.given, right.value);
+            used = fmaxf(used, float((error - rounding) / (allowed - rounding)));
             continue;
         }
         wrong++;

@@ -50,7 +50,9 @@ static void print_statement(const cJSON *problem)
     const cJSON *examples = json_member(problem, "examples");
     const cJSON *example = NULL;
     cJSON_ArrayForEach (example, examples) {
-        puts("\n## Example\n");
+        printf("\n## Example%s\n\n", json_bool_or(example, "outside_limits", false)
+                                         ? " (outside the limits, so your code is not run on it)"
+                                         : "");
         const cJSON *scalars = json_member(example, "scalars");
         const cJSON *scalar = NULL;
         cJSON_ArrayForEach (scalar, scalars) {

@@ -26,6 +26,12 @@ static void print_problem(const struct problem *problem, const cJSON *detail)
         const struct problem_case *listed = &problem->cases[i];
         printf("%-8s %8.1e  %s\n", kinds[listed->kind], listed->cost, listed->label);
     }
+    for (size_t i = 0; i < problem->example_count; i++) {
+        if (!problem->examples[i].within_limits) {
+            printf("examples[%zu] (%s) is outside the limits, so no solution is run on it.\n", i,
+                   problem->examples[i].written.label);
+        }
+    }
 }
 
 static void show(const struct problem *problem, bool json)

@@ -1,4 +1,5 @@
 // warpjudge problem verify: proves that problems accept right kernels and reject wrong ones.
+#include "base/text.h"
 #include "cli/campaign.h"
 #include "cli/commands.h"
 #include "cli/report.h"
@@ -8,6 +9,29 @@ struct verifying {
     struct verify_settings settings;
     size_t passed;
 };
+
+// Later lines are indented under the first.
+static void print_finding(const char *finding)
+{
+    for (const char *line = finding; *line; line = text_next_line(line)) {
+        printf("       %c %.*s\n", line == finding ? '!' : ' ', (int)strcspn(line, "\n"), line);
+    }
+}
+
+static void print_answer(const struct offered_answer *answer)
+{
+    printf("\n       The reference's answer to examples[%d], with %s:\n       \"outputs\": {",
+           (int)answer->example, answer->case_name);
+    const cJSON *output;
+    cJSON_ArrayForEach (output, answer->outputs) {
+        AUTO_FREE char *values = json_print(output);
+        printf("\n         \"%s\": ", output->string);
+        for (const char *at = values; *at; at++) {
+            printf("%c%s", *at, *at == ',' ? " " : "");
+        }
+        printf("%s", output->next ? "," : "}\n");
+    }
+}
 
 static void print_report(const struct verification *report)
 {
@@ -23,8 +47,21 @@ static void print_report(const struct verification *report)
         }
         putchar('\n');
     }
+    FOR_ITEMS (saved, &report->known.saved) {
+        printf("         saved/%-28s %-14s", saved->name,
+               saved->passed      ? "agrees"
+               : saved->case_name ? "differs"
+                                  : "unreadable");
+        if (saved->has_tolerance_used) {
+            printf(" %5.1f%% of the tolerance", 100 * saved->tolerance_used);
+        }
+        putchar('\n');
+    }
     FOR_ITEMS (finding, &report->findings) {
-        printf("       ! %s\n", *finding);
+        print_finding(*finding);
+    }
+    FOR_ITEMS (answer, &report->known.offered) {
+        print_answer(answer);
     }
     fflush(stdout);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "judge/judge.h"
+#include "judge/steps/known_answers.h"
 
 struct verify_settings {
     int passes;
@@ -25,7 +26,8 @@ struct verification {
         struct verified_solution *items;
         size_t count;
     } solutions;
-    struct text_list findings; // a sentence for each broken rule
+    struct known_answers known;
+    struct text_list findings; // each broken rule, and what mends it
     double seconds;
     bool passed;
 };

@@ -238,8 +238,8 @@ static bool declares_global_index(const struct tokens *tokens, int name)
 
 static bool takes_narrow_floats(const struct tokens *tokens, int at)
 {
-    int type =
-        span_find(tokens, parameters_around(tokens, at), "half __half __nv_bfloat16 __nv_fp8_e4m3");
+    int type = span_find(tokens, parameters_around(tokens, at),
+                         "half __half __nv_bfloat16 __nv_fp8_e4m3 __nv_fp8_e5m2");
     return type && !token_is(tokens, type + 1, ", )");
 }
 

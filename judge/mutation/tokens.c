@@ -11,8 +11,8 @@
 
 static const char types[] = "auto bool char const double float int long short signed unsigned void "
                             "volatile half half2 __half __half2 __nv_bfloat16 __nv_bfloat162 "
-                            "__nv_fp8_e4m3 float2 float3 float4 double2 int2 int3 int4 uint uint2 "
-                            "uint4 uchar4 dim3";
+                            "__nv_fp8_e4m3 __nv_fp8_e5m2 float2 float3 float4 double2 int2 int3 "
+                            "int4 uint uint2 uint4 uchar4 dim3";
 
 const struct token *token_at(const struct tokens *tokens, int at)
 {

@@ -100,6 +100,8 @@ void build_start_submission(struct build *build, const struct judging *judging)
                                  .fast_math = program && job->fast_math,
                                  .debug = program && job->debug,
                                  .keep = job->bundled};
+    build->request.forbids_cub_and_thrust =
+        !program && job->kind != JOB_BASELINE && job->problem->forbids_cub_and_thrust;
     build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
     build->recent = &judging->judge->recent;
     start(build, judging->judge, judging->observer);

@@ -1,8 +1,7 @@
 #include "judge/steps/forgeries.h"
 
 #include "base/file.h"
-#include "judge/round/referee.h"
-#include "judge/steps/steps.h"
+#include "judge/steps/plan.h"
 
 // A submission meets a ranked size in six rounds at the very least, and usually in dozens. So a
 // forgery counts as caught if any of this many rounds catches it.
@@ -16,22 +15,20 @@ struct attempt {
     size_t argument; // the one that the forgery is about
 };
 
-static bool forge(const struct attempt *attempt, size_t argument, enum forgery forgery,
-                  struct error *err)
+static bool forge(struct slot *slot, const struct round *round, size_t argument,
+                  enum forgery forgery, struct error *err)
 {
     struct control_request request = {
         .call = CONTROL_FORGE,
-        .forge = {referee_compare_task(&attempt->round, argument), forgery, attempt->round.seed}};
-    return service_ask(&attempt->judging->slot->referee, &request, -1, NULL, NULL, err);
+        .forge = {referee_compare_task(round, argument), forgery, round->seed}};
+    return service_ask(&slot->referee, &request, -1, NULL, NULL, err);
 }
 
-// Puts the right answer where a submission would.
-static bool answer_rightly(const struct attempt *attempt, struct error *err)
+bool forgeries_answer_rightly(struct slot *slot, const struct round *round, struct error *err)
 {
-    const struct problem *problem = attempt->round.problem;
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        if (argument_is_written(&problem->arguments[i]) &&
-            !forge(attempt, i, FORGERY_FAITHFUL, err)) {
+    for (size_t i = 0; i < round->problem->argument_count; i++) {
+        if (argument_is_written(&round->problem->arguments[i]) &&
+            !forge(slot, round, i, FORGERY_FAITHFUL, err)) {
             return false;
         }
     }
@@ -58,12 +55,13 @@ static bool answer_zeros(struct attempt *attempt, struct error *err)
 
 static bool answer_a_constant(struct attempt *attempt, struct error *err)
 {
-    return forge(attempt, attempt->argument, FORGERY_CONSTANT, err);
+    return forge(attempt->judging->slot, &attempt->round, attempt->argument, FORGERY_CONSTANT, err);
 }
 
 static bool spoil_one_element(struct attempt *attempt, struct error *err)
 {
-    return forge(attempt, attempt->argument, FORGERY_ONE_WRONG, err);
+    return forge(attempt->judging->slot, &attempt->round, attempt->argument, FORGERY_ONE_WRONG,
+                 err);
 }
 
 static bool do_nothing(struct attempt *attempt, struct error *err)
@@ -112,6 +110,10 @@ static bool is_wholly_read(const struct argument *argument)
     return argument_is_read(argument) && !argument->partly_read;
 }
 
+#define TIGHTEN "Lower its \"tolerance\" or \"floor\""
+#define OR_GUESSABLE ". If such an answer can be right, give it \"guessable\" with the reason"
+#define OR_PARTLY_READ ". If that part need not matter, give it \"partly_read\" with the reason"
+
 static const struct recipe {
     bool (*applies_to)(const struct argument *argument);
     bool once;               // it spoils every output, so one argument stands for all
@@ -119,14 +121,21 @@ static const struct recipe {
     bool (*spoil)(struct attempt *attempt, struct error *err);
     const char *before; // the finding, around the argument's name
     const char *after;
+    const char *remedy;
 } recipes[] = {
-    {is_unguessable, false, 1, answer_zeros, "zeros in ", ""},
-    {is_unguessable, false, 2, answer_a_constant, "one value all through ", ""},
-    {argument_is_written, false, 1, spoil_one_element, "one element of ", " off by a quarter"},
-    {is_unguessable, true, 1, do_nothing, "leaving ", " untouched"},
-    {is_unguessable, true, 1, keep_the_last_answer, "the previous round's ", ""},
-    {is_wholly_read, false, 1, ignore_the_end, "ignoring the last element of ", ""},
-    {is_wholly_read, false, 1, ignore_a_share, "ignoring a thirty-second of ", ""},
+    {is_unguessable, false, 1, answer_zeros, "zeros in ", "", TIGHTEN OR_GUESSABLE},
+    {is_unguessable, false, 2, answer_a_constant, "one value all through ", "",
+     TIGHTEN ", or vary the inputs more" OR_GUESSABLE},
+    {argument_is_written, false, 1, spoil_one_element, "one element of ", " off by a quarter",
+     TIGHTEN ", or reset magnitudes that grow in reference.cu with fresh()"},
+    {is_unguessable, true, 1, do_nothing, "leaving ", " untouched", TIGHTEN OR_GUESSABLE},
+    {is_unguessable, true, 1, keep_the_last_answer, "the previous round's ", "",
+     "Give the inputs more \"drift\" and \"shrink\"" OR_GUESSABLE},
+    {is_wholly_read, false, 1, ignore_the_end, "ignoring the last element of ", "",
+     "Give it a larger \"spike\", or lower the outputs' \"tolerance\"" OR_PARTLY_READ},
+    {is_wholly_read, false, 1, ignore_a_share, "ignoring a thirty-second of ", "",
+     "Move its \"min\" and \"max\" so that its mean is further from 0, or lower the outputs' "
+     "\"tolerance\"" OR_PARTLY_READ},
 };
 
 static bool is_caught(struct attempt *attempt, const struct recipe *recipe, bool *caught,
@@ -134,7 +143,8 @@ static bool is_caught(struct attempt *attempt, const struct recipe *recipe, bool
 {
     struct ruling ruling = {.wrong_argument = -1};
     for (int i = 0; i < TRIES && ruling.wrong_argument < 0; i++) {
-        if (!start_round(attempt, attempt->round.chosen, err) || !answer_rightly(attempt, err) ||
+        if (!start_round(attempt, attempt->round.chosen, err) ||
+            !forgeries_answer_rightly(attempt->judging->slot, &attempt->round, err) ||
             !recipe->spoil(attempt, err) ||
             !referee_rule(attempt->judging->slot, &attempt->round, &ruling, err)) {
             return false;
@@ -160,8 +170,8 @@ static bool try_recipe(struct attempt *attempt, const struct recipe *recipe,
             return false;
         }
         if (!caught) {
-            text_list_add(findings, "%s%s%s passes with %s", recipe->before, argument->name,
-                          recipe->after, attempt->round.chosen->label);
+            text_list_add(findings, "%s%s%s passes with %s. %s", recipe->before, argument->name,
+                          recipe->after, attempt->round.chosen->label, recipe->remedy);
         }
         if (recipe->once) {
             break;
@@ -179,17 +189,24 @@ static bool try_case(struct judging *judging, const struct problem_case *chosen,
     AUTO_CLOSE int staging_fd = -1;
     if (!referee_reserve(judging->slot, judging->job->problem, &chosen, 1, &staging_bytes,
                          &staging_fd, err) ||
-        !start_round(&attempt, chosen, err) || !answer_rightly(&attempt, err) ||
+        !start_round(&attempt, chosen, err) ||
+        !forgeries_answer_rightly(judging->slot, &attempt.round, err) ||
         !referee_rule(judging->slot, &attempt.round, &ruling, err)) {
         return false;
     }
     // Were the right answer to fail, every forgery would, and prove nothing.
     if (ruling.wrong_argument >= 0) {
+        const struct argument *output = &judging->job->problem->arguments[ruling.wrong_argument];
+        bool fits = element_holds(element_describe(output->type), ruling.comparison.expected);
         text_list_add(findings,
                       "the reference's own answer, rounded to the type of %s, fails "
-                      "with %s: %.9g for %.9g",
-                      judging->job->problem->arguments[ruling.wrong_argument].name, chosen->label,
-                      ruling.comparison.got, ruling.comparison.expected);
+                      "with %s: %.9g for %.9g. %s",
+                      output->name, chosen->label, ruling.comparison.got,
+                      ruling.comparison.expected,
+                      fits ? "Raise its \"tolerance\" or \"floor\" to cover that rounding, or "
+                             "round it in reference.cu too"
+                           : "The type has no such value: clamp or round it in reference.cu, or "
+                             "narrow the inputs' \"min\" and \"max\"");
         return true;
     }
     for (size_t i = 0; i < ARRAY_COUNT(recipes); i++) {
@@ -214,37 +231,16 @@ static const struct problem_case *case_for_emulator(const struct problem *proble
     return best;
 }
 
-static bool try_problem(struct judging *judging, struct text_list *findings, struct error *err)
+bool forgeries_try(struct judging *judging, struct text_list *findings, struct error *err)
 {
-    struct judge *judge = judging->judge;
     const struct problem *problem = judging->job->problem;
-    AUTO_BUILD struct build reference = {0};
-    build_start_reference(&reference, judge, problem);
-    if (!slot_ensure_referee(judging->slot, err) || !build_finish_own(&reference, err) ||
-        !referee_load(judging->slot, problem, &reference.compilation, err) ||
-        !judging_take_turn(judging, err)) {
-        return false;
-    }
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct problem_case *chosen = &problem->cases[i];
-        bool wanted = judge->device.emulated ? chosen == case_for_emulator(problem)
-                                             : chosen->kind == CASE_RANKED;
+        bool wanted = judging->judge->device.emulated ? chosen == case_for_emulator(problem)
+                                                      : chosen->kind == CASE_RANKED;
         if (wanted && !try_case(judging, chosen, findings, err)) {
             return false;
         }
     }
     return true;
-}
-
-bool forgeries_try(struct slot *slot, const struct problem *problem, uint64_t seed,
-                   struct text_list *findings, struct error *err)
-{
-    struct job job = {.problem = problem, .seed = seed};
-    AUTO_JUDGING struct judging judging = judging_new(slot, &job, NULL);
-    bool tried = try_problem(&judging, findings, err);
-    if (!tried) {
-        slot_drop_referee(slot);
-    }
-    judging_end_turn(&judging);
-    return tried;
 }

@@ -8,6 +8,8 @@
 #define COMPILER_BOX_STEM "warpjudge-source"
 #define COMPILER_BOX_SOURCE COMPILER_BOX_STEM ".cu"
 #define COMPILER_BOX_LIBRARY COMPILER_BOX_STEM ".so"
+// Where this file is there, a source that includes CUB or Thrust is rejected.
+#define COMPILER_BOX_NO_LIBRARIES "warpjudge-forbids-cub-and-thrust"
 // The file name that a request for a prelude gives its source.
 #define COMPILER_BOX_PRELUDE_SOURCE "warpjudge-prelude.cu"
 

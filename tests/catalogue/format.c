@@ -33,6 +33,11 @@ static const struct {
     {"{'N': 25000000}", "{'M': 5}", "ranked[0]: \"M\" is not a size or a parameter"},
     {"['N'], 'tol", "['N', 50], 'tol", "ranked[0]: checking N=25000000 takes 25.2 GB"},
     {"'factor': 2.5, 'N'", "  'N' ", "examples[0]: scalars: \"factor\" is missing"},
+    {"'factor': 2.5, 'N'", "'factor': 1, 'N'", "scalars: factor is 1, but must be at least 2"},
+    {"'N': 3}", "'N': 2.5}", "examples[0]: scalars: N is 2.5, which is no int"},
+    {"'N': 3}", "'N': 0}", "examples[0]: scalars: with factor=2.5, N=0: arguments[0] (input)"},
+    {"'N': 3}", "'N': 100000001}",
+     "at most 100000000. Only an example whose arrays have up to 128"},
     {"[1, -2, 4]", "[1, -2]", "inputs: \"input\" must be a list of 3 values, but has 2"},
     {"[1, -2, 4]", "[1, -2, 400]", "\"input\" has 400, outside its range of -100 to 100"},
     {"[2.5, -5, 10]", "[2.5, null, 10]", "outputs: \"output\" has something at index 1"},
@@ -100,6 +105,8 @@ static void version_follows_only_what_decides_verdicts(void **state)
     assert_false(edit_changes_version(*state, json, "8 * N", "8*N"));
     assert_false(edit_changes_version(*state, json, "'min': 2, 'max': 10", "'max':1e1,'min':2"));
     assert_false(edit_changes_version(*state, "statement.md", "Multiply", "Scale"));
+    assert_true(
+        edit_changes_version(*state, json, "'bytes'", "'forbid_cub_and_thrust': true, 'bytes'"));
     assert_true(edit_changes_version(*state, json, "1e-6", "2e-6"));
     assert_true(edit_changes_version(*state, json, "25000000", "25000001"));
     assert_true(edit_changes_version(*state, json, "'tolerance'", "'zeroed': true, 'tolerance'"));
@@ -117,6 +124,36 @@ static void a_baseline_needs_its_file_and_starts_no_new_board(void **state)
     assert_string_equal(after->baseline, "CUB");
     assert_string_equal(after->baseline_source, "// CUB\n");
     assert_string_equal(after->version, before->version);
+}
+
+static void own_starter_is_shown_and_starts_no_new_board(void **state)
+{
+    AUTO_PROBLEM struct problem *before = fixture_load(*state);
+    fixture_write(*state, "starter.cu", "\xef\xbb\xbf// Begin here.\r\n");
+    AUTO_PROBLEM struct problem *after = fixture_load(*state);
+    AUTO_JSON cJSON *detail = problem_detail_json(after);
+    assert_string_equal(json_string_or(detail, "starter", ""), "// Begin here.\n");
+    assert_string_equal(after->version, before->version);
+}
+
+static void example_below_the_limits_is_shown_but_is_no_case(void **state)
+{
+    fixture_edit(*state, "problem.json", "'min': 1, 'max'", "'min': 4096, 'step': 8, 'max'");
+    AUTO_FREE char *detail = detail_text(*state);
+    assert_contains(detail, "\"values\":[2.5,-5,10]}],\"outside_limits\":true}");
+    AUTO_PROBLEM struct problem *problem = fixture_load(*state);
+    assert_int_equal(problem->cases[0].kind, CASE_EXAMPLE);
+    assert_string_equal(problem->cases[0].label, "N=4096");
+    for (size_t i = 0; i < problem->case_count; i++) {
+        assert_true(problem->cases[i].scalars[3] >= 4096);
+    }
+}
+
+static void example_without_outputs_loads_and_is_not_shown(void **state)
+{
+    fixture_edit(*state, "problem.json", ",\n     'outputs': {'output': [2.5, -5, 10]}", "");
+    AUTO_FREE char *detail = detail_text(*state);
+    assert_contains(detail, "\"examples\":[]");
 }
 
 static void page_is_generated_from_the_rules(void **state)
@@ -149,6 +186,9 @@ int main(void)
         FIXTURE_TEST(files_saved_on_windows_give_the_same_problem),
         FIXTURE_TEST(version_follows_only_what_decides_verdicts),
         FIXTURE_TEST(a_baseline_needs_its_file_and_starts_no_new_board),
+        FIXTURE_TEST(own_starter_is_shown_and_starts_no_new_board),
+        FIXTURE_TEST(example_below_the_limits_is_shown_but_is_no_case),
+        FIXTURE_TEST(example_without_outputs_loads_and_is_not_shown),
         FIXTURE_TEST(page_is_generated_from_the_rules),
         FIXTURE_TEST(huge_example_is_evaluated_on_demand_and_not_shown),
     };

@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/words.h"
+#include "judge/boxed/compiler/libraries.h"
 #include "judge/boxed/compiler/listing_steps.h"
 #include "judge/boxed/compiler/plan.h"
 #include "judge/boxed/compiler/prelude.h"
@@ -131,6 +132,29 @@ static bool start_ready_steps(const struct plan *plan, struct prelude_terms prel
     return true;
 }
 
+// A preprocessor that included a forbidden library has failed.
+static bool check_libraries(const char *preprocessed, struct task *task, struct error *err)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    if (!file_read(preprocessed, &text, err)) {
+        return false;
+    }
+    AUTO_FREE char *complaint = libraries_find(buffer_text(&text), text.bytes);
+    if (!complaint) {
+        return true;
+    }
+    task->status = W_EXITCODE(1, 0);
+    return fd_write_all(task->log_fd, complaint, strlen(complaint), err);
+}
+
+static bool finish_step(const struct plan_step *step, struct task *task, struct error *err)
+{
+    if (step->preprocessed && access(COMPILER_BOX_NO_LIBRARIES, F_OK) == 0) {
+        return check_libraries(step->preprocessed, task, err);
+    }
+    return !step->writes_ptx || ptx_managed_rewrite(COMPILER_BOX_STEM ".ptx", err);
+}
+
 static bool await_one_step(const struct plan *plan, struct task *tasks, struct error *err)
 {
     int status;
@@ -140,8 +164,7 @@ static bool await_one_step(const struct plan *plan, struct task *tasks, struct e
         if (tasks[i].pid == pid && !tasks[i].ended) {
             tasks[i].ended = true;
             tasks[i].status = status;
-            return status != 0 || !plan->steps[i].writes_ptx ||
-                   ptx_managed_rewrite(COMPILER_BOX_STEM ".ptx", err);
+            return status != 0 || finish_step(&plan->steps[i], &tasks[i], err);
         }
     }
     return true;

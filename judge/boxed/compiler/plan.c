@@ -89,7 +89,11 @@ static void add_step(struct plan *plan, char *command)
     if (role == CUBIN && strstr(command, "--compile-only")) {
         command = with_device_link(command);
     }
-    plan->steps[plan->count++] = (struct plan_step){command, after, role == PTX, role == OBJECT};
+    const char *preprocessed = role == HOST_TEXT     ? COMPILER_BOX_STEM ".cpp4.ii"
+                               : role == DEVICE_TEXT ? COMPILER_BOX_STEM ".cpp1.ii"
+                                                     : NULL;
+    plan->steps[plan->count++] =
+        (struct plan_step){command, after, role == PTX, role == OBJECT, preprocessed};
 }
 
 bool plan_make(char *listing, struct plan *plan, struct error *err)

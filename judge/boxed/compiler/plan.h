@@ -16,6 +16,7 @@ struct plan {
         unsigned after; // a bit for each step that must succeed first, always an earlier one
         bool writes_ptx;
         bool compiles_host;
+        const char *preprocessed; // the file that a preprocessor writes, or NULL
     } steps[PLAN_MAX_STEPS];
     size_t count;
 };

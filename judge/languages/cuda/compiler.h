@@ -34,6 +34,7 @@ struct compile_request {
     size_t header_count;
     const char *architecture; // such as "90a" or "86"
     enum device_code_kind device_code;
+    bool forbids_cub_and_thrust;
     bool fast_math;
     bool debug;          // -G
     bool keep;           // one of our own files: look for it in path_of_cache, and store it there

@@ -107,6 +107,8 @@ static bool add_files(struct compile_inputs *inputs, const struct compile_reques
     AUTO_BUFFER struct buffer unit = {0};
     source_assemble(request, &unit);
     return (has_solve_h || add_file(inputs, "solve.h", "", 0, err)) &&
+           (!request->forbids_cub_and_thrust ||
+            add_file(inputs, COMPILER_BOX_NO_LIBRARIES, "", 0, err)) &&
            add_file(inputs, EXPORTS_FILE, exports, strlen(exports), err) &&
            add_file(inputs, COMPILER_BOX_SOURCE, unit.data, unit.bytes, err);
 }

@@ -22,8 +22,8 @@ struct recent_build {
 static void make_key(const struct compile_request *request, struct recent_build *build)
 {
     AUTO_BUFFER struct buffer inputs = {0};
-    buffer_printf(&inputs, "%d %d %d %s%c", request->device_code, request->fast_math,
-                  request->debug, request->entry, '\0');
+    buffer_printf(&inputs, "%d %d %d %d %s%c", request->device_code, request->fast_math,
+                  request->debug, request->forbids_cub_and_thrust, request->entry, '\0');
     buffer_append(&inputs, request->source, request->source_bytes);
     crypto_generichash(build->key, sizeof build->key, (const unsigned char *)inputs.data,
                        inputs.bytes, NULL, 0);
