@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "judge/round/round.h"
 
-static char *value_text(double value, enum element_type type)
+char *outputs_value_text(double value, enum element_type type)
 {
     return isnan(value) ? string_copy("NaN")
                         : string_format("%.*g", element_describe(type)->integer ? 17 : 7, value);
@@ -36,7 +36,7 @@ bool outputs_read(struct slot *slot, const struct round *round, struct result_ou
             *ITEMS_ADD(&array->shape) = (int64_t)drawn->shape[k];
         }
         for (size_t k = 0; k < request.array.elements; k++) {
-            *ITEMS_ADD(&array->values) = value_text(reply.values[k], argument->type);
+            *ITEMS_ADD(&array->values) = outputs_value_text(reply.values[k], argument->type);
         }
     }
     return true;

@@ -86,59 +86,6 @@ static bool call_solve(struct judging *judging, const struct round *round, bool 
     return round_call(judging, &call, outcome, err);
 }
 
-// Plays the round again with the same inputs, which can change nothing but the explanation. A call
-// that ends badly leaves *ruling as it is.
-static bool replay(const struct judging *judging, const struct round *round, bool zero_outputs,
-                   struct ruling *ruling, struct error *err)
-{
-    AUTO_JUDGING struct judging again = judging_apart(judging);
-    AUTO_OUTCOME struct call_outcome outcome = {0};
-    // A review may have amended the right answer to suit the first attempt.
-    return (!round->problem->reviews || referee_solve(judging->slot, round, err)) &&
-           referee_stage(judging->slot, round, zero_outputs, err) &&
-           call_solve(&again, round, false, &outcome, err) &&
-           (result_is_decided(&again.result) || referee_rule(judging->slot, round, ruling, err));
-}
-
-// Tells code that races, or trusts what unset memory holds, from code that is simply wrong. A NaN
-// says most about an answer, so the ruling on that is the one to show where there is a choice.
-static bool explain_wrong_answer(struct judging *judging, const struct round *round,
-                                 struct ruling ruling, struct error *err)
-{
-    struct round in_order = *round;
-    in_order.schedule = 0;
-    struct ruling again = ruling;
-    if (round->schedule && !replay(judging, &in_order, false, &again, err)) {
-        return false;
-    }
-    if (again.wrong_argument < 0) {
-        wrong_answer_explain(judging, round, &ruling, PASSES_IN_ORDER);
-        return true;
-    }
-    struct round with_nan = *round;
-    with_nan.poison = POISON_WORD;
-    with_nan.echoes = false;
-    again = ruling;
-    // A replay that ended badly has stopped the executor.
-    if ((round->poison != POISON_WORD || round->echoes) && judging->executor->helper &&
-        !replay(judging, &with_nan, false, &again, err)) {
-        return false;
-    }
-    if (again.wrong_argument < 0) {
-        wrong_answer_explain(judging, round, &ruling, PASSES_WITH_NAN);
-        return true;
-    }
-    ruling = again;
-    const struct argument *wrong = &round->problem->arguments[ruling.wrong_argument];
-    if (wrong->role == ROLE_OUTPUT && !wrong->zeroed && judging->executor->helper &&
-        !replay(judging, &with_nan, true, &again, err)) {
-        return false;
-    }
-    wrong_answer_explain(judging, round, &ruling,
-                         again.wrong_argument < 0 ? PASSES_WITH_ZEROS : PASSES_NEVER);
-    return true;
-}
-
 static bool check_answer(struct judging *judging, const struct round *round,
                          const struct call_outcome *outcome, struct error *err)
 {
@@ -160,7 +107,7 @@ static bool check_answer(struct judging *judging, const struct round *round,
     } else if (changed.argument >= 0) {
         wrong_answer_explain_change(judging, round, changed);
     } else if (ruling.wrong_argument >= 0) {
-        return explain_wrong_answer(judging, round, ruling, err);
+        wrong_answer_explain(judging, round, &ruling);
     } else {
         judging->tolerance_used = fmax(judging->tolerance_used, ruling.tolerance_used);
     }
@@ -204,6 +151,12 @@ bool round_play(struct judging *judging, const struct round *round, struct round
     return true;
 }
 
+void round_vary(struct round *round, uint64_t turn)
+{
+    round->poison = poison_of_turn(turn);
+    round->echoes = turn % 4 == 2;
+}
+
 bool round_run(struct judging *judging, const struct problem_case *chosen,
                struct round_measure *measure, struct error *err)
 {
@@ -212,8 +165,7 @@ bool round_run(struct judging *judging, const struct problem_case *chosen,
     if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
         return false;
     }
-    round.poison = poison_of_turn(turn);
-    round.echoes = turn % 4 == 2;
+    round_vary(&round, turn);
     round.schedule = judging->judge->device.emulated && !judging->analysed ? (uint32_t)turn : 0;
     return round_play(judging, &round, measure, err);
 }

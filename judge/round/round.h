@@ -14,7 +14,9 @@ struct round_measure {
 MUST_USE bool round_run(struct judging *judging, const struct problem_case *chosen,
                         struct round_measure *measure, struct error *err);
 
-// The same for a round that is planned already.
+// Gives a round what its job's round of that number has in unset memory and in the margins.
+void round_vary(struct round *round, uint64_t turn);
+// Like round_run, for a round that is planned already.
 MUST_USE bool round_play(struct judging *judging, const struct round *round,
                          struct round_measure *measure, struct error *err);
 // Calls solve with the round's scalars and with no arrays behind its pointers, for an executor
@@ -34,16 +36,15 @@ MUST_USE bool round_call(struct judging *judging, struct call *call, struct call
 MUST_USE bool outputs_read(struct slot *slot, const struct round *round,
                            struct result_outputs *outputs, struct error *err);
 
-// What came of playing a wrong round again.
-enum passes {
-    PASSES_NEVER,
-    PASSES_IN_ORDER,   // of warps and blocks
-    PASSES_WITH_ZEROS, // in the outputs
-    PASSES_WITH_NAN,   // as the poison
-};
+// The caller frees it.
+MUST_USE char *outputs_value_text(double value, enum element_type type);
 
-// In wrong_answer.c.
+// In wrong_answer.c. The first gives "C[3][5]", which the caller frees.
+MUST_USE char *wrong_answer_locate(const char *name, const struct instance_argument *drawn,
+                                   uint64_t index);
+// All of an integer's, or else the fewest from seven on that tell the two values apart.
+int wrong_answer_digits(double got, double expected, enum element_type type);
 void wrong_answer_explain(struct judging *judging, const struct round *round,
-                          const struct ruling *ruling, enum passes passes);
+                          const struct ruling *ruling);
 void wrong_answer_explain_change(struct judging *judging, const struct round *round,
                                  struct changed_input changed);

@@ -1,4 +1,4 @@
-// Says which element is wrong, by how much, and what is likely to be the cause.
+// Says which element is wrong, and by how much. Its cause is for judge/examine to find.
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -8,43 +8,50 @@
 #include "base/memory.h"
 #include "judge/round/round.h"
 
-// An error within this many times the allowed one looks like rounding.
-#define NEAR_MISS 300
-
 static char *number_text(double value, int digits)
 {
     return isnan(value) ? string_copy("NaN") : string_format("%.*g", digits, value);
 }
 
-// All of an integer's, or else the fewest from seven on that tell the two values apart.
-static int digits_to_show(const struct comparison *found, bool integer)
+int wrong_answer_digits(double got, double expected, enum element_type type)
 {
-    for (int digits = 7; !integer && digits < DBL_DECIMAL_DIG; digits++) {
-        AUTO_FREE char *got = number_text(found->got, digits);
-        AUTO_FREE char *expected = number_text(found->expected, digits);
-        if (strcmp(got, expected) != 0) {
+    for (int digits = 7; !element_describe(type)->integer && digits < DBL_DECIMAL_DIG; digits++) {
+        AUTO_FREE char *got_text = number_text(got, digits);
+        AUTO_FREE char *expected_text = number_text(expected, digits);
+        if (strcmp(got_text, expected_text) != 0) {
             return digits;
         }
     }
     return DBL_DECIMAL_DIG;
 }
 
-// "C[3][5]"
+static uint64_t coordinate_of(const struct instance_argument *drawn, uint64_t index, size_t axis)
+{
+    for (size_t i = axis + 1; i < drawn->dimensions; i++) {
+        index /= drawn->shape[i];
+    }
+    return index % drawn->shape[axis];
+}
+
+char *wrong_answer_locate(const char *name, const struct instance_argument *drawn, uint64_t index)
+{
+    struct buffer text = {0};
+    buffer_puts(&text, name);
+    for (size_t i = 0; i < drawn->dimensions; i++) {
+        buffer_printf(&text, "[%" PRIu64 "]", coordinate_of(drawn, index, i));
+    }
+    return buffer_take(&text);
+}
+
 static char *locate(const char *name, const struct instance_argument *drawn, uint64_t index,
                     struct result_failure *failure)
 {
     failure->has_shape = failure->has_index = true;
-    struct buffer text = {0};
-    buffer_puts(&text, name);
-    uint64_t stride = drawn->elements;
     for (size_t i = 0; i < drawn->dimensions; i++) {
-        stride /= drawn->shape[i];
-        uint64_t coordinate = index / stride % drawn->shape[i];
         *ITEMS_ADD(&failure->shape) = (int64_t)drawn->shape[i];
-        *ITEMS_ADD(&failure->index) = (int64_t)coordinate;
-        buffer_printf(&text, "[%" PRIu64 "]", coordinate);
+        *ITEMS_ADD(&failure->index) = (int64_t)coordinate_of(drawn, index, i);
     }
-    return buffer_take(&text);
+    return wrong_answer_locate(name, drawn, index);
 }
 
 // How many of `count` things fall in that one of `parts`, as kernels.cu deals them.
@@ -70,74 +77,13 @@ static void add_map(struct result_failure *failure, const struct ruling *ruling)
     }
 }
 
-static void add_likely_cause(struct judging *judging, const struct round *round,
-                             const struct ruling *ruling, enum passes passes)
-{
-    const struct comparison *found = &ruling->comparison;
-    struct result *result = &judging->result;
-    const struct argument *argument = &round->problem->arguments[ruling->wrong_argument];
-    const char *name = argument->name;
-    if (passes == PASSES_IN_ORDER) {
-        result_say(result,
-                   "\nThe same inputs passed when warps and blocks ran in another order, so the "
-                   "code has a race. Threads that share data need __syncthreads() within a block, "
-                   "and an atomic or a second launch between blocks.");
-    } else if (passes == PASSES_WITH_NAN && found->got_poison) {
-        result_say(result,
-                   "\nThat is what unset memory held, and an output or a new allocation may "
-                   "hold anything. Give each element a first value before you take a "
-                   "maximum or a minimum with it.");
-    } else if (passes == PASSES_WITH_NAN) {
-        result_say(result, "\nThe same inputs passed when unset memory held other values. The code "
-                           "reads outside an array, reads an output or an allocation before it "
-                           "writes it, or has a race.");
-    } else if (passes == PASSES_WITH_ZEROS) {
-        result_say(result,
-                   "\nYour code never clears %s: it is right only if %s starts as zeros, and it "
-                   "does not. Store every element rather than adding to it, or call cudaMemset "
-                   "first.",
-                   name, name);
-    } else if (round->chosen->pattern && judging->cases_passed && !found->untouched) {
-        result_say(result,
-                   "\nEarlier cases passed, and this one has data of a special form: %s. Look for "
-                   "something that the code assumes of its inputs, and the statement does not "
-                   "promise.",
-                   round->chosen->pattern);
-    } else if (found->untouched == ruling->task.given.elements) {
-        result_say(result,
-                   "\nNothing was written to %s. Does solve launch the kernel, with "
-                   "this size too?",
-                   name);
-    } else if (found->untouched == found->wrong) {
-        result_say(result, "\nThe wrong elements were never written. Check that the grid covers "
-                           "every element, and the remainder where a size does not divide "
-                           "evenly.");
-    } else if (found->got_poison) {
-        result_say(result, "\nSome were never written and others hold the wrong value, so check "
-                           "where each thread stores.");
-    } else if (isnan(found->got)) {
-        result_say(result, "\nBesides 0/0 and inf - inf, a NaN comes from reading outside an "
-                           "array, or memory that nothing has written: cudaMalloc and shared "
-                           "memory do not start as zeros.");
-    } else if (fabs(found->got - found->expected) <= NEAR_MISS * found->allowed &&
-               !element_describe(argument->type)->integer) {
-        result_say(result, "\nThat is close. Look for lost precision (half or TF32 arithmetic, "
-                           "a fast-math intrinsic, a very long serial sum) or one missing term.");
-    } else if (judging->cases_passed) {
-        result_say(result,
-                   "\n%d earlier case%s passed, so look at what these sizes change: more than "
-                   "one block, a remainder, unequal dimensions, or a race.",
-                   judging->cases_passed, judging->cases_passed == 1 ? "" : "s");
-    }
-}
-
 void wrong_answer_explain(struct judging *judging, const struct round *round,
-                          const struct ruling *ruling, enum passes passes)
+                          const struct ruling *ruling)
 {
     const struct argument *argument = &round->problem->arguments[ruling->wrong_argument];
     const struct instance_argument *drawn = &round->instance.arguments[ruling->wrong_argument];
     const struct comparison *found = &ruling->comparison;
-    int digits = digits_to_show(found, element_describe(argument->type)->integer);
+    int digits = wrong_answer_digits(found->got, found->expected, argument->type);
     struct result_failure *failure = ENSURE(judging->result.failure);
     const char *got = failure->got = number_text(found->got, digits);
     const char *expected = failure->expected = number_text(found->expected, digits);
@@ -148,19 +94,15 @@ void wrong_answer_explain(struct judging *judging, const struct round *round,
     SET(failure, elements, (int64_t)drawn->elements);
     add_map(failure, ruling);
 
-    // Only an output that arrived poisoned can show this, and adding to it may not change it.
-    bool unwritten = found->got_poison && passes == PASSES_NEVER && argument->role == ROLE_OUTPUT &&
-                     !argument->zeroed;
     struct result *result = &judging->result;
-    result_decide(result, VERDICT_WRONG_ANSWER, "%s %s%s, expected %s%s%s", element,
-                  unwritten ? "was never written" : "is ", unwritten ? "" : got, expected,
+    result_decide(result, VERDICT_WRONG_ANSWER, "%s is %s%s, expected %s%s%s", element, got,
+                  found->got_poison ? " (as unset memory is)" : "", expected,
                   found->allowed > 0 ? " within " : "", found->allowed > 0 ? allowed : "");
     if (drawn->elements > 1) {
         result_say(result, " (%llu of %" PRIu64 " elements %s wrong)", found->wrong,
                    drawn->elements, found->wrong == 1 ? "is" : "are");
     }
     result_say(result, ".");
-    add_likely_cause(judging, round, ruling, passes);
 }
 
 void wrong_answer_explain_change(struct judging *judging, const struct round *round,

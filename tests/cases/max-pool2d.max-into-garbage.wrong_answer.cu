@@ -1,5 +1,5 @@
 // Takes fmaxf into the output without setting it first, which a NaN there would hide.
-// Says: what unset memory held
+// Says: (as unset memory is)
 #include <cuda_runtime.h>
 
 __global__ void work(const float *input, float *output, int N, int C, int H, int W, int kernel_size, int stride, int padding)

@@ -1,5 +1,5 @@
 // fminf drops a NaN and a large number, so only a very negative one in fresh memory shows this.
-// Says: unset memory
+// Says: (as unset memory is)
 __global__ void add(const float* A, const float* B, float* least, float* C, int N) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < N) C[i] = fminf(least[i], A[i] + B[i]);

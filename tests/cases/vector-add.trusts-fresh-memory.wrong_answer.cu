@@ -1,5 +1,4 @@
 // Expects cudaMalloc to give zeros, as it often happens to.
-// Says: do not start as zeros
 __global__ void add(const float* A, const float* B, const float* zeros, float* C, int N) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < N) C[i] = zeros[i] + A[i] + B[i];
