@@ -10,6 +10,7 @@
 #include "emulator/analysis.h"
 #include "emulator/examination.h"
 #include "emulator/meter.h"
+#include "emulator/texture.h"
 
 // What a cooperative launch may count on being resident: this many multiprocessors, each with a
 // real one's limits of 2,048 threads, 32 blocks and 228 KiB of shared memory.
@@ -75,6 +76,8 @@ struct emulator_launch {
     const void *parameters;                // laid out as emulator_kernel_describe says
     const struct emulator_region *regions; // sorted by address; margins do not overlap
     size_t region_count;
+    const struct emulator_texture *textures; // the one with handle 1 comes first
+    size_t texture_count;
     bool cooperative; // all blocks are resident, and grid.sync() works
     // With 0, warps and blocks start in the order of their numbers. Any other picks an order that a
     // GPU may have too, and that brings out races. A watched launch heeds it only if it is

@@ -27,7 +27,7 @@ struct row {
 // Each ends with an empty row.
 extern const struct row integer_rows[], bit_rows[], float_rows[], half_rows[], compare_rows[],
     convert_rows[], move_rows[], memory_rows[], atomic_rows[], warp_rows[], control_rows[],
-    call_rows[], async_rows[], matrix_rows[], tile_rows[], packed_rows[];
+    call_rows[], async_rows[], matrix_rows[], tile_rows[], packed_rows[], texture_rows[];
 
 const struct row *row_find(struct slice name);
 // Decodes the statement's operands as a whole opcode's row says.

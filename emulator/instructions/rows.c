@@ -6,7 +6,7 @@
 static const struct row *const tables[] = {
     integer_rows, bit_rows,    float_rows,  half_rows,   compare_rows, convert_rows,
     move_rows,    memory_rows, atomic_rows, warp_rows,   control_rows, call_rows,
-    async_rows,   matrix_rows, tile_rows,   packed_rows,
+    async_rows,   matrix_rows, tile_rows,   packed_rows, texture_rows,
 };
 
 #define ROW_BITS 16

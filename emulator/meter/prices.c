@@ -16,6 +16,7 @@ static const struct {
     {"ld.param*", {0}},
     {"ld.const*", {0}}, // an operand of the instruction that uses it
     {"ld.*.nc*", {.slots = 1, .may_overtake = true}},
+    {"tex.*", {.slots = 1, .may_overtake = true}},
     {"ld.*", {.slots = 1}},
     {"st.*", {.slots = 1}},
     {"mov.*", {0}},

@@ -59,13 +59,14 @@ struct device_operations {
                                     int threads, size_t shared_bytes, int *blocks);
 
     cudaError_t (*limit_set)(struct device *device, enum cudaLimit limit, size_t bytes);
-    // These six are NULL on the emulator. The first counts the clusters that fit at once, or with
-    // `largest` the blocks that one may have.
-    cudaError_t (*kernel_clusters)(struct device *device, const struct device_kernel *kernel,
-                                   const struct launch_shape *shape, bool largest, int *count);
+    // Textures are freed last first.
     cudaError_t (*texture_new)(struct device *device, const struct texture_view *view,
                                uint64_t *texture);
     void (*texture_free)(struct device *device, uint64_t texture);
+    // These four are NULL on the emulator. The first counts the clusters that fit at once, or with
+    // `largest` the blocks that one may have.
+    cudaError_t (*kernel_clusters)(struct device *device, const struct device_kernel *kernel,
+                                   const struct launch_shape *shape, bool largest, int *count);
     cudaError_t (*tensor_map_encode)(struct device *device, const struct tensor_view *view,
                                      void *map);
     bool (*blas_open)(struct device *device, int version[3], struct error *err);

@@ -9,9 +9,10 @@
 #include "base/address_space.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/memory.h"
+#include "base/list.h"
 #include "emulator/emulator.h"
 #include "judge/boxed/device/device.h"
+#include "judge/boxed/device/emulated_textures.h"
 
 // The judge's own kernels and one submission or reference: each has an arena for its variables.
 #define MAX_MODULES 2
@@ -32,6 +33,7 @@ struct emulated_device {
     struct emulator *emulator;
     struct device_module modules[MAX_MODULES];
     struct device_event *events;
+    LIST(struct emulator_texture) textures;
 };
 
 static struct emulated_device *emulated_of(struct device *device)
@@ -171,6 +173,8 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         .parameters = launch->parameters,
         .regions = regions,
         .region_count = launch->region_count,
+        .textures = emulated_of(device)->textures.items,
+        .texture_count = emulated_of(device)->textures.count,
         .cooperative = shape->cooperative,
         .schedule = device->schedule,
         .analysis = device->analysis,
@@ -190,6 +194,24 @@ static void launch_kernel(struct device *device, const struct device_launch *lau
         device->failure_line = report.line;
         device->failure_kind = report.fault;
     }
+}
+
+static cudaError_t texture_new(struct device *device, const struct texture_view *view,
+                               uint64_t *handle)
+{
+    struct emulator_texture texture;
+    cudaError_t status = texture_of_view(view, &texture);
+    if (status == cudaSuccess) {
+        LIST_ADD(emulated_of(device)->textures, texture);
+        *handle = emulated_of(device)->textures.count;
+    }
+    return status;
+}
+
+static void texture_free(struct device *device, uint64_t handle)
+{
+    BUG_UNLESS(handle == emulated_of(device)->textures.count);
+    emulated_of(device)->textures.count--;
 }
 
 // The rest take the interface's parameters and need few of them.
@@ -360,6 +382,8 @@ static const struct device_operations operations = {
     .kernel_set = kernel_set,
     .kernel_occupancy = kernel_occupancy,
     .limit_set = limit_set,
+    .texture_new = texture_new,
+    .texture_free = texture_free,
     .stream_new = stream_new,
     .event_new = event_new,
     .launch = launch_kernel,

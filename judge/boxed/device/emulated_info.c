@@ -33,6 +33,7 @@ const struct device_info emulator_info = {
             [cudaDevAttrTotalConstantMemory] = 64 * KIB,
             [cudaDevAttrMaxPitch] = 2147483647,
             [cudaDevAttrTextureAlignment] = 512,
+            [cudaDevAttrTexturePitchAlignment] = 32,
             [cudaDevAttrL2CacheSize] = 1 * MIB,
             [cudaDevAttrClockRate] = 1000000,
             [cudaDevAttrMemoryClockRate] = 1000000,

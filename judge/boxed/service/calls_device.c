@@ -77,9 +77,6 @@ cudaError_t call_texture_create(struct session *session, const struct relay_requ
                                 struct relay_answer *answer)
 {
     struct texture_view view;
-    if (!session->device->operations->texture_new) {
-        return session_lacks(session, "texture objects on the emulator");
-    }
     if (request->payload_bytes != sizeof view) {
         return cudaErrorInvalidValue;
     }
