@@ -2,6 +2,8 @@
 // neither its names nor its macros can disturb them.
 #include "checker/standalone.h"
 
+#include "protocol/nvcc_options.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -245,6 +247,11 @@ static void add_instructions(struct buffer *text, const struct standalone *stand
                   strstr(source, "wgmma") ? "-gencode arch=compute_90a,code=sm_90a"
                                           : "-arch=native",
                   name, slug);
+    AUTO_WORDS struct words options = {0};
+    (void)!nvcc_options_read(source, strlen(source), &options, &(int){0}, &(struct error){0});
+    for (size_t i = 0; i < options.count; i++) {
+        buffer_printf(text, " %s", options.items[i]);
+    }
     buffer_puts(text, strstr(source, "cuTensorMapEncodeTiled(") ? " -lcuda" : "");
     static const char *const tools[] = {
         "",

@@ -11,6 +11,7 @@
 #include "judge/languages/cuda/cache.h"
 #include "judge/languages/cuda/inputs.h"
 #include "judge/wire/compiler.h"
+#include "protocol/nvcc_options.h"
 
 #define MESSAGE_BYTES (16 * KIB)
 #define RESULT_BYTES (64 * MIB)
@@ -279,10 +280,28 @@ static bool build_as_needed(struct run *run, unsigned features, struct compile_i
     }
 }
 
+// Rejects a bad one in the compiler's own manner, so that the error lands on its line.
+static bool check_options(const struct compile_request *request, struct compilation *compilation)
+{
+    AUTO_WORDS struct words options = {0};
+    int line = 0;
+    struct error why;
+    if (nvcc_options_read(request->source, request->source_bytes, &options, &line, &why)) {
+        return true;
+    }
+    compilation->outcome = COMPILE_REJECTED;
+    buffer_printf(&compilation->output, "%s(%d): error: %s\n", request->file_name, line,
+                  why.message);
+    return false;
+}
+
 bool compiler_run(const struct toolchain *toolchain, const struct compile_request *request,
                   int cancel_fd, struct compilation *compilation, struct error *err)
 {
     *compilation = (struct compilation){0};
+    if (!check_options(request, compilation)) {
+        return true;
+    }
     struct run run = {
         .toolchain = toolchain,
         .request = request,

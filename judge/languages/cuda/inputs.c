@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "judge/languages/cuda/source.h"
 #include "judge/wire/compiler.h"
+#include "protocol/nvcc_options.h"
 
 #define EXPORTS_FILE "warpjudge-exports"
 
@@ -140,6 +141,11 @@ static void add_arguments(struct compile_inputs *inputs, const struct toolchain 
             words_add(words, "-isystem", toolchain->cutlass.folders[i]);
         }
     }
+    AUTO_WORDS struct words chosen = {0};
+    // compiler_run has refused a bad one.
+    (void)!nvcc_options_read(request->source, request->source_bytes, &chosen, &(int){0},
+                             &(struct error){0});
+    words_add_list(words, (const char *const *)chosen.items);
     if (request->fast_math) {
         words_add(words, "--use_fast_math");
     }
