@@ -4,3 +4,5 @@ warpjudge_test(package_cases SOURCES cases.c fixture.c LIBRARIES catalogue scrat
 warpjudge_test(package_patterns SOURCES patterns.c fixture.c LIBRARIES catalogue scratch)
 warpjudge_test(catalogue SOURCES catalogue.c fixture.c LIBRARIES catalogue scratch)
 warpjudge_test(package_archive SOURCES archive.c fixture.c LIBRARIES catalogue_archive scratch)
+warpjudge_test(saved_cases SOURCES saved_cases.c fixture.c LIBRARIES catalogue scratch)
+warpjudge_share(${CMAKE_CURRENT_SOURCE_DIR}/problems test-problems)

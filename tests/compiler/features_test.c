@@ -30,6 +30,31 @@ static void only_the_compilers_word_makes_code_relocatable(NO_STATE)
         "void solve() {}\n"));
 }
 
+static void forbidden_libraries_are_found_however_they_are_included(NO_STATE)
+{
+    static const char *const sources[][2] = {
+        {"\n#include <cub/version.cuh>\n", "solution.cu:2: error: this line includes CUB"},
+        {"#define H \"thrust/version.h\"\n#ifndef __CUDA_ARCH__\n#include H\n#endif\n",
+         "solution.cu:3: error: this line includes Thrust"},
+        {"#ifdef __CUDA_ARCH__\n#include <cuda/../cub/version.cuh>\n#endif\nvoid solve() {}\n",
+         "solution.cu:2: error: this line includes CUB"},
+        {"#include <stdio.h>\n#include \"mine.h\"\n",
+         "solution.cu:2: error: this line includes CUB"},
+        {"// #include <cub/cub.cuh>\n#if 0\n#include <thrust/sort.h>\n#endif\n"
+         "#include <cuda/std/cstdint>\nnamespace cub {}\nvoid solve() {}\n",
+         NULL},
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(sources); i++) {
+        struct compile_request request = request_for(sources[i][0]);
+        request.forbids_cub_and_thrust = true;
+        request.headers = &(struct compile_header){"mine.h", "#include <cub/version.cuh>\n"};
+        request.header_count = 1;
+        AUTO_COMPILATION struct compilation built =
+            compile_expecting(&request, sources[i][1] ? COMPILE_REJECTED : COMPILE_DONE);
+        assert_contains(buffer_text(&built.output), sources[i][1] ?: "");
+    }
+}
+
 static void managed_variables_keep_debug_builds_and_lines_of_errors(NO_STATE)
 {
 #define MANAGED "__managed__ int n = 1, nn[2];\n__global__ void k() {\n    nn[1] = n;\n"
@@ -92,6 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_compilers_word_makes_code_relocatable),
+        cmocka_unit_test(forbidden_libraries_are_found_however_they_are_included),
         cmocka_unit_test(managed_variables_keep_debug_builds_and_lines_of_errors),
         cmocka_unit_test(cutlass_is_there_where_the_operator_provides_it),
         cmocka_unit_test(missing_cutlass_names_the_setting),

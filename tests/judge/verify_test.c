@@ -1,12 +1,23 @@
 // `problem verify` must object to the faults that it exists to rule out.
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "judge/verify.h"
 #include "tests/judge/fixture.h"
 #include "tests/records.h"
 #include "tests/scratch.h"
+
+static cJSON *verify_folder(struct judge *judge, const char *folder)
+{
+    AUTO_PROBLEM struct problem *problem = NULL;
+    struct error err;
+    assert_ok(problem_load(folder, &problem, &err), err);
+    return AS_JSON(verification, verify_problem(judge->first_slot, problem,
+                                                &(struct verify_settings){.passes = 1, .seed = 1}));
+}
 
 // A sum, whose tolerance and written answer the test chooses. Its inputs are all about 1.
 static cJSON *verify_sum(struct judge *judge, const char *tolerance, const char *answer)
@@ -38,11 +49,7 @@ static cJSON *verify_sum(struct judge *judge, const char *tolerance, const char 
                   "    *y = 0; for (int i = N > 2000; i < N; i++) *y += x[i];\n"
                   "}\n"
                   "void solve(const float *x, float *y, int N) { add<<<1, 1>>>(x, y, N); }\n");
-    AUTO_PROBLEM struct problem *problem = NULL;
-    struct error err;
-    assert_ok(problem_load(folder, &problem, &err), err);
-    return AS_JSON(verification, verify_problem(judge->first_slot, problem,
-                                                &(struct verify_settings){.passes = 1, .seed = 1}));
+    return verify_folder(judge, folder);
 }
 
 static void assert_findings(cJSON *made, const char *const *present, const char *const *absent)
@@ -64,21 +71,83 @@ static void tolerance_above_the_values_lets_forgeries_pass(void **state)
 {
     assert_findings(verify_sum(*state, "1.5", "3"),
                     LIST("zeros in y passes", "one element of y off", "the previous round's y",
-                         "a thirty-second of x", "no NAME.wrong_answer.cu"),
+                         "a thirty-second of x", "Lower its", "guessable", "drift", "partly_read",
+                         "no NAME.wrong_answer.cu"),
                     LIST("untouched"));
 }
 
 static void tolerance_that_hides_one_term_is_found(void **state)
 {
-    assert_findings(verify_sum(*state, "0.0008", "3"),
-                    LIST("ignoring the last element of x passes", "drops-one uses"),
-                    LIST("zeros", "thirty-second", "previous"));
+    assert_findings(
+        verify_sum(*state, "0.0008", "3"),
+        LIST("ignoring the last element of x passes", "spike", "drops-one uses", "times as large"),
+        LIST("zeros", "thirty-second", "previous"));
+}
+
+static void assert_member(const cJSON *report, const char *key, const char *part)
+{
+    AUTO_FREE char *text = json_print(json_member(report, key));
+    assert_contains(text, part);
 }
 
 static void reference_must_give_the_written_answer(void **state)
 {
-    assert_findings(verify_sum(*state, "0.0008", "4"),
-                    LIST("is written as 4, but the reference gives 3"), NULL);
+    cJSON *report = verify_sum(*state, "0.0008", "4");
+    assert_member(report, "answers",
+                  "{\"example\":0,\"case_name\":\"N=2\",\"outputs\":{\"y\":[3]}}");
+    assert_findings(report, LIST("is written as 4, but the reference gives 3"),
+                    LIST("judge_error"));
+}
+
+// Its example is below the limits, its output is e5m2, it has a starter, and it forbids CUB.
+static void ported_operator_agrees_with_numpy_and_pytorch(void **state)
+{
+    AUTO_FREE char *folder = path_of_shared("test-problems/add-norm-fp8");
+    AUTO_JSON cJSON *report = verify_folder(*state, folder);
+    const struct judge *judge = *state;
+    // A GPU finds it too small to time.
+    for (const cJSON *finding = json_member(report, "findings")->child; finding;
+         finding = finding->next) {
+        assert_contains(finding->valuestring, judge->device.emulated ? "no finding" : "\"ranked\"");
+    }
+    assert_member(report, "saved_cases", "\"eps=1e-06, rows=6, hidden=32\",\"passed\":true");
+    assert_member(report, "saved_cases", "\"eps=50, rows=3, hidden=20\",\"passed\":true");
+    assert_member(report, "solutions", "{\"name\":\"starter\",\"verdict\":\"wrong_answer\"");
+}
+
+// Copies one of the ported operator's files, with `old` replaced.
+static void copy_changed(const char *folder, const char *name, const char *old, const char *new)
+{
+    AUTO_FREE char *path = string_format("test-problems/add-norm-fp8/%s", name);
+    AUTO_FREE char *text = fixture_read(path);
+    const char *at = strstr(text, old);
+    assert_non_null(at);
+    AUTO_FREE char *changed =
+        string_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old));
+    scratch_write(folder, name, changed);
+}
+
+static void saved_case_shows_a_reference_that_forgot_epsilon(void **state)
+{
+    AUTO_SCRATCH char *root = scratch_new();
+    AUTO_FREE char *folder = string_format("%s/forgetful", root);
+    copy_changed(folder, "statement.md", "", "");
+    copy_changed(folder, "reference.cu", "hidden), eps)", "hidden), 0)");
+    copy_changed(folder, "problem.json", "\"examples\": [",
+                 "\"examples\": [{\"scalars\": {\"eps\": 1e-6, \"rows\": 1, \"hidden\": 2}, "
+                 "\"inputs\": {\"x\": [1, -2], \"residual\": [0, 0], \"weight\": [1, 1]}},");
+    AUTO_FREE char *plain = fixture_read("test-problems/add-norm-fp8/solutions/plain.accepted.cu");
+    scratch_write(folder, "starter.cu", plain);
+    AUTO_FREE char *saved = path_of_shared("test-problems/add-norm-fp8/saved");
+    AUTO_FREE char *link = string_format("%s/saved", folder);
+    assert_int_equal(symlink(saved, link), 0);
+
+    cJSON *report = verify_folder(*state, folder);
+    assert_member(report, "answers", "{\"residual\":[[1,-2]],\"out\":[[28672,-57344]],\"scale\":[");
+    assert_findings(report,
+                    LIST("saved/torch.safetensors differs from the reference in ",
+                         "examples[0] has no", "starter.cu is accepted as it is"),
+                    LIST("saved/numpy", "examples[1]"));
 }
 
 int main(void)
@@ -87,6 +156,8 @@ int main(void)
         cmocka_unit_test(tolerance_above_the_values_lets_forgeries_pass),
         cmocka_unit_test(tolerance_that_hides_one_term_is_found),
         cmocka_unit_test(reference_must_give_the_written_answer),
+        cmocka_unit_test(ported_operator_agrees_with_numpy_and_pytorch),
+        cmocka_unit_test(saved_case_shows_a_reference_that_forgot_epsilon),
     };
     return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
 }
