@@ -150,6 +150,33 @@ static void options_reach_the_device_code(NO_STATE)
     assert_true(holds(&built.device_code, "div.approx.ftz"));
 }
 
+static void source_chooses_options_from_the_list(NO_STATE)
+{
+    struct compile_request request = request_for(
+        "__global__ void kernel(float *p) { p[0] /= p[1]; }\r\n"
+        "  //nvcc-options: -use_fast_math -maxrregcount 32\t--std=c++20 --restrict\r\n"
+        "// nvcc-options: --fmad=false --extra-device-vectorization -prec-sqrt=true --ftz true\r\n"
+        "// // nvcc-options: --prec-div=true\n"
+        "consteval int one() { return 1; }\nvoid solve() {}\n");
+    AUTO_COMPILATION struct compilation built = compile_expecting(&request, COMPILE_DONE);
+    assert_true(holds(&built.device_code, "div.approx.ftz"));
+    assert_string_equal(buffer_text(&built.output), "");
+
+    static const char *const refused[][2] = {
+        {"\n// nvcc-options: -Xcompiler -fplugin=x",
+         "solution.cu(2): error: -Xcompiler is not one of"},
+        {"// nvcc-options: --maxrregcount=64;id", "takes a number from 24 to 255"},
+        {"// nvcc-options: --maxrregcount", "takes a number"},
+        {"// nvcc-options: --ftz=1", "takes true or false"},
+        {"// nvcc-options: --restrict=yes", "takes no value"},
+    };
+    for (size_t i = 0; i < ARRAY_COUNT(refused); i++) {
+        request = request_for(refused[i][0]);
+        AUTO_COMPILATION struct compilation bad = compile_expecting(&request, COMPILE_REJECTED);
+        assert_true(holds(&bad.output, refused[i][1]));
+    }
+}
+
 #define TEXT(literal) {literal, sizeof(literal) - 1}
 
 static void line_ends_and_marks_make_no_difference(NO_STATE)
@@ -250,6 +277,7 @@ int main(void)
         cmocka_unit_test(host_and_device_agree_on_private_names),
         cmocka_unit_test(rare_features_are_there_for_those_who_use_them),
         cmocka_unit_test(options_reach_the_device_code),
+        cmocka_unit_test(source_chooses_options_from_the_list),
         cmocka_unit_test(line_ends_and_marks_make_no_difference),
         cmocka_unit_test(a_file_from_an_old_editor_gives_the_same_code),
         cmocka_unit_test(kept_builds_answer_only_the_same_request),

@@ -69,9 +69,10 @@ static void mapping_registered_memory_is_refused_with_the_remedy(void **state)
     assert_contains(json_string_or(result, "message", ""), "cudaHostAlloc");
 }
 
-static void textures_sample_on_a_gpu_and_are_named_elsewhere(void **state)
+static void textures_fetch_and_sample(void **state)
 {
-    assert_prints(*state, "textures", "5 2.5 3\n", "texture objects on the emulator");
+    assert_prints(*state, "textures", "5 2.5 3\n", NULL);
+    assert_prints(*state, "sampling", "0 failures\n", NULL);
 }
 
 static void tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere(void **state)
@@ -137,7 +138,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(host_shares_variables_memory_and_streams),
         cmocka_unit_test(graphs_are_built_node_by_node),
         cmocka_unit_test(mapping_registered_memory_is_refused_with_the_remedy),
-        cmocka_unit_test(textures_sample_on_a_gpu_and_are_named_elsewhere),
+        cmocka_unit_test(textures_fetch_and_sample),
         cmocka_unit_test(tensor_maps_and_clusters_run_on_hopper_and_are_named_elsewhere),
         cmocka_unit_test(wgmma_runs_on_hopper_and_is_named_elsewhere),
         cmocka_unit_test(sparse_mma_multiplies_in_every_shape),
