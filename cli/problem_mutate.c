@@ -217,7 +217,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         return EXIT_TROUBLE;
     }
     struct mutating mutating = {.settings = {invocation_value(invocation, "solution", "plain"),
-                                             (size_t)limit, campaign.seed}};
+                                             (size_t)limit, .seed = campaign.seed}};
     if (invocation_has(invocation, "list")) {
         return list_all(&campaign, &mutating.settings, err) ? EXIT_OK : EXIT_TROUBLE;
     }

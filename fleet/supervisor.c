@@ -158,7 +158,7 @@ static void weigh_ending(struct supervisor *supervisor, struct supervised_judge 
         judge->backoff_ms = judge->rest_ms = BACKOFF_FIRST_MS;
         supervisor->changed |= judge->report.message[0] != '\0';
         judge->report.message[0] = '\0';
-    } else {
+    } else if (!json_bool_or(result, "reference_failed", false)) {
         supervisor_rest(supervisor, (size_t)(judge - supervisor->judges),
                         json_string_or(result ? result : ending, "message", ""));
     }

@@ -60,7 +60,8 @@ static struct job job_for(const struct mutation *mutation, const char *source)
     return (struct job){.problem = mutation->problem,
                         .source = source,
                         .source_bytes = strlen(source),
-                        .seed = mutation->settings->seed};
+                        .seed = mutation->settings->seed,
+                        .arrival = mutation->settings->arrival};
 }
 
 static bool compile(struct slot *slot, const struct job *job, bool *compiled,
@@ -79,15 +80,15 @@ static bool compile(struct slot *slot, const struct job *job, bool *compiled,
     return true;
 }
 
-static bool submit(struct slot *slot, const struct job *job, int64_t limit_ms,
-                   struct result *result, struct error *err)
+static bool submit(const struct mutation *mutation, struct slot *slot, const struct job *job,
+                   int64_t limit_ms, struct result *result, struct error *err)
 {
-    *result = slot_run_within(slot, job, NULL, limit_ms);
+    *result = slot_run_within(slot, job, mutation->settings->observer, limit_ms);
     for (int i = 0; i < RETRIES && result->verdict == VERDICT_JUDGE_ERROR; i++) {
         result_free(result);
-        *result = slot_run_within(slot, job, NULL, limit_ms);
+        *result = slot_run_within(slot, job, mutation->settings->observer, limit_ms);
     }
-    return result->verdict != VERDICT_JUDGE_ERROR ||
+    return (result->verdict != VERDICT_JUDGE_ERROR && result->verdict != VERDICT_CANCELLED) ||
            error_set(err, ERROR_SYSTEM, "%s", result->message);
 }
 
@@ -96,14 +97,14 @@ static bool submit(struct slot *slot, const struct job *job, int64_t limit_ms,
 static bool submit_mutant(const struct mutation *mutation, struct slot *slot, const struct job *job,
                           struct result *result, struct error *err)
 {
-    if (!submit(slot, job, mutation->limit_ms, result, err)) {
+    if (!submit(mutation, slot, job, mutation->limit_ms, result, err)) {
         return false;
     }
     if (result->verdict != VERDICT_TIME_LIMIT || !result->cases || !result->cases->passed) {
         return true;
     }
     result_free(result);
-    return submit(slot, job, INT64_MAX, result, err);
+    return submit(mutation, slot, job, INT64_MAX, result, err);
 }
 
 static bool prepare(struct mutation *mutation, struct slot *slot, struct error *err)
@@ -127,7 +128,7 @@ static bool prepare(struct mutation *mutation, struct slot *slot, struct error *
     AUTO_RESULT struct result result = {0};
     bool compiled;
     if (!compile(slot, &job, &compiled, mutation->seen, err) ||
-        !submit(slot, &job, INT64_MAX, &result, err)) {
+        !submit(mutation, slot, &job, INT64_MAX, &result, err)) {
         return false;
     }
     if (result.verdict != VERDICT_ACCEPTED) {

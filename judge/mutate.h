@@ -9,6 +9,9 @@ struct mutate_settings {
     const char *solution; // the NAME of solutions/NAME.accepted.cu
     size_t limit;         // of mutants to judge
     uint64_t seed;        // not 0
+    // Of each job; may be NULL. Once it cancels one, the report has an error.
+    const struct job_observer *observer;
+    uint64_t arrival; // of each job
 };
 
 // A test that any number of slots can work on together. Which mutants it judges does not depend on

@@ -12,6 +12,7 @@ bool slot_probe(struct slot *slot, struct error *err)
 {
     // It goes ahead of every job that waits.
     AUTO_JUDGING struct judging judging = judging_new(slot, &(struct job){0}, NULL);
+    slot_admit(slot, NULL);
     bool works = slot_ensure_referee(slot, err) && judging_take_turn(&judging, err) &&
                  referee_probe(slot, err);
     judging_end_turn(&judging);
@@ -52,11 +53,12 @@ static bool (*const functions[JOB_KIND_COUNT])(struct judging *,
 static bool perform(struct judging *judging, struct error *err)
 {
     struct slot *slot = judging->slot;
+    const struct problem *problem = judging->job->problem;
+    slot_admit(slot, problem && problem->untrusted ? problem->folder : NULL);
     if (!slot_ensure_executor(slot, err) || !slot_ensure_referee(slot, err)) {
         return false;
     }
     slot->executor_used = true;
-    const struct problem *problem = judging->job->problem;
     if (problem) {
         judging->result.problem = string_copy(problem->slug);
         judging->result.problem_version = string_copy(problem->version);
@@ -91,6 +93,7 @@ struct result slot_run_within(struct slot *slot, const struct job *job,
         result_decide(&judging.result, VERDICT_JUDGE_ERROR,
                       "The judge failed, through no fault of your code: %s", err.message);
         judging.result.host_busy = err.kind == ERROR_BUSY;
+        judging.result.reference_failed = slot->guest.failed;
     }
     slot->judge->jobs--;
     judging_end_turn(&judging);

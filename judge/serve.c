@@ -52,7 +52,7 @@ struct serving {
     int gpus;
     int failed_fd; // readable once the device has failed
     int closed_fd; // readable once no more jobs will come
-    struct catalogue catalogue;
+    struct problem_sources problems;
     struct judge *judge;
     struct slot_thread threads[JUDGE_MAX_SLOTS];
 
@@ -172,7 +172,7 @@ static void judge_jobs(struct serving *serving, struct slot *slot)
         AUTO_RESULT struct result result = {0};
         struct job_observer observer = {send_progress, send_output, job, job->cancel_fd,
                                         repeat_progress};
-        bool judged = serve_job(slot, &serving->catalogue, job->message, job->arrival, &observer,
+        bool judged = serve_job(slot, &serving->problems, job->message, job->arrival, &observer,
                                 &result, &reason);
         AUTO_JSON cJSON *message = message_about(judged ? "result" : "declined", job);
         if (judged) {
@@ -327,6 +327,7 @@ bool judge_serve(const struct serve_settings *settings, int input_fd, int output
                  struct error *err)
 {
     struct serving serving = {.output_fd = output_fd,
+                              .problems.own_folder = settings->own_problems,
                               .failed_fd = eventfd(0, EFD_CLOEXEC),
                               .closed_fd = eventfd(0, EFD_CLOEXEC),
                               .output_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -337,14 +338,14 @@ bool judge_serve(const struct serve_settings *settings, int input_fd, int output
     if (((serving.failed_fd >= 0 && serving.closed_fd >= 0) ||
          error_errno(err, "cannot make an eventfd")) &&
         choose_gpu(settings, &serving.gpus, err) &&
-        catalogue_load(settings->own_problems, &serving.catalogue, err) &&
+        catalogue_load(NULL, &serving.problems.bundled, err) &&
         judge_open(&judging, &serving.judge, err)) {
         serve(&serving, input_fd, err);
     } else {
         withdraw(&serving, err);
     }
     judge_close(&serving.judge);
-    catalogue_free(&serving.catalogue);
+    catalogue_free(&serving.problems.bundled);
     fd_close(&serving.failed_fd);
     fd_close(&serving.closed_fd);
     if (serving.failed) {

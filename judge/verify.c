@@ -74,7 +74,8 @@ static struct result judge_file(struct verifier *verifier, const char *name, str
 {
     job.problem = verifier->problem;
     job.seed = verifier->settings->seed;
-    job.bundled = true;
+    job.arrival = verifier->settings->arrival;
+    job.bundled = !verifier->problem->untrusted;
     struct result result = slot_run(verifier->slot, &job, verifier->settings->observer);
     verifier->cancelled |= result.verdict == VERDICT_CANCELLED;
     *ITEMS_ADD(&verifier->report.solutions) = (struct verified_solution){
@@ -180,7 +181,9 @@ static bool check_reference(struct verifier *verifier, struct error *err)
 {
     struct slot *slot = verifier->slot;
     struct verification *report = &verifier->report;
-    struct job job = {.problem = verifier->problem, .seed = verifier->settings->seed};
+    struct job job = {.problem = verifier->problem,
+                      .seed = verifier->settings->seed,
+                      .arrival = verifier->settings->arrival};
     AUTO_JUDGING struct judging judging = judging_new(slot, &job, NULL);
     AUTO_BUILD struct build reference = {0};
     build_start_reference(&reference, slot->judge, job.problem);

@@ -9,6 +9,7 @@ struct verify_settings {
     int passes;
     uint64_t seed;                       // not 0
     const struct job_observer *observer; // of each solution's job; may be NULL
+    uint64_t arrival;                    // of each job
 };
 
 struct verified_solution {

@@ -22,15 +22,18 @@ struct job {
     enum language language;
     const char *source;
     const char *problem_slug;
-    const char *problem_version;          // or NULL for whichever the judge has
-    const char *problem_folder;           // a package to use in place of the installed one; or NULL
-    const cJSON *sizes;                   // of a sized kind; NULL for its usual cases
-    struct text_list rivals;              // more sources, for a comparison
+    const char *problem_version; // or NULL for whichever the judge has
+    const char *problem_folder;  // a package to use in place of the installed one; or NULL
+    const char *problem_package; // the digest of that package, if it is one of a site's own
+    const cJSON *sizes;          // of a sized kind; NULL for its usual cases
+    struct text_list rivals;     // more sources, for a comparison
     struct language_list rival_languages; // one for each, or none if all are in `language`
+    int64_t mutants;                      // to judge in a verification
     struct text_list arguments;           // these three are for a whole program
     bool fast_math;
     bool debug;
     bool every_case; // a `submit` goes on after a case has failed, and counts the groups
+    bool untrusted;  // the package was uploaded
     bool has_kind;   // a message without one is a `submit`
     bool has_rivals;
     bool has_fast_math;

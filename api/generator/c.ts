@@ -37,7 +37,7 @@ const structName = (name: string) => (UNPREFIXED.includes(name) ? "" : "result_"
 
 /** A pointer, a string or an enum shows by itself that it is absent. */
 const needsFlag = ({ optional, shape, value }: Member) =>
-  optional && shape !== "POINTER" && !(shape === "ONE" && /TEXT|ENUM/.test(value.field));
+  optional && shape !== "POINTER" && !(shape === "ONE" && /TEXT|ENUM|JSON/.test(value.field));
 
 function declare({ name, shape, value }: Member): string {
   if (shape === "LIST" && !value.list) throw new Error(`${name} cannot be a list in C`);
@@ -120,6 +120,7 @@ class Writer {
       const table = `.record = &${name}_type`;
       return { field: "FIELD_RECORD", type: `struct ${name}`, list: `${name}_list`, table };
     }
+    if (schema.additionalProperties === true) return { field: "FIELD_JSON", type: "cJSON *" };
     const scalar = SCALARS[schema.enum ? "string" : String(schema.type)];
     if (!scalar) throw new Error(`${place} must be a scalar, or name a schema, to be written in C`);
     return scalar;

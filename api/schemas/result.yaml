@@ -12,6 +12,9 @@ Result:
     host_busy:
       type: boolean
       description: True for a judge_error whose cause is a host too busy to judge.
+    reference_failed:
+      type: boolean
+      description: True for a judge_error whose cause is an uploaded problem's own reference.
     backend: { $ref: Backend, x-public: true }
     device: { type: string, description: "The GPU's model, or emulator.", x-public: true }
     toolchain: { type: string, description: The version of CUDA., x-public: true }
@@ -53,6 +56,7 @@ Result:
     inspection: { $ref: Inspection }
     profile: { $ref: Profile }
     check: { $ref: Check }
+    verification: { $ref: Verification }
     advice:
       type: array
       description: Up to three pieces, with the most to gain first.

@@ -11,6 +11,8 @@
 #include "judge/languages/cuda/entry.h"
 
 #define REFERENCE_LIMIT_MS 120000
+// An untrusted reference has what a submission has for the emulator's large case.
+#define LARGE_CASE_IN_CALLS 4
 // Examples are written to seven digits.
 #define WRITTEN_TOLERANCE 1e-5
 
@@ -121,6 +123,7 @@ bool referee_load(struct slot *slot, const struct problem *problem,
         return false;
     }
     if (reply.outcome == CONTROL_VERDICT) {
+        slot->guest.failed = problem->untrusted;
         return error_set(err, ERROR_SYSTEM, "the reference of %s: %s", problem->slug,
                          reply.message);
     }
@@ -132,9 +135,13 @@ static bool call_reference(struct slot *slot, const struct round *round,
                            enum reference_function function, struct error *err)
 {
     const struct problem *problem = round->problem;
-    struct call call = {.request.function = function,
-                        .limit_ms = REFERENCE_LIMIT_MS,
-                        .emulated = slot->judge->device.emulated};
+    bool emulated = slot->judge->device.emulated;
+    struct call call = {
+        .request.function = function, .limit_ms = REFERENCE_LIMIT_MS, .emulated = emulated};
+    if (problem->untrusted) {
+        call.limit_ms = slot->judge->call_limit_ms * (emulated ? LARGE_CASE_IN_CALLS : 1);
+        call.job_time = &slot->guest.time;
+    }
     for (size_t i = 0; i < problem->argument_count; i++) {
         const struct argument *argument = &problem->arguments[i];
         const struct placement *at = &round->places[i];
@@ -157,7 +164,10 @@ static bool call_reference(struct slot *slot, const struct round *round,
     }
     call.request.values[SLOT_COUNT * problem->argument_count].address = ~round->seed;
     AUTO_OUTCOME struct call_outcome outcome = {0};
-    return call_run(&slot->referee, &call, &outcome, err) &&
+    bool ran = call_run(&slot->referee, &call, &outcome, err);
+    slot->guest.failed |=
+        problem->untrusted && (ran ? outcome.verdict != VERDICT_ACCEPTED : outcome.service_lost);
+    return ran &&
            (outcome.verdict == VERDICT_ACCEPTED ||
             error_set(err, ERROR_SYSTEM, "the reference of %s failed for %s: %s %s", problem->slug,
                       round->chosen->label, outcome.message, buffer_text(&outcome.output)));
@@ -269,14 +279,17 @@ static bool check_written_answer(struct slot *slot, const struct round *round, s
         task.tolerance = fmax(task.tolerance, WRITTEN_TOLERANCE);
     }
     struct comparison found;
-    return upload(slot, task.given, round->chosen->outputs[argument], err) &&
-           compare(slot, task, &found, err) &&
-           (!found.wrong ||
-            error_set(err, ERROR_SYSTEM,
-                      "%s/problem.json: in the example %s, element %llu of %s is written as %.7g, "
-                      "but the reference gives %.7g",
-                      round->problem->slug, round->chosen->label, ~found.first_wrong, output->name,
-                      found.got, found.expected));
+    if (!upload(slot, task.given, round->chosen->outputs[argument], err) ||
+        !compare(slot, task, &found, err)) {
+        return false;
+    }
+    slot->guest.failed |= round->problem->untrusted && found.wrong;
+    return !found.wrong ||
+           error_set(err, ERROR_SYSTEM,
+                     "%s/problem.json: in the example %s, element %llu of %s is written as %.7g, "
+                     "but the reference gives %.7g",
+                     round->problem->slug, round->chosen->label, ~found.first_wrong, output->name,
+                     found.got, found.expected);
 }
 
 bool referee_solve(struct slot *slot, const struct round *round, struct error *err)

@@ -73,7 +73,7 @@ static bool listen_to_canary(struct judging *judging, struct case_timing *timing
         return false;
     }
     canary_count(&timing->canary, reply.canary,
-                 canary_is_slow(reply.canary, &judging->judge->calm) &&
+                 canary_is_slow(reply.canary, slot_calm(judging->slot)) &&
                      !gpu_is_throttled(judging->judge->sensors));
     return true;
 }
@@ -174,7 +174,7 @@ bool timing_run(struct judging *judging, const struct problem_case *const *cases
         judging->time_doubted |= is_flagged(&timing);
         repeats += timing.repeats;
         disturbed |= canary_is_disturbed(&timing.canary);
-        canary_learn(&judging->judge->calm, &timing.canary, clock_monotonic_ms());
+        canary_learn(slot_calm(judging->slot), &timing.canary, clock_monotonic_ms());
     }
     SET(result, time_us, round_to_digits(exp(log_sum / (double)count), TIME_DIGITS));
     gpu_sensors_read(judging->judge->sensors, ENSURE(result->gpu));

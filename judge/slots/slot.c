@@ -1,5 +1,7 @@
 #include "judge/slots/slot.h"
 
+#include <stdlib.h>
+
 #include "judge/slots/build.h"
 
 static bool compile_support(struct judge *judge, struct error *err)
@@ -42,6 +44,28 @@ static bool start_referee(struct slot *slot, struct error *err)
                             support->data, support->bytes, NULL, err);
 }
 
+void slot_admit(struct slot *slot, const char *untrusted_folder)
+{
+    struct guest *guest = &slot->guest;
+    if (strcmp(guest->folder ?: "", untrusted_folder ?: "") != 0) {
+        if (guest->folder || slot->loaded_reference[0]) {
+            slot_drop_referee(slot);
+        }
+        free(guest->folder);
+        *guest = (struct guest){.folder = untrusted_folder ? string_copy(untrusted_folder) : NULL};
+    }
+    guest->time = slot->judge->job_time;
+    guest->failed = false;
+}
+
+struct canary_calm *slot_calm(struct slot *slot)
+{
+    if (slot->guest.folder && !slot->guest.calm.pass_ns) {
+        slot->guest.calm = slot->judge->calm;
+    }
+    return slot->guest.folder ? &slot->guest.calm : &slot->judge->calm;
+}
+
 bool slot_ensure_referee(struct slot *slot, struct error *err)
 {
     if (service_has_died(&slot->referee)) {
@@ -77,4 +101,5 @@ void slot_stop(struct slot *slot)
 {
     service_stop(&slot->executor);
     service_stop(&slot->referee);
+    free(TAKE(slot->guest.folder));
 }

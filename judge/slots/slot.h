@@ -36,10 +36,20 @@ struct judge {
     struct canary_calm calm; // belongs to whoever has the turn
 };
 
+// An untrusted problem that has a slot's referee to itself. Its reference runs in that process, and
+// so nothing that the referee does or says may count for another problem.
+struct guest {
+    char *folder;            // of its package; NULL while the referee serves trusted problems
+    struct canary_calm calm; // in place of the judge's
+    struct job_time time;    // of its reference, in this job
+    bool failed;             // its reference has, in this job
+};
+
 struct slot {
     struct judge *judge;
     struct service referee;
     char loaded_reference[17]; // the version of the problem whose reference it has
+    struct guest guest;
     bool memory_reserved;
     int staging_fd; // for this job's executors
     uint64_t staging_bytes;
@@ -57,6 +67,11 @@ void slot_stop(struct slot *slot);
 
 // Starts an executor unless there is an unused one. Does not wait for it.
 MUST_USE bool slot_ensure_executor(struct slot *slot, struct error *err);
+// Call at the start of a job, with the folder of its problem if that is untrusted, or else NULL.
+// Drops a referee that has run a reference which the job must be kept apart from.
+void slot_admit(struct slot *slot, const char *untrusted_folder);
+// What the canary reads on a calm device. Needs the turn.
+struct canary_calm *slot_calm(struct slot *slot);
 // Starts the referee where there is none, as after a judge_error.
 MUST_USE bool slot_ensure_referee(struct slot *slot, struct error *err);
 // Forgets a referee that may be in any state.

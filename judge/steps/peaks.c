@@ -70,8 +70,9 @@ bool peaks_find(struct judging *judging, struct peaks *peaks, struct error *err)
     if (!measure(judging, peaks, err)) {
         return false;
     }
-    if (peaks->per_s[PEAK_MEMORY] >
-        LEAST_BELIEVED * gpu_peak_bytes_per_s(&judging->judge->device)) {
+    if (!judging->slot->guest.folder &&
+        peaks->per_s[PEAK_MEMORY] >
+            LEAST_BELIEVED * gpu_peak_bytes_per_s(&judging->judge->device)) {
         struct error ignored;
         (void)(folder_make(folder, 0700, &ignored) &&
                file_write(path, peaks, sizeof *peaks, 0600, &ignored));

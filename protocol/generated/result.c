@@ -639,6 +639,80 @@ static const struct field result_check_fields[] = {
 };
 const struct record_type result_check_type = RECORD_TYPE(struct result_check, result_check_fields);
 
+static const struct field result_verified_solution_fields[] = {
+    {"name", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_verified_solution, name)},
+    {"verdict", FIELD_ENUM, SHAPE_ONE, .offset = offsetof(struct result_verified_solution, verdict),
+     .names = verdict_names, .name_count = VERDICT_COUNT},
+    {"tolerance_used", FIELD_NUMBER, SHAPE_ONE,
+     .offset = offsetof(struct result_verified_solution, tolerance_used), .optional = true,
+     .flag_offset = offsetof(struct result_verified_solution, has_tolerance_used)},
+    {"time_us", FIELD_NUMBER, SHAPE_ONE,
+     .offset = offsetof(struct result_verified_solution, time_us), .optional = true,
+     .flag_offset = offsetof(struct result_verified_solution, has_time_us)},
+};
+const struct record_type result_verified_solution_type =
+    RECORD_TYPE(struct result_verified_solution, result_verified_solution_fields);
+
+static const struct field result_example_answer_fields[] = {
+    {"example", FIELD_INTEGER, SHAPE_ONE,
+     .offset = offsetof(struct result_example_answer, example)},
+    {"case_name", FIELD_TEXT, SHAPE_ONE,
+     .offset = offsetof(struct result_example_answer, case_name)},
+    {"outputs", FIELD_JSON, SHAPE_ONE, .offset = offsetof(struct result_example_answer, outputs)},
+};
+const struct record_type result_example_answer_type =
+    RECORD_TYPE(struct result_example_answer, result_example_answer_fields);
+
+static const struct field result_saved_case_fields[] = {
+    {"name", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_saved_case, name)},
+    {"passed", FIELD_BOOL, SHAPE_ONE, .offset = offsetof(struct result_saved_case, passed)},
+    {"tolerance_used", FIELD_NUMBER, SHAPE_ONE,
+     .offset = offsetof(struct result_saved_case, tolerance_used), .optional = true,
+     .flag_offset = offsetof(struct result_saved_case, has_tolerance_used)},
+};
+const struct record_type result_saved_case_type =
+    RECORD_TYPE(struct result_saved_case, result_saved_case_fields);
+
+static const struct field result_survivor_fields[] = {
+    {"line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_survivor, line)},
+    {"before", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_survivor, before)},
+    {"after", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_survivor, after)},
+};
+const struct record_type result_survivor_type =
+    RECORD_TYPE(struct result_survivor, result_survivor_fields);
+
+static const struct field result_mutants_fields[] = {
+    {"solution", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_mutants, solution)},
+    {"possible", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_mutants, possible)},
+    {"judged", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_mutants, judged)},
+    {"survivors", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result_mutants, survivors),
+     .record = &result_survivor_type},
+    {"error", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_mutants, error),
+     .optional = true},
+};
+const struct record_type result_mutants_type =
+    RECORD_TYPE(struct result_mutants, result_mutants_fields);
+
+static const struct field result_verification_fields[] = {
+    {"passed", FIELD_BOOL, SHAPE_ONE, .offset = offsetof(struct result_verification, passed)},
+    {"findings", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_verification, findings)},
+    {"solutions", FIELD_RECORD, SHAPE_LIST,
+     .offset = offsetof(struct result_verification, solutions),
+     .record = &result_verified_solution_type},
+    {"answers", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result_verification, answers),
+     .optional = true, .flag_offset = offsetof(struct result_verification, has_answers),
+     .record = &result_example_answer_type},
+    {"saved_cases", FIELD_RECORD, SHAPE_LIST,
+     .offset = offsetof(struct result_verification, saved_cases), .optional = true,
+     .flag_offset = offsetof(struct result_verification, has_saved_cases),
+     .record = &result_saved_case_type},
+    {"mutants", FIELD_RECORD, SHAPE_POINTER,
+     .offset = offsetof(struct result_verification, mutants), .optional = true,
+     .record = &result_mutants_type},
+};
+const struct record_type result_verification_type =
+    RECORD_TYPE(struct result_verification, result_verification_fields);
+
 static const struct field advice_fields[] = {
     {"kind", FIELD_ENUM, SHAPE_ONE, .offset = offsetof(struct advice, kind),
      .names = advice_kind_names, .name_count = ADVICE_COUNT},
@@ -684,6 +758,8 @@ static const struct field result_fields[] = {
      .optional = true},
     {"host_busy", FIELD_BOOL, SHAPE_ONE, .offset = offsetof(struct result, host_busy),
      .optional = true, .flag_offset = offsetof(struct result, has_host_busy)},
+    {"reference_failed", FIELD_BOOL, SHAPE_ONE, .offset = offsetof(struct result, reference_failed),
+     .optional = true, .flag_offset = offsetof(struct result, has_reference_failed)},
     {"backend", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result, backend), .optional = true,
      .is_public = true},
     {"device", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result, device), .optional = true,
@@ -735,6 +811,8 @@ static const struct field result_fields[] = {
      .optional = true, .record = &result_profile_type},
     {"check", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, check),
      .optional = true, .record = &result_check_type},
+    {"verification", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, verification),
+     .optional = true, .record = &result_verification_type},
     {"advice", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result, advice),
      .optional = true, .flag_offset = offsetof(struct result, has_advice), .record = &advice_type},
     {"attachment", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result, attachment),

@@ -640,6 +640,91 @@ struct result_check {
 };
 extern const struct record_type result_check_type;
 
+struct result_verified_solution {
+    const char *name;
+    enum verdict verdict;
+    double tolerance_used;
+    double time_us;
+
+    bool has_tolerance_used;
+    bool has_time_us;
+};
+extern const struct record_type result_verified_solution_type;
+
+struct result_verified_solution_list {
+    struct result_verified_solution *items;
+    size_t count;
+};
+
+// The reference's answer to an example, for the author to confirm.
+struct result_example_answer {
+    // Its index in problem.json.
+    int64_t example;
+    const char *case_name;
+    // As problem.json takes them.
+    cJSON *outputs;
+};
+extern const struct record_type result_example_answer_type;
+
+struct result_example_answer_list {
+    struct result_example_answer *items;
+    size_t count;
+};
+
+struct result_saved_case {
+    const char *name;
+    double tolerance_used;
+    bool passed;
+
+    bool has_tolerance_used;
+};
+extern const struct record_type result_saved_case_type;
+
+struct result_saved_case_list {
+    struct result_saved_case *items;
+    size_t count;
+};
+
+struct result_survivor {
+    int64_t line;
+    const char *before;
+    const char *after;
+};
+extern const struct record_type result_survivor_type;
+
+struct result_survivor_list {
+    struct result_survivor *items;
+    size_t count;
+};
+
+struct result_mutants {
+    // The right one that they were made from.
+    const char *solution;
+    int64_t possible;
+    int64_t judged;
+    // Those that were accepted, and that the package does not explain.
+    struct result_survivor_list survivors;
+    // Why they could not all be judged.
+    const char *error;
+};
+extern const struct record_type result_mutants_type;
+
+// What a job of the kind verify found in a problem.
+struct result_verification {
+    // A sentence for each broken rule.
+    struct text_list findings;
+    struct result_verified_solution_list solutions;
+    // For each example whose outputs are missing or wrong.
+    struct result_example_answer_list answers;
+    struct result_saved_case_list saved_cases;
+    struct result_mutants *mutants;
+    bool passed;
+
+    bool has_answers;
+    bool has_saved_cases;
+};
+extern const struct record_type result_verification_type;
+
 struct advice {
     enum advice_kind kind;
     // 0 where it is about no one line.
@@ -729,6 +814,7 @@ struct result {
     struct result_inspection *inspection;
     struct result_profile *profile;
     struct result_check *check;
+    struct result_verification *verification;
     // Up to three pieces, with the most to gain first.
     struct advice_list advice;
     // A profile's report, in base64. The server keeps it apart, and no command prints it.
@@ -739,10 +825,13 @@ struct result {
     struct result_own_time *own_ms;
     // True for a judge_error whose cause is a host too busy to judge.
     bool host_busy;
+    // True for a judge_error whose cause is an uploaded problem's own reference.
+    bool reference_failed;
     // True for an accepted submit that belongs on a board.
     bool ranked;
 
     bool has_host_busy;
+    bool has_reference_failed;
     bool has_ranked;
     bool has_time_us;
     bool has_timings;

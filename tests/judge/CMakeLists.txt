@@ -11,6 +11,7 @@ warpjudge_test(relay INSTALLED GPU SOURCES relay_test.c LIBRARIES judge_fixture)
 warpjudge_test(serve INSTALLED SOURCES serve_test.c LIBRARIES judge_fixture scratch)
 add_dependencies(test_serve warpjudge)
 warpjudge_test(verify INSTALLED SOURCES verify_test.c LIBRARIES judge_fixture scratch)
+warpjudge_test(untrusted INSTALLED SOURCES untrusted_test.c LIBRARIES judge_fixture scratch)
 
 warpjudge_test(slots SOURCES slots_test.c LIBRARIES judge scratch)
 warpjudge_test(pool SOURCES pool_test.c LIBRARIES service)

@@ -288,6 +288,57 @@ export interface Hazard {
 /** x, y and z. */
 export type Dim3 = number[];
 
+/** What a job of the kind verify found in a problem. */
+export interface Verification {
+  passed: boolean;
+  /** A sentence for each broken rule. */
+  findings: string[];
+  solutions: VerifiedSolution[];
+  /** For each example whose outputs are missing or wrong. */
+  answers?: ExampleAnswer[];
+  saved_cases?: SavedCase[];
+  mutants?: Mutants;
+}
+
+export interface VerifiedSolution {
+  name: string;
+  verdict: Verdict;
+  tolerance_used?: number;
+  time_us?: number;
+}
+
+/** The reference's answer to an example, for the author to confirm. */
+export interface ExampleAnswer {
+  /** Its index in problem.json. */
+  example: number;
+  case_name: string;
+  /** As problem.json takes them. */
+  outputs: Record<string, unknown>;
+}
+
+export interface SavedCase {
+  name: string;
+  passed: boolean;
+  tolerance_used?: number;
+}
+
+export interface Mutants {
+  /** The right one that they were made from. */
+  solution: string;
+  possible: number;
+  judged: number;
+  /** Those that were accepted, and that the package does not explain. */
+  survivors: Survivor[];
+  /** Why they could not all be judged. */
+  error?: string;
+}
+
+export interface Survivor {
+  line: number;
+  before: string;
+  after: string;
+}
+
 /**
  * Results that can be compared: one problem version, device model, toolchain and cost model.
  */
@@ -1086,6 +1137,8 @@ export interface Result {
   message?: string;
   /** True for a judge_error whose cause is a host too busy to judge. */
   host_busy?: boolean;
+  /** True for a judge_error whose cause is an uploaded problem's own reference. */
+  reference_failed?: boolean;
   backend?: Backend;
   /** The GPU's model, or emulator. */
   device?: string;
@@ -1125,6 +1178,7 @@ export interface Result {
   inspection?: Inspection;
   profile?: Profile;
   check?: Check;
+  verification?: Verification;
   /** Up to three pieces, with the most to gain first. */
   advice?: Advice[];
   /** A profile's report, in base64. The server keeps it apart, and no command prints it. */
