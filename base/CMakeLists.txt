@@ -4,3 +4,4 @@ warpjudge_library(base SOURCES ${core_sources} json.c json_lines.c log.c source_
 
 # The part that needs only libc, for helpers that run under a memory limit.
 warpjudge_library(base_unsanitized UNSANITIZED SOURCES ${core_sources})
+set_property(TARGET base_unsanitized PROPERTY POSITION_INDEPENDENT_CODE ON)

@@ -1,4 +1,4 @@
-warpjudge_library(host SOURCES cutlass.c driver.c gpus.c releases.c toolchain.c
+warpjudge_library(host SOURCES cutlass.c driver.c gpus.c python.c releases.c toolchain.c
                   LIBRARIES base ${CMAKE_DL_LIBS})
 
 # scripts/find-toolchain builds its own, before there is a build. This one is for the checks.

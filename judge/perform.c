@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "judge/jobs/jobs.h"
 #include "judge/judge.h"
+#include "judge/languages/languages.h"
 #include "judge/round/referee.h"
 
 bool slot_probe(struct slot *slot, struct error *err)
@@ -42,6 +43,13 @@ static bool check_source(const struct job *job, struct result *result)
     } else if (memchr(job->source, '\0', job->source_bytes)) {
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "The file has NUL bytes, so it is UTF-16 or not text. Save it as UTF-8.");
+    }
+    struct error why;
+    if (!languages_check(job->language, &why)) {
+        result_decide(result, VERDICT_UNSUPPORTED, "This judge cannot run %s: %s.",
+                      language_traits(job->language)->title, why.message);
+    } else if (job->language != LANGUAGE_CUDA && job_kind_traits(job->kind)->whole_program) {
+        result_decide(result, VERDICT_UNSUPPORTED, "The playground runs only CUDA.");
     }
     return !result_is_decided(result);
 }

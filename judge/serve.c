@@ -20,6 +20,7 @@
 #include "host/driver.h"
 #include "host/gpus.h"
 #include "judge/jobs/jobs.h"
+#include "judge/languages/languages.h"
 #include "judge/serve_job.h"
 #include "protocol/message.h"
 
@@ -292,6 +293,7 @@ static void serve(struct serving *serving, int input_fd, struct error *err)
     cJSON_AddStringToObject(ready, "backend", judge_backend(serving->judge));
     json_add_text(ready, "device", serving->judge->device.name);
     cJSON_AddStringToObject(ready, "toolchain", serving->judge->toolchain.version);
+    cJSON_AddItemToObject(ready, "languages", languages_to_json(languages_available()));
     cJSON_AddNumberToObject(ready, "cost_model", COST_MODEL);
     cJSON_AddNumberToObject(ready, "slots", serving->judge->slot_count);
     cJSON_AddNumberToObject(ready, "gpus", serving->gpus);

@@ -9,6 +9,7 @@
 #define SOURCE_MAX_BYTES (256 * KIB)
 // What messages and line information call a solution's source.
 #define SOLUTION_FILE_NAME "solution.cu"
+#define TRITON_FILE_NAME "solution.py"
 
 // "accepted", "wrong_answer" and so on.
 const char *verdict_name(enum verdict verdict);

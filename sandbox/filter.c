@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -39,6 +40,8 @@ static const struct allowance {
                         "times getrusage getrlimit getrandom uname sysinfo"},
     {EVERYONE, .calls = "getpid getppid gettid getuid geteuid getgid getegid getpgrp"},
     {EVERYONE, "prlimit64", WHERE_INT(0, 0)},
+    // Python sets close-on-exec so.
+    {LIMITED, "ioctl", WHERE_INT(1, FIOCLEX)},
     {FILTER_CALL | FILTER_EXECUTOR, "clone",
      WHERE_BITS(0, NEW_NAMESPACES | CLONE_THREAD, CLONE_THREAD)},
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -30,6 +31,11 @@ static bool is_machine_root(void)
                               strstr(buffer_text(&map), "4294967295"));
 }
 
+static char *path_of_program(const struct sandbox_spec *spec)
+{
+    return spec->helper ? path_of_helper(spec->helper) : string_copy(spec->program);
+}
+
 static void list_environment(const struct sandbox_spec *spec, const struct launch *launch,
                              struct words *environment)
 {
@@ -38,8 +44,8 @@ static void list_environment(const struct sandbox_spec *spec, const struct launc
     words_add(environment, "ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0");
 #endif
     // Without /proc, the loader needs this to find $ORIGIN.
-    AUTO_FREE char *helpers = path_in_root("libexec/warpjudge");
-    words_printf(environment, "LD_ORIGIN_PATH=%s", helpers);
+    AUTO_FREE char *program = path_of_program(spec);
+    words_printf(environment, "LD_ORIGIN_PATH=%s", dirname(program));
     words_printf(environment, "TMPDIR=%s", launch->folder ?: "/tmp");
     words_add_list(environment, spec->environment);
 }
@@ -60,8 +66,8 @@ static void make_command(const struct sandbox_spec *spec, const struct launch *l
         words_add(&command->words, init);
         words_add_list(&command->words, (const char *const *)grants.items);
     }
-    AUTO_FREE char *helper = path_of_helper(spec->helper);
-    words_add(&command->words, "--", helper);
+    AUTO_FREE char *program = path_of_program(spec);
+    words_add(&command->words, "--", program);
     words_add_list(&command->words, spec->arguments);
 }
 

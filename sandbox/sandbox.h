@@ -49,6 +49,7 @@ struct sandbox_file {
 struct sandbox_spec {
     enum sandbox_policy policy;
     const char *helper;             // a name for path_of_helper
+    const char *program;            // or else a path among the `visible` ones
     const char *const *arguments;   // after the program's name
     const char *const *environment; // "NAME=value"
     const char *const *visible;     // more folders, read-only at their own paths

@@ -135,11 +135,18 @@ static bool read_function(struct emulator_module *module, struct lexer *lexer, b
     return read;
 }
 
+static bool path_ends_with(struct slice path, const char *end)
+{
+    size_t bytes = strlen(end);
+    return path.bytes > bytes && memcmp(path.start + path.bytes - bytes, end, bytes) == 0;
+}
+
 static void read_file_name(struct emulator_module *module, struct lexer *lexer)
 {
     struct slice number = lexer_next(lexer);
     struct slice path = lexer->token;
-    if (path.bytes > 4 && memcmp(path.start + path.bytes - 4, ".cu\"", 4) == 0) {
+    // Triton's own library is Python too.
+    if (path_ends_with(path, ".cu\"") || path_ends_with(path, "solution.py\"")) {
         names_set(&module->names, NAMES_OF_SOURCE_FILES, number, 0);
     }
     lexer_skip_line(lexer);

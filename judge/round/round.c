@@ -1,6 +1,7 @@
 #include "judge/round/round.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/address_space.h"
 
@@ -35,8 +36,9 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
                 struct error *err)
 {
     struct judge *judge = judging->judge;
-    call->limit_ms = judge->call_limit_ms *
-                     (judging->analysed || judging->in_large_case ? SLOW_LIMIT_IN_CALLS : 1);
+    call->limit_ms =
+        judge->call_limit_ms *
+        (judging->analysed || judging->in_large_case || call->tunes ? SLOW_LIMIT_IN_CALLS : 1);
     call->job_time = &judging->time;
     call->emulated = judge->device.emulated;
     call->observer = judging->observer;
@@ -58,6 +60,7 @@ bool round_call(struct judging *judging, struct call *call, struct call_outcome 
 
 void round_pass_arguments(const struct round *round, struct call *call)
 {
+    call->instance = &round->instance;
     call->setup.poison = round->poison;
     call->setup.schedule = round->schedule;
     for (size_t i = 0; i < round->problem->argument_count; i++) {
@@ -145,8 +148,9 @@ bool round_play(struct judging *judging, const struct round *round, struct round
     if (result_is_decided(result)) {
         round_name_the_case(result, round->chosen);
     } else if (measure) {
-        *measure = (struct round_measure){outcome.time_ns, outcome.outside_ns,
-                                          round->instance.bytes, round->instance.operations};
+        *measure =
+            (struct round_measure){outcome.time_ns, outcome.outside_ns, round->instance.bytes,
+                                   round->instance.operations, outcome.compiled_on_clock};
     }
     return true;
 }
@@ -157,8 +161,33 @@ void round_vary(struct round *round, uint64_t turn)
     round->echoes = turn % 4 == 2;
 }
 
-bool round_run(struct judging *judging, const struct problem_case *chosen,
-               struct round_measure *measure, struct error *err)
+bool round_tune(struct judging *judging, const struct problem_case *chosen, struct error *err)
+{
+    struct triton_program *program = judging->executor->program;
+    if (!program || !program->autotunes || strcmp(program->tuned_case, chosen->label) == 0) {
+        return true;
+    }
+    memcpy(program->tuned_case, chosen->label, sizeof chosen->label);
+    struct round round;
+    if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
+        return false;
+    }
+    struct call call = {.tunes = true};
+    round_pass_arguments(&round, &call);
+    AUTO_OUTCOME struct call_outcome outcome = {0};
+    if (!referee_make_inputs(judging->slot, &round, err) ||
+        !referee_stage(judging->slot, &round, false, err) ||
+        !round_call(judging, &call, &outcome, err)) {
+        return false;
+    }
+    if (result_is_decided(&judging->result)) {
+        round_name_the_case(&judging->result, chosen);
+    }
+    return true;
+}
+
+static bool draw_and_play(struct judging *judging, const struct problem_case *chosen,
+                          struct round_measure *measure, struct error *err)
 {
     uint64_t turn = judging->seeds_drawn;
     struct round round;
@@ -168,6 +197,22 @@ bool round_run(struct judging *judging, const struct problem_case *chosen,
     round_vary(&round, turn);
     round.schedule = judging->judge->device.emulated && !judging->analysed ? (uint32_t)turn : 0;
     return round_play(judging, &round, measure, err);
+}
+
+bool round_run(struct judging *judging, const struct problem_case *chosen,
+               struct round_measure *measure, struct error *err)
+{
+    if (!measure) {
+        return draw_and_play(judging, chosen, NULL, err);
+    }
+    bool ran = round_tune(judging, chosen, err);
+    // The limit on compiling ends this.
+    for (bool again = true; ran && again && !result_is_decided(&judging->result);) {
+        *measure = (struct round_measure){0};
+        ran = draw_and_play(judging, chosen, measure, err);
+        again = measure->includes_compile;
+    }
+    return ran;
 }
 
 bool round_rehearse(struct judging *judging, const struct round *round, int64_t limit_ms,

@@ -8,11 +8,16 @@ struct round_measure {
     int64_t outside_ns;
     double bytes;
     double operations;
+    bool includes_compile; // round_run plays another in its place
 };
 
 // Decides the job's result where the submission fails. The round is timed if `measure` is given.
 MUST_USE bool round_run(struct judging *judging, const struct problem_case *chosen,
                         struct round_measure *measure, struct error *err);
+// Lets Triton's autotuners choose for the case, in a call that is neither timed nor checked, since
+// trying a config may spoil the output. round_run does so before it times a case.
+MUST_USE bool round_tune(struct judging *judging, const struct problem_case *chosen,
+                         struct error *err);
 
 // Gives a round what its job's round of that number has in unset memory and in the margins.
 void round_vary(struct round *round, uint64_t turn);

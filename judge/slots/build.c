@@ -4,11 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/embed.h"
 #include "catalogue/catalogue.h"
 #include "judge/languages/cuda/entry.h"
+#include "judge/languages/languages.h"
+#include "judge/languages/triton/orders.h"
 
 EMBED(support_source, "checker/kernels.cu");
 EMBED(support_header, "checker/kernels.h");
@@ -21,8 +24,8 @@ static void *compile(void *argument)
     build->succeeded = build->recent
                            ? recent_compile(build->recent, build->toolchain, &build->request,
                                             cancel_fd, &build->compilation, &build->err)
-                           : compiler_run(build->toolchain, &build->request, cancel_fd,
-                                          &build->compilation, &build->err);
+                           : languages_compile(build->toolchain, &build->request, cancel_fd,
+                                               &build->compilation, &build->err);
     return NULL;
 }
 
@@ -89,9 +92,60 @@ void build_start_reference(struct build *build, const struct judge *judge,
     }
 }
 
+// Each case is drawn from one seed, so that a source's orders, and so its build, come again.
+static void add_rehearsed_call(cJSON *calls, const struct problem *problem,
+                               struct foreseen_case foreseen)
+{
+    struct instance instance;
+    if (instance_draw(problem, foreseen.chosen, 1, &instance, &(struct error){0})) {
+        cJSON *call = orders_for_call(problem, &instance, NULL, foreseen.timed, NULL);
+        json_add_text(call, "label", foreseen.chosen->label);
+        cJSON_AddItemToArray(calls, call);
+    }
+}
+
+static void start_triton(struct build *build, const struct judging *judging,
+                         enum device_code_kind device_code)
+{
+    const struct job *job = judging->job;
+    AUTO_JSON cJSON *orders = orders_for_job(&judging->judge->device, &judging->judge->toolchain);
+    cJSON_AddObjectToObject(orders, "kernels");
+    cJSON *calls = cJSON_AddArrayToObject(orders, "calls");
+    FOR_ITEMS (foreseen, &judging->foreseen) {
+        add_rehearsed_call(calls, job->problem, *foreseen);
+    }
+    if (!calls->child) {
+        add_rehearsed_call(calls, job->problem, (struct foreseen_case){job->problem->cases, false});
+    }
+    build->request = (struct compile_request){.file_name = TRITON_FILE_NAME,
+                                              .source = job->source,
+                                              .source_bytes = job->source_bytes,
+                                              .device_code = device_code};
+    build->entry = json_print(orders);
+    start(build, judging->judge, judging->observer);
+}
+
+void build_start_late(struct build *build, const struct judge *judge,
+                      const struct job_observer *observer, const struct triton_program *program,
+                      const cJSON *orders)
+{
+    build->request = (struct compile_request){
+        .file_name = TRITON_FILE_NAME,
+        .source = program->source,
+        .source_bytes = program->source_bytes,
+        .wall_ms = MAX(judge->toolchain.wall_ms - program->late_compiles_ms, 1)};
+    build->entry = json_print(orders);
+    start(build, judge, observer);
+}
+
 void build_start_submission(struct build *build, const struct judging *judging)
 {
     const struct job *job = judging->job;
+    if (job->language == LANGUAGE_TRITON) {
+        build->recent = &judging->judge->recent;
+        start_triton(build, judging, DEVICE_CODE_CUBIN);
+        return;
+    }
     bool program = job_kind_traits(job->kind)->whole_program;
     build->request =
         (struct compile_request){.file_name = program ? "program.cu" : SOLUTION_FILE_NAME,
@@ -110,6 +164,10 @@ void build_start_submission(struct build *build, const struct judging *judging)
 void build_start_listing(struct build *build, const struct judging *judging)
 {
     const struct job *job = judging->job;
+    if (job->language == LANGUAGE_TRITON) {
+        start_triton(build, judging, DEVICE_CODE_LISTING);
+        return;
+    }
     build->request = (struct compile_request){.file_name = SOLUTION_FILE_NAME,
                                               .source = job->source,
                                               .source_bytes = job->source_bytes,
@@ -190,6 +248,7 @@ bool build_finish_submission(struct build *build, struct judging *judging, struc
     }
     struct result *result = &judging->result;
     const char *output = buffer_text(&build->compilation.output);
+    bool is_cuda = judging->job->language == LANGUAGE_CUDA;
     if (*output) {
         SET(result, diagnostics, compiler_diagnostics(output, build->request.file_name));
         result->compiler_output = string_copy(output);
@@ -202,15 +261,18 @@ bool build_finish_submission(struct build *build, struct judging *judging, struc
         break;
     case COMPILE_TIME_LIMIT:
         result_decide(result, VERDICT_COMPILE_ERROR,
-                      "Compiling was stopped at its limit of %d s. Unroll less, or instantiate "
-                      "fewer templates.",
-                      judging->judge->toolchain.wall_ms / 1000);
+                      "Compiling was stopped at its limit of %d s. Unroll less, or %s.",
+                      judging->judge->toolchain.wall_ms / 1000,
+                      is_cuda ? "instantiate fewer templates"
+                              : "use smaller blocks and fewer configs");
         break;
     case COMPILE_MEMORY_LIMIT:
         result_decide(result, VERDICT_COMPILE_ERROR,
                       "Compiling passed its limit of memory (%llu MiB) or of file size. Look for "
-                      "a macro, template or initialised array that grows very large.",
-                      judging->judge->toolchain.memory_bytes / MIB);
+                      "%s that grows very large.",
+                      judging->judge->toolchain.memory_bytes / MIB,
+                      is_cuda ? "a macro, template or initialised array"
+                              : "a block or an unrolled loop");
         break;
     case COMPILE_CANCELLED:
         result_decide(result, VERDICT_CANCELLED, "Cancelled.");

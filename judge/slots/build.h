@@ -33,6 +33,10 @@ void build_start_reference(struct build *build, const struct judge *judge,
 void build_start_submission(struct build *build, const struct judging *judging);
 // The submission again, for DEVICE_CODE_LISTING.
 void build_start_listing(struct build *build, const struct judging *judging);
+// Triton's kernels that a call has asked for, by a rehearsal with these orders.
+void build_start_late(struct build *build, const struct judge *judge,
+                      const struct job_observer *observer, const struct triton_program *program,
+                      const cJSON *orders);
 // More kernels of the judge's own.
 void build_start_kernels(struct build *build, const struct judge *judge, const char *file_name,
                          const char *source, struct compile_header header);

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "judge/slots/questions.h"
 #include "judge/wire/packet.h"
 
 // An executor on a GPU that spends this long on one request is waiting for a kernel, which a busy
@@ -24,6 +26,7 @@ struct watch {
 
     // As they were at the stopwatch's last update.
     struct stopwatch stopwatch;
+    int64_t before_stopwatch_ms; // it starts anew after a compile
     int64_t own_ms;
     int64_t host_ms;
     bool on_device;
@@ -34,6 +37,16 @@ struct watch {
 static void watch_free(struct watch *watch)
 {
     stopwatch_free(&watch->stopwatch);
+}
+
+static struct stopwatch start_stopwatch(const struct service *service)
+{
+    return stopwatch_start(sandbox_processes(service->box), sandbox_processes(service->runner));
+}
+
+static int64_t read_own_ms(const struct watch *watch)
+{
+    return watch->before_stopwatch_ms + stopwatch_ms(&watch->stopwatch);
 }
 
 static bool is_over(const struct watch *watch)
@@ -78,11 +91,30 @@ static void collect_output(struct watch *watch)
     }
 }
 
+static bool hear_question(struct watch *watch, int fd, struct error *err)
+{
+    struct call_outcome *outcome = watch->outcome;
+    int64_t own_ms = read_own_ms(watch);
+    int compiles = outcome->compiles;
+    if (!questions_answer(watch->service, watch->call, fd, outcome, err)) {
+        return false;
+    }
+    if (outcome->compiles > compiles) {
+        outcome->compiled_on_clock |= watch->clock_started_ns != 0;
+        watch->before_stopwatch_ms = own_ms;
+        stopwatch_free(&watch->stopwatch);
+        watch->stopwatch = start_stopwatch(watch->service);
+    }
+    watch->over = outcome->verdict != VERDICT_ACCEPTED;
+    return true;
+}
+
 static bool hear_service(struct watch *watch, struct error *err)
 {
     struct call_outcome *outcome = watch->outcome;
     struct control_reply reply;
-    if (!service_receive(watch->service, &reply, NULL, err)) {
+    AUTO_CLOSE int fd = -1;
+    if (!service_receive(watch->service, &reply, &fd, err)) {
         outcome->service_lost = err->kind == ERROR_NOT_FOUND;
         return false;
     }
@@ -94,6 +126,8 @@ static bool hear_service(struct watch *watch, struct error *err)
         // A whole program goes on, to meet the error as it would on its own.
         watch->over = !watch->call->setup.tolerant;
         break;
+    case CONTROL_QUESTION:
+        return hear_question(watch, fd, err);
     case CONTROL_NOTE:
         notes_add(watch->call->notes, reply.message);
         break;
@@ -142,7 +176,7 @@ static uint32_t read_mailbox(const struct watch *watch, size_t offset)
 // Gives the time since the last look to the side that is at work now.
 static void divide_time(struct watch *watch)
 {
-    int64_t own_ms = stopwatch_ms(&watch->stopwatch);
+    int64_t own_ms = read_own_ms(watch);
     uint32_t request = read_mailbox(watch, offsetof(struct mailbox, requests));
     watch->on_device =
         watch->ended || read_mailbox(watch, offsetof(struct mailbox, turn)) == SIDE_EXECUTOR;
@@ -252,7 +286,7 @@ static void conclude(struct watch *watch)
 {
     struct call_outcome *outcome = watch->outcome;
     struct job_time *job = watch->call->job_time;
-    outcome->own_ms = stopwatch_ms(&watch->stopwatch);
+    outcome->own_ms = read_own_ms(watch);
     if (job) {
         job->used_ms += outcome->own_ms;
         job->host_used_ms += watch->host_ms;
@@ -288,8 +322,7 @@ bool call_run(struct service *service, const struct call *call, struct call_outc
     struct watch watch = {.service = service,
                           .call = call,
                           .outcome = outcome,
-                          .stopwatch = stopwatch_start(sandbox_processes(service->box),
-                                                       sandbox_processes(service->runner))};
+                          .stopwatch = start_stopwatch(service)};
     while (!is_over(&watch)) {
         if (!wait_once(&watch, err) || (!is_over(&watch) && !keep_time(&watch, err))) {
             return false;

@@ -20,9 +20,14 @@ static inline bool job_time_is_spent(const struct job_time *time)
     return time->used_ms >= time->limit_ms || time->host_used_ms >= time->host_limit_ms;
 }
 
+struct instance;
+
 struct call {
     struct call_request request;
     struct round_setup setup;
+    // For Triton, which is given the shapes.
+    const struct instance *instance;
+    bool tunes; // its autotuners may try their configs
     int64_t limit_ms;
     struct job_time *job_time; // which gains the call's; may be NULL
     bool emulated;
@@ -37,6 +42,8 @@ struct call_outcome {
     int line;
     uint32_t fault; // an enum emulator_fault
     int exit_code;
+    int compiles;                 // that it waited for, which its own time leaves out
+    bool compiled_on_clock;       // and its time on the device does not
     bool service_lost;            // the error is that the service died during the call
     char refused_allocation[768]; // why one failed, where the code went on regardless
     int64_t own_ms;
@@ -55,6 +62,8 @@ MUST_USE bool call_run(struct service *service, const struct call *call,
 // Sets the verdict, unless there is one.
 void call_decide(struct call_outcome *outcome, enum verdict verdict, const char *format, ...)
     PRINTF_LIKE(3);
-// In ending.c: the verdict for the way that the runner's process ended, if it was a bad way.
+// In ending.c.
+void call_explain_memory_limit(struct call_outcome *outcome);
+// The verdict for the way that the runner's process ended, if it was a bad way.
 void call_explain_ending(const struct call *call, const struct call_ending *ending,
                          struct call_outcome *outcome);

@@ -84,6 +84,14 @@ static void explain_bad_access(const struct call *call, const struct call_report
     }
 }
 
+void call_explain_memory_limit(struct call_outcome *outcome)
+{
+    call_decide(outcome, VERDICT_MEMORY_LIMIT,
+                "Your host code needs more than its limit of %llu MiB. Keep large arrays on the "
+                "device.",
+                RUNNER_MEMORY_BYTES / MIB);
+}
+
 void call_explain_ending(const struct call *call, const struct call_ending *ending,
                          struct call_outcome *outcome)
 {
@@ -92,10 +100,7 @@ void call_explain_ending(const struct call *call, const struct call_ending *endi
     outcome->exit_code = signal_number ? 128 + signal_number : WEXITSTATUS(ending->wait_status);
     // The box kills a process that has got around its memory limit.
     if (report->out_of_memory || signal_number == SIGKILL) {
-        call_decide(outcome, VERDICT_MEMORY_LIMIT,
-                    "Your host code needs more than its limit of %llu MiB. Keep large arrays on "
-                    "the device.",
-                    RUNNER_MEMORY_BYTES / MIB);
+        call_explain_memory_limit(outcome);
     } else if (report->load_error[0]) {
         explain_load_error(report->load_error, outcome);
     } else if (signal_number == SIGSEGV || signal_number == SIGBUS) {

@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include "base/clock.h"
+#include "judge/languages/triton/orders.h"
 
 struct judging judging_new(struct slot *slot, const struct job *job,
                            const struct job_observer *observer)
@@ -121,10 +122,39 @@ bool judging_give_way(struct judging *judging, struct error *err)
     return judging_take_turn(judging, err);
 }
 
+bool judging_start_runner_early(struct judging *judging, struct error *err)
+{
+    const struct job *job = judging->job;
+    if (job->language != LANGUAGE_TRITON || judging->executor->program) {
+        return true;
+    }
+    struct triton_program *program = memory_new(1, sizeof *program);
+    *program = (struct triton_program){.judge = judging->judge,
+                                       .problem = job->problem,
+                                       .source = job->source,
+                                       .source_bytes = job->source_bytes,
+                                       .kernels = cJSON_CreateObject(),
+                                       .choices = cJSON_CreateObject()};
+    // An executor under one of NVIDIA's tools runs what the slot's own has timed.
+    const struct triton_program *timed = judging->slot->executor.program;
+    if (timed && timed->source == job->source) {
+        json_merge(program->choices, timed->choices);
+    }
+    AUTO_JSON cJSON *orders = orders_for_job(&judging->judge->device, &judging->judge->toolchain);
+    return service_start_python(judging->executor, program, orders, err);
+}
+
 bool judging_load(struct judging *judging, const struct compilation *compilation,
                   const char *const *arguments, struct error *err)
 {
     struct service *executor = judging->executor;
+    if (judging->job->language == LANGUAGE_TRITON) {
+        if (!judging_start_runner_early(judging, err)) {
+            return false;
+        }
+        triton_program_add(executor->program, compilation);
+        return true;
+    }
     struct control_reply reply;
     if (!service_start_runner(executor, &compilation->library, arguments, err) ||
         !service_ask_with(executor, &(struct control_request){.call = CONTROL_LOAD},

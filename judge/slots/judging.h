@@ -8,6 +8,17 @@
 #include "protocol/job.h"
 #include "protocol/result.h"
 
+#define JUDGING_MOST_FORESEEN 96
+
+// The cases that a job means to run, which Triton compiles for ahead.
+struct foreseen_cases {
+    size_t count;
+    struct foreseen_case {
+        const struct problem_case *chosen;
+        bool timed;
+    } items[JUDGING_MOST_FORESEEN];
+};
+
 struct judging {
     struct slot *slot;
     struct judge *judge; // the slot's
@@ -15,6 +26,7 @@ struct judging {
     const struct job_observer *observer; // never NULL
     struct service *executor;            // the slot's, unless the job is a rival in a comparison
     struct result result;
+    struct foreseen_cases foreseen;
     uint64_t seed; // secret until the job has ended
     uint64_t seeds_drawn;
     struct job_time time;
@@ -52,6 +64,8 @@ void judging_report(const struct judging *judging, const char *stage, int done, 
 // Adds the times that are those of the whole job, which began at `start_ms`.
 void judging_add_times(struct judging *judging, int64_t start_ms);
 
+// Starts the runner, in a language whose runner is slow to start and needs no compilation.
+MUST_USE bool judging_start_runner_early(struct judging *judging, struct error *err);
 // Gives the executor and its runner the compiled submission; device code that cannot be loaded
 // decides the result.
 MUST_USE bool judging_load(struct judging *judging, const struct compilation *compilation,

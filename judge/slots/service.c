@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/words.h"
+#include "judge/languages/triton/box.h"
 #include "judge/wire/packet.h"
 
 // Only our own code runs while a plain request is open, so this catches a hung driver.
@@ -90,7 +91,7 @@ static bool start_service(struct service *service, const char *driver_folder, co
 static bool start(struct service *service, const char *helper, const char *driver_folder,
                   const char *toolkit, const struct sandbox_spec *outer, struct error *err)
 {
-    *service = (struct service){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL};
+    *service = (struct service){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL, NULL};
     if (pipe2(service->output_fds, O_CLOEXEC) != 0 ||
         fcntl(service->output_fds[0], F_SETFL, O_NONBLOCK) != 0) {
         return error_errno(err, "cannot make a pipe");
@@ -125,6 +126,7 @@ static void stop_runner(struct service *service)
     service->cpus = NULL;
     sandbox_free(&service->runner);
     fd_close(&service->runner_socket);
+    triton_program_free(&service->program);
 }
 
 void service_stop(struct service *service)
@@ -156,6 +158,11 @@ bool service_has_died(struct service *service)
            (service->runner && sandbox_service(service->runner).ending != SANDBOX_RUNNING);
 }
 
+static const struct sandbox_limits runner_limits = {
+    .memory_bytes = RUNNER_MEMORY_BYTES,
+    .address_space_bytes = DEVICE_BYTES + HOST_SHARED_BYTES + 2 * RUNNER_MEMORY_BYTES,
+    .processes = RUNNER_PROCESSES};
+
 bool service_start_runner(struct service *service, const struct buffer *library,
                           const char *const *arguments, struct error *err)
 {
@@ -172,12 +179,22 @@ bool service_start_runner(struct service *service, const struct buffer *library,
         .environment = (const char *[]){"MALLOC_ARENA_MAX=2", NULL},
         .files = &(struct sandbox_file){RUNNER_LIBRARY_PATH, library_fd},
         .file_count = 1,
-        .limits = {.memory_bytes = RUNNER_MEMORY_BYTES,
-                   .address_space_bytes =
-                       DEVICE_BYTES + HOST_SHARED_BYTES + 2 * RUNNER_MEMORY_BYTES,
-                   .processes = RUNNER_PROCESSES},
+        .limits = runner_limits,
     };
     return start_box(service, spec, &service->runner_socket, &service->runner, err);
+}
+
+bool service_start_python(struct service *service, struct triton_program *program,
+                          const cJSON *orders, struct error *err)
+{
+    stop_runner(service);
+    service->program = program;
+    AUTO_PYTHON_BOX struct python_box box = {0};
+    if (!python_box_make("runner", orders, program->source, program->source_bytes, &box, err)) {
+        return false;
+    }
+    box.spec.limits = runner_limits;
+    return start_box(service, box.spec, &service->runner_socket, &service->runner, err);
 }
 
 bool service_check_signal(const struct sandbox *box, const char *name, int signal_number,

@@ -1,9 +1,10 @@
 // The judge's end of an executor or a referee, which are the two *services* that hold a device.
-// With it go a runner for the host code of one CUDA file, and the memory and pipe that the two
+// With it go a runner for the host code of one file, and the memory and pipe that the two
 // share.
 #pragma once
 
 #include "judge/languages/cuda/compiler.h"
+#include "judge/languages/triton/program.h"
 #include "judge/wire/control.h"
 #include "judge/wire/runner.h"
 #include "sandbox/sandbox.h"
@@ -17,7 +18,8 @@ struct service {
     int mailbox_fd;
     int host_shared_fd;
     int output_fds[2];
-    const cpu_set_t *cpus; // where both boxes were last moved
+    const cpu_set_t *cpus;          // where both boxes were last moved
+    struct triton_program *program; // where the runner is Python's
 };
 
 // `driver_folder` is NULL for the emulator. Returns while the service is still opening its device.
@@ -68,3 +70,6 @@ bool service_explain_loss(struct sandbox *box, const char *name, struct error *e
 // Starts a runner for the library, in place of the last. `arguments` are a whole program's.
 MUST_USE bool service_start_runner(struct service *service, const struct buffer *library,
                                    const char *const *arguments, struct error *err);
+// The same for Python, which is given `orders`. The service takes the program, even on failure.
+MUST_USE bool service_start_python(struct service *service, struct triton_program *program,
+                                   const cJSON *orders, struct error *err);

@@ -62,6 +62,26 @@ void plan_one_case(struct judging *judging, double usual_cost, double most_cost,
     }
 }
 
+static void foresee(struct foreseen_cases *foreseen, const struct problem_case *chosen, bool timed)
+{
+    if (foreseen->count < JUDGING_MOST_FORESEEN) {
+        foreseen->items[foreseen->count++] = (struct foreseen_case){chosen, timed};
+    }
+}
+
+void plan_foresee(const struct plan *plan, struct judging *judging)
+{
+    judging->foreseen.count = 0;
+    for (size_t i = 0; i < plan->count + plan->later_count; i++) {
+        foresee(&judging->foreseen, plan->cases[i],
+                i < plan->count && i >= plan->count - plan->timed_count);
+    }
+    // The emulator rehearses these along with the cost.
+    for (size_t i = 0; plan->has_cost && i < plan->left_out_count; i++) {
+        foresee(&judging->foreseen, plan->left_out[i], false);
+    }
+}
+
 static void add_extra_cases(const struct problem *problem, struct plan *plan)
 {
     double left = EXTRA_EFFORT;

@@ -40,5 +40,8 @@ void plan_cases(struct judging *judging, enum case_choice choice, struct plan *p
 // result where the sizes cannot be run, or cost the emulator more than `most_cost`.
 void plan_one_case(struct judging *judging, double usual_cost, double most_cost, struct plan *plan);
 
+// Tells the judging which cases it will run, before its submission is compiled.
+void plan_foresee(const struct plan *plan, struct judging *judging);
+
 // On the emulator, adds the cases for the modelled cost.
 void plan_cost(const struct judging *judging, struct plan *plan);

@@ -48,6 +48,7 @@ bool steps_set_up(struct judging *judging, const struct plan *plan, struct error
     judging_report(judging, "compiling", 0, 1);
     AUTO_BUILD struct build submission = {0};
     AUTO_BUILD struct build reference = {0};
+    plan_foresee(plan, judging);
     build_start_submission(&submission, judging);
     bool needs_reference = !referee_has_reference(judging->slot, problem);
     if (needs_reference) {
@@ -55,7 +56,8 @@ bool steps_set_up(struct judging *judging, const struct plan *plan, struct error
     }
     // A job that is alone maps its memory while it compiles. Any other waits for its turn, or every
     // slot would hold a problem's arrays at once.
-    if (!load_support(judging, err) || (judge->jobs == 1 && !share_memory(judging, plan, err))) {
+    if (!judging_start_runner_early(judging, err) || !load_support(judging, err) ||
+        (judge->jobs == 1 && !share_memory(judging, plan, err))) {
         return false;
     }
     judging_end_turn(judging);

@@ -24,6 +24,7 @@ enum control_call {
     CONTROL_TRACE,       // the reply's descriptor holds the struct trace of the last traced round
     CONTROL_SEPARATE,    // `round`: moves its regions (see separate.h); reply: `addresses`
     CONTROL_OPEN_BLAS,   // serves cuBLAS from now on; reply: `version`, or a verdict
+    CONTROL_ANSWER,      // during a round, to CONTROL_QUESTION; with pieces: its text, and modules
 
     // The referee's.
     CONTROL_RESERVE, // `reserve`, in place of the last; the reply has the staging descriptor
@@ -88,7 +89,8 @@ enum control_outcome {
     CONTROL_VERDICT,       // `verdict`, `message`, `line`, `fault`: the submission has failed
     CONTROL_NOTE,          // `message`
     CONTROL_OUT_OF_MEMORY, // `message`: an allocation was refused, which the code may survive
-    CONTROL_CLOCK_STARTS,  // these two let the judge time a round from outside
+    CONTROL_QUESTION, // with the runner's words in a descriptor; the executor waits for the answer
+    CONTROL_CLOCK_STARTS, // these two let the judge time a round from outside
     CONTROL_CLOCK_STOPPED,
 };
 

@@ -52,6 +52,8 @@ enum relay_call {
     RELAY_EVENT_QUERY,
     RELAY_EVENT_ELAPSED, // `events`; answer: `elapsed_ms`
 
+    RELAY_QUESTION, // payload: JSON for judge/slots/questions.h; answer payload: the judge's
+
     RELAY_CALL_COUNT,
 };
 

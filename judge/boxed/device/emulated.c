@@ -13,10 +13,14 @@
 #include "emulator/emulator.h"
 #include "judge/boxed/device/device.h"
 #include "judge/boxed/device/emulated_textures.h"
+#include "judge/wire/pieces.h"
 
-// The judge's own kernels and one submission or reference: each has an arena for its variables.
-#define MAX_MODULES 2
-#define ARENA_BYTES (512 * MIB)
+// Each module has an arena for its variables. The large ones are for the judge's own kernels and
+// one CUDA file. Triton's modules are many, and have little more than the strings that they print.
+#define LARGE_ARENAS 2
+#define LARGE_ARENA_BYTES (512 * MIB)
+#define SMALL_ARENA_BYTES (1 * MIB)
+#define MAX_MODULES (LARGE_ARENAS + SUBMISSION_MAX_MODULES)
 #define ASSUMED_REGISTERS 32
 
 struct device_module {
@@ -71,17 +75,26 @@ static void memory_unmap(struct device *device, uint64_t address, size_t bytes)
     }
 }
 
+static size_t arena_bytes(size_t slot)
+{
+    return slot < LARGE_ARENAS ? LARGE_ARENA_BYTES : SMALL_ARENA_BYTES;
+}
+
 static bool module_load(struct device *device, const void *code, size_t bytes,
                         struct device_module **module, struct error *err)
 {
     struct device_module *modules = emulated_of(device)->modules;
-    size_t slot = modules[0].code ? 1 : 0;
-    BUG_UNLESS(!modules[slot].code);
-    uint64_t arena = VARIABLES_BASE + slot * ARENA_BYTES;
-    if (!map_at(arena, ARENA_BYTES, PROT_READ | PROT_WRITE, -1)) {
+    size_t slot = 0;
+    uint64_t arena = VARIABLES_BASE;
+    while (modules[slot].code) {
+        arena += arena_bytes(slot++);
+        BUG_UNLESS(slot < MAX_MODULES);
+    }
+    if (!map_at(arena, arena_bytes(slot), PROT_READ | PROT_WRITE, -1)) {
         return error_errno(err, "cannot map memory for a module's variables");
     }
-    if (!emulator_module_load(code, bytes, (void *)arena, ARENA_BYTES, &modules[slot].code, err)) {
+    if (!emulator_module_load(code, bytes, (void *)arena, arena_bytes(slot), &modules[slot].code,
+                              err)) {
         return false;
     }
     *module = &modules[slot];

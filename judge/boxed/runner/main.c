@@ -1,148 +1,44 @@
-// warpjudge-runner: calls submitted host code.
-//
-// This process never loads the submission. For each call it forks; the child drops the judge's
-// socket, installs the last filter, and only then loads the library and calls its entry. So every
-// call is a first call. The library's CUDA runtime is the relay, which this program exports.
+// warpjudge-runner: calls submitted host code, in a library whose CUDA runtime is the relay, which
+// this program exports.
 #include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/address_space.h"
-#include "judge/boxed/relay/relay.h"
-#include "judge/wire/packet.h"
-#include "judge/wire/runner.h"
-#include "sandbox/confine.h"
+#include "judge/boxed/runner/calls.h"
 
 #define ENTRY_SYMBOL "warpjudge_entry"
-#define STACK_REACH_BYTES (4 * GIB)
 
-// Globals because a signal handler needs them.
-static struct mailbox *mailbox;
-static uintptr_t stack_top;
-
-static void report_crash(int signal_number, siginfo_t *details, void *context)
+int main(int argc, char **argv)
 {
-    (void)context;
-    uintptr_t address = signal_number == SIGABRT ? 0 : (uintptr_t)details->si_addr;
-    // Code that ignores a failed malloc or new dies with errno still saying so.
-    mailbox->report.out_of_memory = errno == ENOMEM;
-    mailbox->report.fault_address = address;
-    mailbox->report.stack_overflow = stack_top - address < STACK_REACH_BYTES;
-    raise(signal_number);
-}
-
-static void catch_crashes(void)
-{
-    static char handler_stack[64 * KIB];
-    stack_top = (uintptr_t)__builtin_frame_address(0);
-    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = report_crash,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
-    sigaction(SIGSEGV, &action, NULL);
-    sigaction(SIGBUS, &action, NULL);
-    sigaction(SIGABRT, &action, NULL);
-}
-
-static void finish_call(void)
-{
-    relay_return();
-    mailbox->report.returned = true;
-    fflush(NULL);
-}
-
-static _Noreturn void call_in_child(struct call_request *request, int argc, char **argv,
-                                    const struct sandbox_call_filter *filter)
-{
-    close(BOX_FD_CONTROL);
-    struct error err;
-    if (dup2(BOX_FD_OUTPUT, STDOUT_FILENO) < 0 || !sandbox_confine_call(filter, &err)) {
-        // Dying with the parent makes this the judge's error, not the submission's verdict.
-        kill(getppid(), SIGKILL);
-        _exit(1);
+    // Loaded once here, it costs each call nothing.
+    if (!dlopen("libstdc++.so.6", RTLD_NOW | RTLD_GLOBAL)) {
+        fprintf(stderr, "runner: %s\n", dlerror());
+        return 1;
     }
-    dup2(BOX_FD_OUTPUT, STDERR_FILENO);
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    catch_crashes();
-    relay_start(mailbox);
-    bool whole_program = request->function == CALL_MAIN;
+    struct call_request request;
+    struct call_report *report = calls_await(&request);
+    bool whole_program = request.function == CALL_MAIN;
     if (whole_program) {
         // First in, so last out: destructors may still use the device.
-        atexit(finish_call);
-        request->values[0].integer = argc - 1;
-        request->values[1].address = (uintptr_t)(argv + 1);
+        atexit(calls_finish);
+        request.values[0].integer = argc - 1;
+        request.values[1].address = (uintptr_t)(argv + 1);
     }
 
     void *library = dlopen(RUNNER_LIBRARY_PATH, RTLD_NOW);
     int (*entry)(int, const union call_value *) = library ? dlsym(library, ENTRY_SYMBOL) : NULL;
     if (!entry) {
-        mailbox->report.out_of_memory = errno == ENOMEM;
-        snprintf(mailbox->report.load_error, sizeof mailbox->report.load_error, "%s", dlerror());
+        report->out_of_memory = errno == ENOMEM;
+        snprintf(report->load_error, sizeof report->load_error, "%s", dlerror());
         _exit(1);
     }
     errno = 0;
-    int status = entry(request->function, request->values);
+    int status = entry(request.function, request.values);
     if (whole_program) {
         exit(status);
     }
-    finish_call();
+    calls_finish();
     _exit(0);
-}
-
-static bool set_up(struct sandbox_call_filter **filter, struct error *err)
-{
-    if (mmap((void *)DEVICE_BASE, DEVICE_BYTES, PROT_NONE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
-             0) == MAP_FAILED) {
-        return error_errno(err, "cannot reserve the device's address range");
-    }
-    // Loaded once here, it costs each call nothing.
-    if (!dlopen("libstdc++.so.6", RTLD_NOW | RTLD_GLOBAL)) {
-        return error_set(err, ERROR_SYSTEM, "%s", dlerror());
-    }
-    bool mapped = mailbox_map(BOX_FD_MAILBOX, &mailbox, err) &&
-                  host_shared_map(BOX_FD_HOST_SHARED, err) && sandbox_call_filter_make(filter, err);
-    close(BOX_FD_MAILBOX);
-    close(BOX_FD_HOST_SHARED);
-    return mapped;
-}
-
-static bool serve(int argc, char **argv, const struct sandbox_call_filter *filter,
-                  struct error *err)
-{
-    struct call_request request;
-    while (packet_receive(BOX_FD_CONTROL, &request, sizeof request, NULL, err)) {
-        pid_t child = fork();
-        if (child == 0) {
-            call_in_child(&request, argc, argv, filter);
-        }
-        struct call_ending ending = {0};
-        if (child < 0 || waitpid(child, &ending.wait_status, 0) != child) {
-            return error_errno(err, "cannot run the call");
-        }
-        ending.report = mailbox->report;
-        if (ending.report.returned) {
-            memset(mailbox, 0, sizeof *mailbox);
-        }
-        if (!packet_send(BOX_FD_CONTROL, &ending, sizeof ending, -1, err)) {
-            return false;
-        }
-    }
-    return err->kind == ERROR_NOT_FOUND;
-}
-
-int main(int argc, char **argv)
-{
-    struct error err;
-    struct sandbox_call_filter *filter = NULL;
-    if (!set_up(&filter, &err) || !serve(argc, argv, filter, &err)) {
-        fprintf(stderr, "runner: %s\n", err.message);
-        return 1;
-    }
-    return 0;
 }

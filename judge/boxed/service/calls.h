@@ -17,6 +17,16 @@ call_handler call_kernel_find, call_kernel_get, call_kernel_set, call_occupancy,
 void kernels_begin_round(struct session *session);
 void kernels_forget(struct session *session);
 
+// modules.c
+call_handler call_question;
+// Gives every variable its first value again.
+void modules_reset(struct session *session);
+MUST_USE bool modules_find_kernel(struct session *session, const char *name,
+                                  struct device_kernel *kernel);
+// Sets the address and the bytes.
+MUST_USE bool modules_find_variable(struct session *session, const char *name,
+                                    struct region *variable);
+
 // calls_device.c
 call_handler call_limit_get, call_limit_set, call_texture_create, call_tensor_map, call_blas;
 void textures_forget(struct session *session);

@@ -65,7 +65,7 @@ static struct session_kernel *kernel_of(struct session *session,
 static bool add_kernel(struct session *session, const char *name)
 {
     AUTO_FREE struct session_kernel *kernel = memory_new(1, sizeof *kernel);
-    if (!DEVICE_CALL(session->device, kernel_find, session->module, name, &kernel->device)) {
+    if (!modules_find_kernel(session, name, &kernel->device)) {
         return false;
     }
     kernel->name = string_copy(name);

@@ -218,8 +218,7 @@ cudaError_t call_variable_find(struct session *session, const struct relay_reque
                                struct relay_answer *answer)
 {
     struct region variable = {0};
-    if (!DEVICE_CALL(session->device, variable_find, session->module, session->payload,
-                     &variable.address, &variable.bytes)) {
+    if (!modules_find_variable(session, session->payload, &variable)) {
         return cudaErrorInvalidSymbol;
     }
     if (variable.bytes && !region_at(session, variable.address)) {
@@ -242,11 +241,9 @@ cudaError_t call_variable_share(struct session *session, const struct relay_requ
     AUTO_FREE char *name = string_format("%s" MANAGED_POINTER_SUFFIX, session->payload);
     struct region first = {0};
     struct region pointer = {0};
-    if (!DEVICE_CALL(device, variable_find, session->module, session->payload, &first.address,
-                     &first.bytes) ||
-        !DEVICE_CALL(device, variable_find, session->module, name, &pointer.address,
-                     &pointer.bytes) ||
-        pointer.bytes != sizeof answer->value || !first.bytes) {
+    if (!modules_find_variable(session, session->payload, &first) ||
+        !modules_find_variable(session, name, &pointer) || pointer.bytes != sizeof answer->value ||
+        !first.bytes) {
         return cudaErrorInvalidSymbol;
     }
     answer->bytes = first.bytes;

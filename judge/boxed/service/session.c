@@ -155,6 +155,7 @@ static const struct {
     [RELAY_EVENT_SYNCHRONIZE] = {call_event_synchronize, false},
     [RELAY_EVENT_QUERY] = {call_event_query, false},
     [RELAY_EVENT_ELAPSED] = {call_event_elapsed, false},
+    [RELAY_QUESTION] = {call_question, false},
 };
 
 static cudaError_t handle_request(struct session *session, struct relay_answer *answer)
@@ -205,7 +206,7 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
     textures_forget(session);
     session->device->meter = session->meter;
     memory_map_begin(&session->memory, setup);
-    DEVICE_CALL(session->device, module_reset, session->module);
+    modules_reset(session);
     if (!device_finish(session->device, err)) {
         return false;
     }
@@ -234,26 +235,6 @@ bool session_run_round(struct session *session, const struct round_setup *setup,
         !setup->examined && memory_map_find_damage(&session->memory, damage, sizeof damage)) {
         give_verdict(session, VERDICT_RUNTIME_ERROR, 0, damage);
     }
-    return true;
-}
-
-bool session_load(struct session *session, const struct buffer *code, struct error *err)
-{
-    kernels_forget(session);
-    session->variable_count = 0;
-    if (session->module) {
-        DEVICE_CALL(session->device, module_free, TAKE(session->module));
-    }
-    if (DEVICE_CALL(session->device, module_load, code->data, code->bytes, &session->module, err)) {
-        return true;
-    }
-    if (err->kind != ERROR_TOO_LARGE && err->kind != ERROR_UNSUPPORTED) {
-        return false;
-    }
-    AUTO_FREE char *message = string_format("Your device code cannot be loaded: %s.", err->message);
-    session->round.failed = false;
-    give_verdict(session, err->kind == ERROR_TOO_LARGE ? VERDICT_MEMORY_LIMIT : VERDICT_UNSUPPORTED,
-                 0, message);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "judge/boxed/service/memory_map.h"
 #include "judge/boxed/service/timeline.h"
 #include "judge/wire/mailbox.h"
+#include "judge/wire/pieces.h"
 
 #define SESSION_MAX_STREAMS 1024
 #define SESSION_MAX_EVENTS 4096
@@ -54,7 +55,9 @@ struct session {
     struct memory_map memory;
 
     struct device_module *support; // the judge's own kernels
-    struct device_module *module;
+    struct device_module *modules[SUBMISSION_MAX_MODULES];
+    size_t module_count;
+    bool loaded_ahead; // by session_load
     struct session_kernel **kernels;
     size_t kernel_count;
     struct region *variables; // those that the program has asked for
@@ -76,7 +79,7 @@ struct session {
 
 // Takes the descriptors of judge/wire/runner.h. Like the device, it lasts as long as the process.
 MUST_USE bool session_new(struct device *device, struct session **session, struct error *err);
-// Replaces the module. Code that cannot be loaded gets a verdict, and is no error.
+// In modules.c. Replaces the modules. Code that cannot be loaded gets a verdict, and is no error.
 MUST_USE bool session_load(struct session *session, const struct buffer *code, struct error *err);
 MUST_USE bool session_run_round(struct session *session, const struct round_setup *setup,
                                 int64_t *time_ns, struct error *err);

@@ -58,6 +58,7 @@ struct compilation {
     struct buffer library;
     struct buffer device_code; // from the same run, with line information; never empty when done
     struct buffer output;      // the compiler's messages, cut at 16 KiB
+    int64_t used_ms;           // of own time; only Triton's is kept
 };
 
 // Blocks, and stops early once `cancel_fd` (-1 for none) is readable. Safe from any thread. Fails

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "judge/languages/languages.h"
 
 #define WAIT_POLL_MS 2
 // So that the list stays short however small the builds are.
@@ -132,7 +133,7 @@ bool recent_compile(struct recent_builds *recent, const struct toolchain *toolch
             return true;
         }
     }
-    bool ran = compiler_run(toolchain, request, cancel_fd, compilation, err);
+    bool ran = languages_compile(toolchain, request, cancel_fd, compilation, err);
     bool lasting =
         ran && (compilation->outcome == COMPILE_DONE || compilation->outcome == COMPILE_REJECTED);
     settle(recent, &wanted, lasting ? compilation : NULL);

@@ -1,0 +1,1 @@
+"""The judge's side of a Triton submission, inside its boxes."""

@@ -1,0 +1,39 @@
+#include "judge/languages/languages.h"
+
+#include "host/python.h"
+#include "judge/languages/triton/compiler.h"
+
+static bool find_python(struct error *err)
+{
+    const struct python *python;
+    return python_find(&python, err);
+}
+
+static const struct {
+    __typeof__(compiler_run) *compile;
+    bool (*check)(struct error *err); // NULL where every judge has it
+} languages[LANGUAGE_COUNT] = {
+    [LANGUAGE_CUDA] = {compiler_run, NULL},
+    [LANGUAGE_TRITON] = {triton_compile, find_python},
+};
+
+bool languages_compile(const struct toolchain *toolchain, const struct compile_request *request,
+                       int cancel_fd, struct compilation *compilation, struct error *err)
+{
+    return languages[language_of_path(request->file_name)].compile(toolchain, request, cancel_fd,
+                                                                   compilation, err);
+}
+
+bool languages_check(enum language language, struct error *err)
+{
+    return !languages[language].check || languages[language].check(err);
+}
+
+unsigned languages_available(void)
+{
+    unsigned available = 0;
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        available |= languages_check(language, &(struct error){0}) ? LANGUAGE_BIT(language) : 0;
+    }
+    return available;
+}
