@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "protocol/message.h"
 
@@ -24,7 +25,10 @@ struct supervised_job {
     void *owner; // NULL once abandoned
     int64_t id;
     cJSON *unsent; // NULL once the judge has it
+    uint32_t source_hash;
     bool alone;
+    bool idle;
+    bool compiles; // it is idle, and leaves a compilation that a real job can use
     bool cancelled;
     int64_t heard_ms;
 };
@@ -39,7 +43,7 @@ static void end_job(struct supervisor *supervisor, struct supervised_judge *judg
                     struct supervised_job *job, const cJSON *ending)
 {
     TAILQ_REMOVE(&judge->jobs, job, neighbours);
-    judge->job_count--;
+    judge->job_count -= !job->idle;
     if (job->owner && ending) {
         supervisor->settings.hear(supervisor->settings.context, job->owner, ending);
     }
@@ -75,7 +79,7 @@ static void go_down(struct supervisor *supervisor, struct supervised_judge *judg
     int started = 0;
     for (struct supervised_job *job = TAILQ_FIRST(&judge->jobs); job;
          job = TAILQ_NEXT(job, neighbours)) {
-        started += !job->unsent;
+        started += !job->unsent && !job->idle;
     }
     AUTO_JSON cJSON *lost = message_new("lost");
     AUTO_JSON cJSON *returned = message_new("returned");
@@ -194,7 +198,9 @@ static bool take_message(struct supervisor *supervisor, struct supervised_judge 
     }
     job->heard_ms = clock_monotonic_ms();
     if (message_is(message, "result") || message_is(message, "declined")) {
-        weigh_ending(supervisor, judge, message);
+        if (!job->idle) {
+            weigh_ending(supervisor, judge, message);
+        }
         end_job(supervisor, judge, job, message);
     } else if (job->owner && (message_is(message, "progress") || message_is(message, "output"))) {
         supervisor->settings.hear(supervisor->settings.context, job->owner, message);
@@ -253,13 +259,13 @@ static void start_jobs(struct supervisor *supervisor, struct supervised_judge *j
             end_job(supervisor, judge, job, returned);
             continue;
         }
-        bool fits = room > 0 && (!job->alone || room == judge->report.slots);
+        bool fits = job->idle || (room > 0 && (!job->alone || room == judge->report.slots));
         if (job->unsent && fits && !find_started(judge, (double)job->id)) {
             process_send(&judge->process, job->unsent);
             cJSON_Delete(TAKE(job->unsent));
             job->heard_ms = clock_monotonic_ms();
         }
-        room = job->unsent || job->alone ? 0 : room - 1;
+        room = job->unsent || job->alone ? 0 : room - !job->idle;
         alone |= job->alone;
     }
     bool paused = judge->report.state == JUDGE_UP && (alone || judge->deadline_ms != INT64_MAX);
@@ -315,17 +321,6 @@ int64_t supervisor_deadline_ms(const struct supervisor *supervisor)
     return soonest_ms;
 }
 
-void supervisor_give(struct supervisor *supervisor, size_t judge, cJSON *message, bool alone,
-                     void *owner)
-{
-    struct supervised_job *job = memory_new(1, sizeof *job);
-    *job = (struct supervised_job){
-        .owner = owner, .id = json_integer(message, "id"), .unsent = message, .alone = alone};
-    TAILQ_INSERT_TAIL(&supervisor->judges[judge].jobs, job, neighbours);
-    supervisor->judges[judge].job_count++;
-    supervisor->stirred = true;
-}
-
 static void cancel_job(struct supervised_judge *judge, struct supervised_job *job)
 {
     if (!job->unsent && !job->cancelled) {
@@ -334,6 +329,59 @@ static void cancel_job(struct supervised_judge *judge, struct supervised_job *jo
         process_send(&judge->process, cancel);
     }
     job->cancelled = true;
+}
+
+static struct supervised_job *add_job(struct supervisor *supervisor, size_t judge, cJSON *message,
+                                      void *owner)
+{
+    struct supervised_job *job = memory_new(1, sizeof *job);
+    *job = (struct supervised_job){.owner = owner,
+                                   .id = json_integer(message, "id"),
+                                   .unsent = message,
+                                   .source_hash = text_hash(json_string_or(message, "source", ""))};
+    TAILQ_INSERT_TAIL(&supervisor->judges[judge].jobs, job, neighbours);
+    supervisor->stirred = true;
+    return job;
+}
+
+void supervisor_give(struct supervisor *supervisor, size_t judge, cJSON *message, bool alone,
+                     void *owner)
+{
+    struct supervised_judge *given = &supervisor->judges[judge];
+    struct supervised_job *real = add_job(supervisor, judge, message, owner);
+    real->alone = alone;
+    given->job_count++;
+    for (struct supervised_job *job = TAILQ_FIRST(&given->jobs); job;
+         job = TAILQ_NEXT(job, neighbours)) {
+        // A job whose own source is being compiled would only have to start that again.
+        bool is_of_use = job->compiles && job->source_hash == real->source_hash && !alone &&
+                         given->job_count == 1;
+        if (job->idle && !is_of_use) {
+            cancel_job(given, job);
+        }
+    }
+}
+
+void supervisor_give_idle(struct supervisor *supervisor, size_t judge, cJSON *message, void *owner)
+{
+    struct supervised_job *job = add_job(supervisor, judge, message, owner);
+    job->idle = true;
+    job->compiles = strcmp(json_string_or(message, "kind", ""), "compile") == 0;
+}
+
+bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge)
+{
+    const struct supervised_judge *asked = &supervisor->judges[judge];
+    int64_t going_on = 0;
+    int64_t ending = 0;
+    for (struct supervised_job *job = TAILQ_FIRST(&asked->jobs); job;
+         job = TAILQ_NEXT(job, neighbours)) {
+        going_on += !job->cancelled;
+        ending += job->cancelled;
+    }
+    const struct judge_report *report = &asked->report;
+    return report->state == JUDGE_UP && !report->paused && !asked->job_count &&
+           going_on < report->slots && ending <= report->slots;
 }
 
 static void cancel_owned(struct supervisor *supervisor, const void *owner, bool abandon)

@@ -30,8 +30,8 @@ struct supervised_judge {
     struct judge_report report;
     struct process process;
     TAILQ_HEAD(, supervised_job) jobs; // in the order given
-    int64_t job_count;
-    int64_t deadline_ms; // to restart it, to give up on its start, or to end its rest
+    int64_t job_count;                 // of the real ones
+    int64_t deadline_ms;               // to restart it, to give up on its start, or to end its rest
     int64_t backoff_ms;
     int64_t rest_ms;
     bool has_failed;
@@ -62,6 +62,11 @@ int64_t supervisor_deadline_ms(const struct supervisor *supervisor);
 // Takes the message. A job that must be `alone` starts once the judge is empty, and pauses it.
 void supervisor_give(struct supervisor *supervisor, size_t judge, cJSON *message, bool alone,
                      void *owner);
+// The same for an idle job, which takes no room, and is cancelled as soon as the judge is given a
+// real one. Its failure counts against nothing.
+void supervisor_give_idle(struct supervisor *supervisor, size_t judge, cJSON *message, void *owner);
+// Whether the judge has no real job, and a slot that no idle job has.
+bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge);
 // Pauses a judge that is up, for longer each time until it does a job well. One that fails or
 // declines its jobs at once would otherwise draw the whole queue away from sound ones.
 void supervisor_rest(struct supervisor *supervisor, size_t judge, const char *reason);

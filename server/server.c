@@ -112,6 +112,7 @@ static void site_close(struct site *site)
     pool_stop(&site->hasher);
     readers_stop(&site->readers);
     writer_stop(&site->writer);
+    idle_end_all(&site->dispatch);
     http_stop(&site->http);
     dispatch_stop(&site->dispatch);
     limiter_free(&site->limiter);

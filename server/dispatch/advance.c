@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "db/audit.h"
 #include "db/fair_share.h"
 #include "server/dispatch/placing.h"
@@ -137,10 +138,12 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
             return true;
         }
         site_jobs += !lease.user_id;
+        uint32_t source_hash = text_hash(job.source);
         advance->departures[advance->departure_count].dispatched =
             dispatched_job_new(&lease, job, dispatch->setup.settings->now_ms);
         job = (struct job){0};
-        advance->departures[advance->departure_count++].opening = *placing_choose(&placing, &lease);
+        advance->departures[advance->departure_count++].opening =
+            *placing_choose(&placing, &lease, source_hash);
     } while (advance->departure_count < TAKEN_MAX && clock_monotonic_ms() < deadline_ms);
     advance->cut_short = true;
     return true;

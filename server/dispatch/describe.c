@@ -55,12 +55,10 @@ bool dispatch_check_device(const struct dispatch *dispatch, const char *device, 
 unsigned dispatch_languages(const struct dispatch *dispatch, const char *device)
 {
     const struct registry *registry = &dispatch->registry;
-    const struct registered_judge *typical = registry_typical(registry);
     unsigned languages = LANGUAGE_BIT(LANGUAGE_CUDA);
     for (size_t i = 0; i < registry->count; i++) {
         const struct model *model = registry->judges[i]->model;
-        if (model && (device ? !*device || strcmp(device, model->device) == 0
-                             : model->emulated == typical->model->emulated)) {
+        if (model && registry_suits(registry, model, device)) {
             languages |= model->languages;
         }
     }

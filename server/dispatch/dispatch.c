@@ -41,9 +41,11 @@ void dispatch_hear(struct dispatch *dispatch, struct dispatched_job *dispatched,
     }
 }
 
-static void hear_supervisor(void *dispatch, void *dispatched, const cJSON *message)
+static void hear_supervisor(void *dispatch, void *owner, const cJSON *message)
 {
-    dispatch_hear(dispatch, dispatched, message);
+    if (!idle_hear(dispatch, owner, message)) {
+        dispatch_hear(dispatch, owner, message);
+    }
 }
 
 static void copy_supervisor_reports(struct dispatch *dispatch)

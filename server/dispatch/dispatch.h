@@ -8,11 +8,13 @@
 //   registry.h   the judges and their models      dispatched_job.h   a job that is out
 //   placing.h    where each job goes              remote.h           other hosts, over NATS
 //   advance.h    that transaction                 describe.c         for people and monitors
+//   idle.h       jobs for judges that have nothing to do
 #pragma once
 
 #include "catalogue/catalogue.h"
 #include "fleet/supervisor.h"
 #include "server/dispatch/dispatched_job.h"
+#include "server/dispatch/idle.h"
 #include "server/http/histogram.h"
 #include "server/settings.h"
 
@@ -36,6 +38,7 @@ struct dispatch {
     struct remote *remote;                                // NULL without a broker
     struct dispatched_job **jobs;
     size_t job_count;
+    struct idle_jobs idle;
 
     char *devices_up;          // a JSON array of the models that are judging
     bool recovered;            // the jobs that the last run left are back in the queue

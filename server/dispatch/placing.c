@@ -57,21 +57,28 @@ static bool suits(const struct placing *placing, const struct opening *opening,
     return lease->anywhere || takes_unpinned(placing, opening);
 }
 
+static bool has_source(const struct opening *opening, uint32_t hash)
+{
+    return opening->judge && judge_has_source(opening->judge, hash);
+}
+
 // Among equals, the emulator spares a GPU, and a judge with fewer languages one with more.
-static bool is_better(const struct opening *a, const struct opening *b)
+static bool is_better(const struct opening *a, const struct opening *b, uint32_t source_hash)
 {
     int64_t lead = b->jobs * a->judges - a->jobs * b->judges;
+    lead = lead ?: has_source(a, source_hash) - has_source(b, source_hash);
     lead = lead ?: a->model->emulated - b->model->emulated;
     return lead ? lead > 0 : a->model->languages < b->model->languages;
 }
 
-const struct opening *placing_choose(struct placing *placing, const struct lease *lease)
+const struct opening *placing_choose(struct placing *placing, const struct lease *lease,
+                                     uint32_t source_hash)
 {
     struct opening *best = NULL;
     for (struct opening *opening = placing->openings; opening < placing->openings + placing->count;
          opening++) {
         if (opening->room > 0 && suits(placing, opening, lease) &&
-            (!best || is_better(opening, best))) {
+            (!best || is_better(opening, best, source_hash))) {
             best = opening;
         }
     }

@@ -23,5 +23,7 @@ struct placing {
 void placing_begin(struct placing *placing, struct registry *registry);
 // Adds the jobs that there is room for to `pins`. False where there is none.
 bool placing_room(const struct placing *placing, cJSON *pins, struct queue_room *room);
-// The least loaded opening that suits a job which was taken for that room. It counts the job.
-const struct opening *placing_choose(struct placing *placing, const struct lease *lease);
+// The least loaded opening that suits a job which was taken for that room. Among equals, it is a
+// judge that has compiled the source. It counts the job.
+const struct opening *placing_choose(struct placing *placing, const struct lease *lease,
+                                     uint32_t source_hash);

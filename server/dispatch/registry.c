@@ -152,6 +152,29 @@ const struct registered_judge *registry_typical(const struct registry *registry)
     return best;
 }
 
+bool registry_suits(const struct registry *registry, const struct model *model, const char *device)
+{
+    if (device) {
+        return !*device || strcmp(device, model->device) == 0;
+    }
+    bool has_gpu = false;
+    for (size_t i = 0; i < registry->model_count; i++) {
+        has_gpu |= registry->models[i].judges && !registry->models[i].emulated;
+    }
+    return !model->emulated || !has_gpu;
+}
+
+void judge_note_source(struct registered_judge *judge, uint32_t hash)
+{
+    memmove(judge->sources + 1, judge->sources, sizeof judge->sources - sizeof hash);
+    judge->sources[0] = hash;
+}
+
+bool judge_has_source(const struct registered_judge *judge, uint32_t hash)
+{
+    return memmem(judge->sources, sizeof judge->sources, &hash, sizeof hash) != NULL;
+}
+
 bool judge_is_draining(const struct registry *registry, const struct registered_judge *judge)
 {
     return registry->drained || judge->drained || judge->leaving;

@@ -7,6 +7,7 @@
 
 #define REGISTRY_MAX_REMOTE_JUDGES 4096
 #define REGISTRY_MAX_MODELS 64
+#define JUDGE_SOURCES_NOTED 32
 
 // A device model, once for each set of languages that its judges have.
 struct model {
@@ -28,8 +29,9 @@ struct registered_judge {
     size_t index;        // on its host
     int64_t held;        // jobs
     uint64_t finished;
-    bool drained; // by an admin
-    bool leaving; // its host is stopping
+    uint32_t sources[JUDGE_SOURCES_NOTED]; // hashes of the last that its idle jobs compiled
+    bool drained;                          // by an admin
+    bool leaving;                          // its host is stopping
 };
 
 struct registry {
@@ -61,6 +63,12 @@ const struct model *registry_model(const struct registry *registry, const char *
 // A judge of the commonest model, where any GPU goes before the emulator; or NULL.
 const struct registered_judge *registry_typical(const struct registry *registry);
 
+// Whether a job for this device may go to the model. NULL and "" are as in the queue: any GPU, and
+// any judge.
+bool registry_suits(const struct registry *registry, const struct model *model, const char *device);
+
+void judge_note_source(struct registered_judge *judge, uint32_t hash);
+bool judge_has_source(const struct registered_judge *judge, uint32_t hash);
 bool judge_is_draining(const struct registry *registry, const struct registered_judge *judge);
 // Up, and not draining.
 bool judge_is_judging(const struct registry *registry, const struct registered_judge *judge);
