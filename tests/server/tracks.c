@@ -1,4 +1,8 @@
 #include "server/site/tracks.h"
+
+#include <stdlib.h>
+
+#include "base/paths.h"
 #include "tests/server/harness.h"
 
 static struct error err;
@@ -43,6 +47,43 @@ static void missing_problem_is_skipped_and_missing_solution_is_named(NO_STATE)
     assert_int_equal(cJSON_GetArraySize(tracks), 0);
 }
 
+static bool is_on_a_track(const cJSON *tracks, const char *slug)
+{
+    const cJSON *track = NULL;
+    cJSON_ArrayForEach (track, tracks) {
+        for (const cJSON *step = json_member(track, "steps")->child; step; step = step->next) {
+            if (strcmp(json_string_or(step, "problem", ""), slug) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void bundled_tracks_lead_through_every_problem_and_each_step_has_text(NO_STATE)
+{
+    CLEANUP(catalogue_free) struct catalogue catalogue = {0};
+    AUTO_JSON cJSON *tracks = NULL;
+    assert_ok(catalogue_load(NULL, &catalogue, &err), err);
+    assert_ok(
+        tracks_load(keep(path_of_shared("problems/tracks.json"), free), &catalogue, &tracks, &err),
+        err);
+    assert_true(catalogue.count > 0);
+    for (size_t i = 0; i < catalogue.count; i++) {
+        if (!is_on_a_track(tracks, catalogue.problems[i]->slug)) {
+            fail_msg("%s is on no track", catalogue.problems[i]->slug);
+        }
+    }
+    const cJSON *track = NULL;
+    cJSON_ArrayForEach (track, tracks) {
+        for (const cJSON *step = json_member(track, "steps")->child; step; step = step->next) {
+            if (!*json_string_or(step, "text", "")) {
+                fail_msg("the step \"%s\" has no text", json_string_or(step, "title", ""));
+            }
+        }
+    }
+}
+
 static void bundled_track_shows_source_and_progress(NO_STATE)
 {
     const char *ada = sign_up("ada");
@@ -74,6 +115,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(ladder_becomes_steps_in_the_order_of_its_rungs),
         FOLDER_TEST(missing_problem_is_skipped_and_missing_solution_is_named),
+        FOLDER_TEST(bundled_tracks_lead_through_every_problem_and_each_step_has_text),
         SITE_TEST(bundled_track_shows_source_and_progress),
         SITE_TEST(step_has_the_callers_submission_of_its_source),
     };
