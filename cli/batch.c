@@ -7,7 +7,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "catalogue/solutions.h"
 #include "cli/local.h"
+#include "cli/par_share.h"
 #include "cli/report.h"
 #include "cli/results_file.h"
 #include "fleet/supervisor.h"
@@ -24,6 +26,7 @@ enum task_state {
 
 struct task {
     struct manifest_entry entry;
+    const char *solution; // its name, where the source is the problem's own
     enum task_state state;
     int tries;
     struct result result; // once it has ended
@@ -42,6 +45,7 @@ struct batch {
     size_t resumed;
     size_t unread;
     size_t verdicts[VERDICT_COUNT];
+    struct par_share par;
 };
 
 static void task_free(struct task *task)
@@ -59,14 +63,19 @@ static void batch_free(struct batch *batch)
     }
     fd_close(&batch->results_fd);
     free(batch->done);
+    par_share_free(&batch->par);
 }
 
-static void note_earlier_result(void *context, size_t line, enum verdict verdict)
+static void note_earlier_result(void *context, const struct manifest_entry *entry,
+                                const struct result *result)
 {
     struct batch *batch = context;
-    batch->resumed += !batch->done[line];
-    batch->verdicts[verdict] += !batch->done[line];
-    batch->done[line] = true;
+    if (!batch->done[entry->line]) {
+        batch->done[entry->line] = true;
+        batch->resumed++;
+        batch->verdicts[result->verdict]++;
+        par_share_add_entry(&batch->par, entry->problem, result);
+    }
 }
 
 // A failure of ours is tried again, as on a site.
@@ -133,6 +142,28 @@ static struct task *add_task(struct batch *batch)
     return NULL;
 }
 
+// The solutions wait for the last entry, so that only a problem which was solved costs their time.
+static struct task *add_solution(struct batch *batch)
+{
+    const struct problem *problem = NULL;
+    const char *name = NULL;
+    bool has_entries = batch->next_line <= batch->manifest->line_count ||
+                       (batch->task_count && !batch->tasks[0]->solution);
+    if (!batch->settings->with_par || has_entries || batch->task_count == WINDOW ||
+        !par_share_next_solution(&batch->par, &problem, &name)) {
+        return NULL;
+    }
+    AUTO_BUFFER struct buffer source = {0};
+    problem_read_solution(problem, name, &source);
+    struct task *task = memory_new(1, sizeof *task);
+    task->solution = name;
+    task->entry.line = batch->manifest->line_count + batch->par.asked;
+    task->entry.problem = problem;
+    task->entry.json = cJSON_CreateString(buffer_text(&source));
+    task->entry.source = task->entry.json->valuestring;
+    return batch->tasks[batch->task_count++] = task;
+}
+
 static struct task *next_task(struct batch *batch)
 {
     for (size_t i = 0; i < batch->task_count; i++) {
@@ -140,7 +171,7 @@ static struct task *next_task(struct batch *batch)
             return batch->tasks[i];
         }
     }
-    return add_task(batch);
+    return add_task(batch) ?: add_solution(batch);
 }
 
 // A job that has failed goes alone, so that it cannot take others down with it again.
@@ -174,6 +205,11 @@ static void hand_out(struct batch *batch)
 static bool record(struct batch *batch, const struct task *task, struct error *err)
 {
     const struct result *result = &task->result;
+    if (task->solution) {
+        par_share_add_solution(&batch->par, task->entry.problem, task->solution, result);
+        return true;
+    }
+    par_share_add_entry(&batch->par, task->entry.problem, result);
     AUTO_FREE char *title = task->entry.file ? string_copy(task->entry.file)
                                              : string_format("line %zu", task->entry.line);
     AUTO_JSON cJSON *json = results_record(&task->entry, result);
@@ -235,7 +271,7 @@ static bool judge_all(struct batch *batch, struct error *err)
                      &(struct supervisor_settings){.command = batch->settings->judge_command,
                                                    .silence_limit_ms = JUDGE_SILENCE_LIMIT_MS,
                                                    .hear = hear});
-    while (batch->task_count || add_task(batch)) {
+    while (batch->task_count || next_task(batch)) {
         hand_out(batch);
         struct pollfd watched[HOST_MAX_JUDGES];
         poll(watched, supervisor_watch(supervisor, watched),
@@ -267,6 +303,7 @@ static enum exit_status summarise(const struct batch *batch, int64_t took_ms)
             worst = report_status(verdict) > worst ? report_status(verdict) : worst;
         }
     }
+    par_share_print(&batch->par, judged, stderr);
     return worst;
 }
 

@@ -9,6 +9,7 @@ struct batch_settings {
     const char *folder;               // from which relative files are found; or NULL
     const char *results_path;         // or NULL, to print the results in the manifest's order
     bool json;
+    bool with_par; // the summary has the share that beat it
 };
 
 // Ends with a summary on standard error. An entry that cannot be read or judged is reported there,

@@ -142,11 +142,26 @@ static void print_score(const char *label, const cJSON *standing, const char *ti
     }
 }
 
+static void print_par(const cJSON *standing)
+{
+    print_score("The start", json_member(standing, "start"), "time_us", "cost");
+    print_score("Par", json_member(standing, "par"), "time_us", "cost");
+    if (json_member(standing, "medal")) {
+        printf("That earns %s.\n", json_string_or(standing, "medal", ""));
+    } else if (json_member(standing, "par_pending")) {
+        puts("The site is still measuring the par.");
+    }
+}
+
 static void print_standing(const cJSON *submission)
 {
     if (json_member(submission, "contest") &&
         strcmp(json_string_or(submission, "kind", ""), "submit") == 0) {
         printf("This is an entry in contest %" PRId64 ".\n", json_integer(submission, "contest"));
+    }
+    if (json_member(submission, "copy_of")) {
+        printf("This is a copy of the problem's own solution %s, so it earns no medal or record.\n",
+               json_string_or(submission, "copy_of", ""));
     }
     const cJSON *standing = json_member(submission, "standing");
     if (!standing) {
@@ -175,6 +190,7 @@ static void print_standing(const cJSON *submission)
             string_format("The leader, %s", json_string_or(standing, "leader", ""));
         print_score(leader, standing, "leader_us", "leader_cost");
     }
+    print_par(standing);
     const cJSON *baseline = json_member(standing, "baseline");
     if (baseline) {
         printf("%.2f × %s's time\n", time_us / json_number_or(baseline, "time_us", 0),

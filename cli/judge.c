@@ -90,7 +90,8 @@ static enum exit_status judge_many(const struct invocation *invocation, struct e
     struct batch_settings settings = {.judge_command = (const char *const *)command.items,
                                       .folder = path ? dirname(folder) : NULL,
                                       .results_path = invocation_value(invocation, "results", NULL),
-                                      .json = invocation_has(invocation, "json")};
+                                      .json = invocation_has(invocation, "json"),
+                                      .with_par = path && !invocation_has(invocation, "no-par")};
     return batch_run(&manifest, &settings, err);
 }
 
@@ -123,6 +124,7 @@ const struct command command_judge = {
                 {"seed", "N", "draw the inputs that a result with this seed had"},
                 {"manifest", "FILE", "judge the problems and files that its lines of JSON name"},
                 {"results", "FILE", "add each result to it as JSON, and skip those that it has"},
+                {"no-par", NULL, "do not compare a manifest's entries with the tuned solutions"},
                 OPTION_SLOTS,
                 {"json", NULL, "print each result as a line of JSON"}},
     .run = run,

@@ -1,5 +1,6 @@
 // warpjudge submissions and leaderboard: a site's tables.
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -128,45 +129,71 @@ static enum exit_status run_submissions(const struct invocation *invocation, str
     return list(invocation, &remote, &request, print_submissions, err);
 }
 
+static struct cell score_of(const cJSON *row)
+{
+    struct cell score = time_of(row);
+    if (json_member(row, "cost")) {
+        snprintf(score.text, sizeof score.text, "%.10g", json_number_or(row, "cost", 0));
+    }
+    return score;
+}
+
 static void print_entry(const cJSON *entry, bool own)
 {
-    struct cell score = time_of(entry);
-    if (json_member(entry, "cost")) {
-        snprintf(score.text, sizeof score.text, "%.10g", json_number_or(entry, "cost", 0));
-    }
-    printf("%5.0f%c %-32s %10s  %s%s%s\n", json_number_or(entry, "rank", 0),
-           json_member(entry, "tied") ? '=' : ' ', json_string_or(entry, "user", ""), score.text,
-           date_of(entry).text, json_member(entry, "confirming") ? "  being confirmed" : "",
-           own ? "  (you)" : "");
+    const char *tag = json_member(entry, "copied") ? "a copy" : json_string_or(entry, "medal", "");
+    printf("%5.0f%c %-32s %10s  %s%s%s%s%s\n", json_number_or(entry, "rank", 0),
+           json_member(entry, "tied") ? '=' : ' ', json_string_or(entry, "user", ""),
+           score_of(entry).text, date_of(entry).text, *tag ? "  " : "", tag,
+           json_member(entry, "confirming") ? "  being confirmed" : "", own ? "  (you)" : "");
 }
 
-static void print_baseline(const cJSON *baseline)
+// The rows of a board that take no rank.
+static const char *const mark_names[] = {"par", "baseline", "start"};
+
+// A row without a score, or NULL, comes last.
+static double order_of(const cJSON *row)
 {
-    if (baseline) {
-        AUTO_FREE char *name = string_format("%s %s", json_string_or(baseline, "name", ""),
-                                             json_string_or(baseline, "version", ""));
-        printf("%5s  %-32s %10s  baseline\n", "-", name, time_of(baseline).text);
+    return json_number_or(row, "time_us", json_number_or(row, "cost", INFINITY));
+}
+
+// Prints those that are no worse than the entry, which may be NULL, and takes them from `marks`.
+static void print_marks(const cJSON *marks[], const cJSON *entry)
+{
+    for (;;) {
+        size_t best = 0;
+        for (size_t i = 1; i < ARRAY_COUNT(mark_names); i++) {
+            best = order_of(marks[i]) < order_of(marks[best]) ? i : best;
+        }
+        if (!marks[best] || order_of(marks[best]) > order_of(entry)) {
+            return;
+        }
+        const cJSON *mark = TAKE(marks[best]);
+        AUTO_FREE char *name = string_format(
+            "%s %s", json_string_or(mark, "name", json_string_or(mark, "solution", "")),
+            json_string_or(mark, "version", "solution"));
+        printf("%5s  %-32s %10s  %s\n", "-", name, score_of(mark).text, mark_names[best]);
     }
 }
 
-// The baseline, and one's own row if the page lacks it, each come before the first that is slower.
+// The marks, and one's own row if the page lacks it, each come before the first that is slower.
 static void print_entries(const cJSON *reply)
 {
     const cJSON *own = json_member(reply, "me");
-    const cJSON *baseline = json_member(reply, "baseline");
+    const cJSON *marks[ARRAY_COUNT(mark_names)];
+    for (size_t i = 0; i < ARRAY_COUNT(mark_names); i++) {
+        marks[i] = json_member(reply, mark_names[i]);
+    }
     for (const cJSON *next = cJSON_GetArrayItem(json_member(reply, "entries"), 0); next || own;) {
         bool same = cJSON_Compare(json_member(next, "user"), json_member(own, "user"), true);
         bool is_own =
             own && (same || !next || json_integer(own, "rank") < json_integer(next, "rank"));
         const cJSON *entry = is_own ? own : next;
-        if (json_number_or(baseline, "time_us", 0) <= json_number_or(entry, "time_us", 0)) {
-            print_baseline(TAKE(baseline));
-        }
+        print_marks(marks, entry);
         print_entry(entry, is_own);
         own = is_own ? NULL : own;
         next = next && (same || !is_own) ? next->next : next;
     }
-    print_baseline(baseline);
+    print_marks(marks, NULL);
 }
 
 static void print_carry_over(const cJSON *reply)

@@ -34,7 +34,7 @@ static bool is_same(const cJSON *record, const cJSON *entry, const char *key)
 }
 
 static bool read_record(const char *text, size_t bytes, const struct manifest *manifest,
-                        size_t *line, enum verdict *verdict, struct error *err)
+                        results_found *found, void *context, struct error *err)
 {
     AUTO_JSON cJSON *record = NULL;
     AUTO_RESULT struct result result = {0};
@@ -44,13 +44,15 @@ static bool read_record(const char *text, size_t bytes, const struct manifest *m
         !json_get_integer(record, "line", 1, INT32_MAX, &number, err)) {
         return false;
     }
-    *line = (size_t)number;
-    *verdict = result.verdict;
-    return (manifest_read(manifest, *line, &entry) && is_same(record, entry.json, "problem") &&
-            is_same(record, entry.json, "file") && is_same(record, entry.json, "id")) ||
-           error_set(err, ERROR_CONFLICT,
-                     "it is for line %zu of another manifest; name a new file for the results",
-                     *line);
+    size_t line = (size_t)number;
+    if (!(manifest_read(manifest, line, &entry) && is_same(record, entry.json, "problem") &&
+          is_same(record, entry.json, "file") && is_same(record, entry.json, "id"))) {
+        return error_set(err, ERROR_CONFLICT,
+                         "it is for line %zu of another manifest; name a new file for the results",
+                         line);
+    }
+    found(context, &entry, &result);
+    return true;
 }
 
 static bool read_records(FILE *stream, const char *path, int fd, const struct manifest *manifest,
@@ -66,12 +68,9 @@ static bool read_records(FILE *stream, const char *path, int fd, const struct ma
             strncmp(text, "{\"verdict\"", bytes < 10 ? bytes : 10) == 0) {
             return ftruncate(fd, whole_bytes) == 0 || error_errno(err, "cannot mend %s", path);
         }
-        size_t line = 0;
-        enum verdict verdict = VERDICT_ACCEPTED;
-        if (!read_record(text, (size_t)bytes, manifest, &line, &verdict, err)) {
+        if (!read_record(text, (size_t)bytes, manifest, found, context, err)) {
             return error_prefix(err, "%s, result %zu", path, count);
         }
-        found(context, line, verdict);
         whole_bytes += bytes;
     }
     return !ferror(stream) || error_errno(err, "cannot read %s", path);

@@ -5,7 +5,8 @@
 #include "cli/manifest.h"
 #include "protocol/result.h"
 
-typedef void results_found(void *context, size_t line, enum verdict verdict);
+typedef void results_found(void *context, const struct manifest_entry *entry,
+                           const struct result *result);
 
 // Opens or makes the file, and locks it. `found` hears of each result in it, once that is known to
 // be for this manifest. A last line that was cut short is removed.

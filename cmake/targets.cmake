@@ -73,7 +73,9 @@ function(warpjudge_test name)
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
   # The emulator's full large case would take a sanitized build many seconds for each submission.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT WARPJUDGE_TEST_HURRIED=1)
+  # Only a test of the par wants a real site to measure one.
+  set_tests_properties(${name} PROPERTIES
+                       ENVIRONMENT "WARPJUDGE_TEST_HURRIED=1;WARPJUDGE_NO_PAR=true")
 endfunction()
 
 # Makes a source folder appear as share/warpjudge/NAME, in the build tree and when installed.

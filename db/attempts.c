@@ -220,6 +220,8 @@ bool rejudge_release_held(struct db *db, int64_t event_id, struct error *err)
 {
     const struct query *pin =
         SQL("UPDATE event_problems SET counted_model = NULL,"
+            " par = (SELECT coalesce(present, kept) FROM screen_pars WHERE kept"
+            "  AND event_id = ?1 AND problem = event_problems.problem),"
             " counted_version = (SELECT version FROM problems WHERE slug = problem)"
             " WHERE event_id = ?1 AND problem = (SELECT rejudge_problem FROM events WHERE id = ?1)",
             INTEGER(event_id));

@@ -14,7 +14,7 @@
 #define SELECT_ROWS                                                                                \
     "SELECT user_id, submission_id, created_ms, comparison, score, noise, published, retry_ms,"    \
     " onto_id, judged, failures, job_id IS NOT NULL,"                                              \
-    " (SELECT NOT superseded FROM board_details WHERE id = onto_id), carried"                      \
+    " (SELECT NOT superseded FROM board_details WHERE id = onto_id), carried, copied"              \
     " FROM bests LEFT JOIN carry_overs USING (board_id, user_id) WHERE board_id = ?"
 
 // Finds a person's row.
@@ -45,6 +45,8 @@ static const char watchers[] =
     " BEGIN SELECT note_change(new.board_id, new.user_id); END;"
     "CREATE TEMP TRIGGER note_carry_over AFTER UPDATE ON carry_overs"
     " BEGIN SELECT note_change(new.board_id, new.user_id); END;"
+    "CREATE TEMP TRIGGER note_new_board AFTER INSERT ON boards"
+    " BEGIN SELECT note_change(new.id, 0); END;"
     "CREATE TEMP TRIGGER note_board AFTER UPDATE ON boards"
     " BEGIN SELECT note_change(new.id, 0); END;"
     "CREATE TEMP TRIGGER note_job AFTER UPDATE ON board_jobs"
@@ -88,6 +90,11 @@ size_t board_place(const struct board *board, double score, int64_t submission_i
         *(after ? &low : &high) = middle + after;
     }
     return low;
+}
+
+size_t board_scored(const struct board *board)
+{
+    return board_place(board, 0, 0);
 }
 
 static size_t key_place(const struct board *board, int64_t user_id)
@@ -206,6 +213,7 @@ static void read_row(void *row, sqlite3_stmt *found)
                                                   .score = sqlite3_column_double(found, 4),
                                                   .noise = (float)sqlite3_column_double(found, 5),
                                                   .published = sqlite3_column_int(found, 6),
+                                                  .copied = sqlite3_column_int(found, 14),
                                                   .carry = read_carry_state(found)};
 }
 
@@ -241,19 +249,22 @@ static bool load_facts(struct db *db, struct board *board, struct error *err)
 {
     cJSON_Delete(TAKE(board->facts));
     cJSON_Delete(TAKE(board->records));
-    bool ok = query_row(db,
-                        SQL("SELECT problem, device, toolchain, cost_model, timed, current,"
-                            " retired, superseded,"
-                            " problem IN (SELECT slug FROM problems) AS installed,"
-                            " baseline AS \"baseline:json\" FROM board_details WHERE id = ?",
-                            INTEGER(board->id)),
-                        &board->facts, err);
+    bool ok =
+        query_row(db,
+                  SQL("SELECT problem, device, toolchain, cost_model, timed, current,"
+                      " retired, superseded, par, plain AS \"plain:json\", tuned AS \"tuned:json\","
+                      " problem IN (SELECT slug FROM problems) AS installed,"
+                      " baseline AS \"baseline:json\" FROM board_details WHERE id = ?",
+                      INTEGER(board->id)),
+                  &board->facts, err);
     board->timed = json_integer(board->facts, "timed");
     board->current = json_integer(board->facts, "current");
     board->retired = json_integer(board->facts, "retired");
     board->superseded = json_integer(board->facts, "superseded");
     board->installed = json_integer(board->facts, "installed");
+    board->par = json_number_or(board->facts, "par", 0);
     board->examined = false;
+    board->par_retry_ms = 0;
     return ok;
 }
 
@@ -279,7 +290,9 @@ static bool reload_facts(struct db *db, struct board_index *index, struct board 
                          struct error *err)
 {
     bool was_superseded = board->superseded;
+    double old_par = board->par;
     bool ok = load_facts(db, board, err);
+    index->revision += board->par != old_par;
     if (board->superseded != was_superseded) {
         follow_retirement(index, board);
     }
@@ -301,10 +314,12 @@ bool board_load_language(struct db *db, int64_t id, enum language language, stru
 {
     const struct query *rows = SQL(
         "SELECT user_id, submission_id, created_ms, iif(merit = 'holder', comparison, NULL),"
-        " score, iif(merit = 'holder', noise, NULL),"
-        " (SELECT note IS NOT NULL FROM submissions WHERE id = submission_id), 0, 0, 0, 0, 0, 0, 0"
+        " iif(copied, 0, score), iif(merit = 'holder', noise, NULL),"
+        " (SELECT note IS NOT NULL FROM submissions WHERE id = submission_id), 0, 0, 0, 0, 0, 0, 0,"
+        " copied"
         " FROM (SELECT user_id, submission_id, created_ms, merit, comparison, score, noise,"
-        "  row_number() OVER (PARTITION BY user_id ORDER BY merit IS 'lost',"
+        "  copy_of NOTNULL AS copied,"
+        "  row_number() OVER (PARTITION BY user_id ORDER BY copy_of NOTNULL, merit IS 'lost',"
         "   score * iif(merit = 'holder', 0.995, 1) NULLS LAST, submission_id) AS place"
         "  FROM ranked WHERE board_id = ? AND language = ?) WHERE place = 1",
         INTEGER(id), TEXT(language_names[language]));

@@ -40,12 +40,15 @@ struct board_row {
     int32_t rank;
     bool tied;
     bool published;
+    bool copied; // from one of the problem's own solutions, and so without a score
     struct carry_state carry;
 };
 
 struct board {
     int64_t id;
-    cJSON *facts; // `problem`, `device`, `toolchain`, and any `cost_model` and `baseline`
+    // `problem`, `device`, `toolchain`, and any `cost_model`, `baseline`, `plain` and `tuned`.
+    cJSON *facts;
+    double par; // or 0
     bool timed;
     bool current;
     bool retired;
@@ -56,11 +59,14 @@ struct board {
     int64_t last_comparison;
 
     // For server/site/board_scheduler.c.
-    bool served;         // a judge can measure for it
+    bool has_judge;      // that adds to it
+    bool served;         // a judge can time for it
     bool examined;       // cleared by any change
     int64_t retry_ms;    // when to examine it again regardless, or 0
     int64_t replaced_ms; // since when its device's judges have all been of another kind, or 0
     struct carry_backlog backlog;
+    bool par_pending;     // its start or its par is still to be measured
+    int64_t par_retry_ms; // when to look at that again; a change to its facts or jobs clears it
 
     struct row_key *keys; // by person
     cJSON *records;       // NULL until db/boards.c needs them, and after what may change them
@@ -71,7 +77,7 @@ struct board_index {
     size_t count;
     struct person *people; // by id
     size_t people_count;
-    int64_t revision; // grows whenever a row changes
+    int64_t revision; // grows whenever a row or a par changes
 
     struct tally *tally; // db/rankings.c makes and frees it
     struct noted_change *notes;
@@ -98,5 +104,7 @@ bool board_is_related(const struct board *a, const struct board *b);
 const char *board_index_name(const struct board_index *index, int64_t user_id);
 // How many rows would stand before such an entry.
 size_t board_place(const struct board *board, double score, int64_t submission_id);
+// How many rows have a score. They come first.
+size_t board_scored(const struct board *board);
 // Whether a score, which is no better than the row's, ties with it.
 bool board_ties(const struct board *board, const struct board_row *row, double score, double noise);

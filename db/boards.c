@@ -1,10 +1,18 @@
 #include "db/boards.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "db/carry_over_views.h"
+#include "db/par.h"
 #include "db/query.h"
 
 #define BEST_BOARD_FIRST " ORDER BY preference DESC, id DESC"
+// A board is opened for its par before anybody is on it, and may be superseded like that. A
+// private problem has one only for the par of its screens.
+#define IS_SHOWN                                                                                   \
+    " problem IN open_problems AND (NOT superseded OR EXISTS (SELECT 1 FROM submissions WHERE "    \
+    "board_id = board_details.id))"
 #define SCORES_MAX 1000
 
 bool board_ensure(struct db *db, const struct board_key *key, int64_t *id, struct error *err)
@@ -36,7 +44,8 @@ bool board_choose(struct db *db, const char *problem, int64_t *id, cJSON *into, 
     int64_t wanted = *id;
     bool ok = query_members(db,
                             SQL("SELECT description AS \"board:json\" FROM board_details"
-                                " WHERE problem = ? AND ? IN (id, 0)" BEST_BOARD_FIRST " LIMIT 1",
+                                " WHERE problem = ? AND ? IN (id, 0) AND" IS_SHOWN BEST_BOARD_FIRST
+                                " LIMIT 1",
                                 TEXT(problem), INTEGER(wanted)),
                             into, err);
     *id = json_integer(json_member(into, "board"), "id");
@@ -48,7 +57,8 @@ bool boards_list(struct db *db, const char *problem, cJSON *into, struct error *
 {
     return query_list(
         db,
-        SQL("SELECT description AS \":json\" FROM board_details WHERE problem = ?" BEST_BOARD_FIRST,
+        SQL("SELECT description AS \":json\" FROM board_details WHERE problem = ? AND" IS_SHOWN
+                BEST_BOARD_FIRST,
             TEXT(problem)),
         into, "boards", err);
 }
@@ -84,7 +94,8 @@ static void add_if(bool holds, const char *key, cJSON *into)
 
 static bool is_being_confirmed(const struct board *board, const struct board_row *row)
 {
-    return board->served && board->count > 1 && row->rank <= PODIUM && !row->comparison;
+    return board->served && row->rank <= PODIUM && !row->comparison && row->score > 0 &&
+           board_scored(board) > 1;
 }
 
 void board_row_describe(const struct board *board, const struct board_row *row, cJSON *into)
@@ -94,6 +105,8 @@ void board_row_describe(const struct board *board, const struct board_row *row, 
     add_score(board, row->score, "time_us", "cost", into);
     json_add_integer(into, "created_ms", row->created_ms);
     add_if(row->tied, "tied", into);
+    add_if(row->copied, "copied", into);
+    par_add_medal(board, row->score, into);
     add_if(is_being_confirmed(board, row), "confirming", into);
     if (row->comparison) {
         cJSON_AddNumberToObject(into, "noise", (int)(row->noise * 1e6 + 0.5) / 1e6);
@@ -143,6 +156,7 @@ static bool add_entries(struct db *db, const struct board *board, struct page pa
     }
     add_score(board, total ? board->rows[0].score : 0, "leader_us", "leader_cost", into);
     add_baseline(board, into);
+    par_describe(board, into);
     return true;
 }
 
@@ -188,7 +202,12 @@ bool problem_progress(struct db *db, const char *problem, int64_t user_id, cJSON
             " FROM submissions WHERE problem = ?1 AND user_id = ?2 AND kind = 'submit'"
             "  AND purpose = 'practice' AND verdict NOT IN ('judge_error', 'cancelled')",
             TEXT(problem), INTEGER(user_id));
-    return !user_id || query_object(db, progress, into, "progress", err);
+    if (user_id && !query_object(db, progress, into, "progress", err)) {
+        return false;
+    }
+    cJSON *found = json_member(into, "progress");
+    return strcmp(json_string_or(found, "state", ""), "solved") != 0 ||
+           par_add_own_medal(db, problem, user_id, found, err);
 }
 
 bool problem_is_solved(struct db *db, const char *problem, int64_t user_id, bool *solved,
@@ -227,7 +246,7 @@ static bool load_records(struct db *db, struct board *board, struct error *err)
             " JOIN ranked AS found ON found.id ="
             " (SELECT id FROM ranked WHERE board_id = ?1 AND score > records.score"
             "  AND submission_id < records.submission AND merit IS NOT 'lost'"
-            "  ORDER BY score, submission_id))"
+            "  AND copy_of ISNULL ORDER BY score, submission_id))"
             " SELECT name AS user, submission, records.score,"
             " coalesce(noise, 0) AS noise, submissions.created_ms"
             " FROM records CROSS JOIN submissions USING (id)"
@@ -260,7 +279,7 @@ bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err)
         return false;
     }
     cJSON *scores = cJSON_AddArrayToObject(into, board->timed ? "times_us" : "costs");
-    size_t scored = board_place(board, 0, 0);
+    size_t scored = board_scored(board);
     size_t kept = scored < SCORES_MAX ? scored : SCORES_MAX;
     for (size_t i = 0; i < kept; i++) {
         cJSON_AddItemToArray(scores, cJSON_CreateNumber(board->rows[i * scored / kept].score));
@@ -304,6 +323,20 @@ static void describe_standing(const struct board_index *index, const struct boar
     add_if(best && is_being_confirmed(board, own), "confirming", into);
     add_if(!best && score > 0 && score < own->score, "inside_noise", into);
     add_baseline(board, into);
+    par_describe(board, into);
+    par_add_medal(board, score, into);
+}
+
+bool board_describe_par(struct db *db, int64_t id, cJSON *into, struct error *err)
+{
+    struct board_index *index = NULL;
+    const struct board *board = NULL;
+    if (!read_board(db, id, &index, &board, err)) {
+        return false;
+    }
+    add_baseline(board, into);
+    par_describe(board, into);
+    return true;
 }
 
 bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct error *err)
@@ -314,10 +347,11 @@ bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct er
     if (!query_row(
             db,
             SQL("SELECT description AS \"board:json\", board_id, user_id, confirmed_us,"
-                " noise, score, iif(original_id, coalesce(time_us, cost), 0) AS carried,"
+                " noise, iif(copy_of ISNULL, score, 0) AS score,"
+                " iif(original_id, coalesce(time_us, cost), 0) AS carried,"
                 " (SELECT min(+score) FROM ranked WHERE board_id = this.board_id"
                 "  AND user_id = this.user_id AND submission_id < this.submission_id"
-                "  AND merit IS NOT 'lost') AS previous"
+                "  AND merit IS NOT 'lost' AND copy_of ISNULL) AS previous"
                 " FROM ranked AS this CROSS JOIN board_details AS board ON board.id = board_id"
                 " WHERE this.id = ?1 OR original_id = ?1"
                 " ORDER BY preference DESC, board.id DESC LIMIT 1",

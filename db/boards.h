@@ -49,5 +49,7 @@ MUST_USE bool problem_is_solved(struct db *db, const char *problem, int64_t user
                                 struct error *err);
 // Adds `times_us` and `records`, and on a board of costs `costs` and `cost_records`.
 MUST_USE bool board_statistics(struct db *db, int64_t id, cJSON *into, struct error *err);
+// Adds what the board has of `baseline`, `start`, `par` and `par_pending`.
+MUST_USE bool board_describe_par(struct db *db, int64_t id, cJSON *into, struct error *err);
 // Adds `standing`, if the submission is ranked: on the first of its boards that is shown.
 MUST_USE bool board_standing(struct db *db, int64_t submission_id, cJSON *into, struct error *err);

@@ -1,7 +1,11 @@
 #include "db/comparisons.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/memory.h"
 #include "db/noise.h"
+#include "db/par.h"
 #include "db/query.h"
 #include "db/queue.h"
 
@@ -56,7 +60,7 @@ bool line_up_duel(struct db *db, const struct board *board, const struct board_r
     bool ok = query_list(
         db,
         SQL("WITH own AS MATERIALIZED (SELECT submission_id AS id, score, merit, comparison"
-            "  FROM ranked WHERE board_id = ?1 AND user_id = ?2)"
+            "  FROM ranked WHERE board_id = ?1 AND user_id = ?2 AND copy_of ISNULL)"
             " SELECT own.id AS \":number\" FROM own AS holder, own WHERE holder.merit = 'holder'"
             " AND holder.comparison >= ?3 AND holder.score <= ?4"
             " AND (SELECT merit IS NULL FROM own WHERE id = ?5)"
@@ -72,7 +76,16 @@ bool line_up_duel(struct db *db, const struct board *board, const struct board_r
     return ok;
 }
 
-bool board_job_read(struct db *db, int64_t board_id, enum job_kind kind, struct board_job *job,
+const char *board_task_name(enum board_task task)
+{
+    const char *const names[TASK_COUNT] = {[TASK_COMPARE] = job_kind_names[JOB_COMPARE],
+                                           [TASK_BASELINE] = job_kind_names[JOB_BASELINE],
+                                           [TASK_PLAIN] = SOLUTION_PLAIN,
+                                           [TASK_TUNED] = SOLUTION_TUNED};
+    return names[task];
+}
+
+bool board_job_read(struct db *db, int64_t board_id, enum board_task task, struct board_job *job,
                     struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;
@@ -80,19 +93,37 @@ bool board_job_read(struct db *db, int64_t board_id, enum job_kind kind, struct 
                         SQL("SELECT job_id, running, failures, board_jobs.retry_ms FROM board_jobs"
                             " LEFT JOIN queue ON submission_id = job_id"
                             " WHERE board_id = ? AND board_jobs.kind = ?",
-                            INTEGER(board_id), TEXT(job_kind_traits(kind)->name)),
+                            INTEGER(board_id), TEXT(board_task_name(task))),
                         &row, err);
     *job = (struct board_job){json_integer(row, "job_id"), json_integer(row, "running"),
                               json_integer(row, "failures"), json_integer(row, "retry_ms")};
     return ok;
 }
 
-bool board_job_queue(struct db *db, const struct board *board, enum job_kind kind,
+static bool add_job(struct db *db, const struct board *board, enum board_task task,
+                    struct new_submission submission, struct error *err)
+{
+    submission.problem = json_string_or(board->facts, "problem", "");
+    submission.device = json_string_or(board->facts, "device", "");
+    submission.purpose = PURPOSE_SITE;
+    submission.automatic = true;
+    int64_t id = 0;
+    AUTO_ROLLBACK struct txn txn = {0};
+    return txn_begin(db, &txn, err) && queue_add(db, &submission, &id, err) &&
+           query_run(db,
+                     SQL("INSERT INTO board_jobs (board_id, kind, job_id) VALUES (?1, ?2, ?3)"
+                         " ON CONFLICT DO UPDATE SET job_id = ?3",
+                         INTEGER(board->id), TEXT(board_task_name(task)), INTEGER(id)),
+                     err) &&
+           txn_commit(&txn, err);
+}
+
+bool board_job_queue(struct db *db, const struct board *board, enum board_task task,
                      const struct line_up *line_up, int64_t now_ms, struct error *err)
 {
     AUTO_FREE char *options = line_up_options(line_up);
     struct board_job job;
-    if (!board_job_read(db, board->id, kind, &job, err)) {
+    if (!board_job_read(db, board->id, task, &job, err)) {
         return false;
     }
     if (job.id) {
@@ -103,22 +134,21 @@ bool board_job_queue(struct db *db, const struct board *board, enum job_kind kin
                          err) &&
                queue_note_languages(db, job.id, err);
     }
-    struct new_submission submission = {.kind = job_kind_traits(kind)->name,
-                                        .problem = json_string_or(board->facts, "problem", ""),
-                                        .device = json_string_or(board->facts, "device", ""),
-                                        .source = "",
-                                        .options = options,
-                                        .created_ms = now_ms,
-                                        .purpose = PURPOSE_SITE,
-                                        .automatic = true};
-    AUTO_ROLLBACK struct txn txn = {0};
-    return txn_begin(db, &txn, err) && queue_add(db, &submission, &job.id, err) &&
-           query_run(db,
-                     SQL("INSERT INTO board_jobs (board_id, kind, job_id) VALUES (?1, ?2, ?3)"
-                         " ON CONFLICT DO UPDATE SET job_id = ?3",
-                         INTEGER(board->id), TEXT(submission.kind), INTEGER(job.id)),
-                     err) &&
-           txn_commit(&txn, err);
+    struct new_submission submission = {
+        .kind = board_task_name(task), .source = "", .options = options, .created_ms = now_ms};
+    return add_job(db, board, task, submission, err);
+}
+
+bool board_job_queue_solution(struct db *db, const struct board *board, enum board_task task,
+                              const char *source, const char *hash, int64_t now_ms,
+                              struct error *err)
+{
+    struct new_submission submission = {.kind = job_kind_traits(JOB_SUBMIT)->name,
+                                        .source = source,
+                                        .options = "{}",
+                                        .request_hash = hash,
+                                        .created_ms = now_ms};
+    return add_job(db, board, task, submission, err);
 }
 
 bool board_job_end(struct db *db, int64_t job_id, bool failed, int64_t now_ms, struct error *err)
@@ -147,7 +177,8 @@ bool board_job_identify(struct db *db, int64_t job_id, const struct board_key *j
     bool ok = query_row(
         db,
         SQL("SELECT board_id, kind, options AS \"options:json\", (problem, problem_version,"
-            " backend, device, toolchain) IS (?, ?, ?, ?, ?) AS on_its_board,"
+            " backend, device, toolchain, coalesce(cost_model, 0)) IS (?, ?, ?, ?, ?, ?)"
+            " AS on_its_board, (SELECT request_hash FROM submissions WHERE id = job_id) AS hash,"
             " (SELECT json_group_array(coalesce((SELECT ranked.id FROM ranked"
             "   WHERE (ranked.id = value OR original_id = value)"
             "   AND +ranked.board_id = board_jobs.board_id), 0))"
@@ -155,7 +186,8 @@ bool board_job_identify(struct db *db, int64_t job_id, const struct board_key *j
             " FROM board_jobs JOIN boards ON id = board_id"
             " JOIN submission_texts ON submission_id = job_id WHERE job_id = ?",
             TEXT(judged->problem), TEXT(judged->problem_version), TEXT(judged->backend),
-            TEXT(judged->device), TEXT(judged->toolchain), INTEGER(job_id)),
+            TEXT(judged->device), TEXT(judged->toolchain), INTEGER(judged->cost_model),
+            INTEGER(job_id)),
         &row, err);
     const cJSON *options = json_member(row, "options");
     *job = (struct finished_job){.board_id = json_integer(row, "board_id"),
@@ -165,7 +197,11 @@ bool board_job_identify(struct db *db, int64_t job_id, const struct board_key *j
     for (size_t i = 0; i < job->line_up.count; i++) {
         job->outdated |= !job->line_up.ids[i];
     }
-    BUG_UNLESS(!row || job_kind_parse(json_string_or(row, "kind", ""), &job->kind));
+    snprintf(job->hash, sizeof job->hash, "%s", json_string_or(row, "hash", ""));
+    while (row && strcmp(board_task_name(job->task), json_string_or(row, "kind", "")) != 0) {
+        BUG_UNLESS(job->task + 1 < TASK_COUNT);
+        job->task++;
+    }
     return ok;
 }
 

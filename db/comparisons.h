@@ -20,6 +20,17 @@ MUST_USE bool line_up_trim(struct db *db, struct line_up *line_up, struct error 
 MUST_USE bool line_up_duel(struct db *db, const struct board *board, const struct board_row *row,
                            double near, struct line_up *line_up, struct error *err);
 
+// What a job of the site's does for a board, which has at most one of each in the queue.
+enum board_task {
+    TASK_COMPARE,
+    TASK_BASELINE,
+    TASK_PLAIN, // these two submit the solution of that name: see db/par.h
+    TASK_TUNED,
+    TASK_COUNT,
+};
+
+const char *board_task_name(enum board_task task);
+
 struct board_job {
     int64_t id; // 0 where none is in the queue
     bool running;
@@ -27,11 +38,15 @@ struct board_job {
     int64_t retry_ms; // none is to be queued before this
 };
 
-MUST_USE bool board_job_read(struct db *db, int64_t board_id, enum job_kind kind,
+MUST_USE bool board_job_read(struct db *db, int64_t board_id, enum board_task task,
                              struct board_job *job, struct error *err);
 // Queues the job, or gives the one that waits this line-up. A baseline has an empty one.
-MUST_USE bool board_job_queue(struct db *db, const struct board *board, enum job_kind kind,
+MUST_USE bool board_job_queue(struct db *db, const struct board *board, enum board_task task,
                               const struct line_up *line_up, int64_t now_ms, struct error *err);
+// The board has no such job in the queue. The hash comes back in the finished job.
+MUST_USE bool board_job_queue_solution(struct db *db, const struct board *board,
+                                       enum board_task task, const char *source, const char *hash,
+                                       int64_t now_ms, struct error *err);
 // Deletes it with its result. After a failure the next must wait: a minute, doubling to a day.
 MUST_USE bool board_job_end(struct db *db, int64_t job_id, bool failed, int64_t now_ms,
                             struct error *err);
@@ -40,8 +55,9 @@ MUST_USE bool board_jobs_forgive(struct db *db, struct error *err);
 
 struct finished_job {
     int64_t board_id; // 0 where it is none of these jobs
-    enum job_kind kind;
-    bool on_its_board; // it was judged with that version, device and toolchain
+    enum board_task task;
+    char hash[64];     // of a solution
+    bool on_its_board; // it was judged with that version, device, toolchain and cost model
     bool outdated;     // one of the line-up has been deleted or disqualified
     // In place of an entry that was carried over, it has the rerun that stands for it on this
     // board. Those are the ids that entry_confirm, entry_end_duel and entry_strike take.

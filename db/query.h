@@ -40,7 +40,7 @@ struct sql_value {
 
 struct query {
     const char *sql; // a literal: its address is the key to its prepared statement
-    struct sql_value values[10];
+    struct sql_value values[12];
 };
 
 #define SQL(literal, ...) (&(const struct query){"" literal, {__VA_ARGS__}})

@@ -122,13 +122,13 @@ bool queue_add(struct db *db, const struct new_submission *submission, int64_t *
 {
     const struct query *insert =
         SQL("INSERT INTO submissions (user_id, kind, problem, created_ms, idempotency_key,"
-            " request_hash, purpose, entrant_id, automatic, language)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?) RETURNING id",
+            " request_hash, purpose, entrant_id, automatic, language, copy_of)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?) RETURNING id",
             INTEGER(submission->user_id), TEXT(submission->kind), TEXT(submission->problem),
             INTEGER(submission->created_ms), TEXT(submission->idempotency_key),
             TEXT(submission->request_hash), TEXT(purpose_name(submission->purpose)),
             INTEGER(submission->entrant_id), INTEGER(submission->automatic),
-            TEXT(language_names[submission->language]));
+            TEXT(language_names[submission->language]), TEXT(submission->copy_of));
     enum queue_class class = class_of(submission);
     AUTO_ROLLBACK struct txn txn = {0};
     return txn_begin(db, &txn, err) &&
@@ -142,7 +142,8 @@ bool queue_add_rerun(struct db *db, int64_t original_id, enum purpose purpose, i
 {
     const struct query *insert =
         SQL("INSERT INTO submissions (user_id, kind, problem, entrant_id, original_id, purpose,"
-            " created_ms, language) SELECT user_id, kind, problem, entrant_id, id, ?, ?, language"
+            " created_ms, language, copy_of)"
+            " SELECT user_id, kind, problem, entrant_id, id, ?, ?, language, copy_of"
             " FROM submissions WHERE id = ? RETURNING id",
             TEXT(purpose_name(purpose)), INTEGER(now_ms), INTEGER(original_id));
     int64_t id = 0;

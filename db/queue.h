@@ -28,6 +28,7 @@ struct new_submission {
     enum language language;
     const char *source;
     const char *options;         // a JSON object: the other members of its job
+    const char *copy_of;         // the name of a solution in the problem's package, or NULL
     const char *idempotency_key; // or NULL
     const char *request_hash;    // with a key: what tells a repeat from another request
     int64_t created_ms;

@@ -19,6 +19,7 @@ struct total {
     // On the last problem that they were counted for.
     size_t problem;
     double speed;
+    bool has_record;
 };
 
 struct placing {
@@ -59,7 +60,7 @@ static bool earns_points(const struct board *board, const struct board_row *row)
 static bool has_earner(const struct board *board)
 {
     bool found = false;
-    for (size_t i = 0; i < board->count && !found; i++) {
+    for (size_t i = 0; i < board_scored(board) && !found; i++) {
         found = earns_points(board, &board->rows[i]);
     }
     return found;
@@ -69,6 +70,7 @@ static bool has_earner(const struct board *board)
 static int count_board(struct tally *tally, const struct board *board, size_t problem, bool races)
 {
     int newcomers = 0;
+    double best = fmin(board->rows[0].score, board->par > 0 ? board->par : INFINITY);
     for (const struct board_row *row = board->rows; row < board->rows + board->count; row++) {
         struct total *total = &tally->totals[row->user_id];
         if (total->problem != problem) {
@@ -77,13 +79,17 @@ static int count_board(struct tally *tally, const struct board *board, size_t pr
             total->points += POINTS_FOR_SOLVING;
             total->problem = problem;
             total->speed = 0;
+            total->has_record = false;
         }
         bool scores = races && row->score > 0 && earns_points(board, row);
-        double speed = scores ? board->rows[0].score / row->shared_score : 0;
+        double speed = scores ? best / row->shared_score : 0;
         if (speed > total->speed) {
             total->points += POINTS_FOR_SPEED * (speed - total->speed);
-            total->records += row->rank == 1;
             total->speed = speed;
+        }
+        if (scores && row->rank == 1 && !total->has_record) {
+            total->records++;
+            total->has_record = true;
         }
     }
     return newcomers;

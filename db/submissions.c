@@ -16,7 +16,7 @@
     " submissions.created_ms, finished_ms, verdict,"                                               \
     " coalesce((SELECT iif(running, 'running', 'queued') FROM queue"                               \
     "           WHERE queue.submission_id = submissions.id), 'done') AS status,"                   \
-    " (SELECT title FROM problems WHERE slug = problem) AS title, device, " IS_RANKED              \
+    " (SELECT title FROM problems WHERE slug = problem) AS title, device, copy_of, " IS_RANKED     \
     " AS \"ranked:bool\", note IS NOT NULL AS \"published:bool\","                                 \
     " disqualified_reason IS NOT NULL AS \"disqualified:bool\","                                   \
     " " DROPPED_OUT " AS \"dropped_out:bool\","                                                    \

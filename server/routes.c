@@ -41,6 +41,7 @@ const struct route routes[] = {
     {"GET",    API "/problems/{slug}/leaderboard",             ACCESS_ANYONE,    200, leaderboard_get,         0,           NULL},
     {"GET",    API "/problems/{slug}/statistics",              ACCESS_ANYONE,    200, statistics_get,          0,           NULL},
     {"GET",    API "/problems/{slug}/solutions",               ACCESS_ANYONE,    200, solutions_get,           0,           NULL},
+    {"GET",    API "/problems/{slug}/editorial",               ACCESS_ANYONE,    200, editorial_get,           0,           NULL},
     {"GET",    API "/tracks",                                  ACCESS_ANYONE,    200, tracks_get,              0,           NULL},
     {"GET",    API "/tracks/{slug}",                           ACCESS_ANYONE,    200, track_get,               0,           NULL},
 

@@ -125,6 +125,23 @@
                           note: { type: string, description: Only when unlocked. }
       default: { $ref: "#/components/responses/Error" }
 
+/problems/{slug}/editorial:
+  get:
+    summary: The editorial and the tuned solution
+    x-access: anyone
+    security: [ {}, { token: [] }, { cookie: [] } ]
+    parameters:
+      - { name: slug, in: path, required: true, schema: { type: string } }
+      - name: look
+        in: query
+        schema: { type: integer, description: "With 1, the caller chooses to read them before solving it." }
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Editorial } }
+      default: { $ref: "#/components/responses/Error" }
+
 /tracks:
   get:
     summary: Learning tracks

@@ -25,6 +25,39 @@ Board:
       type: integer
       description: Present where the emulator's board is ranked by modelled cost.
 
+Medal:
+  enum: [gold, silver, bronze]
+  description: For a time or cost of at most 1.1, 1.5 or 3 times the board's par.
+
+Mark:
+  type: object
+  description: One of the problem's own solutions, judged as a submission is. It takes no rank.
+  required: [solution, ahead]
+  properties:
+    solution: { enum: [plain, tuned] }
+    time_us: { type: number }
+    cost: { type: number }
+    ahead: { type: integer, description: How many entries are better. }
+    gb_per_s: { type: number, description: "On a GPU, in the first ranked case." }
+    tflop_per_s: { type: number }
+    limited_by: { type: string, description: "On the emulator, the largest part of its cost." }
+
+Par:
+  allOf:
+    - { $ref: Mark }
+    - type: object
+      description: The tuned solution, or the plain one where that is better on this board.
+      required: [medals]
+      properties:
+        medals:
+          type: object
+          description: How many times the par each medal allows.
+          required: [gold, silver, bronze]
+          properties:
+            gold: { type: number }
+            silver: { type: number }
+            bronze: { type: number }
+
 Placing:
   type: object
   description: A person's best on a board.
@@ -37,6 +70,11 @@ Placing:
       type: number
       description: Modelled, on the emulator; lower is better. It is not a time.
     created_ms: { type: integer }
+    medal: { $ref: Medal }
+    copied:
+      type: boolean
+      description: "Present if so: it is a copy of one of the problem's own solutions, and so has no time or
+        cost here and comes after those that do."
     tied: { type: boolean, description: "Present if so: it shares its rank." }
     confirming:
       type: boolean
@@ -114,6 +152,10 @@ Standing:
       description: "Present if it was carried over to this board: its time when it was judged again."
     carried_cost: { type: number, description: The same for a modelled cost. }
     baseline: { $ref: Baseline }
+    medal: { $ref: Medal }
+    start: { $ref: Mark }
+    par: { $ref: Par }
+    par_pending: { type: boolean, description: "Present if so: the start or the par is still to be measured." }
 
 CarryOver:
   type: object
@@ -149,8 +191,9 @@ Standings:
     user: { type: string }
     points:
       type: number
-      description: For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's
-        best board that is not superseded, or that one waits to be carried over from. Ties score alike.
+      description: For each problem solved 50, plus 50 × the better of the par and the leader's time or cost ÷
+        one's own, on one's best board that is not superseded, or that one waits to be carried over from.
+        Ties score alike.
     solved: { type: integer }
     records:
       type: integer
@@ -160,7 +203,7 @@ Leaderboard:
   type: object
   required: [boards, total, entries]
   properties:
-    board: { $ref: Board, description: Absent until somebody has solved the problem. }
+    board: { $ref: Board, description: Absent until somebody has opened or solved the problem. }
     boards: { type: array, items: { $ref: Board } }
     total: { type: integer }
     entries: { type: array, items: { $ref: Entry } }
@@ -173,6 +216,26 @@ Leaderboard:
     leader_us: { type: number }
     leader_cost: { type: number }
     baseline: { $ref: Baseline }
+    start: { $ref: Mark }
+    par: { $ref: Par }
+    par_pending: { type: boolean, description: "Present if so: the start or the par is still to be measured." }
+
+Editorial:
+  type: object
+  description: With the measurements of the problem's default board, as in a Leaderboard.
+  required: [state]
+  properties:
+    state:
+      enum: [open, unsolved, signed_out, in_event, none]
+      description: Only an open one has `text` or `source`. With `look`, an unsolved one is open. It is none
+        where the problem has neither, or is private.
+    text: { type: string, description: Markdown with TeX maths. }
+    source: { type: string, description: Of the tuned solution. }
+    board: { $ref: Board }
+    baseline: { $ref: Baseline }
+    start: { $ref: Mark }
+    par: { $ref: Par }
+    par_pending: { type: boolean }
 
 Statistics:
   type: object

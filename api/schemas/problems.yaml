@@ -8,6 +8,7 @@ Progress:
     state: { enum: [new, attempted, solved] }
     attempts: { type: integer }
     best_us: { type: number, description: On the default board. }
+    medal: { $ref: Medal }
 
 ProblemSummary:
   type: object
@@ -110,7 +111,11 @@ TrackStep:
     problem: { type: string }
     problem_title: { type: string }
     solution: { type: string, description: The name of a bundled solution. }
-    source: { type: string, description: "That solution's; only from /tracks/{slug}." }
+    source:
+      type: string
+      description: That solution's; only from /tracks/{slug}. The tuned one is withheld from those who could not
+        open its editorial.
+    medal: { $ref: Medal, description: The caller's on its problem. }
     solved: { type: boolean, description: The caller has solved its problem. }
     attempt:
       $ref: SubmissionSummary

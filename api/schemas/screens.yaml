@@ -94,9 +94,10 @@ Screen:
               problem: { type: string }
               staff_us: { type: number }
               staff_cost: { type: number }
+              par: { type: boolean, description: "Present if so: no preview has a result, and that is the par." }
               later_us:
                 type: number
-                description: A better one, set after a candidate started. It counts once it is adopted.
+                description: Another, set after a candidate started. It counts once it is adopted.
               later_cost: { type: number }
 
 CandidateState:

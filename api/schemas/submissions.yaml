@@ -76,6 +76,10 @@ SubmissionSummary:
     ranked: { type: boolean }
     published: { type: boolean }
     disqualified: { type: boolean }
+    copy_of:
+      type: string
+      description: "Present if it is one of the problem's own solutions again: that solution's name. It earns no
+        medal, record or points for speed."
     dropped_out:
       type: boolean
       description: "Present if so: it failed when it was judged again for a newer board, and is only on

@@ -195,6 +195,9 @@ static bool add_calibration(struct request *request, const struct event *screen,
             cJSON_AddNumberToObject(item, modelled ? "staff_cost" : "staff_us",
                                     standings.staff_us[i]);
         }
+        if (standings.uses_par[i]) {
+            cJSON_AddTrueToObject(item, "par");
+        }
         if (standings.latest_staff_us[i] != standings.staff_us[i]) {
             cJSON_AddNumberToObject(item, modelled ? "later_cost" : "later_us",
                                     standings.latest_staff_us[i]);

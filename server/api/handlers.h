@@ -24,6 +24,8 @@ route_handler profile_get, ranking_get;
 // api/problems.c
 route_handler problems_get, problem_get, leaderboard_get, statistics_get, solutions_get,
     all_problems_get, problem_open_practice;
+// api/editorial.c
+route_handler editorial_get;
 // api/submit.c
 route_handler submission_create, comparison_create;
 // api/submissions.c

@@ -9,6 +9,7 @@
 #include "db/submissions.h"
 #include "server/api/handlers.h"
 #include "server/api/sitting.h"
+#include "server/site/par_scheduler.h"
 
 // Adds `track_order`, if a track has the problem.
 static void add_track_order(const cJSON *tracks, const char *slug, cJSON *into)
@@ -87,7 +88,9 @@ bool problem_get(struct request *request, struct error *err)
         return false;
     }
     request_reply(request, problem_detail_json(problem));
-    if (!is_open) {
+    if (is_open) {
+        par_scheduler_want(request->site, problem);
+    } else {
         cJSON_AddTrueToObject(request->reply, "private");
     }
     return (request->caller.role == ROLE_CANDIDATE ? withhold_hints(request, problem->slug, err)

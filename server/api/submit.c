@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "catalogue/solutions.h"
 #include "db/comparisons.h"
 #include "db/quotas.h"
 #include "db/submissions.h"
@@ -11,6 +12,7 @@
 #include "server/accounts/secret.h"
 #include "server/api/handlers.h"
 #include "server/api/purpose.h"
+#include "server/events/similarity.h"
 
 #define KEY_MAX_BYTES 128
 #define SLOW_JOBS_MAX_EACH 2
@@ -177,6 +179,24 @@ static struct secret fingerprint(const struct request *request,
     return secret_hash(whole);
 }
 
+static const char *find_original(const struct request *request,
+                                 const struct new_submission *submission)
+{
+    const struct problem *problem =
+        strcmp(submission->kind, job_kind_names[JOB_SUBMIT]) == 0
+            ? catalogue_find(&request->site->catalogue, submission->problem)
+            : NULL;
+    for (size_t i = 0; problem && i < problem->solution_count; i++) {
+        AUTO_BUFFER struct buffer original = {0};
+        const char *name = problem->solutions[i].name;
+        if (problem_read_solution(problem, name, &original) &&
+            source_is_copy(submission->source, original.data)) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
 static bool enqueue(struct request *request, struct new_submission submission, unsigned languages,
                     int64_t *id, struct error *err)
 {
@@ -205,8 +225,11 @@ static bool enqueue(struct request *request, struct new_submission submission, u
                      submission.purpose == PURPOSE_ENTRY, err) ||
         !limit_factor_read(request->db, submission.user_id, &factor, err) ||
         !admit_slow_job(request, submission.kind, factor, err) ||
-        !spend(request, submission_rate, factor, err) ||
-        !queue_add(request->db, &submission, id, err)) {
+        !spend(request, submission_rate, factor, err)) {
+        return false;
+    }
+    submission.copy_of = find_original(request, &submission);
+    if (!queue_add(request->db, &submission, id, err)) {
         return false;
     }
     dispatch_queue_changed(&request->site->dispatch);

@@ -2,8 +2,23 @@
 #include <string.h>
 
 #include "db/boards.h"
+#include "db/par.h"
 #include "db/submissions.h"
+#include "server/api/editorial.h"
 #include "server/api/handlers.h"
+
+// Showing a step's code is choosing to look.
+static bool may_read_source(const struct request *request, const cJSON *step, bool *may,
+                            struct error *err)
+{
+    enum editorial_state state = EDITORIAL_IN_EVENT;
+    if (!request_editorial_state(request, json_string_or(step, "problem", ""), &state, err)) {
+        return false;
+    }
+    bool is_tuned = strcmp(json_string_or(step, "solution", ""), SOLUTION_TUNED) == 0;
+    *may = state != EDITORIAL_IN_EVENT && !(is_tuned && state == EDITORIAL_SIGNED_OUT);
+    return true;
+}
 
 static bool fill_track(const struct request *request, cJSON *track, bool with_source,
                        struct error *err)
@@ -14,16 +29,17 @@ static bool fill_track(const struct request *request, cJSON *track, bool with_so
         const char *source = json_string_or(step, "source", NULL);
         bool solved = false;
         bool is_open = false;
-        bool in_contest = false;
-        if ((with_source && !request_problem_is_in_contest(request, slug, &in_contest, err)) ||
+        bool readable = false;
+        if ((with_source && source && !may_read_source(request, step, &readable, err)) ||
             !problem_is_solved(request->db, slug, request->caller.id, &solved, err) ||
+            (solved && !par_add_own_medal(request->db, slug, request->caller.id, step, err)) ||
             (source && request->caller.id &&
              !submission_of_source(request->db, request->caller.id, slug, source, step, err)) ||
             !request_problem_is_open(request, slug, &is_open, err)) {
             return false;
         }
         cJSON_AddBoolToObject(step, "solved", solved);
-        if (!with_source || in_contest) {
+        if (!readable) {
             cJSON_DeleteItemFromObjectCaseSensitive(step, "source");
         }
         next = step->next;

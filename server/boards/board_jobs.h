@@ -1,6 +1,7 @@
-// The jobs that the site gives itself: a baseline for each timed board whose problem has one, and
-// the comparisons of server/boards/confirm.h. They are nobody's, wait behind everybody's, and are
-// deleted as they finish. What is wanted follows from the boards alone, so a restart loses nothing.
+// The jobs that the site gives itself: a baseline for each timed board whose problem has one, the
+// solutions of db/par.h, and the comparisons of server/boards/confirm.h. They are nobody's, wait
+// behind everybody's, and are deleted as they finish. What is wanted follows from the boards alone,
+// so a restart loses nothing.
 #pragma once
 
 #include "db/queue.h"

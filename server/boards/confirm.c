@@ -26,8 +26,8 @@ static void line_up_add(struct line_up *line_up, const struct board_row *row)
 static void add_neighbours(const struct board *board, struct line_up *line_up)
 {
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = PODIUM;
-             i < board->count && board->rows[i].score <= board->rows[PODIUM - 1].score * (1 + NEAR);
+        for (size_t i = PODIUM; i < board_scored(board) &&
+                                board->rows[i].score <= board->rows[PODIUM - 1].score * (1 + NEAR);
              i++) {
             if (pass == 1 || board->rows[i].comparison == board->last_comparison) {
                 line_up_add(line_up, &board->rows[i]);
@@ -41,7 +41,8 @@ bool confirm_plan(struct db *db, const struct board *board, int64_t failures,
 {
     *line_up = (struct line_up){0};
     bool needed = false;
-    for (size_t i = 0; board->count > 1 && i < board->count && board->rows[i].rank <= PODIUM &&
+    size_t scored = board_scored(board);
+    for (size_t i = 0; scored > 1 && i < scored && board->rows[i].rank <= PODIUM &&
                        line_up->count < COMPARISON_MAX_ATTEMPTS;
          i++) {
         const struct board_row *row = &board->rows[i];

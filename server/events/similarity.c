@@ -8,6 +8,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+// Two people may write the same tokens, apart from names, in a file that has fewer.
+#define DISTINCTIVE_TOKENS 400
+#define MAX_NAMES 1024
+
 #define FNV_OFFSET 0xcbf29ce484222325ULL
 #define FNV_PRIME 0x100000001b3ULL
 
@@ -239,4 +243,91 @@ void likeness_add_matches(const struct likeness *a, const struct likeness *b, cJ
             i += length - 1;
         }
     }
+}
+
+struct token {
+    const char *text;
+    size_t length; // 0 at the end
+    uint64_t kind;
+};
+
+static struct token token_after(struct token last)
+{
+    for (const char *at = last.text + last.length;;) {
+        struct token token = {.text = at};
+        token.length = *at ? scan(at, LANGUAGE_CUDA, 0, &token.kind) : 0;
+        if (token.kind || !token.length) {
+            return token;
+        }
+        at += token.length;
+    }
+}
+
+static bool is_spelt_alike(struct token a, struct token b)
+{
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+struct renaming {
+    struct token pairs[MAX_NAMES][2];
+    size_t count;
+};
+
+// Each name of one source must stand for one name of the other throughout.
+static bool follows_renaming(struct renaming *renaming, struct token a, struct token b)
+{
+    for (size_t i = 0; i < renaming->count; i++) {
+        bool has_a = is_spelt_alike(renaming->pairs[i][0], a);
+        bool has_b = is_spelt_alike(renaming->pairs[i][1], b);
+        if (has_a || has_b) {
+            return has_a && has_b;
+        }
+    }
+    if (renaming->count == MAX_NAMES) {
+        return is_spelt_alike(a, b);
+    }
+    renaming->pairs[renaming->count][0] = a;
+    renaming->pairs[renaming->count++][1] = b;
+    return true;
+}
+
+// How many tokens the two have if those are the same, and otherwise 0. The members x and y are no
+// names of the author's: swapping them is what makes a kernel's accesses coalesce.
+static size_t count_if_renamed(const char *source, const char *original)
+{
+    AUTO_FREE struct renaming *renaming = memory_new(1, sizeof *renaming);
+    struct token a = {.text = source};
+    struct token b = {.text = original};
+    for (size_t count = 0;; count++) {
+        bool is_axis = a.kind == '.';
+        a = token_after(a);
+        b = token_after(b);
+        is_axis &= a.length == 1;
+        if (!a.length || !b.length) {
+            return a.length == b.length ? count : 0;
+        }
+        bool are_names = a.kind == FNV_OFFSET && b.kind == FNV_OFFSET && !is_axis;
+        if (!(are_names ? follows_renaming(renaming, a, b) : is_spelt_alike(a, b))) {
+            return 0;
+        }
+    }
+}
+
+static bool differs_only_in_space(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " \t\r\n");
+        b += strspn(b, " \t\r\n");
+        if (*a != *b || !*a) {
+            return *a == *b;
+        }
+    }
+}
+
+bool source_is_copy(const char *source, const char *original)
+{
+    source += text_starts_with(source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    bool has_comment = strstr(original, "//") || strstr(original, "/*");
+    return (has_comment && differs_only_in_space(source, original)) ||
+           count_if_renamed(source, original) >= DISTINCTIVE_TOKENS;
 }

@@ -29,6 +29,10 @@ void likeness_make(const char *source, enum language language, const struct like
 void likeness_free(struct likeness *likeness);
 #define AUTO_LIKENESS CLEANUP(likeness_free)
 
+// Whether CUDA source is the original again, with another layout, other comments or other names. An
+// original that is short enough for two people to write alike must be there with its comments.
+bool source_is_copy(const char *source, const char *original);
+
 // The share of the shorter one's runs that the other has too.
 double likeness_share(const struct likeness *a, const struct likeness *b);
 // Adds `matches`: the lines of each passage that they have in common.

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "db/entrants.h"
+#include "db/par.h"
 
 void standings_free(struct standings *standings)
 {
@@ -127,6 +128,27 @@ static void add_attempt(void *context, const struct stored_attempt *stored)
     }
 }
 
+static bool fall_back_on_par(struct db *db, const struct event *screen, struct standings *standings,
+                             struct error *err)
+{
+    double kept[EVENT_MAX_PROBLEMS] = {0};
+    double latest[EVENT_MAX_PROBLEMS] = {0};
+    if (!par_read_screen(db, screen->id, standings->view.rejudged, kept, latest, err)) {
+        return false;
+    }
+    for (size_t i = 0; i < standings->rules.problem_count; i++) {
+        double par = screen->calibrated_id == INT64_MAX ? latest[i] : kept[i];
+        standings->uses_par[i] = standings->staff_us[i] == 0 && par > 0;
+        if (standings->uses_par[i]) {
+            standings->staff_us[i] = par;
+        }
+        if (standings->latest_staff_us[i] == 0) {
+            standings->latest_staff_us[i] = latest[i];
+        }
+    }
+    return true;
+}
+
 static bool find_staff_times(struct db *db, struct pass *pass, struct error *err)
 {
     struct standings *standings = pass->standings;
@@ -139,7 +161,7 @@ static bool find_staff_times(struct db *db, struct pass *pass, struct error *err
             return false;
         }
     }
-    return true;
+    return pass->event->kind != EVENT_SCREEN || fall_back_on_par(db, pass->event, standings, err);
 }
 
 static bool fill_cells(struct db *db, struct pass *pass, struct error *err)

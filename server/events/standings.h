@@ -32,9 +32,10 @@ struct standings {
     size_t count;
     bool final;
     // In a screen, by problem, or 0: the staff's time, and what it would be if every entry of a
-    // preview counted.
+    // preview counted. Where no preview has one, it is the par.
     double staff_us[EVENT_MAX_PROBLEMS];
     double latest_staff_us[EVENT_MAX_PROBLEMS];
+    bool uses_par[EVENT_MAX_PROBLEMS];
 
     // What the rows point into.
     struct cell *cells;

@@ -1,11 +1,13 @@
 #include "server/site/board_scheduler.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "server/boards/board_jobs.h"
 #include "server/boards/carry_over.h"
+#include "server/site/par_scheduler.h"
 #include "server/site/site.h"
 
 #define TURN_MS 1000
@@ -23,14 +25,14 @@ static bool want_baseline(struct site *site, const struct board *board, int64_t 
     if (!problem || !problem->baseline || json_member(board->facts, "baseline")) {
         return true;
     }
-    if (!board_job_read(site->db, board->id, JOB_BASELINE, &job, err)) {
+    if (!board_job_read(site->db, board->id, TASK_BASELINE, &job, err)) {
         return false;
     }
     if (job.id || now_ms < job.retry_ms) {
         *retry_ms = job.id || (*retry_ms && *retry_ms < job.retry_ms) ? *retry_ms : job.retry_ms;
         return true;
     }
-    return board_job_queue(site->db, board, JOB_BASELINE, &(struct line_up){0}, now_ms, err);
+    return board_job_queue(site->db, board, TASK_BASELINE, &(struct line_up){0}, now_ms, err);
 }
 
 static bool has_judge(const struct dispatch *dispatch, const struct board *board)
@@ -42,8 +44,8 @@ static bool has_judge(const struct dispatch *dispatch, const struct board *board
 
 static void tend(struct site *site, struct board *board, int64_t now_ms)
 {
-    bool served = !site->settings->without_board_jobs && board->timed && !board->superseded &&
-                  has_judge(&site->dispatch, board);
+    board->has_judge = !board->superseded && has_judge(&site->dispatch, board);
+    bool served = !site->settings->without_board_jobs && board->timed && board->has_judge;
     if (served != board->served) {
         reply_cache_clear(&site->replies);
         board->served = served;
@@ -170,7 +172,9 @@ void board_scheduler_turn(struct site *site)
     struct board_scheduler *scheduler = &site->scheduler;
     int64_t now_ms = site->settings->now_ms();
     int64_t changes = change_count(site);
-    if (changes == scheduler->changes && imaxabs(now_ms - scheduler->turned_ms) < TURN_MS) {
+    if (scheduler->par_resume_ms && clock_monotonic_ms() >= scheduler->par_resume_ms) {
+        scheduler->par_resume_ms = 0;
+    } else if (changes == scheduler->changes && imaxabs(now_ms - scheduler->turned_ms) < TURN_MS) {
         return;
     }
     scheduler->changes = changes;
@@ -188,6 +192,7 @@ void board_scheduler_turn(struct site *site)
     if (!cancel_jobs_without_judge(site, &err)) {
         log_error("cannot cancel the jobs that no judge can do: %s", err.message);
     }
+    par_scheduler_turn(site, index, now_ms);
     if (changes != change_count(site)) {
         dispatch_queue_changed(&site->dispatch);
     }
@@ -195,7 +200,9 @@ void board_scheduler_turn(struct site *site)
 
 int64_t board_scheduler_deadline_ms(const struct site *site)
 {
-    return site->scheduler.changes == change_count(site) ? housekeeping_deadline_ms(site) : 0;
+    int64_t deadline_ms =
+        MIN(housekeeping_deadline_ms(site), site->scheduler.par_resume_ms ?: INT64_MAX);
+    return site->scheduler.changes == change_count(site) ? deadline_ms : 0;
 }
 
 bool board_scheduler_start(struct site *site, struct error *err)

@@ -8,9 +8,11 @@
 struct site;
 
 struct board_scheduler {
-    int64_t changes;        // at the last turn
-    int64_t turned_ms;      // a date
-    int64_t carry_retry_ms; // monotonic; after the database has failed
+    int64_t changes;         // at the last turn
+    int64_t turned_ms;       // a date
+    int64_t carry_retry_ms;  // monotonic; after the database has failed
+    int64_t par_resume_ms;   // monotonic; while server/site/par_scheduler.h pauses, or else 0
+    int64_t wanted_board_id; // whose par is measured first
     struct housekeeping housekeeping;
 };
 

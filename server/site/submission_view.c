@@ -7,10 +7,9 @@
 
 // Whatever is not named here is private, so that a new member starts so. Each list ends with NULL.
 static const char *const public_members[] = {
-    "id",         "user",        "kind",         "problem",  "status",
-    "created_ms", "finished_ms", "verdict",      "device",   "time_us",
-    "ranked",     "published",   "disqualified", "result",   "standing",
-    "title",      "cost",        "dropped_out",  "language", NULL};
+    "id",       "user",   "kind",    "problem",     "status",    "created_ms",   "finished_ms",
+    "verdict",  "device", "time_us", "ranked",      "published", "disqualified", "result",
+    "standing", "title",  "cost",    "dropped_out", "copy_of",   "language",     NULL};
 static const char *const published_members[] = {"source", "note", NULL};
 
 enum sight submission_sight(const struct submission_facts *facts, const struct user *reader)

@@ -4,6 +4,8 @@ import { delimiter, join } from "node:path";
 
 // The sites inherit it. Running every ranked case would make the tests several times as long.
 process.env.WARPJUDGE_TEST_HURRIED = "1";
+// Only a test of the par wants its site to measure one.
+process.env.WARPJUDGE_NO_PAR = "true";
 
 function findChromium(): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];

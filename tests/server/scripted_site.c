@@ -3,6 +3,7 @@
 // FOLDER/own, if it exists, holds the operator's problems. Only with FOLDER/board-jobs does the
 // site queue jobs of its own. With FOLDER/nats, a URL, it has no judges but those of other hosts,
 // and FOLDER/lease holds their lease. A byte on its input asks it to stop gracefully.
+// Only with FOLDER/par does it judge the plain and tuned solutions.
 // FOLDER/connections holds its limit on those. A test may name its address in X-Forwarded-For.
 // FOLDER/settings holds, as JSON, those of sign-in and mail that read_settings knows.
 //
@@ -88,6 +89,7 @@ int main(int argc, char **argv)
         .lease_ms = scripted_number("lease", SERVER_LEASE_MS),
         .judge_silence_limit_ms = scripted_number("patience", JUDGE_SILENCE_LIMIT_MS),
         .without_board_jobs = access("board-jobs", F_OK) != 0,
+        .without_par = access("par", F_OK) != 0,
         .now_ms = fake_now_ms,
         .stop_fd = STDIN_FILENO,
         .drain_limit_ms = scripted_number("drain", DRAIN_LIMIT_MS),

@@ -93,7 +93,7 @@ one_build() {
 start_server() {
     : >"$work/log"
     "$warpjudge" serve --data "$work/data" --listen 127.0.0.1:0 ${device:+--device "$device"} \
-        "$@" >"$work/log" 2>&1 &
+        --no-par "$@" >"$work/log" 2>&1 &
     server=$!
     until api=$(grep -m 1 -o 'http://127.0.0.1:[0-9]*' "$work/log")/api/v1; do
         kill -0 $server 2>/dev/null || { cat "$work/log" && exit 2; }

@@ -153,6 +153,8 @@ export const api = {
     get<T.Leaderboard>(url`/problems/${slug}/leaderboard` + query({ board, ...page(offset) })),
   statistics: (slug: string, board: number) =>
     get<T.Statistics>(url`/problems/${slug}/statistics?board=${board}`),
+  editorial: (slug: string, look: boolean) =>
+    get<T.Editorial>(url`/problems/${slug}/editorial?look=${Number(look)}`),
   solutions: (slug: string, offset: number) =>
     get<T.Replies["GET /problems/{slug}/solutions"]>(
       url`/problems/${slug}/solutions` + query(page(offset)),

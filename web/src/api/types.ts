@@ -364,6 +364,32 @@ export interface Board {
   cost_model?: number;
 }
 
+/** For a time or cost of at most 1.1, 1.5 or 3 times the board's par. */
+export type Medal = "gold" | "silver" | "bronze";
+
+/** One of the problem's own solutions, judged as a submission is. It takes no rank. */
+export interface Mark {
+  solution: "plain" | "tuned";
+  time_us?: number;
+  cost?: number;
+  /** How many entries are better. */
+  ahead: number;
+  /** On a GPU, in the first ranked case. */
+  gb_per_s?: number;
+  tflop_per_s?: number;
+  /** On the emulator, the largest part of its cost. */
+  limited_by?: string;
+}
+
+export type Par = Mark & {
+  /** How many times the par each medal allows. */
+  medals: {
+    gold: number;
+    silver: number;
+    bronze: number;
+  };
+};
+
 /** A person's best on a board. */
 export interface Placing {
   /** Entries that tie share one. */
@@ -374,6 +400,12 @@ export interface Placing {
   /** Modelled, on the emulator; lower is better. It is not a time. */
   cost?: number;
   created_ms: number;
+  medal?: Medal;
+  /**
+   * Present if so: it is a copy of one of the problem's own solutions, and so has no time or
+   * cost here and comes after those that do.
+   */
+  copied?: boolean;
   /** Present if so: it shares its rank. */
   tied?: boolean;
   /** Present if so: its time is a first measurement, and the site is taking another. */
@@ -440,6 +472,11 @@ export interface Standing {
   /** The same for a modelled cost. */
   carried_cost?: number;
   baseline?: Baseline;
+  medal?: Medal;
+  start?: Mark;
+  par?: Par;
+  /** Present if so: the start or the par is still to be measured. */
+  par_pending?: boolean;
 }
 
 /**
@@ -467,8 +504,9 @@ export interface Standings {
   rank: number;
   user: string;
   /**
-   * For each problem solved 50, plus 50 × the leader's time or cost ÷ one's own on one's best
-   * board that is not superseded, or that one waits to be carried over from. Ties score alike.
+   * For each problem solved 50, plus 50 × the better of the par and the leader's time or cost ÷
+   * one's own, on one's best board that is not superseded, or that one waits to be carried over
+   * from. Ties score alike.
    */
   points: number;
   solved: number;
@@ -477,7 +515,7 @@ export interface Standings {
 }
 
 export interface Leaderboard {
-  /** Absent until somebody has solved the problem. */
+  /** Absent until somebody has opened or solved the problem. */
   board?: Board;
   boards: Board[];
   total: number;
@@ -492,6 +530,28 @@ export interface Leaderboard {
   leader_us?: number;
   leader_cost?: number;
   baseline?: Baseline;
+  start?: Mark;
+  par?: Par;
+  /** Present if so: the start or the par is still to be measured. */
+  par_pending?: boolean;
+}
+
+/** With the measurements of the problem's default board, as in a Leaderboard. */
+export interface Editorial {
+  /**
+   * Only an open one has `text` or `source`. With `look`, an unsolved one is open. It is none
+   * where the problem has neither, or is private.
+   */
+  state: "open" | "unsolved" | "signed_out" | "in_event" | "none";
+  /** Markdown with TeX maths. */
+  text?: string;
+  /** Of the tuned solution. */
+  source?: string;
+  board?: Board;
+  baseline?: Baseline;
+  start?: Mark;
+  par?: Par;
+  par_pending?: boolean;
 }
 
 export interface Statistics {
@@ -1046,6 +1106,7 @@ export interface Progress {
   attempts: number;
   /** On the default board. */
   best_us?: number;
+  medal?: Medal;
 }
 
 export interface ProblemSummary {
@@ -1115,8 +1176,13 @@ export interface TrackStep {
   problem_title: string;
   /** The name of a bundled solution. */
   solution?: string;
-  /** That solution's; only from /tracks/{slug}. */
+  /**
+   * That solution's; only from /tracks/{slug}. The tuned one is withheld from those who could
+   * not open its editorial.
+   */
   source?: string;
+  /** The caller's on its problem. */
+  medal?: Medal;
   /** The caller has solved its problem. */
   solved: boolean;
   /** The caller's latest submit of that solution, unchanged. An accepted one comes first. */
@@ -1482,7 +1548,9 @@ export type Screen = Event & {
     problem: string;
     staff_us?: number;
     staff_cost?: number;
-    /** A better one, set after a candidate started. It counts once it is adopted. */
+    /** Present if so: no preview has a result, and that is the par. */
+    par?: boolean;
+    /** Another, set after a candidate started. It counts once it is adopted. */
     later_us?: number;
     later_cost?: number;
   }[];
@@ -1700,6 +1768,11 @@ export interface SubmissionSummary {
   ranked: boolean;
   published: boolean;
   disqualified: boolean;
+  /**
+   * Present if it is one of the problem's own solutions again: that solution's name. It earns no
+   * medal, record or points for speed.
+   */
+  copy_of?: string;
   /**
    * Present if so: it failed when it was judged again for a newer board, and is only on its
    * earlier ones.

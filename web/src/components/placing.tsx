@@ -1,8 +1,8 @@
 // A place on a board: its rank, its time or cost, and how sure that is.
 import { useCallback } from "preact/hooks";
-import type { Baseline, Placing } from "../api/types";
+import type { Baseline, Board, Placing } from "../api/types";
 import { useInterval } from "../lib/async";
-import { count, percent } from "../lib/format";
+import { count, duration, figure, percent } from "../lib/format";
 import { Time } from "./labels";
 
 const CONFIRMING_POLL_MS = 3000;
@@ -13,6 +13,12 @@ export const rankText = ({ rank, tied }: Pick<Placing, "rank" | "tied">) =>
 export const libraryName = ({ name, version }: Baseline) => `${name} ${version}`.trim();
 
 export const costText = (units: number) => `${count(units)} units`;
+
+export const scoreOf = ({ time_us, cost }: Pick<Placing, "time_us" | "cost">) =>
+  time_us ?? cost ?? Infinity;
+
+export const scoreText = ({ timed }: Board, score: number) =>
+  timed ? duration(score) : `${figure(score, 4)} units`;
 
 /** A time, or else a modelled cost. */
 export function Score({ of }: { of: Pick<Placing, "time_us" | "cost" | "noise"> }) {

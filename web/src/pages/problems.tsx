@@ -2,6 +2,7 @@ import { api } from "../api";
 import type { ProblemSummary } from "../api/types";
 import { Search, Select } from "../components/form";
 import { DIFFICULTIES, Difficulty, Meter, ProgressMark, Time } from "../components/labels";
+import { Medal } from "../components/medal";
 import { Page } from "../components/page";
 import { Empty, Loaded } from "../components/states";
 import { Table } from "../components/table";
@@ -67,7 +68,14 @@ function ProblemTable(props: { problems: ProblemSummary[]; onTag: (tag: string) 
           class: "mark untitled",
           cell: (p) => <ProgressMark of={p} />,
         },
-        { title: "Problem", cell: ({ slug, title }) => <a href={paths.problem(slug)}>{title}</a> },
+        {
+          title: "Problem",
+          cell: ({ slug, title, progress }) => (
+            <>
+              <a href={paths.problem(slug)}>{title}</a> {progress && <Medal of={progress} />}
+            </>
+          ),
+        },
         {
           title: "Tags",
           class: "optional",

@@ -1,12 +1,13 @@
 import { api } from "../api";
 import type { UserProfile } from "../api/types";
 import { Device, Stat, SubmissionLink, When } from "../components/labels";
+import { MEDALS, Medal } from "../components/medal";
 import { Page } from "../components/page";
 import { Score, rankText } from "../components/placing";
 import { Empty, Loaded } from "../components/states";
 import { Table } from "../components/table";
 import { useResource } from "../lib/async";
-import { count, plural } from "../lib/format";
+import { capitalised, count, plural } from "../lib/format";
 import { paths } from "../lib/router";
 
 const DAY_MS = 86_400_000;
@@ -54,6 +55,11 @@ function Solved({ solved }: { solved: UserProfile["solved"] }) {
           class: "number",
           cell: (row) => <Score of={row} />,
         },
+        solved.some(({ medal, copied }) => medal ?? copied) && {
+          title: "Medal",
+          class: "tight",
+          cell: (row) => <Medal of={row} />,
+        },
         {
           title: "Place",
           class: "number",
@@ -89,6 +95,13 @@ export function ProfilePage({ name }: { name: string }) {
               <Stat label="Points" value={count(Math.round(standings?.points ?? 0))} />
               <Stat label="Solved" value={count(standings?.solved ?? 0)} />
               <Stat label="Records" value={count(standings?.records ?? 0)} />
+              {MEDALS.map((medal) => (
+                <Stat
+                  key={medal}
+                  label={capitalised(medal)}
+                  value={count(solved.filter((row) => row.medal === medal).length)}
+                />
+              ))}
             </dl>
             <Activity activity={activity} />
             <Solved solved={solved} />

@@ -13,7 +13,7 @@ export function RankingPage() {
   return (
     <Page
       title="Ranking"
-      lead="Each problem solved earns 50 points, and up to 50 more for speed: the leader's time over yours, or without a GPU their modelled cost over yours."
+      lead="Each problem solved earns 50 points, and up to 50 more for speed: the par over your time, or the leader's time if that is better. Without a GPU, modelled costs stand in for times."
       width="medium"
     >
       <Loaded from={useResource(api.ranking, offset)}>

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api";
 import type { SubmissionSummary, Track, TrackStep } from "../api/types";
 import { Status, SubmissionLink, VerdictLabel } from "../components/labels";
+import { Medal } from "../components/medal";
 import { Page } from "../components/page";
 import { Score } from "../components/placing";
 import { Loaded } from "../components/states";
@@ -69,6 +70,7 @@ function Step({ track, step, index }: { track: Track; step: TrackStep; index: nu
             {isLadderStep(track, index) ? "Done" : "Solved"}
           </Status>
         )}
+        {!continues && <Medal of={step} />}
         {attempt && <Attempt attempt={attempt} before={continues ? before.attempt : undefined} />}
       </div>
       {text && <Markdown text={text} />}

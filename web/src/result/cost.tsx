@@ -1,22 +1,34 @@
 // The emulator's modelled cost, and what makes it up. It is never drawn as a time.
-import type { Cost, Standing } from "../api/types";
+import type { Cost, Submission } from "../api/types";
 import { Meter, Stat } from "../components/labels";
 import { costText } from "../components/placing";
 import { Table } from "../components/table";
 import { caseLabel, percent } from "../lib/format";
-import { RankStat } from "./standing";
+import { ParRemark, ParStat } from "./par";
+import { RankStat, useStanding } from "./standing";
 
-export function ModelledCost({ cost, standing }: { cost: Cost; standing?: Standing }) {
+export function ModelledCost({ cost, submission }: { cost: Cost; submission: Submission }) {
+  const standing = useStanding(submission);
+  const score = standing?.carried_cost ?? cost.units;
   const { parts = [] } = cost;
   return (
     <>
       <dl class="stats">
         <Stat label="Modelled cost" value={costText(cost.units)} detail="Lower is better" />
+        {standing?.start?.cost && (
+          <Stat
+            label="The start"
+            value={costText(standing.start.cost)}
+            detail="The plain solution"
+          />
+        )}
+        <ParStat score={score} standing={standing} />
         {standing && <RankStat standing={standing} />}
         {standing?.leader_cost && standing.rank > 1 && (
           <Stat label={`Leader, ${standing.leader}`} value={costText(standing.leader_cost)} />
         )}
       </dl>
+      <ParRemark submission={submission} score={score} standing={standing} />
       {parts.length > 0 && (
         <Table
           label="What makes up the modelled cost"

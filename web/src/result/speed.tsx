@@ -5,6 +5,7 @@ import { lazy } from "../components/lazy";
 import { libraryName } from "../components/placing";
 import { Table } from "../components/table";
 import { caseLabel, count, duration, figure, gap, percent } from "../lib/format";
+import { ParRemark, ParStat } from "./par";
 import { Confirmation, RankStat, useStanding } from "./standing";
 
 const TimesPlot = lazy(async () => (await import("../plots/times")).TimesPlot);
@@ -23,6 +24,7 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
   const bandwidth = geometricMean(timings, (timing) => timing.gb_per_s);
   const tflops = geometricMean(timings, (timing) => timing.tflop_per_s);
   const baseline = standing?.baseline;
+  const countedUs = standing?.confirmed_us ?? standing?.carried_us ?? props.timeUs;
   const peak = gpu?.peak_gb_per_s;
   return (
     <dl class="stats">
@@ -42,10 +44,11 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
       {baseline && (
         <Stat
           label={libraryName(baseline)}
-          value={`${((standing.confirmed_us ?? standing.carried_us ?? props.timeUs) / baseline.time_us).toFixed(2)} ×`}
+          value={`${(countedUs / baseline.time_us).toFixed(2)} ×`}
           detail={`${baseline.name}'s time`}
         />
       )}
+      <ParStat score={countedUs} standing={standing} />
       {standing && <RankStat standing={standing} />}
     </dl>
   );
@@ -62,6 +65,8 @@ function Comparison(props: { timeUs: number; floorUs?: number; standing?: Standi
       `Leader, ${standing?.leader ?? ""}`,
       standing?.rank === 1 && standing.personal_best ? undefined : standing?.leader_us,
     ],
+    ["The start", standing?.start?.time_us],
+    ["Par", standing?.par?.time_us],
     [standing?.baseline?.name ?? "", standing?.baseline?.time_us],
     ["Limit of the memory", floorUs],
   ];
@@ -124,6 +129,7 @@ export function Speed(props: { submission: Submission; result: Result; timeUs: n
   return (
     <>
       <Headline timeUs={props.timeUs} result={result} standing={standing} />
+      <ParRemark submission={submission} score={timeUs} standing={standing} />
       {standing && <Confirmation standing={standing} />}
       <Comparison timeUs={timeUs} floorUs={floorUs} standing={standing} />
       {standing && problem && standing.people > 1 && (

@@ -16,7 +16,7 @@ export function useStanding(submission: Submission): Standing | undefined {
       () => undefined,
     );
   }, [submission]);
-  useWhileConfirming(standing?.confirming, reload);
+  useWhileConfirming(standing?.confirming ?? standing?.par_pending, reload);
   return standing;
 }
 

@@ -127,7 +127,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
         />
       )}
       <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
-      {result.cost && <ModelledCost cost={result.cost} standing={submission.standing} />}
+      {result.cost && <ModelledCost cost={result.cost} submission={submission} />}
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
       {stdout && <Output label="Output" text={stdout} />}
       <Remarks submission={submission} result={result} />

@@ -1,78 +1,121 @@
 import { useState } from "preact/hooks";
 import { api } from "../../api";
-import type { Baseline, Board, Entry, Leaderboard } from "../../api/types";
+import type { Board, Entry, Leaderboard, Mark } from "../../api/types";
 import { Select } from "../../components/form";
 import { Icon } from "../../components/icon";
-import { Person, SubmissionLink, Time, When } from "../../components/labels";
+import { Person, SubmissionLink, When } from "../../components/labels";
 import { lazy } from "../../components/lazy";
+import { MEDALS, Medal } from "../../components/medal";
 import { Pager } from "../../components/page";
 import {
   Confirming,
   Score,
   libraryName,
   rankText,
+  scoreOf,
+  scoreText,
   useWhileConfirming,
 } from "../../components/placing";
 import { Empty, Loaded, Notice } from "../../components/states";
 import { Table, withOwnRow } from "../../components/table";
 import { useResource } from "../../lib/async";
-import { plural } from "../../lib/format";
+import { capitalised, plural } from "../../lib/format";
 import { useQuery } from "../../lib/router";
 
 const RecordPlot = lazy(async () => (await import("../../plots/records")).RecordPlot);
 
-type Row = Entry | Baseline;
+/** The start, the par or a baseline, which take no rank. */
+interface Landmark extends Pick<Entry, "time_us" | "cost"> {
+  name: string;
+  tag: string;
+  title?: string;
+}
+
+type Row = Entry | Landmark;
 const isEntry = (row: Row): row is Entry => "user" in row;
 const ofEntry =
   <T,>(cell: (entry: Entry) => T) =>
   (row: Row) =>
     isEntry(row) && cell(row);
 
-/** The baseline is on every page, before the first entry that is no faster. */
+function landmarksOf({ start, par, baseline }: Leaderboard): Landmark[] {
+  const own = (mark: Mark, tag: string) => ({
+    ...mark,
+    tag,
+    name: `${capitalised(mark.solution)} solution`,
+  });
+  return [
+    par && own(par, "par"),
+    baseline && { ...baseline, tag: "baseline", title: libraryName(baseline) },
+    start && own(start, "start"),
+  ].filter((row) => row !== undefined);
+}
+
+/** The landmarks are on every page, each before the first entry that is no faster. */
 function rowsOf(page: Leaderboard): Row[] {
-  const entries = withOwnRow(page);
-  const { baseline } = page;
-  if (!baseline) return entries;
-  const ahead = entries.filter(({ time_us = 0 }) => time_us < baseline.time_us).length;
-  return [...entries.slice(0, ahead), baseline, ...entries.slice(ahead)];
+  const rows: Row[] = withOwnRow(page).slice();
+  for (const landmark of landmarksOf(page).reverse()) {
+    rows.splice(rows.filter((row) => scoreOf(row) < scoreOf(landmark)).length, 0, landmark);
+  }
+  return rows;
 }
 
 function Name({ of: row }: { of: Row }) {
   return isEntry(row) ? (
     <>
-      <Person name={row.user} /> {row.confirming && <Confirming />}
+      <Person name={row.user} /> <Medal of={row} /> {row.confirming && <Confirming />}
     </>
   ) : (
     <>
-      <span class="muted" title={libraryName(row)}>
+      <span class="muted" title={row.title}>
         {row.name}
       </span>{" "}
-      <span class="tag">baseline</span>
+      <span class="tag">{row.tag}</span>
     </>
+  );
+}
+
+function ParNote({ board, page: { par, par_pending } }: { board: Board; page: Leaderboard }) {
+  if (!par) {
+    return par_pending ? (
+      <p class="muted small">The site is measuring the start and the par, between people's jobs.</p>
+    ) : null;
+  }
+  return (
+    <p class="row muted small">
+      {MEDALS.map((medal) => (
+        <span key={medal}>
+          <Medal of={{ medal }} /> up to {scoreText(board, par.medals[medal] * scoreOf(par))}
+        </span>
+      ))}
+    </p>
   );
 }
 
 function Entries({ board, page }: { board: Board; page: Leaderboard }) {
   const best = page.leader_us ?? page.leader_cost;
+  const rows = rowsOf(page);
+  const scored = rows.some((row) => row.time_us ?? row.cost);
+  if (rows.length === 0) return null;
   return (
     <Table
       label="Leaderboard"
-      rows={rowsOf(page)}
-      rowKey={(row) => (isEntry(row) ? row.user : "")}
+      rows={rows}
+      rowKey={(row) => (isEntry(row) ? row.user : `(${row.tag})`)}
       highlight={(row) => isEntry(row) && row.user === page.me?.user}
       columns={[
-        { title: best ? "Rank" : "Order", class: "number", cell: ofEntry(rankText) },
+        { title: scored ? "Rank" : "Order", class: "number", cell: ofEntry(rankText) },
         { title: "Name", class: "name", cell: (row) => <Name of={row} /> },
-        best !== undefined && {
+        scored && {
           title: board.timed ? "Time" : "Modelled cost",
           class: "number",
-          cell: (row) => (isEntry(row) ? <Score of={row} /> : <Time us={row.time_us} />),
+          cell: (row) => <Score of={row} />,
         },
         best !== undefined && {
           title: "× best",
           class: "number muted optional",
           cell: (row) => {
-            const score = row.time_us ?? (row as Entry).cost;
+            const score = row.time_us ?? row.cost;
             return score && (score / best).toFixed(2);
           },
         },
@@ -130,7 +173,8 @@ export function BoardTab({ slug }: { slug: string }) {
   const leaderboard = useResource(api.leaderboard, slug, boardId, offset);
   const waiting = leaderboard.data?.waiting;
   const confirming = leaderboard.data?.entries.some((entry) => entry.confirming);
-  useWhileConfirming(confirming === true || waiting !== undefined, leaderboard.reload);
+  const changing = confirming === true || waiting !== undefined || leaderboard.data?.par_pending;
+  useWhileConfirming(changing, leaderboard.reload);
 
   function content(page: Leaderboard) {
     const { board, boards, entries, total } = page;
@@ -164,6 +208,8 @@ export function BoardTab({ slug }: { slug: string }) {
         )}
         <CarryOver board={board} page={page} />
         <Entries board={board} page={page} />
+        {total === 0 && <p class="muted">Nobody is on this board yet.</p>}
+        <ParNote board={board} page={page} />
         {board.timed && total > 1 && (
           <p class="muted small">
             The first three are timed again, side by side. Times that differ only by noise share a
@@ -171,7 +217,7 @@ export function BoardTab({ slug }: { slug: string }) {
           </p>
         )}
         <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
-        {(board.timed || board.cost_model) && (
+        {total > 0 && (board.timed || board.cost_model) && (
           <RecordPlot key={`${confirming} ${waiting}`} slug={slug} board={board.id} />
         )}
       </div>

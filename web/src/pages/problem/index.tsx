@@ -13,10 +13,17 @@ import { Panes, Solver } from "./solver";
 import { Statement } from "./statement";
 
 const BoardTab = lazy(async () => (await import("./board")).BoardTab);
+const EditorialTab = lazy(async () => (await import("./editorial")).EditorialTab);
 const HistoryTable = lazy(async () => (await import("../../components/history")).HistoryTable);
 const SolutionsTab = lazy(async () => (await import("./solutions")).SolutionsTab);
 
-const TABS = { statement: "Statement", board: "Board", history: "History", solutions: "Solutions" };
+const TABS = {
+  statement: "Statement",
+  board: "Board",
+  history: "History",
+  editorial: "Editorial",
+  solutions: "Solutions",
+};
 
 function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
   const draft = useDraft(problem.slug, problem.starter);
@@ -54,6 +61,7 @@ function Workspace({ problem, onJudged }: { problem: Problem; onJudged: () => vo
   const panels = {
     statement: <Statement problem={problem} />,
     board: <BoardTab key={revision} slug={slug} />,
+    editorial: <EditorialTab key={revision} slug={slug} />,
     solutions: <SolutionsTab key={revision} slug={slug} />,
     history: (
       <MembersOnly to="see your history">

@@ -34,11 +34,23 @@ export function Calibration(props: { screen: Screen; status: Statuses; onTick: (
               title: "Staff's best",
               class: "number",
               cell: ({ slug }) => (
-                <Score of={{ time_us: figures(slug)?.staff_us, cost: figures(slug)?.staff_cost }} />
+                <>
+                  {figures(slug)?.par && (
+                    <span
+                      class="tag"
+                      title="No preview has a result, so the problem's par stands in"
+                    >
+                      par
+                    </span>
+                  )}{" "}
+                  <Score
+                    of={{ time_us: figures(slug)?.staff_us, cost: figures(slug)?.staff_cost }}
+                  />
+                </>
               ),
             },
             hasLater && {
-              title: "Later and better",
+              title: "Later",
               class: "number",
               cell: ({ slug }) => (
                 <Score of={{ time_us: figures(slug)?.later_us, cost: figures(slug)?.later_cost }} />
@@ -50,8 +62,8 @@ export function Calibration(props: { screen: Screen; status: Statuses; onTick: (
           <Notice tone="warn">
             <div class="row">
               <span class="grow">
-                A preview did better after candidates had started. That changes no score until it is
-                adopted.
+                A preview's result or a par came after candidates had started. That changes no score
+                until it is adopted.
               </span>
               {manages && (
                 <button
@@ -69,7 +81,7 @@ export function Calibration(props: { screen: Screen; status: Statuses; onTick: (
       </Section>
       <Section
         title="Preview"
-        lead="Sit the screen exactly as a candidate does. The best result of any preview is the staff's; erase a preview to take its results out."
+        lead="Sit the screen exactly as a candidate does. The best result of any preview is the staff's; erase a preview to take its results out. Without one, the problem's par is used."
       >
         <div class="row">
           <button disabled={busy} onClick={make}>

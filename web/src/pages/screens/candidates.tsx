@@ -205,8 +205,8 @@ export function Candidates({ screen, status }: { screen: Screen; status: Statuse
       </div>
       {status.data && uncalibrated && (
         <Notice tone="warn">
-          Speed is scored against your staff's results, and a problem has none yet, so slow code
-          gets its full score. See Calibration.
+          Speed is scored against your staff's results or else par, and a problem has neither yet,
+          so slow code gets its full score. See Calibration.
         </Notice>
       )}
       {status.data && status.error && (
