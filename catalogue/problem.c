@@ -169,7 +169,9 @@ static bool read_starter(struct problem *problem, struct error *err)
     if (problem->has_own_starter) {
         return read_text(problem, "starter.cu", &problem->starter, err);
     }
-    problem->starter = problem_own(problem, starter_empty(problem));
+    bool easy = strcmp(problem->details->difficulty, "easy") == 0;
+    problem->starter =
+        problem_own(problem, easy ? starter_with_kernel(problem) : starter_empty(problem));
     return true;
 }
 

@@ -56,6 +56,9 @@ Example:
     scalars: { type: object, additionalProperties: { type: number } }
     inputs: { type: array, items: { $ref: ExampleArray } }
     outputs: { type: array, items: { $ref: ExampleArray } }
+    outside_limits:
+      type: boolean
+      description: Its sizes only show the task, and no solution is run on it.
 
 Problem:
   allOf:
@@ -66,6 +69,7 @@ Problem:
           statement,
           signature,
           starter,
+          starters,
           hints,
           constraints,
           accuracy,
@@ -77,7 +81,13 @@ Problem:
       properties:
         statement: { type: string, description: Markdown with TeX maths. }
         signature: { type: string }
-        starter: { type: string }
+        starter: { type: string, description: In CUDA. }
+        starters:
+          type: object
+          required: [cuda, triton]
+          properties:
+            cuda: { type: string }
+            triton: { type: string }
         contest:
           type: object
           description: A running contest that has it. Until that ends, the caller cannot practise it.

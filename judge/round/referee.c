@@ -179,8 +179,10 @@ static struct array array_at(const struct round *round, size_t argument, uint64_
                           round->problem->arguments[argument].type};
 }
 
-static bool upload(struct slot *slot, struct array array, const double *values, struct error *err)
+bool referee_upload(struct slot *slot, const struct round *round, size_t argument, uint64_t address,
+                    const double *values, struct error *err)
 {
+    struct array array = array_at(round, argument, address);
     return service_ask_with(&slot->referee,
                             &(struct control_request){.call = CONTROL_UPLOAD, .array = array},
                             values, array.elements * sizeof *values, NULL, err);
@@ -193,7 +195,7 @@ static bool write_input(struct slot *slot, const struct round *round, size_t arg
                                   argument};
     AUTO_FREE double *values = NULL;
     return written_input_values(&input, &values, err) &&
-           upload(slot, array_at(round, argument, round->places[argument].original), values, err);
+           referee_upload(slot, round, argument, round->places[argument].original, values, err);
 }
 
 static bool draw_input(struct slot *slot, const struct round *round, size_t argument,
@@ -279,7 +281,8 @@ static bool check_written_answer(struct slot *slot, const struct round *round, s
         task.tolerance = fmax(task.tolerance, WRITTEN_TOLERANCE);
     }
     struct comparison found;
-    if (!upload(slot, task.given, round->chosen->outputs[argument], err) ||
+    if (!referee_upload(slot, round, argument, task.given.address, round->chosen->outputs[argument],
+                        err) ||
         !compare(slot, task, &found, err)) {
         return false;
     }
@@ -292,6 +295,16 @@ static bool check_written_answer(struct slot *slot, const struct round *round, s
                      found.got, found.expected);
 }
 
+bool referee_check_written(struct slot *slot, const struct round *round, struct error *err)
+{
+    for (size_t i = 0; i < round->problem->argument_count; i++) {
+        if (round->chosen->outputs[i] && !check_written_answer(slot, round, i, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool referee_solve(struct slot *slot, const struct round *round, struct error *err)
 {
     const struct problem *problem = round->problem;
@@ -301,15 +314,8 @@ bool referee_solve(struct slot *slot, const struct round *round, struct error *e
             return false;
         }
     }
-    if (!call_reference(slot, round, REFERENCE_ANSWER, err)) {
-        return false;
-    }
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        if (round->chosen->outputs[i] && !check_written_answer(slot, round, i, err)) {
-            return false;
-        }
-    }
-    return true;
+    return call_reference(slot, round, REFERENCE_ANSWER, err) &&
+           referee_check_written(slot, round, err);
 }
 
 bool referee_stage(struct slot *slot, const struct round *round, bool zero_outputs,

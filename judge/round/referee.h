@@ -67,7 +67,13 @@ struct changed_input {
 MUST_USE bool referee_find_change(struct slot *slot, const struct round *round,
                                   struct changed_input *changed, struct error *err);
 
-// For forgeries.
+// For `problem verify`.
+// The last part of referee_solve. It overwrites the staged outputs.
+MUST_USE bool referee_check_written(struct slot *slot, const struct round *round,
+                                    struct error *err);
+// Stores the values at `address`, as an array of the argument's type and length.
+MUST_USE bool referee_upload(struct slot *slot, const struct round *round, size_t argument,
+                             uint64_t address, const double *values, struct error *err);
 struct compare_task referee_compare_task(const struct round *round, size_t argument);
 MUST_USE bool referee_fill(struct slot *slot, uint64_t address, uint64_t bytes, uint32_t word,
                            struct error *err);

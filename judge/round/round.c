@@ -126,7 +126,8 @@ void round_name_the_case(struct result *result, const struct problem_case *chose
     }
     ENSURE(result->failure)->case_name = string_copy(chosen->label);
     result_decide(result, verdict, "With %s%s: %s", chosen->label,
-                  chosen->kind == CASE_EXAMPLE ? " (an example)" : "", result->message);
+                  chosen->kind == CASE_EXAMPLE && chosen->input_formulas ? " (an example)" : "",
+                  result->message);
 }
 
 bool round_play(struct judging *judging, const struct round *round, struct round_measure *measure,

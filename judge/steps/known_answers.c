@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/file.h"
@@ -98,10 +96,9 @@ static bool check_example(struct judging *judging, size_t index, struct known_an
         !referee_make_inputs(slot, &round, err) || !referee_solve(slot, &round, err)) {
         return error_prefix(err, "examples[%zu]", index);
     }
-    // The reference works, so now only the written answer can fail.
     struct error difference;
     round.chosen = &example->written;
-    if (example->answered && referee_solve(slot, &round, &difference)) {
+    if (example->answered && referee_check_written(slot, &round, &difference)) {
         return true;
     }
     AUTO_JSON cJSON *outputs = cJSON_CreateObject();
@@ -125,17 +122,6 @@ static bool check_example(struct judging *judging, size_t index, struct known_an
     return true;
 }
 
-static bool upload(struct slot *slot, const struct round *round, size_t argument, uint64_t address,
-                   const double *values, struct error *err)
-{
-    struct array array = {address, round->instance.arguments[argument].elements,
-                          round->problem->arguments[argument].type};
-    return !values ||
-           service_ask_with(&slot->referee,
-                            &(struct control_request){.call = CONTROL_UPLOAD, .array = array},
-                            values, array.elements * sizeof *values, NULL, err);
-}
-
 // The saved answer is ruled on as a submission's would be.
 static bool rule_on_saved(struct judging *judging, const struct saved_case *saved,
                           struct round *round, struct ruling *ruling, struct error *err)
@@ -146,8 +132,10 @@ static bool rule_on_saved(struct judging *judging, const struct saved_case *save
     }
     for (size_t i = 0; i < round->problem->argument_count; i++) {
         const struct placement *at = &round->places[i];
-        if (!upload(slot, round, i, at->original, saved->inputs[i], err) ||
-            !upload(slot, round, i, at->staged, saved->outputs[i], err)) {
+        if ((saved->inputs[i] &&
+             !referee_upload(slot, round, i, at->original, saved->inputs[i], err)) ||
+            (saved->outputs[i] &&
+             !referee_upload(slot, round, i, at->staged, saved->outputs[i], err))) {
             return false;
         }
     }

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "catalogue/triton_starter.h"
 #include "db/audit.h"
 #include "db/credit.h"
 #include "db/entrants.h"
@@ -123,22 +122,6 @@ bool request_event_problem(const struct request *request, const struct event *ev
     }
     return error_set(err, ERROR_NOT_FOUND, "this %s has no such problem",
                      event_kind_name(event->kind));
-}
-
-bool request_starter(const struct request *request, const char *slug, enum language language,
-                     char **starter, struct error *err)
-{
-    const struct problem *problem = NULL;
-    if (!request_problem(request, slug, &problem, err)) {
-        return false;
-    }
-    if (language == LANGUAGE_TRITON) {
-        *starter = triton_starter(problem);
-        return true;
-    }
-    AUTO_JSON cJSON *detail = problem_detail_json(problem);
-    *starter = string_copy(json_string_or(detail, "starter", ""));
-    return true;
 }
 
 bool request_extra_time(const struct request *request, int64_t *extra_ms, int64_t *more_ms,

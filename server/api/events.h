@@ -32,9 +32,6 @@ bool request_is_blind(const struct request *request, const struct event *event);
 // The event's problem that the query names, or its first.
 MUST_USE bool request_event_problem(const struct request *request, const struct event *event,
                                     size_t *position, struct error *err);
-// The caller frees it.
-MUST_USE bool request_starter(const struct request *request, const char *slug,
-                              enum language language, char **starter, struct error *err);
 
 // Reads it anew, and adds the members of a Contest or a Screen that the caller may see.
 MUST_USE bool event_describe(struct request *request, const struct event *event, cJSON *into,

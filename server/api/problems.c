@@ -9,6 +9,7 @@
 #include "db/submissions.h"
 #include "server/api/handlers.h"
 #include "server/api/sitting.h"
+#include "server/api/starters.h"
 #include "server/site/par_scheduler.h"
 
 // Adds `track_order`, if a track has the problem.
@@ -95,6 +96,7 @@ bool problem_get(struct request *request, struct error *err)
     }
     return (request->caller.role == ROLE_CANDIDATE ? withhold_hints(request, problem->slug, err)
                                                    : add_contest(request, problem->slug, err)) &&
+           starters_add(request, problem->slug, err) &&
            add_progress(request, problem, request->reply, err);
 }
 

@@ -5,6 +5,7 @@
 #include "db/attempts.h"
 #include "db/drafts.h"
 #include "server/api/handlers.h"
+#include "server/api/starters.h"
 #include "server/events/redaction.h"
 
 bool candidate_describe(struct request *request, const struct event *screen,
@@ -149,7 +150,7 @@ bool playback_get(struct request *request, struct error *err)
                            ?: cJSON_GetStringValue(json_member(request->reply, "languages")->child);
     enum language language = __builtin_ctz(event_languages(&screen));
     if ((name && !language_parse(name, &language, err)) ||
-        !request_starter(request, slug, language, &starter, err)) {
+        !starters_read(request, (struct starter_key){sitting.id, slug, language}, &starter, err)) {
         return false;
     }
     cJSON_AddStringToObject(request->reply, "language", language_names[language]);

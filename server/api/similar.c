@@ -3,6 +3,7 @@
 #include "db/submissions.h"
 #include "server/api/handlers.h"
 #include "server/api/screens.h"
+#include "server/api/starters.h"
 #include "server/events/similarity.h"
 #include "server/site/submission_view.h"
 
@@ -33,41 +34,25 @@ static void comparison_free(struct comparison *comparison)
     }
 }
 
-struct starters {
-    struct likeness of[LANGUAGE_COUNT];
-};
-
-static void starters_free(struct starters *starters)
+// Without what its author's starter had.
+static bool read_likeness(const struct request *request, const cJSON *submission,
+                          struct likeness *likeness, struct error *err)
 {
-    for (int language = 0; language < LANGUAGE_COUNT; language++) {
-        likeness_free(&starters->of[language]);
+    struct starter_key key = {.problem = json_string_or(submission, "problem", ""),
+                              .language = language_of_json(submission)};
+    AUTO_FREE char *source = NULL;
+    if (!submission_entrant(request->db, json_integer(submission, "id"), &key.entrant_id, err) ||
+        !starters_read(request, key, &source, err)) {
+        return false;
     }
-}
-
-static bool read_starters(const struct request *request, const char *slug,
-                          struct starters *starters, struct error *err)
-{
-    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
-        AUTO_FREE char *source = NULL;
-        if (!request_starter(request, slug, language, &source, err)) {
-            return false;
-        }
-        likeness_make(source, language, NULL, &starters->of[language]);
-    }
+    AUTO_LIKENESS struct likeness starter = {0};
+    likeness_make(source, key.language, NULL, &starter);
+    likeness_make(json_string_or(submission, "source", ""), key.language, &starter, likeness);
     return true;
 }
 
-static void read_likeness(const cJSON *submission, const struct starters *starters,
-                          struct likeness *likeness)
-{
-    enum language language = language_of_json(submission);
-    likeness_make(json_string_or(submission, "source", ""), language, &starters->of[language],
-                  likeness);
-}
-
 static bool gather(struct request *request, const struct standings *standings, size_t problem,
-                   const struct starters *starters, struct comparison *comparison,
-                   struct error *err)
+                   struct comparison *comparison, struct error *err)
 {
     for (size_t i = 0; i < standings->count && comparison->count < COMPARED_MAX; i++) {
         int64_t id = standings->rows[i].cells[problem].submission_id;
@@ -80,7 +65,9 @@ static bool gather(struct request *request, const struct standings *standings, s
         }
         struct compared *entry = &comparison->entries[comparison->count++];
         *entry = (struct compared){.row = &standings->rows[i], .submission_id = id};
-        read_likeness(submission, starters, &entry->likeness);
+        if (!read_likeness(request, submission, &entry->likeness, err)) {
+            return false;
+        }
     }
     return true;
 }
@@ -120,13 +107,11 @@ bool similar_pairs_get(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
     AUTO_STANDINGS struct standings standings = {0};
-    CLEANUP(starters_free) struct starters starters = {0};
     CLEANUP(comparison_free) struct comparison comparison = {0};
     size_t problem = 0;
     if (!request_standings(request, &event, &standings, err) ||
         !request_event_problem(request, &event, &problem, err) ||
-        !read_starters(request, event_problem(&event, problem), &starters, err) ||
-        !gather(request, &standings, problem, &starters, &comparison, err)) {
+        !gather(request, &standings, problem, &comparison, err)) {
         return false;
     }
     cJSON_AddStringToObject(request->reply, "problem", event_problem(&event, problem));
@@ -146,21 +131,18 @@ bool side_by_side_get(struct request *request, struct error *err)
 {
     AUTO_JSON cJSON *a = cJSON_CreateObject();
     AUTO_JSON cJSON *b = cJSON_CreateObject();
-    CLEANUP(starters_free) struct starters starters = {0};
     int64_t id = 0;
     int64_t other_id = 0;
     if (!request_id(request, &id, err) || !read_side(request, id, a, err) ||
         !request_integer(request, "with", 1, INT64_MAX, &other_id, err) ||
         !(other_id || error_set(err, ERROR_INVALID, "name the other submission in \"with\"")) ||
-        !read_side(request, other_id, b, err) ||
-        !read_starters(request, json_string_or(a, "problem", ""), &starters, err)) {
+        !read_side(request, other_id, b, err)) {
         return false;
     }
     AUTO_LIKENESS struct likeness left = {0};
     AUTO_LIKENESS struct likeness right = {0};
-    read_likeness(a, &starters, &left);
-    read_likeness(b, &starters, &right);
-    if (!submission_hide_name(request, id, a, err) ||
+    if (!read_likeness(request, a, &left, err) || !read_likeness(request, b, &right, err) ||
+        !submission_hide_name(request, id, a, err) ||
         !submission_hide_name(request, other_id, b, err)) {
         return false;
     }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "db/drafts.h"
 #include "server/api/handlers.h"
+#include "server/api/starters.h"
 #include "server/api/submit.h"
 
 #define EDITS_MAX 2000
@@ -77,8 +78,10 @@ bool sitting_begin(struct request *request, struct error *err)
     }
     request->event_id = screen.id;
     request->audit = "started";
-    return event_check_device(request, &screen, err) &&
-           sitting_start(request->db, sitting.id, request->now_ms, err) &&
+    AUTO_ROLLBACK struct txn txn = {0};
+    return event_check_device(request, &screen, err) && txn_begin(request->db, &txn, err) &&
+           starters_keep(request, &screen, sitting.id, err) &&
+           sitting_start(request->db, sitting.id, request->now_ms, err) && txn_commit(&txn, err) &&
            sitting_get(request, err);
 }
 

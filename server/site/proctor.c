@@ -6,16 +6,35 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "catalogue/starter.h"
 #include "db/audit.h"
 #include "db/candidates.h"
+#include "db/starters.h"
 
 // After a crash, a candidate may be credited this much more than the outage.
 #define SAVE_EVERY_MS 5000
 #define STEP_NS 8000000
 
+// Candidates who began before starters were stored had the empty solve. It is written in before a
+// change to the problem's wording can alter it.
+static bool write_in_starters(struct site *site, struct error *err)
+{
+    AUTO_JSON cJSON *unwritten = cJSON_CreateObject();
+    bool ok = starters_list_unwritten(site->db, unwritten, err);
+    const cJSON *slugs = json_member(unwritten, "problems");
+    const cJSON *slug = NULL;
+    cJSON_ArrayForEach (slug, slugs) {
+        const struct problem *problem = catalogue_find(&site->catalogue, slug->valuestring);
+        AUTO_FREE char *source = problem ? starter_empty(problem) : NULL;
+        ok = ok && (!source || starters_write_in(site->db, problem->slug, source, err));
+    }
+    return ok;
+}
+
 bool proctor_start(struct site *site, struct error *err)
 {
-    return sittings_get_accounted(site->db, &site->proctor.accounted_ms, err);
+    return write_in_starters(site, err) &&
+           sittings_get_accounted(site->db, &site->proctor.accounted_ms, err);
 }
 
 static bool keep_time(struct site *site, int64_t now_ms, struct error *err)

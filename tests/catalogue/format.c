@@ -136,6 +136,20 @@ static void own_starter_is_shown_and_starts_no_new_board(void **state)
     assert_string_equal(after->version, before->version);
 }
 
+static void easy_problem_starts_with_a_kernel_whose_names_are_free(void **state)
+{
+    fixture_edit(*state, "problem.json", "'factor'", "'blocks'");
+    AUTO_PROBLEM struct problem *easy = fixture_load(*state);
+    assert_contains(easy->starter,
+                    "__global__ void sample_kernel(const float* input, float* output,");
+    assert_contains(easy->starter,
+                    "sample_kernel<<<blocks_, threads>>>(input, output, blocks, N);");
+    fixture_edit(*state, "problem.json", "'easy'", "'medium'");
+    AUTO_PROBLEM struct problem *medium = fixture_load(*state);
+    assert_null(strstr(medium->starter, "__global__"));
+    assert_string_equal(medium->version, easy->version);
+}
+
 static void example_below_the_limits_is_shown_but_is_no_case(void **state)
 {
     fixture_edit(*state, "problem.json", "'min': 1, 'max'", "'min': 4096, 'step': 8, 'max'");
@@ -187,6 +201,7 @@ int main(void)
         FIXTURE_TEST(version_follows_only_what_decides_verdicts),
         FIXTURE_TEST(a_baseline_needs_its_file_and_starts_no_new_board),
         FIXTURE_TEST(own_starter_is_shown_and_starts_no_new_board),
+        FIXTURE_TEST(easy_problem_starts_with_a_kernel_whose_names_are_free),
         FIXTURE_TEST(example_below_the_limits_is_shown_but_is_no_case),
         FIXTURE_TEST(example_without_outputs_loads_and_is_not_shown),
         FIXTURE_TEST(page_is_generated_from_the_rules),

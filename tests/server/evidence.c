@@ -1,4 +1,6 @@
 // What reviewers are shown of a candidate's work, and what the audit log says of them.
+#include <signal.h>
+
 #include "tests/server/events.h"
 
 #define PROBLEM "'problem':'" SECRET "'"
@@ -21,6 +23,36 @@ static void preview_is_no_candidate_in_similarity(NO_STATE)
     await(staff, submit_with(staff, PROBLEM, CODE));
     assert_at(get(OLGA, "/submissions/1/similarity?with=2"), "share", "1");
     assert_at(get(OLGA, "/screens/1/similarity"), "pairs", "[]");
+}
+
+static void give_starter(const char *source)
+{
+    change_problem();
+    site_stop(SIGTERM);
+    site_write("own/" SECRET "/starter.cu", source);
+    site_start();
+}
+
+static void candidates_keep_the_starter_that_they_began_with(NO_STATE)
+{
+    const char *first = repeated("b[j] -= f(a, 2) * c;", 9);
+    give_starter(first);
+    const char *max = start_max();
+    const char *eve = invite(1, "Eve");
+    const char *kim = invite(1, "Kim");
+    expect(200, eve, "POST", "/candidate/start", NULL);
+    await(max, submit_with(max, PROBLEM, first));
+    await(eve, submit_with(eve, PROBLEM, first));
+
+    give_starter("// Another.");
+    expect(200, kim, "POST", "/candidate/start", NULL);
+    assert_at(get(max, "/problems/" SECRET), "starter", first);
+    assert_at(get(max, "/problems/" SECRET), "starters.cuda", first);
+    assert_at(get(OLGA, "/candidates/1/playback"), "starter", first);
+    assert_at(get(OLGA, "/submissions/1/similarity?with=2"), "share", "0");
+    assert_at(get(OLGA, "/screens/1/similarity"), "pairs", "[]");
+    assert_at(get(kim, "/problems/" SECRET), "starter", "// Another.");
+    assert_at(get(OLGA, "/candidates/3/playback"), "starter", "// Another.");
 }
 
 static void blind_review_hides_the_name_in_what_they_wrote(NO_STATE)
@@ -93,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         EVENT_TEST(preview_is_no_candidate_in_similarity),
+        EVENT_TEST(candidates_keep_the_starter_that_they_began_with),
         EVENT_TEST(blind_review_hides_the_name_in_what_they_wrote),
         EVENT_TEST(blind_playback_hides_a_name_that_was_typed_and_deleted),
         EVENT_TEST(audit_log_names_people_and_is_filtered),

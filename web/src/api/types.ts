@@ -1142,13 +1142,20 @@ export interface Example {
   scalars: Record<string, number>;
   inputs: ExampleArray[];
   outputs: ExampleArray[];
+  /** Its sizes only show the task, and no solution is run on it. */
+  outside_limits?: boolean;
 }
 
 export type Problem = ProblemSummary & {
   /** Markdown with TeX maths. */
   statement: string;
   signature: string;
+  /** In CUDA. */
   starter: string;
+  starters: {
+    cuda: string;
+    triton: string;
+  };
   /** A running contest that has it. Until that ends, the caller cannot practise it. */
   contest?: {
     id: number;

@@ -58,6 +58,9 @@ export function ExampleView({ example }: { example: Example }) {
       <dt>Answer</dt>
       <dd>
         <Arrays list={example.outputs} />
+        {example.outside_limits && (
+          <p class="muted">These sizes are outside the limits, so your code is not run on them.</p>
+        )}
       </dd>
     </dl>
   );
