@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "catalogue/arguments.h"
 #include "catalogue/cases.h"
 #include "catalogue/catalogue.h"
@@ -146,7 +147,10 @@ static bool read_solutions(struct problem *problem, struct error *err)
     for (int i = 0; i < listing.count; i++) {
         const char *file = listing.entries[i]->d_name;
         char *name = problem_own(problem, string_copy(file));
-        if (strcmp(cut_suffix(name), "cu") != 0) {
+        const char *suffix = cut_suffix(name);
+        // By their names, none can be taken for `plain` or `tuned`, nor a script for a solution.
+        bool is_triton = strcmp(suffix, "py") == 0 && text_starts_with(name, "triton");
+        if (strcmp(suffix, "cu") != 0 && !is_triton) {
             continue;
         }
         struct problem_solution *solution = &solutions[problem->solution_count++];

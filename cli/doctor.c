@@ -9,6 +9,7 @@
 #include "cli/report.h"
 #include "host/driver.h"
 #include "host/gpus.h"
+#include "host/python.h"
 #include "judge/languages/cuda/compiler.h"
 #include "sandbox/sandbox.h"
 
@@ -132,7 +133,9 @@ static bool run_sample(struct checkup *checkup, struct job job, struct result *r
     if (!catalogue_load_one(NULL, PROBE_PROBLEM, &problem, err)) {
         return false;
     }
-    AUTO_FREE char *path = string_format("%s/solutions/plain.accepted.cu", problem->folder);
+    AUTO_FREE char *path =
+        string_format("%s/solutions/%s", problem->folder,
+                      job.language == LANGUAGE_TRITON ? "triton.accepted.py" : "plain.accepted.cu");
     if (!file_read(path, &source, err)) {
         return false;
     }
@@ -150,6 +153,25 @@ static bool check_kernel(struct checkup *checkup, struct error *found)
         return false;
     }
     error_format(found, ERROR_NONE, PROBE_PROBLEM ": %s", result.message);
+    return result.ranked;
+}
+
+// It is optional, but one that is there and does not work would fail every Triton submission.
+static bool check_triton(struct checkup *checkup)
+{
+    const struct python *python;
+    struct error err;
+    AUTO_RESULT struct result result = {0};
+    struct job job = {.kind = JOB_SUBMIT, .language = LANGUAGE_TRITON, .skips_cost = true};
+    if (!python_find(&python, &err) || !run_sample(checkup, job, &result, &err)) {
+        bool absent = err.kind == ERROR_NOT_FOUND;
+        record(checkup, "triton", absent ? "advice" : "FAILED", err.message);
+        return absent;
+    }
+    AUTO_FREE char *detail =
+        string_format("Triton %s, with Python %s at %s. " PROBE_PROBLEM ": %s",
+                      python->triton_version, python->version, python->program, result.message);
+    record(checkup, "triton", result.ranked ? "ok" : "FAILED", detail);
     return result.ranked;
 }
 
@@ -214,6 +236,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         record(&checkup, checks[i].name, healthy ? "ok" : "FAILED", found.message);
     }
     if (healthy) {
+        healthy = check_triton(&checkup);
         explain_unused_gpu(&checkup);
         try_tool(&checkup, JOB_PROFILE, "Nsight Compute reads the GPU's counters in a box");
         try_tool(&checkup, JOB_CHECK, "compute-sanitizer runs in a box");

@@ -17,6 +17,8 @@ find_library(UNISTRING_LIBRARY unistring REQUIRED)
 if(EXISTS ${PROJECT_SOURCE_DIR}/.toolkit/bin/nvcc)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.toolkit ${PROJECT_BINARY_DIR}/toolkit SYMBOLIC)
 endif()
+# The same for scripts/install-triton, which may be run later.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.triton ${PROJECT_BINARY_DIR}/triton SYMBOLIC)
 if(NOT WARPJUDGE_NVCC)
   execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-toolchain OUTPUT_VARIABLE found
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

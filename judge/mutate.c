@@ -43,13 +43,15 @@ bool mutation_read_solution(const struct problem *problem, const char *name, str
     AUTO_BUFFER struct buffer others = {0};
     for (size_t i = 0; i < problem->solution_count; i++) {
         const struct problem_solution *solution = &problem->solutions[i];
-        if (solution->verdict == VERDICT_ACCEPTED && strcmp(solution->name, name) == 0) {
+        if (solution->verdict != VERDICT_ACCEPTED ||
+            language_of_path(solution->path) != LANGUAGE_CUDA) {
+            continue;
+        }
+        if (strcmp(solution->name, name) == 0) {
             source->limit_bytes = SOURCE_MAX_BYTES;
             return text_file_read(solution->path, source, err);
         }
-        if (solution->verdict == VERDICT_ACCEPTED) {
-            buffer_printf(&others, "%s%s", others.bytes ? ", " : "; it has ", solution->name);
-        }
+        buffer_printf(&others, "%s%s", others.bytes ? ", " : "; it has ", solution->name);
     }
     return error_set(err, ERROR_NOT_FOUND, "%s has no solutions/%s.accepted.cu%s", problem->slug,
                      name, buffer_text(&others));

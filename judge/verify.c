@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "judge/languages/languages.h"
 #include "judge/slots/build.h"
 #include "judge/steps/forgeries.h"
 
@@ -130,11 +131,17 @@ static void check_solution(struct verifier *verifier, const struct problem_solut
     struct verification *report = &verifier->report;
     AUTO_BUFFER struct buffer source = {0};
     struct error err;
+    enum language language = language_of_path(solution->path);
+    // A package must pass on a judge that has only CUDA.
+    if (!languages_check(language, &err)) {
+        return;
+    }
     if (!file_read(solution->path, &source, &err)) {
         text_list_add(&report->findings, "%s", err.message);
         return;
     }
-    struct job job = {.source = buffer_text(&source), .source_bytes = source.bytes};
+    struct job job = {
+        .language = language, .source = buffer_text(&source), .source_bytes = source.bytes};
     // A wrong solution must fail as a submission would: in one pass.
     job.extra_passes = solution->verdict == VERDICT_ACCEPTED ? verifier->settings->passes - 1 : 0;
     // The emulator's large case takes seconds, so one right solution stands for the others there.
@@ -203,7 +210,8 @@ static void require_solution(const struct problem *problem, enum verdict verdict
                              struct verification *report)
 {
     for (size_t i = 0; i < problem->solution_count; i++) {
-        if (problem->solutions[i].verdict == verdict) {
+        if (problem->solutions[i].verdict == verdict &&
+            language_of_path(problem->solutions[i].path) == LANGUAGE_CUDA) {
             return;
         }
     }

@@ -75,6 +75,11 @@ version_at_least() {
     printf '%s\n' "$2" "$1" | sort --check=quiet --version-sort
 }
 
+# Prints nothing where there is none.
+conda_client() {
+    type -P micromamba mamba conda | head -n 1 || true
+}
+
 # install_with_conda CLIENT VERSION FOLDER
 install_with_conda() {
     "$1" create --yes --prefix "$3" --override-channels --channel conda-forge \
@@ -97,7 +102,7 @@ distribution_packages() {
 # install_toolkit VERSION
 install_toolkit() {
     local client partial=$root/.toolkit.partial
-    client=$(type -P micromamba mamba conda | head -n 1) || true
+    client=$(conda_client)
     if [[ ! $client ]] && ! version_at_least "$1" 13; then
         distribution_packages "$1" ||
             fail "this host needs CUDA $1: install that toolkit, or micromamba, and run this again"
@@ -113,6 +118,39 @@ install_toolkit() {
     fi || fail "could not install it; install the CUDA toolkit yourself, and run this again"
     rm -rf "$root/.toolkit"
     mv "$partial" "$root/.toolkit"
+}
+
+# make_python FOLDER CONDA_SPEC...: a Python of its own, from conda-forge if it can be, with those
+# packages. Otherwise it is an empty virtual environment.
+make_python() {
+    local client
+    client=$(conda_client)
+    if [[ $client ]]; then
+        "$client" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
+            python=3.12 "${@:2}"
+    else
+        install_missing "python3-venv  python3 -m ensurepip --version"
+        python3 -m venv "$1"
+    fi
+}
+
+has_triton() {
+    compgen -G "$1/lib/python3*/site-packages/triton/__init__.py" >/dev/null
+}
+
+# install_triton FOLDER. conda-forge's package would also bring NVIDIA's tools, which the judge takes
+# from its own toolkit, so only the libraries that it links are installed with it.
+install_triton() {
+    local client
+    client=$(conda_client)
+    say "installing Triton into $1"
+    make_python "$1" libstdcxx libzlib zstd || return
+    if [[ $client ]]; then
+        "$client" install --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
+            --no-deps 'triton=3.6=*py312*'
+    else
+        "$1/bin/pip" install --quiet --only-binary :all: 'triton==3.6.*'
+    fi
 }
 
 # Sets `nvcc`. A toolkit that has just been installed may yet lack its g++.

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/words.h"
 #include "judge/jobs/jobs.h"
+#include "judge/round/round.h"
 #include "judge/tools/importing.h"
 #include "judge/tools/steps.h"
 #include "judge/wire/tool_launcher.h"
@@ -148,5 +149,10 @@ bool job_profile(struct judging *judging, struct error *err)
         notes_add(&result->notes, "The profiler runs each kernel many times, so it was given a "
                                   "smaller case than the ranked one.");
     }
-    return profile_case(judging, &tool, &chosen, err);
+    if (!result_is_decided(result) && !round_tune(judging, &chosen, err)) {
+        return false;
+    }
+    // A config that failed has taken the executor with it, and decided the result.
+    return (!judging->executor->helper && result->verdict != VERDICT_WRONG_ANSWER) ||
+           profile_case(judging, &tool, &chosen, err);
 }

@@ -3,6 +3,7 @@
 It prints its port, and then each message as a line of JSON. A line of input takes it down, or
 brings it back.
 """
+
 import asyncio
 import email
 import email.policy
@@ -22,7 +23,11 @@ logging.disable(logging.WARNING)
 class Printer:
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.strict)
-        read = {"to": envelope.rcpt_tos, "subject": message["Subject"], "text": message.get_content()}
+        read = {
+            "to": envelope.rcpt_tos,
+            "subject": message["Subject"],
+            "text": message.get_content(),
+        }
         print(json.dumps(read), flush=True)
         return "250 OK"
 
@@ -42,8 +47,14 @@ async def main():
     def connect():
         if not up:
             return Dropper()
-        return SMTP(Printer(), hostname="mail", tls_context=tls, require_starttls=True,
-                    auth_required=True, authenticator=authenticate)
+        return SMTP(
+            Printer(),
+            hostname="mail",
+            tls_context=tls,
+            require_starttls=True,
+            auth_required=True,
+            authenticator=authenticate,
+        )
 
     server = await asyncio.get_running_loop().create_server(connect, "127.0.0.1", 0)
     print(server.sockets[0].getsockname()[1], flush=True)

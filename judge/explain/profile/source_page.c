@@ -60,7 +60,8 @@ static long next_line(struct reader *reader)
         const char *second = reader->cells.items[1];
         long line = strtol(first, NULL, 10);
         if (strcmp(first, "File Path") == 0) {
-            reader->own_file = strcmp(basename(second), SOLUTION_FILE_NAME) == 0;
+            reader->own_file = strcmp(basename(second), SOLUTION_FILE_NAME) == 0 ||
+                               strcmp(basename(second), TRITON_FILE_NAME) == 0;
         } else if (strcmp(first, "Function Name") == 0) {
             reader->own_kernel = strcmp(second, reader->name) == 0;
         } else if (strcmp(first, "Line No") == 0) {

@@ -41,7 +41,8 @@ static uint64_t number_after(const char *text, const char *mark)
 
 static int line_in(const char *text)
 {
-    uint64_t line = number_after(text, " " SOLUTION_FILE_NAME ":");
+    uint64_t line = number_after(text, " " SOLUTION_FILE_NAME ":")
+                        ?: number_after(text, " " TRITON_FILE_NAME ":");
     return line <= SOURCE_MAX_BYTES ? (int)line : 0;
 }
 

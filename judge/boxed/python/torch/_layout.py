@@ -111,7 +111,7 @@ class Layout(NamedTuple):
                     raise ValueError("step must be greater than zero")
                 axes.append((len(taken), stride * taken.step))
                 offset += taken.start * stride
-            elif isinstance(item, (list, tuple, bool)) or getattr(item, "ndim", 0):
+            elif isinstance(item, (list, tuple, bool)) or getattr(item, "ndim", 0) > 0:
                 raise refuse("indexing by a tensor or a list")
             else:
                 side, stride = rest.pop(0)

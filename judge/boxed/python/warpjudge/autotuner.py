@@ -28,7 +28,7 @@ class Autotuner(autotuner.Autotuner):  # type: ignore[misc]
         """What Triton tunes anew for: the kernel, the values of its `key`, and its dtypes."""
         named = {**self.nargs, **options}
         dtypes = [str(value.dtype) for value in named.values() if hasattr(value, "dtype")]
-        values = [named[key] for key in self.keys if not hasattr(named.get(key), "dtype")]
+        values = [named.get(key) for key in self.keys if not hasattr(named.get(key), "dtype")]
         text = f"{self.base_fn.__qualname__}{self.base_fn.__code__.co_firstlineno}{values}{dtypes}"
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -66,7 +66,6 @@ class Autotuner(autotuner.Autotuner):  # type: ignore[misc]
         call = host.current()
         if "warmup" not in kwargs or len(configs) == 1:
             return configs
-        self.keys = [key for key in self.keys if key in self.nargs or key in kwargs]
         key = self._key(kwargs)
         if key not in call.choices and call.tunes:
             call.choices[key] = self._tune(configs, kwargs)

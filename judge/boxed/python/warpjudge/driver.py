@@ -23,7 +23,19 @@ from warpjudge.host import Json
 WARP_THREADS = 32
 TENSOR_MEMORY_COLUMNS = 512
 # What a launch needs to know, and ptxas.
-METADATA = ("num_warps","num_ctas","num_stages","shared","tmem_size","global_scratch_size","global_scratch_align","launch_cooperative_grid","launch_pdl","tensordesc_meta","enable_fp_fusion",)
+METADATA = (
+    "num_warps",
+    "num_ctas",
+    "num_stages",
+    "shared",
+    "tmem_size",
+    "global_scratch_size",
+    "global_scratch_align",
+    "launch_cooperative_grid",
+    "launch_pdl",
+    "tensordesc_meta",
+    "enable_fp_fusion",
+)
 
 
 def _locate_in_file(ptx: str) -> str:

@@ -11,7 +11,7 @@ class Kernel(Protocol):
     """One variant of a @triton.jit function."""
 
     name: str  # in its PTX, where no other variant has it
-    types: Sequence[Any]  # of its arguments, as Triton writes them
+    types: list[Any]  # of its arguments, as Triton writes them
 
     @property
     def metadata(self) -> Any: ...
