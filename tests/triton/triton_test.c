@@ -121,6 +121,14 @@ static void torch_allocates_views_fills_and_copies(NO_STATE)
                         "tensor([4, 5], device='cuda:0', dtype=torch.int32) 011 2\n");
 }
 
+static void tour_of_the_language_gives_what_python_does(NO_STATE)
+{
+    AUTO_FREE char *source = fixture_read("test-triton/language.py");
+    AUTO_JSON cJSON *result = run(shared_judge, source);
+    assert_verdict(result, "accepted");
+    assert_string_equal(json_string_or(result, "stdout", ""), "14 kernels agree\n");
+}
+
 // The rehearsal reads 0 where the runner reads 7, so the kernel is compiled during the call.
 static void constant_from_the_device_reaches_a_kernel_that_prints(NO_STATE)
 {
@@ -304,6 +312,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(is_ranked_and_every_call_is_a_first_call),
         cmocka_unit_test(starter_runs_and_leaves_the_work),
         cmocka_unit_test(torch_allocates_views_fills_and_copies),
+        cmocka_unit_test(tour_of_the_language_gives_what_python_does),
         cmocka_unit_test(constant_from_the_device_reaches_a_kernel_that_prints),
         cmocka_unit_test(constant_by_chance_is_refused),
         cmocka_unit_test(python_has_no_file_network_or_program),
