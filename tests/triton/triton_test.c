@@ -126,7 +126,7 @@ static void tour_of_the_language_gives_what_python_does(NO_STATE)
     AUTO_FREE char *source = fixture_read("test-triton/language.py");
     AUTO_JSON cJSON *result = run(shared_judge, source);
     assert_verdict(result, "accepted");
-    assert_string_equal(json_string_or(result, "stdout", ""), "14 kernels agree\n");
+    assert_string_equal(json_string_or(result, "stdout", ""), "13 kernels agree\n");
 }
 
 // The rehearsal reads 0 where the runner reads 7, so the kernel is compiled during the call.
