@@ -1,5 +1,6 @@
 #include "judge/languages/languages.h"
 
+#include "base/log.h"
 #include "host/python.h"
 #include "judge/languages/triton/compiler.h"
 
@@ -33,7 +34,12 @@ unsigned languages_available(void)
 {
     unsigned available = 0;
     for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
-        available |= languages_check(language, &(struct error){0}) ? LANGUAGE_BIT(language) : 0;
+        struct error why;
+        if (languages_check(language, &why)) {
+            available |= LANGUAGE_BIT(language);
+        } else if (why.kind != ERROR_NOT_FOUND) {
+            log_warning("%s", why.message);
+        }
     }
     return available;
 }

@@ -10,5 +10,5 @@ MUST_USE bool languages_compile(const struct toolchain *toolchain,
                                 struct compilation *compilation, struct error *err);
 // Fails, with the remedy, where this host cannot judge the language.
 MUST_USE bool languages_check(enum language language, struct error *err);
-// The set of those that it can.
+// The set of those that it can. It logs why one that is installed cannot be used.
 unsigned languages_available(void);

@@ -149,12 +149,14 @@ bool memory_map_is_observable(const struct memory_map *map)
     return map->heaps[HEAP_HOST].pool.live_bytes > 0;
 }
 
-static struct region region_of(const struct pool_block *block)
+static struct region region_of(const struct memory_map *map, const struct pool_block *block)
 {
     struct region region = {block->address, block->bytes, POOL_MARGIN_BYTES,
                             .unset = address_is_device(block->address)};
     snprintf(region.name, sizeof region.name, "the %" PRIu64 " bytes %s", block->bytes,
-             address_is_device(block->address) ? "from cudaMalloc" : "of managed or pinned memory");
+             !address_is_device(block->address) ? "of managed or pinned memory"
+             : map->for_torch                   ? "from torch"
+                                                : "from cudaMalloc");
     return region;
 }
 
@@ -179,7 +181,7 @@ const struct region *memory_map_regions(struct memory_map *map, size_t *count)
         for (const struct heap *heap = map->heaps; heap < map->heaps + HEAP_COUNT; heap++) {
             for (size_t i = 0; i < heap->pool.count; i++) {
                 if (heap->pool.blocks[i].live) {
-                    map->regions[map->region_count++] = region_of(&heap->pool.blocks[i]);
+                    map->regions[map->region_count++] = region_of(map, &heap->pool.blocks[i]);
                 }
             }
         }
@@ -256,7 +258,7 @@ bool memory_map_find_damage(struct memory_map *map, char *message, size_t messag
     }
     for (const struct heap *heap = map->heaps; heap < map->heaps + HEAP_COUNT; heap++) {
         for (size_t i = 0; i < heap->pool.count; i++) {
-            struct region region = region_of(&heap->pool.blocks[i]);
+            struct region region = region_of(map, &heap->pool.blocks[i]);
             if (heap->pool.blocks[i].guarded &&
                 margins_damaged(map, &region, map->poison, message, message_bytes)) {
                 return true;

@@ -24,6 +24,7 @@ struct memory_map {
     char *transfer; // TRANSFER_BYTES of registered host memory, the executor's own
     struct heap heaps[HEAP_COUNT];
     uint32_t poison; // what the heaps hold where nothing has written
+    bool for_torch;  // messages then say that it made the allocations
     struct separate separate;
     struct region arguments[ROUND_MAX_REGIONS];
     size_t argument_count;

@@ -99,6 +99,7 @@ cudaError_t call_question(struct session *session, const struct relay_request *r
     if (session->loaded_ahead) {
         return session_lacks(session, "questions from a CUDA submission");
     }
+    session->memory.for_torch = true;
     struct error err;
     if (!pass_question(session, &err)) {
         session_send_event(CONTROL_FAILED, "%s", err.message);

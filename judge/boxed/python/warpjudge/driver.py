@@ -1,6 +1,7 @@
 """Stands where Triton's CUDA driver and its cache of compiled kernels would."""
 
 import hashlib
+import importlib
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -22,6 +23,12 @@ from warpjudge.host import Json
 
 WARP_THREADS = 32
 TENSOR_MEMORY_COLUMNS = 512
+LATE_IMPORTS = (
+    "compiler.code_generator",
+    "experimental.gluon.nvidia.hopper",
+    "language.extra.cuda",
+    "tools.tensor_descriptor",
+)
 # What a launch needs to know, and ptxas.
 METADATA = (
     "num_warps",
@@ -173,3 +180,6 @@ def install() -> None:
     triton.runtime.driver.set_active(Driver())
     triton.compile = triton.compiler.compile = Kernel
     autotuner.Autotuner = triton.runtime.Autotuner = Autotuner
+    # Triton imports these when it first needs them, which would be once in each forked process.
+    for name in LATE_IMPORTS:
+        importlib.import_module(f"triton.{name}")

@@ -88,6 +88,8 @@ def describe_compile_error(error: BaseException, kernel_line: int) -> Json:
             skippable = True
             message = f"static_assert failed. {cause.error_message or ''}"
         cause = cause.__cause__
+    if message.startswith("'int' object has no attribute"):
+        message += ". Triton makes an argument of 1 a constant; tl.cast(n, dtype) takes either"
     return error_at(*place, message, skippable=skippable)
 
 

@@ -13,6 +13,7 @@ import resource
 import selectors
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn
 
@@ -22,8 +23,10 @@ from warpjudge.host import Json, Kernel
 
 RECORDS_FD = 3
 EXIT_REJECTED = 1
-# For the host code of all the calls. One that needs more may never end, which the runner finds out.
-HOST_LIMIT_S = 2
+# Of processor time, so that a busy host changes nothing. Host code that needs more may never end,
+# which the runner finds out.
+CALL_LIMIT_S = 1
+ALL_CALLS_LIMIT_S = 10
 # A loop may wait for ever for a value that only a kernel would write.
 MOST_GUESSES = 16
 ALIGNMENT = 512
@@ -46,11 +49,11 @@ def write_record(record: Json) -> None:
 
 @contextlib.contextmanager
 def clock_stopped() -> Iterator[None]:
-    left_s, _ = signal.setitimer(signal.ITIMER_REAL, 0)
+    left_s, _ = signal.setitimer(signal.ITIMER_PROF, 0)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, left_s)
+        signal.setitimer(signal.ITIMER_PROF, left_s)
 
 
 class Compiler:
@@ -76,7 +79,7 @@ class Compiler:
             self.workers.register(reader, selectors.EVENT_READ, (kernel.name, process))
             self.started.add(kernel.name)
         if kernel.name == self.job.get("wanted"):
-            signal.setitimer(signal.ITIMER_REAL, HOST_LIMIT_S)
+            signal.setitimer(signal.ITIMER_PROF, CALL_LIMIT_S)
 
     @staticmethod
     def _work(kernel: Kernel, writer: int) -> NoReturn:
@@ -118,7 +121,7 @@ class Compiler:
             print(f"{place}error: {error['message']}{case}", file=sys.__stdout__)
 
     def finish(self) -> NoReturn:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         while self.workers.get_map():
             self._collect()
         for name, label in self.needed.items():
@@ -174,6 +177,7 @@ class Rehearsal(host.Host):
         return self.compiler.wait_for(kernel)
 
     def resources(self, kernel: Kernel) -> tuple[int, int]:
+        self.guesses = max(self.guesses, 1)
         return ASSUMED_REGISTERS, 0
 
     def launch(self, kernel: Kernel, grid: Sequence[int], arguments: Sequence[Any]) -> None:
@@ -207,9 +211,10 @@ def main(job: Json) -> None:
     sys.stdout = sys.stderr = Discarded()
     _, most = resource.getrlimit(resource.RLIMIT_DATA)
     resource.setrlimit(resource.RLIMIT_DATA, (min(job["host_bytes"], most), most))
-    signal.signal(signal.SIGALRM, lambda *_: compiler.finish())
-    signal.setitimer(signal.ITIMER_REAL, 0 if "wanted" in job else HOST_LIMIT_S)
+    signal.signal(signal.SIGPROF, lambda *_: compiler.finish())
+    vars(time)["sleep"] = lambda _: None
     for call in job["calls"]:
-        if not compiler.errors:
+        if not compiler.errors and time.process_time() < ALL_CALLS_LIMIT_S:
+            signal.setitimer(signal.ITIMER_PROF, 0 if "wanted" in job else CALL_LIMIT_S)
             rehearse(compiler, call)
     compiler.finish()
