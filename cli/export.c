@@ -53,6 +53,9 @@ static bool export_file(const struct invocation *invocation, struct buffer *prog
     AUTO_BUFFER struct buffer source = {0};
     struct problem_case chosen;
     struct standalone standalone = {.chosen = &chosen};
+    if (language_of_path(invocation->operands[1]) != LANGUAGE_CUDA) {
+        return error_set(err, ERROR_INVALID, "only CUDA can be made into a program for nvcc");
+    }
     if (!local_read_problem(invocation, &problem, &sizes, err) ||
         !choose_case(invocation, problem, sizes, &chosen, err) ||
         !read_seed(invocation, &standalone.seed, err) ||

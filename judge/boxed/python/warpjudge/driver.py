@@ -29,7 +29,7 @@ LATE_IMPORTS = (
     "language.extra.cuda",
     "tools.tensor_descriptor",
 )
-# What a launch needs to know, and ptxas.
+# What a launch, ptxas and the judge need to know.
 METADATA = (
     "num_warps",
     "num_ctas",
@@ -42,6 +42,7 @@ METADATA = (
     "launch_pdl",
     "tensordesc_meta",
     "enable_fp_fusion",
+    "rounds_to_tf32",
 )
 
 
@@ -91,6 +92,8 @@ class Kernel:
         metadata = {"target": target, **vars(options)}
         for stage in stages.values():
             code = stage(code, metadata)
+        # tf32x3 converts its inputs, to multiply what that leaves over too.
+        metadata["rounds_to_tf32"] = ".tf32.tf32" in code and "cvt.rna.tf32" not in code
         return {
             "ptx": _locate_in_file(code),
             "metadata": {name: metadata.get(name) for name in METADATA},
