@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "catalogue/cases.h"
 
 // How much the counted case may cost: in all, and apart from the problem's operations.
@@ -54,8 +55,26 @@ double cost_cases_effort(const struct problem *problem, const struct problem_cas
                : INFINITY;
 }
 
+bool cost_cases_read(struct problem *problem, const cJSON *sizes, struct error *err)
+{
+    if (!sizes) {
+        return true;
+    }
+    struct problem_case *counted = problem_own(problem, memory_new(1, sizeof *counted));
+    problem->details->counted = counted;
+    return (problem_case_from_json(problem, sizes, counted, err) &&
+            (counted->cost <= COUNTED_BUDGET ||
+             error_set(err, ERROR_INVALID,
+                       "%s is %.2g times as much work as the emulator counts: lower a size",
+                       counted->label, counted->cost / COUNTED_BUDGET))) ||
+           error_prefix(err, "counted");
+}
+
 static struct problem_case choose_counted(const struct problem *problem)
 {
+    if (problem->details->counted) {
+        return *problem->details->counted;
+    }
     struct problem_case chosen = problem_case_within(problem, COUNTED_BUDGET);
     if (chosen.kind != CASE_EXAMPLE) {
         while (chosen.cost - measures_of(problem, chosen).instance.operations >

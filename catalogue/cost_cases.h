@@ -13,6 +13,8 @@ struct cost_cases {
     struct problem_case large[LARGE_CASES];
 };
 
+// Reads problem.json's `counted`, which may be NULL, once the problem has its cases.
+MUST_USE bool cost_cases_read(struct problem *problem, const cJSON *sizes, struct error *err);
 // False where the emulator can afford none but an example, whose answer everybody knows.
 MUST_USE bool cost_cases_choose(const struct problem *problem, struct cost_cases *cases);
 // What it takes the emulator to run and check a case, as a share of what a large case may take.

@@ -9,6 +9,7 @@
 #include "catalogue/arguments.h"
 #include "catalogue/cases.h"
 #include "catalogue/catalogue.h"
+#include "catalogue/cost_cases.h"
 #include "catalogue/describe.h"
 #include "catalogue/fields.h"
 #include "catalogue/files.h"
@@ -116,11 +117,12 @@ static bool read_definition(struct problem *problem, const cJSON *json, struct e
     const cJSON *hooks = fields_member(&fields, "reference", OPTIONAL);
     struct case_sources cases;
     cases.ranked = fields_list(&fields, "ranked", REQUIRED, CASES_MAX_LISTED);
+    const cJSON *counted = fields_member(&fields, "counted", OPTIONAL);
     cases.cases = fields_list(&fields, "cases", OPTIONAL, CASES_MAX_LISTED);
     cases.patterns = fields_list(&fields, "patterns", OPTIONAL, CASES_MAX_LISTED);
     cases.examples = fields_list(&fields, "examples", REQUIRED, CASES_MAX_LISTED);
     return fields_finish(&fields) && read_hooks(problem, hooks, err) &&
-           cases_read(problem, &cases, err);
+           cases_read(problem, &cases, err) && cost_cases_read(problem, counted, err);
 }
 
 // Cuts the text at its last dot, and returns what followed: "" where there is none.

@@ -40,6 +40,7 @@ struct problem_details {
     struct string_list hints;
     const struct formula *bytes;
     const struct formula *operations;
+    const struct problem_case *counted; // for the modelled cost; NULL where it is left to us
     size_t scalar_order[PROBLEM_MAX_ARGUMENTS]; // each after those that it needs
     size_t scalar_count;
     void **owned; // every allocation of the problem

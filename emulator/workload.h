@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-// A kernel's first few launches are a step each, and its later ones join the last of those.
+// A kernel's first few launches are a step each, and a later one joins the last of those if
+// its blocks are of the same size.
 #define WORKLOAD_STEPS_OF_A_KERNEL 4
 // Further launches join the last step.
 #define WORKLOAD_MAX_STEPS 256

@@ -60,12 +60,14 @@ void meter_count_copy(struct meter *meter, uint64_t to, uint64_t from, uint64_t 
     meter->workload->from_host_bytes += from_device ? 0 : bytes;
 }
 
-static struct workload_step *next_step(struct workload *workload, uint32_t kernel)
+static struct workload_step *next_step(struct workload *workload, uint32_t kernel, uint32_t warps)
 {
     int earlier = 0;
     for (uint32_t i = 0; i < workload->step_count; i++) {
-        if (workload->steps[i].kernel == kernel && ++earlier == WORKLOAD_STEPS_OF_A_KERNEL) {
-            return &workload->steps[i];
+        struct workload_step *step = &workload->steps[i];
+        if (step->kernel == kernel && ++earlier >= WORKLOAD_STEPS_OF_A_KERNEL &&
+            step->warps == warps) {
+            return step;
         }
     }
     if (workload->step_count < WORKLOAD_MAX_STEPS) {
@@ -90,8 +92,8 @@ static uint32_t resident_blocks(const struct grid *grid)
 void meter_begin_launch(struct meter *meter, const struct grid *grid)
 {
     const struct program *program = grid->program;
-    struct workload_step *step = meter->step =
-        next_step(meter->workload, grid->launch->kernel - grid->module->functions.items);
+    struct workload_step *step = meter->step = next_step(
+        meter->workload, grid->launch->kernel - grid->module->functions.items, grid->warp_count);
     meter->operations++;
     step->launches++;
     step->blocks += grid->block_count;

@@ -90,6 +90,29 @@ static void a_ladder_gets_cheaper_for_the_reasons_that_it_teaches(void **state)
     }
 }
 
+// The tuned block ends in a reduction and an atomic, which short rows would charge too often.
+static void a_block_for_each_row_is_counted_with_whole_rows(void **state)
+{
+    AUTO_FREE char *source = fixture_read("problems/range-sum-2d/solutions/tuned.accepted.cu");
+    struct judge *judge = *state;
+    bool hurried = judge->hurried;
+    judge->hurried = false;
+    AUTO_JSON cJSON *result = submit(state, "range-sum-2d", source);
+    judge->hurried = hurried;
+    assert_string_equal(json_string_or(json_member(result, "cost"), "case", ""), "N=40, M=6144");
+    assert_string_equal(largest_part(result), "dram");
+}
+
+static void a_last_small_launch_does_not_reshape_those_before_it(void **state)
+{
+    static const char *const loop =
+        "for (int i = 0; i < 8; i++) add<<<(N + 255) / 256, 256>>>(A, B, C, N);";
+    AUTO_FREE char *longer = string_format("%s add<<<1, 32>>>(A, B, C, 0);", loop);
+    AUTO_JSON cJSON *without = add_vectors(state, loop);
+    AUTO_JSON cJSON *with = add_vectors(state, longer);
+    assert_true(units_of(with) > units_of(without) && units_of(with) < 1.02 * units_of(without));
+}
+
 // Its blocks spin in grid.sync(), and each job has new processes at new addresses.
 static void a_source_gets_the_same_cost_each_time_and_from_an_analysis(void **state)
 {
@@ -343,6 +366,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ladder_gets_cheaper_for_the_reasons_that_it_teaches),
+        cmocka_unit_test(a_block_for_each_row_is_counted_with_whole_rows),
+        cmocka_unit_test(a_last_small_launch_does_not_reshape_those_before_it),
         cmocka_unit_test(a_source_gets_the_same_cost_each_time_and_from_an_analysis),
         cmocka_unit_test(the_grid_of_the_ranked_size_decides_how_full_the_gpu_is),
         cmocka_unit_test(work_on_the_host_is_charged_by_what_it_sees),

@@ -41,6 +41,9 @@ static const struct {
     {"[1, -2, 4]", "[1, -2]", "inputs: \"input\" must be a list of 3 values, but has 2"},
     {"[1, -2, 4]", "[1, -2, 400]", "\"input\" has 400, outside its range of -100 to 100"},
     {"[2.5, -5, 10]", "[2.5, null, 10]", "outputs: \"output\" has something at index 1"},
+    {"'bytes'", "'counted': {'N': 1e7}, 'bytes'", "counted: N=10000000 is 24 times as much work"},
+    {"'bytes'", "'counted': {'M': 5}, 'bytes'", "counted: \"M\" is not a size"},
+    {"'bytes'", "'counted': [5], 'bytes'", "counted: "},
     {"'bytes'", "'reference': {'prepare': 1}, 'bytes'", "\"prepare\" must be true or false"},
 };
 

@@ -1,6 +1,8 @@
 // What scripts rely on in the commands that need no site.
 #include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/paths.h"
 #include "tests/cli/shell.h"
 
 static void copy_case(const char *name, const char *to)
@@ -56,6 +58,22 @@ static void a_manifest_is_judged_in_parallel_and_printed_in_order(NO_STATE)
     assert_string_equal(shell(0, "cat out" LINES_AND_VERDICTS).out,
                         "1 accepted\n3 wrong_answer\n4 compile_error\n");
     assert_at(shell(0, "sed -n 2p out").json, "id.try", "2");
+}
+
+// The problem's only solution is the plain one, under the tuned one's name.
+static void a_batch_gives_the_share_that_beats_par(NO_STATE)
+{
+    AUTO_FREE char *bundled = path_of_shared("problems/vector-add");
+    shell(0, text("mkdir own && cp -rL '%s' own/add && cd own/add/solutions &&"
+                  " mv tuned.accepted.cu ../../../a.cu && mv plain.accepted.cu tuned.accepted.cu",
+                  bundled));
+    site_write("m", "{\"problem\": \"add\", \"file\": \"a.cu\"}\n"
+                    "{\"problem\": \"add\", \"source\": \"no code\"}\n");
+    const char *batch =
+        "warpjudge judge --manifest m --problems own --device emulator --results out";
+    assert_null(strstr(shell(1, text("%s --no-par", batch)).err, "than par"));
+    assert_contains(shell(1, batch).err, "1  50.0%  cheaper than par (1 compared)");
+    assert_string_equal(shell(0, "wc -l <out").out, "2\n");
 }
 
 static void a_batch_goes_on_from_its_results_file(NO_STATE)
@@ -151,6 +169,7 @@ int main(void)
         FOLDER_TEST(judge_exits_0_for_an_accepted_file),
         FOLDER_TEST(judge_prints_a_line_for_each_file_and_exits_1_if_any_fails),
         FOLDER_TEST(a_manifest_is_judged_in_parallel_and_printed_in_order),
+        FOLDER_TEST(a_batch_gives_the_share_that_beats_par),
         FOLDER_TEST(a_batch_goes_on_from_its_results_file),
         FOLDER_TEST(a_bad_manifest_is_refused_before_anything_is_judged),
         FOLDER_TEST(problem_show_gives_a_line_for_every_problem),
