@@ -97,7 +97,7 @@ static void search(void)
 {
     const char *chosen = getenv(SETTING);
     bool is_chosen = chosen && *chosen;
-    AUTO_FREE char *here = getcwd(NULL, 0);
+    AUTO_FREE char *here = get_current_dir_name();
     // A virtual environment is known by the path of its link, so that is not resolved.
     AUTO_FREE char *program = !is_chosen ? path_in_root("triton/bin/python")
                               : *chosen != '/' && strchr(chosen, '/')

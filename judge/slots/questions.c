@@ -111,6 +111,12 @@ static bool compile_wanted(const struct asking *asking, const char *name, struct
     return true;
 }
 
+static void refuse_nonsense(struct call_outcome *outcome)
+{
+    call_decide(outcome, VERDICT_RUNTIME_ERROR,
+                "Your host code sent the judge a message that makes no sense.");
+}
+
 static bool consider(const struct asking *asking, struct error *err)
 {
     struct triton_program *program = asking->program;
@@ -138,8 +144,7 @@ static bool consider(const struct asking *asking, struct error *err)
     } else if (json_member(question, "failure")) {
         hear_failure(json_member(question, "failure"), asking->outcome);
     } else {
-        call_decide(asking->outcome, VERDICT_RUNTIME_ERROR,
-                    "Your host code sent the judge a message that makes no sense.");
+        refuse_nonsense(asking->outcome);
     }
     return true;
 }
@@ -168,7 +173,8 @@ bool questions_answer(struct service *service, const struct call *call, int fd,
     ssize_t bytes = pread(fd, text, RELAY_PAYLOAD_BYTES, 0);
     AUTO_JSON cJSON *question = NULL;
     if (!service->program || bytes <= 0 || !json_parse(text, bytes, &question, err)) {
-        json_free_at(&question);
+        refuse_nonsense(outcome);
+        return true;
     }
     AUTO_JSON cJSON *answer = cJSON_CreateObject();
     return consider(&(struct asking){service->program, call, question, answer, outcome}, err) &&

@@ -37,7 +37,9 @@ static bool start(struct judging *judging, const struct watching *watching, cons
     words_add_list(&command, watching->options);
     words_add(&command, executor);
     const char *visible[] = {watching->tool->folder, NULL};
-    struct sandbox_file file = {SOLUTION_FILE_NAME, source_fd};
+    struct sandbox_file file = {judging->job->language == LANGUAGE_TRITON ? TRITON_FILE_NAME
+                                                                          : SOLUTION_FILE_NAME,
+                                source_fd};
     struct sandbox_spec spec = tool_box_spec(&command, visible, &file);
     spec.fds = outputs;
     spec.fd_count = 2;

@@ -64,7 +64,7 @@ static const struct failure {
     {"exception", IN_SOLVE("A.view(5, -1)"), "runtime_error", 10, "invalid for input of size 12"},
     {"tensor_arithmetic", IN_SOLVE("C.copy_(A + B)"), "unsupported", 10, "the operator +"},
     {"library_call", IN_SOLVE("torch.add(A, B, out=C)"), "unsupported", 10, "uses torch.add,"},
-    {"other_package", "import numpy\n", "unsupported", 1, "imports numpy"},
+    {"other_package", "import numpy\nimport scipy", "unsupported", 2, "imports scipy"},
     {"host_hogs_memory", IN_SOLVE("x = bytearray(2 << 30)"), "memory_limit", 10, "1024 MiB"},
     {"device_hogs_memory", IN_SOLVE("A.new_empty(1 << 40)"), "memory_limit", 10, "An allocation"},
     {"prints_without_end", IN_SOLVE("while N: print('x' * 999); N += 1" THEN LAUNCH),

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -73,6 +74,12 @@ static bool run_box(const struct run *run, struct sandbox_spec spec, struct box_
     result->state = sandbox_wait(box, run->cancel_fd);
     run->compilation->used_ms += sandbox_used_ms(box);
     sandbox_take_output(box, &result->output);
+    // Each program dies as a worker of its own did, if that was killed.
+    bool killed = result->state.ending == SANDBOX_SIGNALLED &&
+                  (result->state.code == SIGKILL || result->state.code == SIGTERM);
+    if (killed && !sandbox_killed_for_memory(box)) {
+        return error_set(err, ERROR_SYSTEM, "the compiler was killed from outside");
+    }
     sandbox_free(&box);
     if (result->state.ending == SANDBOX_STARVED || result->state.ending == SANDBOX_BROKEN) {
         return error_set(err, result->state.ending == SANDBOX_STARVED ? ERROR_BUSY : ERROR_SYSTEM,
@@ -80,6 +87,7 @@ static bool run_box(const struct run *run, struct sandbox_spec spec, struct box_
     }
     run->compilation->outcome = result->state.ending == SANDBOX_RUNNING      ? COMPILE_CANCELLED
                                 : result->state.ending == SANDBOX_WALL_LIMIT ? COMPILE_TIME_LIMIT
+                                : killed                                     ? COMPILE_MEMORY_LIMIT
                                                                              : COMPILE_DONE;
     return lseek(records, 0, SEEK_SET) == 0
                ? fd_read_all(records, &result->records, err)

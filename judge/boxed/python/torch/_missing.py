@@ -1,4 +1,4 @@
-"""Stands for the rest of PyTorch, which a file may import and name, but not use."""
+"""Stands for the rest of PyTorch, and for NumPy, which a file may import and name, but not use."""
 
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -26,7 +26,7 @@ def missing(parent: str, name: str) -> Missing:
 
 class MissingFinder(MetaPathFinder, Loader):
     def find_spec(self, fullname: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        ours = fullname.startswith("torch.")
+        ours = fullname.partition(".")[0] in ("torch", "numpy")
         return ModuleSpec(fullname, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> Missing:

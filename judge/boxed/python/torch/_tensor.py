@@ -119,6 +119,13 @@ class Tensor:
     def element_size(self) -> int:
         return self.dtype.itemsize
 
+    nelement, ndimension = numel, dim
+    itemsize = property(element_size)
+
+    @property
+    def nbytes(self) -> int:
+        return self.numel() * self.dtype.itemsize
+
     def is_contiguous(self) -> bool:
         return self._layout.is_dense
 
@@ -245,6 +252,9 @@ class Tensor:
     def detach(self) -> Tensor:
         return self
 
+    data = property(detach)
+    broadcast_to = expand
+
     def __getitem__(self, items: Any) -> Tensor:
         return self._with(self._layout.select(items if isinstance(items, tuple) else (items,)))
 
@@ -258,7 +268,7 @@ class Tensor:
             return self.copy_(value)
         pattern = self.dtype.pack(value)
         if self.numel() and self.is_contiguous() and len(set(pattern)) == 1:
-            host.current().fill(self.data_ptr(), pattern[0], self.numel() * len(pattern))
+            host.current().fill(self.data_ptr(), pattern[0], self.nbytes)
         elif self.numel():
             _store(self._as_bits(), None, int.from_bytes(pattern, "little", signed=True))
         return self
@@ -277,7 +287,7 @@ class Tensor:
         if src.dtype is not self.dtype:
             _store(self, src)
         elif self.is_contiguous() and src.is_contiguous():
-            host.current().copy(self.data_ptr(), src.data_ptr(), self.numel() * self.dtype.itemsize)
+            host.current().copy(self.data_ptr(), src.data_ptr(), self.nbytes)
         else:
             _store(self._as_bits(), src._as_bits())
         return self
@@ -331,8 +341,7 @@ class Tensor:
             return self
         return self._new_alike(dtype, place).copy_(self)
 
-    def type_as(self, other: Tensor) -> Tensor:
-        return self.to(other)
+    type = type_as = to
 
     def cuda(self, *_: Any, **__: Any) -> Tensor:
         return self.to(CUDA)
@@ -344,7 +353,7 @@ class Tensor:
 
     def _values(self) -> list[Any]:
         dense = self.contiguous()
-        size = self.numel() * self.dtype.itemsize
+        size = self.nbytes
         return self.dtype.unpack(host.current().download(dense.data_ptr(), size)) if size else []
 
     def item(self) -> Any:

@@ -7,10 +7,12 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from warpjudge.host import Json
+from warpjudge.host import Json, die_if_killed
 
 RECORDS_FD = 3
 MESSAGE_LETTERS = 400
+# Triton has variables only for what it prints and for libdevice's tables.
+MOST_VARIABLE_BYTES = 256 << 10
 
 
 def run(*command: str) -> subprocess.CompletedProcess[str]:
@@ -39,8 +41,13 @@ def assemble(job: Json, number: int) -> Json:
         *(str(tools / "ptxas"), "-v", "-lineinfo", f"--gpu-name={job['architecture']}"),
         *(f"--fmad={'true' if kernel['fuses'] else 'false'}", str(ptx), "-o", str(cubin)),
     )
+    die_if_killed(done.returncode)
     if done.returncode:
         return {"error": describe_error(done.stderr, kernel["ptx"])}
+    if any(
+        int(size) > MOST_VARIABLE_BYTES for size in re.findall(r"(\d+) bytes gmem", done.stderr)
+    ):
+        return {"error": describe_error("error: its global variables are too large", "")}
     record = {"resources": done.stderr, "cubin": base64.b64encode(cubin.read_bytes()).decode()}
     if job["lists"] and (tools / "nvdisasm").exists():
         listed = run(str(tools / "nvdisasm"), "--print-code", "--print-line-info", str(cubin))

@@ -1,5 +1,7 @@
 """What torch and Triton need of a device. The runner has a real one, and a rehearsal pretends."""
 
+import os
+import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -69,6 +71,12 @@ class Host(ABC):
     @abstractmethod
     def report_choice(self, key: str, choice: int | None) -> None:
         """Hears which config an autotuner chose, or with None that it was not let tune."""
+
+
+def die_if_killed(exit_code: int) -> None:
+    """Only the judge can tell whether a child was killed for its memory or from outside."""
+    if -exit_code in (signal.SIGKILL, signal.SIGTERM):
+        os.kill(os.getpid(), -exit_code)
 
 
 _current: list[Host] = []

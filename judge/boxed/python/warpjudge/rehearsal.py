@@ -99,7 +99,7 @@ class Compiler:
             self.workers.unregister(ready.fd)
             with open(ready.fd, "rb") as pipe:
                 text = pipe.read()
-            os.waitpid(process, 0)
+            host.die_if_killed(os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]))
             crash = error_at(0, 0, "Triton's compiler crashed, perhaps for lack of memory")
             self.metadata[name] = json.loads(text) if text else {"error": crash}
             if not text:

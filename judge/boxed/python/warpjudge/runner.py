@@ -1,6 +1,7 @@
 """Calls solve for each round, in a new process that has not yet seen the file."""
 
 import ctypes
+import functools
 import gc
 import statistics
 import sys
@@ -30,9 +31,10 @@ def check(status: int) -> None:
         raise RuntimeError(f"CUDA error {status}")
 
 
-def record_event() -> int:
+@functools.cache
+def event_named(_name: str) -> int:
     event = ctypes.c_uint64()
-    check(relay.create_event(event) or relay.record_event(event, 0))
+    check(relay.create_event(event))
     return event.value
 
 
@@ -95,13 +97,14 @@ class Round(host.Host):
     def measure_ms(self, work: Callable[[], None]) -> float:
         size = FLUSH_L2_MULTIPLE * torch.cuda.get_device_properties().L2_cache_size
         flush = torch.empty(size, dtype=torch.uint8, device="cuda")
+        start, end = event_named("start"), event_named("end")
         times_ms: list[float] = []
         while len(times_ms) < TUNING_RUNS and sum(times_ms) < TUNING_LIMIT_MS:
             # A timed round starts with a cold cache too. Meanwhile Python gets ahead of the device.
             flush.zero_()
-            start = record_event()
+            check(relay.record_event(start, 0))
             work()
-            end = record_event()
+            check(relay.record_event(end, 0))
             elapsed_ms = ctypes.c_float()
             check(relay.await_event(end) or relay.time_events(elapsed_ms, start, end))
             times_ms.append(elapsed_ms.value)
