@@ -150,6 +150,20 @@ static void saved_case_shows_a_reference_that_forgot_epsilon(void **state)
                     LIST("saved/numpy", "examples[1]"));
 }
 
+// One of conv1d's arguments is named `kernel`.
+static void generated_starter_compiles_cleanly_and_is_wrong(void **state)
+{
+    AUTO_FREE char *folder = path_of_shared("problems/conv1d");
+    AUTO_PROBLEM struct problem *problem = NULL;
+    struct error err;
+    assert_ok(problem_load(folder, &problem, &err), err);
+    assert_contains(problem->starter, "<<<");
+    AUTO_JSON cJSON *result =
+        fixture_judge(*state, "conv1d", problem->starter, (struct job){0}, NULL);
+    assert_verdict(result, "wrong_answer");
+    assert_null(json_member(result, "compiler_output"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +172,7 @@ int main(void)
         cmocka_unit_test(reference_must_give_the_written_answer),
         cmocka_unit_test(ported_operator_agrees_with_numpy_and_pytorch),
         cmocka_unit_test(saved_case_shows_a_reference_that_forgot_epsilon),
+        cmocka_unit_test(generated_starter_compiles_cleanly_and_is_wrong),
     };
     return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
 }
