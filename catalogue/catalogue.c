@@ -95,14 +95,64 @@ void catalogue_free(struct catalogue *catalogue)
     *catalogue = (struct catalogue){0};
 }
 
-const struct problem *catalogue_find(const struct catalogue *catalogue, const char *slug)
+static pthread_mutex_t *lock(const struct catalogue *catalogue)
 {
-    for (size_t i = 0; i < catalogue->count; i++) {
-        if (strcmp(catalogue->problems[i]->slug, slug) == 0) {
-            return catalogue->problems[i];
+    if (catalogue->lock) {
+        pthread_mutex_lock(catalogue->lock);
+    }
+    return catalogue->lock;
+}
+
+static void unlock(pthread_mutex_t **held)
+{
+    if (*held) {
+        pthread_mutex_unlock(*held);
+    }
+}
+
+// Yields the problem of that slug, or NULL, and its place or the one that it would have.
+static struct problem *locate(const struct catalogue *catalogue, const char *slug, size_t *at)
+{
+    int order = -1;
+    for (*at = 0; *at < catalogue->count; ++*at) {
+        if ((order = strcmp(catalogue->problems[*at]->slug, slug)) >= 0) {
+            break;
         }
     }
-    return NULL;
+    return order == 0 ? catalogue->problems[*at] : NULL;
+}
+
+const struct problem *catalogue_find(const struct catalogue *catalogue, const char *slug)
+{
+    CLEANUP(unlock) __attribute__((unused)) pthread_mutex_t *held = lock(catalogue);
+    return locate(catalogue, slug, &(size_t){0});
+}
+
+struct problem *catalogue_put(struct catalogue *catalogue, struct problem *problem)
+{
+    CLEANUP(unlock) __attribute__((unused)) pthread_mutex_t *held = lock(catalogue);
+    size_t at = 0;
+    struct problem *replaced = locate(catalogue, problem->slug, &at);
+    if (!replaced) {
+        catalogue->problems =
+            memory_resize(catalogue->problems, catalogue->count + 1, sizeof(struct problem *));
+        memmove(&catalogue->problems[at + 1], &catalogue->problems[at],
+                (catalogue->count++ - at) * sizeof(struct problem *));
+    }
+    catalogue->problems[at] = problem;
+    return replaced;
+}
+
+struct problem *catalogue_remove(struct catalogue *catalogue, const char *slug)
+{
+    CLEANUP(unlock) __attribute__((unused)) pthread_mutex_t *held = lock(catalogue);
+    size_t at = 0;
+    struct problem *removed = locate(catalogue, slug, &at);
+    if (removed) {
+        memmove(&catalogue->problems[at], &catalogue->problems[at + 1],
+                (--catalogue->count - at) * sizeof(struct problem *));
+    }
+    return removed;
 }
 
 // Levenshtein's distance, ignoring the case of what was typed.

@@ -323,12 +323,17 @@ static bool holds(const char *folder, const struct digest *digest)
            strcmp(package_digest(&found).text, digest->text) == 0;
 }
 
+char *package_path(const char *parent, const char *digest, const char *slug)
+{
+    return string_format("%s/%s/%s", parent, digest, slug);
+}
+
 bool package_install(const struct package *package, const char *parent, const char *slug,
                      char **folder, struct error *err)
 {
     struct digest digest = package_digest(package);
     AUTO_FREE char *above = string_format("%s/%s", parent, digest.text);
-    AUTO_FREE char *path = string_format("%s/%s", above, slug);
+    AUTO_FREE char *path = package_path(parent, digest.text, slug);
     AUTO_FREE char *temporary = string_format("%s/.XXXXXX", above);
     bool was_there = access(path, F_OK) == 0;
     if (!was_there || !holds(path, &digest)) {

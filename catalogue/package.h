@@ -51,7 +51,9 @@ MUST_USE bool package_from_json(const cJSON *files, struct package *package, str
 // that it cannot take instead of failing, and takes a judge's files first.
 MUST_USE bool package_read_folder(const char *folder, struct package *package,
                                   struct buffer *skipped, struct error *err);
-// Makes PARENT/DIGEST/SLUG hold just these files, for this user only, and yields that path for the
+// PARENT/DIGEST/SLUG, which the caller frees.
+MUST_USE char *package_path(const char *parent, const char *digest, const char *slug);
+// Makes that folder hold just these files, for this user only, and yields that path for the
 // caller to free. Writes nothing if it does already. Any number of threads may do this at once.
 MUST_USE bool package_install(const struct package *package, const char *parent, const char *slug,
                               char **folder, struct error *err);

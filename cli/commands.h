@@ -30,6 +30,7 @@
     X(command_problem_mutate) \
     X(command_problem_show) \
     X(command_problem_new) \
+    X(command_problem_push) \
     \
     /* a site elsewhere */ \
     X(command_login) \

@@ -155,7 +155,11 @@ static curl_mimepart *add_field(curl_mime *form, const char *name, const char *d
 static void set_body(struct transfer *transfer)
 {
     const struct remote_request *request = transfer->request;
-    if (request->source) {
+    if (request->file) {
+        add_header(transfer, "Content-Type: ", "application/octet-stream");
+        curl_easy_setopt(transfer->curl, CURLOPT_POSTFIELDSIZE, (long)request->file->bytes);
+        curl_easy_setopt(transfer->curl, CURLOPT_POSTFIELDS, buffer_text(request->file));
+    } else if (request->source) {
         transfer->form = curl_mime_init(transfer->curl);
         const cJSON *field = NULL;
         cJSON_ArrayForEach (field, request->body) {

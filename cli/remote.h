@@ -21,6 +21,7 @@ struct remote_request {
     const cJSON *query;          // strings, by name
     const cJSON *body;           // sent as JSON, unless there is a `source`
     const struct buffer *source; // sent as the file of a form, whose fields are `body`'s strings
+    const struct buffer *file;   // sent as it is, in place of both
     const char *idempotency_key;
     struct buffer *download; // gains an answer that is a file
     bool (*give_up)(void);   // asked on every signal, and once a second

@@ -76,8 +76,7 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     AUTO_FREE char *tracks = path_of_shared("problems/tracks.json");
     AUTO_WORDS struct words worker = {0};
     if (!broker.url || invocation_has(invocation, "device")) {
-        fleet_judge_command(invocation, (const char *const[]){"device", "problems", "slots", NULL},
-                            &worker);
+        fleet_judge_command(invocation, (const char *const[]){"device", "slots", NULL}, &worker);
     }
     struct server_settings settings = {
         .data_folder = invocation_value(invocation, "data", SERVER_DATA_FOLDER),

@@ -20,14 +20,13 @@ static bool serve_broker(const struct invocation *invocation, const struct broke
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
     AUTO_WORDS struct words command = {0};
-    fleet_judge_command(
-        invocation, (const char *const[]){"device", "problems", "gpu", "slots", NULL}, &command);
+    fleet_judge_command(invocation, (const char *const[]){"device", "gpu", "slots", NULL},
+                        &command);
     struct worker_settings settings = {
         .name = invocation_value(invocation, "name", host),
         .broker = *broker,
         .judge_command = (const char *const *)command.items,
         .one_judge = invocation_has(invocation, "gpu"),
-        .problems_folder = invocation_value(invocation, "problems", NULL),
     };
     AUTO_CLOSE int stop_fd = -1;
     bool watching = fleet_watch_stop(invocation, &stop_fd, &settings.drain_limit_ms, err);

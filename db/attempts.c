@@ -211,7 +211,9 @@ bool rejudge_is_outdated(struct db *db, int64_t event_id, bool *outdated, struct
 {
     return query_exists(db,
                         SQL("SELECT 1 FROM " REJUDGED " JOIN problems ON slug = problem"
-                            " WHERE entry_version <> version LIMIT 1",
+                            " JOIN event_versions AS own USING (event_id, problem)"
+                            " JOIN events ON events.id = event_id WHERE entry_version <>"
+                            " iif(rejudge_problem IS NULL, own.version, problems.version) LIMIT 1",
                             INTEGER(event_id)),
                         outdated, err);
 }

@@ -63,7 +63,9 @@ static bool read_settings(struct db *db, int64_t id, cJSON *into, struct error *
     const struct query *problems =
         SQL("SELECT problem AS slug, coalesce(title, problem) AS title,"
             " problem NOT IN open_problems AS \"private:bool\","
-            " nullif(counted_version <> version OR problem IN (SELECT problem FROM submissions"
+            " kept_revision, nullif(counted_version <> (SELECT version FROM event_versions"
+            "  WHERE event_id = ?1 AND problem = event_problems.problem)"
+            "  OR problem IN (SELECT problem FROM submissions"
             "  INDEXED BY submissions_held CROSS JOIN entrants ON entrants.id = entrant_id"
             "  WHERE held AND event_id = ?1 AND purpose = 'entry' AND disqualified_reason IS NULL),"
             "  0) AS \"changed:bool\" FROM event_problems"
@@ -207,24 +209,32 @@ bool event_delete(struct db *db, int64_t id, struct error *err)
     return erase_event(db, id, err);
 }
 
+// Of the problem with this slug, for reader ?2.
+#define WITHHELD(slug)                                                                             \
+    "(EXISTS (SELECT 1 FROM last_revisions AS last WHERE last.slug = " slug " AND uploaded)"       \
+    " AND NOT EXISTS (SELECT 1 FROM authors WHERE authors.slug = " slug " AND user_id = ?2))"
+
 bool problem_facts(struct db *db, const char *slug, int64_t reader_id, int64_t now_ms,
                    struct problem_facts *facts, struct error *err)
 {
     AUTO_JSON cJSON *row = NULL;
     bool ok = query_row(
         db,
-        SQL("SELECT ?1 IN open_problems AS open,"
-            " max(id IN (SELECT event_id FROM staff WHERE user_id = ?2)) AS staffed,"
-            " max(starts_ms <= ?3 AND (access = 'public'"
-            "     OR id IN (SELECT event_id FROM members WHERE user_id = ?2))) AS in_contest,"
-            " max(id IN (SELECT event_id FROM sittings WHERE user_id = ?2"
-            "            AND finished_ms IS NULL AND ?3 < sittings.ends_ms)) AS in_sitting"
-            " FROM event_problems JOIN events ON id = event_id WHERE problem = ?1",
+        SQL("SELECT ?1 IN open_problems AS open, " WITHHELD(
+                "?1") " AS withheld,"
+                      " max(id IN (SELECT event_id FROM staff WHERE user_id = ?2)) AS staffed,"
+                      " max(starts_ms <= ?3 AND (access = 'public'"
+                      "     OR id IN (SELECT event_id FROM members WHERE user_id = ?2))) AS "
+                      "in_contest,"
+                      " max(id IN (SELECT event_id FROM sittings WHERE user_id = ?2"
+                      "            AND finished_ms IS NULL AND ?3 < sittings.ends_ms)) AS "
+                      "in_sitting"
+                      " FROM event_problems JOIN events ON id = event_id WHERE problem = ?1",
             TEXT(slug), INTEGER(reader_id), INTEGER(now_ms)),
         &row, err);
-    *facts =
-        (struct problem_facts){json_integer(row, "open"), json_integer(row, "staffed"),
-                               json_integer(row, "in_contest"), json_integer(row, "in_sitting")};
+    *facts = (struct problem_facts){json_integer(row, "open"), json_integer(row, "staffed"),
+                                    json_integer(row, "in_contest"),
+                                    json_integer(row, "in_sitting"), json_integer(row, "withheld")};
     return ok;
 }
 
@@ -261,10 +271,14 @@ bool problem_open(struct db *db, const char *slug, int64_t now_ms, struct error 
            query_run(db, SQL("REPLACE INTO open_problems VALUES (?)", TEXT(slug)), err);
 }
 
-bool problems_list_all(struct db *db, cJSON *into, struct error *err)
+bool problems_list_all(struct db *db, const struct user *reader, cJSON *into, struct error *err)
 {
     return query_list(db,
                       SQL("SELECT slug, title, slug NOT IN open_problems AS \"private:bool\""
-                          " FROM problems ORDER BY slug"),
+                          " FROM problems WHERE ?1 OR slug IN open_problems OR NOT " WITHHELD(
+                              "problems.slug") " OR slug IN (SELECT problem FROM event_problems "
+                                               "JOIN staff USING (event_id)"
+                                               "  WHERE user_id = ?2) ORDER BY slug",
+                          INTEGER(reader->role == ROLE_ADMIN), INTEGER(reader->id)),
                       into, "problems", err);
 }

@@ -63,6 +63,7 @@ struct problem_facts {
     bool staffed;    // by the reader, in some event
     bool in_contest; // that has begun, and is public or the reader's
     bool in_sitting; // of the reader's, running now
+    bool withheld;   // it was written on the site, and the reader is none of its authors
 };
 
 MUST_USE bool problem_facts(struct db *db, const char *slug, int64_t reader_id, int64_t now_ms,
@@ -73,5 +74,7 @@ MUST_USE bool problem_find_contest(struct db *db, const char *slug, const struct
                                    int64_t now_ms, cJSON **contest, struct error *err);
 // Opens it for practice. Fails with ERROR_CONFLICT if it is private, and an event still needs that.
 MUST_USE bool problem_open(struct db *db, const char *slug, int64_t now_ms, struct error *err);
-// Adds `problems`: the slug, the title and `private` of each that is installed.
-MUST_USE bool problems_list_all(struct db *db, cJSON *into, struct error *err);
+// Adds `problems`: the slug, the title and `private` of each that is installed, and that this
+// organiser or admin may use.
+MUST_USE bool problems_list_all(struct db *db, const struct user *reader, cJSON *into,
+                                struct error *err);

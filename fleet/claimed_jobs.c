@@ -99,11 +99,12 @@ bool claimed_jobs_is_new(struct claimed_jobs *claims, const struct delivery *job
     return !known;
 }
 
-// "" where the job needs none.
-static const char *problem_folder(struct claimed_jobs *claims, const char *slug,
-                                  const char *version)
+static bool has_package(struct claimed_jobs *claims, const cJSON *offer)
 {
-    return version ? package_cache_find(&claims->packages, slug ?: "", version) : "";
+    struct job named = {.problem_slug = json_string_or(offer, "problem", NULL),
+                        .problem_version = json_string_or(offer, "problem_version", NULL),
+                        .problem_package = json_string_or(offer, "problem_package", NULL)};
+    return package_cache_find(&claims->packages, &named);
 }
 
 void claimed_jobs_claim(struct claimed_jobs *claims, const struct delivery *job, size_t judge)
@@ -115,9 +116,7 @@ void claimed_jobs_claim(struct claimed_jobs *claims, const struct delivery *job,
                                     .reminder = message_new("claim")};
     LIST_INSERT_HEAD(&claims->list, claimed, neighbours);
     cJSON_AddBoolToObject(claimed->reminder, "wants_job", !json_member(job->json, "source"));
-    cJSON_AddBoolToObject(claimed->reminder, "wants_package",
-                          !problem_folder(claims, json_string_or(job->json, "problem", NULL),
-                                          json_string_or(job->json, "problem_version", NULL)));
+    cJSON_AddBoolToObject(claimed->reminder, "wants_package", !has_package(claims, job->json));
     tell(claims, claimed, claimed->reminder);
 }
 
@@ -136,12 +135,11 @@ int64_t claimed_jobs_room(const struct claimed_jobs *claims, size_t judge)
 static bool prepare_job(struct claimed_jobs *claims, const cJSON *grant, struct job *job,
                         struct error *err)
 {
-    const char *slug = job->problem_slug ?: "";
-    if (!problem_folder(claims, slug, job->problem_version) &&
-        !package_unpack(slug, job->problem_version, json_member(grant, "package"), err)) {
+    if (!package_cache_find(&claims->packages, job) &&
+        !package_unpack(&claims->packages, job, json_member(grant, "package"), err)) {
         return false;
     }
-    const char *folder = problem_folder(claims, slug, job->problem_version);
+    const char *folder = package_cache_find(&claims->packages, job);
     free((char *)job->problem_folder);
     job->problem_folder = folder && *folder ? string_copy(folder) : NULL;
     return true;

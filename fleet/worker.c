@@ -207,9 +207,8 @@ bool worker_run(const struct worker_settings *settings, struct error *err)
     }
     AUTO_FREE struct worker *worker = memory_new(1, sizeof *worker);
     worker->settings = settings;
-    worker->claims = (struct claimed_jobs){.channel = &worker->channel,
-                                           .supervisor = &worker->supervisor,
-                                           .packages.own_problems = settings->problems_folder};
+    worker->claims =
+        (struct claimed_jobs){.channel = &worker->channel, .supervisor = &worker->supervisor};
     worker->stop = (struct stop){.fd = settings->stop_fd, .limit_ms = settings->drain_limit_ms};
     worker->beat_ms = BEAT_MAX_MS;
     supervisor_start(&worker->supervisor,

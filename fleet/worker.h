@@ -16,8 +16,7 @@ struct worker_settings {
     struct broker_settings broker;
     const char *const *judge_command; // these two as in fleet/supervisor.h
     bool one_judge;
-    const char *problems_folder; // the operator's own, or NULL
-    int stop_fd;                 // these two as in fleet/stop.h
+    int stop_fd; // these two as in fleet/stop.h
     int64_t drain_limit_ms;
 };
 

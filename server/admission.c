@@ -25,6 +25,8 @@ static route_handler *const slow_reads[] = {
     reservations_get, results_export,
     side_by_side_get, similar_pairs_get,
     solutions_get,    tokens_get,
+    archive_get,      own_problem_get,
+    own_problems_get,
 };
 
 // All that a private site lets a visitor call. The pages hold no data.
@@ -193,6 +195,11 @@ static bool check_value_count(const struct buffer *body, struct error *err)
 
 static bool refuse_size(const struct route *route, struct error *err)
 {
+    if (route->handle == archive_put || route->handle == draft_change) {
+        return error_set(err, ERROR_TOO_LARGE,
+                         "the request is too large: a problem's files can take %llu MiB in all",
+                         PACKAGE_MAX_BYTES / MIB);
+    }
     if (route->max_body_bytes > SOURCE_MAX_BYTES) {
         return error_set(err, ERROR_TOO_LARGE,
                          "the request is too large: source is limited to %llu KiB",
@@ -208,7 +215,7 @@ bool admission_read_body(struct request *request, const struct route *route, str
     if (exchange->too_large && route->max_body_bytes) {
         return refuse_size(route, err);
     }
-    if (!exchange->body.bytes) {
+    if (!exchange->body.bytes || route->handle == archive_put) {
         request->body = cJSON_CreateObject();
         return true;
     }

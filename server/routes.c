@@ -1,10 +1,12 @@
 #include "server/routes.h"
 
+#include "server/api/authoring.h"
 #include "server/api/handlers.h"
 
 #define SMALL (16 * KIB)
 #define MEDIUM (64 * KIB)
 #define WITH_LIST (256 * KIB)
+#define WITH_FILES ARCHIVE_MAX_BYTES
 // JSON may spend six bytes on one of source.
 #define WITH_SOURCE (6 * SOURCE_MAX_BYTES + SMALL)
 
@@ -76,6 +78,20 @@ const struct route routes[] = {
     {"PUT",    API "/admin/submissions/{id}/disqualification", ACCESS_ADMIN,     204, disqualification_set,    SMALL,       "disqualified a submission"},
     {"DELETE", API "/admin/submissions/{id}/disqualification", ACCESS_ADMIN,     204, disqualification_delete, 0,           "reinstated a submission"},
     {"GET",    API "/admin/audit",                             ACCESS_ADMIN,     200, admin_audit_get,         0,           NULL},
+
+    {"GET",    API "/organiser/own-problems",                      ACCESS_ORGANISER, 200, own_problems_get,        0,           NULL},
+    {"PUT",    API "/organiser/problems/{slug}",                   ACCESS_ORGANISER, 201, own_problem_create,      SMALL,       "made a problem"},
+    {"GET",    API "/organiser/problems/{slug}",                   ACCESS_ORGANISER, 200, own_problem_get,         0,           NULL},
+    {"DELETE", API "/organiser/problems/{slug}",                   ACCESS_ORGANISER, 204, own_problem_remove,      0,           "deleted a problem"},
+    {"PATCH",  API "/organiser/problems/{slug}/draft",             ACCESS_ORGANISER, 200, draft_change,            WITH_FILES,  NULL},
+    {"PUT",    API "/organiser/problems/{slug}/draft",             ACCESS_ORGANISER, 200, draft_restore,           SMALL,       "restored a revision"},
+    {"GET",    API "/organiser/problems/{slug}/archive",           ACCESS_ORGANISER, 200, archive_get,             0,           "exported a problem"},
+    {"PUT",    API "/organiser/problems/{slug}/archive",           ACCESS_ORGANISER, 200, archive_put,             WITH_FILES,  "uploaded a problem"},
+    {"PUT",    API "/organiser/problems/{slug}/authors",           ACCESS_ORGANISER, 204, authors_set,             SMALL,       "set a problem's authors"},
+    {"POST",   API "/organiser/problems/{slug}/verification",      ACCESS_ORGANISER, 202, verification_start,      SMALL,       NULL},
+    {"GET",    API "/organiser/problems/{slug}/verification",      ACCESS_ORGANISER, 200, verification_get,        0,           NULL},
+    {"DELETE", API "/organiser/problems/{slug}/verification",      ACCESS_ORGANISER, 204, verification_stop,       0,           NULL},
+    {"POST",   API "/organiser/problems/{slug}/revisions",         ACCESS_ORGANISER, 201, revision_create,         SMALL,       "published a problem"},
 
     {"GET",    API "/organiser/problems",                      ACCESS_ORGANISER, 200, all_problems_get,        0,           NULL},
     {"PUT",    API "/organiser/problems/{slug}/practice",      ACCESS_ORGANISER, 204, problem_open_practice,   0,           "opened a problem"},

@@ -11,9 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/paths.h"
 #include "db/open.h"
-#include "db/settings.h"
 #include "db/users.h"
 #include "db/wal.h"
 #include "fleet/stop.h"
@@ -32,18 +30,16 @@
 
 #define PROVIDER_THREADS 8
 
-static bool record_problems(struct site *site, struct error *err)
+// A track has only bundled problems, since it shows their solutions.
+static bool load_problems(struct site *site, struct error *err)
 {
-    AUTO_FREE char *bundled_folder = path_of_shared("problems");
-    AUTO_ROLLBACK struct txn txn = {0};
-    bool ok = txn_begin(site->db, &txn, err) && settings_clear_problems(site->db, err);
-    for (size_t i = 0; ok && i < site->catalogue.count; i++) {
-        const struct problem *problem = site->catalogue.problems[i];
-        AUTO_FREE char *if_bundled = string_format("%s/%s", bundled_folder, problem->slug);
-        ok = settings_add_problem(site->db, problem->slug, problem->version, problem->title,
-                                  strcmp(problem->folder, if_bundled) == 0, err);
-    }
-    return ok && txn_commit(&txn, err);
+    const struct server_settings *settings = site->settings;
+    return catalogue_load(NULL, &site->catalogue, err) &&
+           problem_store_open(&site->store, site->db, settings->data_folder, &site->catalogue,
+                              err) &&
+           tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
+           problem_store_fill(&site->store, site->db, settings->problems_folder, settings->now_ms(),
+                              err);
 }
 
 // A connection that is being sent a file holds two descriptors.
@@ -60,6 +56,16 @@ static void allow_descriptors(long connections)
 static void on_dispatch_change(void *site, int64_t id)
 {
     streams_update(site, id);
+}
+
+static bool start_dispatch(struct site *site, struct error *err)
+{
+    struct dispatch_setup setup = {.settings = site->settings,
+                                   .catalogue = &site->catalogue,
+                                   .packages_folder = site->store.folder,
+                                   .on_change = on_dispatch_change,
+                                   .context = site};
+    return dispatch_start(&site->dispatch, site->db, &setup, err);
 }
 
 static bool start_outbound(struct site *site, struct error *err)
@@ -83,21 +89,15 @@ static bool site_open(struct site *site, char **url, struct error *err)
     allow_descriptors(settings->http.max_connections);
     site->limiter = limiter_new();
     struct http_handler handler = {site, router_body_limit, router_answer};
-    struct dispatch_setup dispatching = {.settings = settings,
-                                         .catalogue = &site->catalogue,
-                                         .on_change = on_dispatch_change,
-                                         .context = site};
     AUTO_CLOSE int listener = -1;
-    return settings_check(settings, err) &&
-           catalogue_load(settings->problems_folder, &site->catalogue, err) &&
-           tracks_load(settings->tracks_file, &site->catalogue, &site->tracks, err) &&
-           db_open(settings->data_folder, &site->db, err) && record_problems(site, err) &&
-           proctor_start(site, err) && board_scheduler_start(site, err) &&
+    return settings_check(settings, err) && db_open(settings->data_folder, &site->db, err) &&
+           load_problems(site, err) && proctor_start(site, err) &&
+           board_scheduler_start(site, err) &&
            listener_open(settings->listen, &listener, url, err) &&
            pool_start(HASHER_THREADS, &site->hasher, err) && start_outbound(site, err) &&
            readers_start(settings->data_folder, &site->readers, err) &&
            http_start(&listener, &settings->http, &handler, &site->http, err) &&
-           dispatch_start(&site->dispatch, site->db, &dispatching, err);
+           start_dispatch(site, err);
 }
 
 // The threads go first, since their tasks belong to connections.
@@ -121,6 +121,7 @@ static void site_close(struct site *site)
     free(site->proctor.devices_up);
     db_close(&site->db);
     cJSON_Delete(site->tracks);
+    problem_store_close(&site->store);
     catalogue_free(&site->catalogue);
 }
 

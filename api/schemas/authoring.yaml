@@ -64,3 +64,97 @@ Survivor:
     line: { type: integer }
     before: { type: string }
     after: { type: string }
+
+OwnProblemSummary:
+  type: object
+  required: [slug, title, digest, edited_ms, authors, in_folder, withdrawn, unpublished, private]
+  properties:
+    slug: { type: string }
+    title: { type: string, description: The draft's. It is empty if problem.json cannot be read. }
+    digest: { type: string, description: A hash of the draft's files. }
+    revision: { type: integer, description: "The last that was published, counting from 1." }
+    edited_ms: { type: integer }
+    edited_by: { type: string }
+    authors: { type: array, items: { type: string } }
+    in_folder:
+      type: boolean
+      description: The folder of --problems has it, so it cannot be changed on the site.
+    withdrawn: { type: boolean, description: "It has left that folder, and is not served." }
+    unpublished: { type: boolean, description: The draft is not what the site serves. }
+    private: { type: boolean }
+
+SkippedPackage:
+  type: object
+  required: [slug, reason]
+  properties:
+    slug: { type: string }
+    reason: { type: string }
+
+OwnProblem:
+  allOf:
+    - { $ref: OwnProblemSummary }
+    - type: object
+      required: [files, revisions, events]
+      properties:
+        files: { type: array, items: { $ref: DraftFile } }
+        preview: { $ref: Problem }
+        error: { type: string, description: "In place of preview, why the draft does not load." }
+        verification: { $ref: DraftVerification }
+        revisions: { type: array, description: The last first., items: { $ref: Revision } }
+        events: { type: array, items: { $ref: ProblemUse } }
+
+DraftFile:
+  type: object
+  required: [name, digest, bytes]
+  properties:
+    name: { type: string }
+    digest: { type: string }
+    bytes: { type: integer }
+    text: { type: string, description: Unless it is binary. }
+
+FileChange:
+  type: object
+  required: [name]
+  properties:
+    name: { type: string }
+    base: { type: string, description: "The digest of the file that was edited, unless it is new." }
+    text: { type: string, description: Without it the file is deleted. }
+
+DraftVerification:
+  type: object
+  description: The latest. It is accepted if the problem keeps every rule.
+  required: [id, created_ms, status, current]
+  properties:
+    id: { type: integer, description: Of its job. }
+    created_ms: { type: integer }
+    status: { enum: [queued, running, done] }
+    current: { type: boolean, description: No file but Markdown has changed since it began. }
+    queue_position: { type: integer }
+    stage: { $ref: Stage }
+    done: { type: integer }
+    total: { type: integer }
+    verdict: { $ref: Verdict }
+    message: { type: string }
+    device: { type: string }
+    report: { $ref: Verification }
+
+Revision:
+  type: object
+  required: [number, digest, version, from_folder, created_ms]
+  properties:
+    number: { type: integer }
+    digest: { type: string }
+    version: { type: string }
+    from_folder: { type: boolean }
+    created_ms: { type: integer }
+    user: { type: string }
+
+ProblemUse:
+  type: object
+  description: A contest or a screen that has the problem. Only its staff get its id and title.
+  required: [kind]
+  properties:
+    kind: { enum: [contest, screen] }
+    id: { type: integer }
+    title: { type: string }
+    kept_revision: { type: integer, description: That it stays on until a rejudge is applied. }

@@ -16,6 +16,10 @@ EventProblem:
       type: boolean
       description: Present if it has changed since the event's entries were judged. New entries are
         then held until a rejudge is applied.
+    kept_revision:
+      type: integer
+      description: Present if a newer version has been published. The event stays on this revision
+        until a rejudge is applied.
 
 Event:
   type: object

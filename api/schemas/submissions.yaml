@@ -1,13 +1,13 @@
 # Submissions.
 
 Kind:
-  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, play]
+  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, play, verify]
 
 Language:
   enum: [cuda, triton]
 
 Stage:
-  enum: [compiling, checking, timing, running]
+  enum: [compiling, checking, timing, running, mutating]
 
 Options:
   type: object
@@ -24,6 +24,7 @@ Options:
       description: For play; at most 32.
     fast_math: { type: boolean, description: For play. }
     debug: { type: boolean, description: For play. }
+    mutants: { type: integer, description: "For verify, which has a route of its own." }
 
 JobRequest:
   allOf:

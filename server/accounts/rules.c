@@ -42,10 +42,16 @@ bool event_is_visible(const struct event *event, const struct user *user)
            (event->kind == EVENT_CONTEST && (!event->by_roster || event->entrant_id));
 }
 
+bool problem_is_usable(const struct problem_facts *facts, const struct user *user)
+{
+    enum access outside_its_events = facts->withheld ? ACCESS_ADMIN : ACCESS_ORGANISER;
+    return facts->open ||
+           access_allows(facts->staffed ? ACCESS_REVIEWER : outside_its_events, user);
+}
+
 bool problem_is_visible(const struct problem_facts *facts, const struct user *user)
 {
-    return facts->open || facts->in_contest || facts->in_sitting ||
-           access_allows(facts->staffed ? ACCESS_REVIEWER : ACCESS_ORGANISER, user);
+    return facts->in_contest || facts->in_sitting || problem_is_usable(facts, user);
 }
 
 enum phase contest_phase(const struct event *contest, int64_t extra_ms, int64_t now_ms)

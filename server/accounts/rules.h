@@ -27,6 +27,8 @@ enum power {
 
 enum power event_power(const struct user *user, bool on_staff);
 bool event_is_visible(const struct event *event, const struct user *user);
+// Whether they may see it other than by taking part in an event.
+bool problem_is_usable(const struct problem_facts *facts, const struct user *user);
 // This alone decides who may see a problem.
 bool problem_is_visible(const struct problem_facts *facts, const struct user *user);
 

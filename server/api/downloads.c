@@ -16,7 +16,7 @@
 static const struct rate report_rate = {"reports", 20, MINUTE_MS};
 
 // The program holds the problem's reference, which is as good as a solution. Only those of the
-// bundled problems are public.
+// bundled problems are public, and one that was written on the site is for its authors.
 static bool check_reference_is_visible(const struct request *request, const char *slug,
                                        const struct problem **problem, struct error *err)
 {
@@ -32,8 +32,13 @@ static bool check_reference_is_visible(const struct request *request, const char
             "a standalone program holds the reference answer of %s, which is in a running contest",
             slug);
     }
+    struct own_problem own;
+    if (!own_problem_read(request->db, slug, request->caller.id, &own, err)) {
+        return false;
+    }
+    bool is_withheld = own.exists && !own.is_operators && !own.by_reader;
     return (is_open && catalogue_is_bundled(*problem)) ||
-           access_allows(ACCESS_ORGANISER, &request->caller) ||
+           access_allows(is_withheld ? ACCESS_ADMIN : ACCESS_ORGANISER, &request->caller) ||
            error_set(err, ERROR_FORBIDDEN,
                      "a standalone program holds the problem's reference answer, and that of %s is "
                      "not public",

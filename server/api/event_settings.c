@@ -182,8 +182,7 @@ static bool check_names(const struct request *request, struct error *err)
     const cJSON *staff = json_member(request->body, "staff");
     const cJSON *name = NULL;
     cJSON_ArrayForEach (name, problems) {
-        const struct problem *problem = NULL;
-        if (!request_problem(request, name->valuestring, &problem, err)) {
+        if (!request_problem_to_use(request, name->valuestring, err)) {
             return false;
         }
     }

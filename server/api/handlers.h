@@ -26,6 +26,12 @@ route_handler problems_get, problem_get, leaderboard_get, statistics_get, soluti
     all_problems_get, problem_open_practice;
 // api/editorial.c
 route_handler editorial_get;
+// api/authoring.c
+route_handler own_problems_get, own_problem_get, own_problem_remove, archive_get, authors_set;
+// api/editing.c
+route_handler own_problem_create, draft_change, draft_restore, archive_put;
+// api/publishing.c
+route_handler verification_start, verification_get, verification_stop, revision_create;
 // api/submit.c
 route_handler submission_create, comparison_create;
 // api/submissions.c

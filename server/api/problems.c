@@ -102,7 +102,7 @@ bool problem_get(struct request *request, struct error *err)
 
 bool all_problems_get(struct request *request, struct error *err)
 {
-    if (!problems_list_all(request->db, request->reply, err)) {
+    if (!problems_list_all(request->db, &request->caller, request->reply, err)) {
         return false;
     }
     cJSON *item = NULL;
@@ -118,9 +118,8 @@ bool all_problems_get(struct request *request, struct error *err)
 
 bool problem_open_practice(struct request *request, struct error *err)
 {
-    const struct problem *problem = NULL;
-    return request_problem(request, request->parameter, &problem, err) &&
-           problem_open(request->db, problem->slug, request->now_ms, err);
+    return request_problem_to_use(request, request->parameter, err) &&
+           problem_open(request->db, request->parameter, request->now_ms, err);
 }
 
 typedef bool board_reader(struct request *request, int64_t board_id, struct page page,

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "db/attempts.h"
 #include "db/long_writes.h"
+#include "db/revisions.h"
 #include "server/api/confirmation.h"
 #include "server/api/handlers.h"
 #include "server/site/streams.h"
@@ -50,6 +51,27 @@ static bool check_plan(struct request *request, struct event *event, bool *holds
     return ok;
 }
 
+// An event that keeps a revision, and has no result under it, takes the last at once.
+static bool go_on_without_entries(struct request *request, const struct event *event,
+                                  struct error *err)
+{
+    const char *slug = json_string_or(request->body, "problem", NULL);
+    bool kept = false;
+    if (json_integer(request->carried, "purpose") == PURPOSE_REJUDGE && slug &&
+        !revision_give_up(request->db, event->id, slug, &kept, err)) {
+        return false;
+    }
+    if (!kept) {
+        return error_set(err, ERROR_CONFLICT, "there is no entry to judge again");
+    }
+    request->audit = "took a problem's new version";
+    request->audits_body = true;
+    describe_batch(&(struct batch){0}, request->reply);
+    cJSON_AddArrayToObject(request->reply, "verdicts");
+    streams_announce(request->site, event->id);
+    return true;
+}
+
 static bool start_batch(struct request *request, struct error *err)
 {
     AUTO_EVENT struct event event = {0};
@@ -64,7 +86,7 @@ static bool start_batch(struct request *request, struct error *err)
         return purpose == PURPOSE_FINAL ? finals_start(request, err) : rejudge_start(request, err);
     }
     if (!cJSON_GetArraySize(ids)) {
-        return error_set(err, ERROR_CONFLICT, "there is no entry to judge again");
+        return go_on_without_entries(request, &event, err);
     }
     describe_batch(&(struct batch){.total = cJSON_GetArraySize(ids) * rounds}, request->reply);
     if (purpose == PURPOSE_REJUDGE) {
@@ -284,6 +306,7 @@ static bool apply_rejudge(struct request *request, struct error *err)
     AUTO_ROLLBACK struct txn txn = {0};
     if (!txn_begin(request->db, &txn, err) ||
         !rejudge_apply(request->db, event.id, request->now_ms, err) ||
+        !revision_give_up(request->db, event.id, NULL, &(bool){false}, err) ||
         !change_announce(request, &event, cause, err) || !txn_commit(&txn, err)) {
         return false;
     }

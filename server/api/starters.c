@@ -5,7 +5,7 @@
 #include "catalogue/triton_starter.h"
 #include "db/candidates.h"
 
-static char *starter_of(const struct problem *problem, enum language language)
+char *starter_of(const struct problem *problem, enum language language)
 {
     return language == LANGUAGE_TRITON ? triton_starter(problem) : string_copy(problem->starter);
 }

@@ -12,3 +12,5 @@ MUST_USE bool starters_read(const struct request *request, struct starter_key ke
 MUST_USE bool starters_add(struct request *request, const char *slug, struct error *err);
 MUST_USE bool starters_keep(const struct request *request, const struct event *screen,
                             int64_t candidate_id, struct error *err);
+// The one that the problem gives, which the caller frees.
+MUST_USE char *starter_of(const struct problem *problem, enum language language);

@@ -20,7 +20,8 @@
 #define PLAY_ARGUMENT_MAX_BYTES 256
 
 static const struct rate submission_rate = {"submissions", 600, MINUTE_MS};
-static const struct rate slow_rate = {"profiles, checks and comparisons", 120, HOUR_MS};
+static const struct rate slow_rate = {"profiles, checks, comparisons and verifications", 120,
+                                      HOUR_MS};
 
 bool submit_read_draft(const struct request *request, const char **source, struct error *err)
 {
@@ -143,7 +144,7 @@ static bool spend(struct request *request, struct rate rate, int64_t factor, str
 }
 
 // A job is charged only as it runs, so one person's slow jobs could fill every slot.
-static bool admit_slow_job(struct request *request, const char *kind, int64_t factor,
+bool submit_admit_slow_job(struct request *request, const char *kind, int64_t factor,
                            struct error *err)
 {
     if (!job_kind_named(kind)->slow) {
@@ -224,7 +225,7 @@ static bool enqueue(struct request *request, struct new_submission submission, u
         !quota_check(request->db, submission.user_id, strlen(submission.source),
                      submission.purpose == PURPOSE_ENTRY, err) ||
         !limit_factor_read(request->db, submission.user_id, &factor, err) ||
-        !admit_slow_job(request, submission.kind, factor, err) ||
+        !submit_admit_slow_job(request, submission.kind, factor, err) ||
         !spend(request, submission_rate, factor, err)) {
         return false;
     }

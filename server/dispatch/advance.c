@@ -8,8 +8,10 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "catalogue/package.h"
 #include "db/audit.h"
 #include "db/fair_share.h"
+#include "db/revisions.h"
 #include "server/dispatch/placing.h"
 #include "server/dispatch/recording.h"
 #include "server/dispatch/remote.h"
@@ -64,9 +66,28 @@ static bool record_fault(struct db *db, const struct dispatched_job *dispatched,
     return audit_record(db, &entry, err);
 }
 
-static bool record_ending(struct db *db, const struct dispatched_job *dispatched, int64_t now_ms,
+// An entry whose event has gone on to another version meanwhile waits to be judged under that.
+static bool drop_outdated_result(struct db *db, struct dispatched_job *dispatched,
+                                 struct error *err)
+{
+    bool outdated = false;
+    if (dispatched->result && dispatched->lease.for_event && !dispatched->cancelled &&
+        !entry_is_outdated(db, dispatched->lease.submission_id, &dispatched->job, &outdated, err)) {
+        return false;
+    }
+    if (outdated) {
+        result_free(dispatched->result);
+        free(TAKE(dispatched->result));
+    }
+    return true;
+}
+
+static bool record_ending(struct db *db, struct dispatched_job *dispatched, int64_t now_ms,
                           struct error *err)
 {
+    if (!drop_outdated_result(db, dispatched, err)) {
+        return false;
+    }
     bool recorded = dispatched->result
                         ? result_record(db, &dispatched->lease, dispatched->result, now_ms, err)
                         : queue_put_back(db, &dispatched->lease, err);
@@ -83,7 +104,7 @@ static bool record_jobs(struct dispatch *dispatch, struct advance *advance, stru
 {
     int64_t deadline_ms = INT64_MAX;
     for (size_t i = 0; i < dispatch->job_count; i++) {
-        const struct dispatched_job *dispatched = dispatch->jobs[i];
+        struct dispatched_job *dispatched = dispatch->jobs[i];
         bool ended = dispatched->state == DISPATCHED_ENDED;
         int64_t owed_ms = dispatched_job_owed_ms(dispatched);
         if (!ended && owed_ms < MAX(FAIR_SHARE_JOB_MS, dispatched->charged_ms)) {
@@ -136,6 +157,9 @@ static bool take_jobs(struct dispatch *dispatch, struct advance *advance, struct
         }
         if (!lease.submission_id) {
             return true;
+        }
+        if (!revision_choose_for_job(dispatch->db, lease.submission_id, &job, err)) {
+            return false;
         }
         site_jobs += !lease.user_id;
         uint32_t source_hash = text_hash(job.source);
@@ -198,6 +222,11 @@ static void depart(struct dispatch *dispatch, struct dispatched_job *dispatched,
         memory_resize(dispatch->jobs, dispatch->job_count + 1, sizeof(struct dispatched_job *));
     dispatch->jobs[dispatch->job_count++] = dispatched;
     if (opening->judge) {
+        struct job *job = &dispatched->job;
+        if (job->problem_package) {
+            job->problem_folder = package_path(dispatch->setup.packages_folder,
+                                               job->problem_package, job->problem_slug);
+        }
         dispatched_job_hold(dispatched, opening->judge);
         supervisor_give(&dispatch->supervisor, opening->judge->index,
                         job_message(&dispatched->job, dispatched->lease.submission_id),

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "catalogue/package.h"
 #include "catalogue/transfer.h"
 #include "fleet/jetstream.h"
 #include "protocol/message.h"
@@ -47,9 +48,10 @@ static char *print_offer(const struct remote *remote, const struct dispatched_jo
     if (strlen(whole) + KIB <= remote->channel.max_payload_bytes) {
         return TAKE(whole);
     }
-    AUTO_JSON cJSON *heading = offer_of(
-        &(struct job){.problem_slug = job->problem_slug, .problem_version = job->problem_version},
-        dispatched);
+    AUTO_JSON cJSON *heading = offer_of(&(struct job){.problem_slug = job->problem_slug,
+                                                      .problem_version = job->problem_version,
+                                                      .problem_package = job->problem_package},
+                                        dispatched);
     return json_print(heading);
 }
 
@@ -58,7 +60,7 @@ void remote_offer(struct remote *remote, struct dispatched_job *dispatched, stru
     const struct problem *problem = problem_of(remote, dispatched);
     dispatched->ticket = string_format("%s-%" PRId64 "-%" PRId64, remote->epoch,
                                        dispatched->lease.submission_id, dispatched->lease.attempt);
-    if (problem && !dispatched->job.problem_version) {
+    if (problem && !dispatched->job.problem_version && !dispatched->job.problem_package) {
         dispatched->job.problem_version = string_copy(problem->version);
     }
     AUTO_FREE char *offer = print_offer(remote, dispatched);
@@ -73,17 +75,29 @@ void remote_cancel(struct remote *remote, const struct dispatched_job *dispatche
     channel_send(&remote->channel, dispatched->judge->host->address, cancel);
 }
 
+// NULL where the site has no such problem.
+static cJSON *pack(const struct remote *remote, const struct dispatched_job *dispatched)
+{
+    const struct job *job = &dispatched->job;
+    if (job->problem_package) {
+        AUTO_FREE char *folder = package_path(remote->dispatch->setup.packages_folder,
+                                              job->problem_package, job->problem_slug);
+        return package_pack(folder);
+    }
+    const struct problem *problem = problem_of(remote, dispatched);
+    return problem ? package_pack(problem->folder) : NULL;
+}
+
 static void grant(struct remote *remote, const struct dispatched_job *dispatched,
                   const cJSON *claim)
 {
     AUTO_JSON cJSON *grant = with_ticket(message_new("grant"), dispatched);
-    const struct problem *problem = problem_of(remote, dispatched);
     cJSON_AddBoolToObject(grant, "alone", dispatched->lease.alone);
     if (json_bool_or(claim, "wants_job", false)) {
         cJSON_AddItemToObject(grant, "job", offer_of(&dispatched->job, dispatched));
     }
-    if (json_bool_or(claim, "wants_package", false) && problem) {
-        cJSON_AddItemToObject(grant, "package", package_pack(problem));
+    if (json_bool_or(claim, "wants_package", false)) {
+        cJSON_AddItemToObject(grant, "package", pack(remote, dispatched));
     }
     channel_send(&remote->channel, dispatched->judge->host->address, grant);
 }

@@ -23,6 +23,7 @@
 struct dispatch_setup {
     const struct server_settings *settings;
     const struct catalogue *catalogue;
+    const char *packages_folder; // where the site's own are, as package_path has it
     // What is known of this submission has changed; with an id of 0, of any that waited.
     void (*on_change)(void *context, int64_t id);
     void *context;

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "db/attempts.h"
+#include "db/revisions.h"
 #include "server/boards/board_jobs.h"
 
 static bool is_emulated(const struct result *result)
@@ -98,7 +99,8 @@ bool result_record(struct db *db, const struct lease *lease, const struct result
            (!result->ranked || !result->cost ||
             board_record_cost(db, lease->submission_id, result->cost->model, result->cost->units,
                               err)) &&
-           (!lease->for_event || attempt_record(db, lease->submission_id, result, err)) &&
+           (!lease->for_event || (attempt_record(db, lease->submission_id, result, err) &&
+                                  entry_join_rejudge(db, lease->submission_id, now_ms, err))) &&
            (lease->user_id ||
             board_jobs_settle(db, lease->submission_id, &board, result, now_ms, err)) &&
            txn_commit(&txn, err);

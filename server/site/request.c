@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "db/revisions.h"
 #include "db/settings.h"
 #include "server/accounts/rules.h"
 #include "server/site/submission_view.h"
@@ -159,8 +160,28 @@ bool request_problem_state(const struct request *request, const char *slug,
     }
     *is_open = facts.open;
     *problem = catalogue_find(&request->site->catalogue, slug);
-    return (*problem && problem_is_visible(&facts, &request->caller)) ||
-           error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
+    if (!*problem || !problem_is_visible(&facts, &request->caller)) {
+        return error_set(err, ERROR_NOT_FOUND, "there is no problem \"%.100s\"", slug);
+    }
+    AUTO_FREE char *kept = NULL;
+    int64_t contest_id = 0;
+    if (!request_integer(request, "contest", 1, INT32_MAX, &contest_id, err) ||
+        !revision_kept_for(request->db, slug, &request->caller, contest_id, request->now_ms, &kept,
+                           err)) {
+        return false;
+    }
+    *problem = (kept ? problem_store_find(&request->site->store, slug, kept) : NULL) ?: *problem;
+    return true;
+}
+
+bool request_problem_to_use(const struct request *request, const char *slug, struct error *err)
+{
+    const struct problem *problem = NULL;
+    struct problem_facts facts;
+    return request_problem(request, slug, &problem, err) &&
+           problem_facts(request->db, slug, request->caller.id, request->now_ms, &facts, err) &&
+           (problem_is_usable(&facts, &request->caller) ||
+            error_set(err, ERROR_FORBIDDEN, "%s is private: ask its authors to add you", slug));
 }
 
 bool request_problem_is_in_contest(const struct request *request, const char *slug,

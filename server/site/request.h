@@ -44,7 +44,7 @@ struct request {
 
 // Ends a handler whose work may take more than a few milliseconds, and is true. `read` then goes on
 // from there on a thread of server/site/readers.h, with `db` a snapshot and `now_ms` its time. Of
-// the site it may use only the settings, the catalogue and the cache of standings.
+// the site it may use only the settings, catalogue_find, the store and the cache of standings.
 bool request_use_reader(struct request *request, route_handler *read);
 // For `read` to end with, and is true: `then` goes on from there, back on the event loop.
 bool request_return_to_loop(struct request *request, route_handler *then);
@@ -94,6 +94,10 @@ MUST_USE bool request_problem(const struct request *request, const char *slug,
 MUST_USE bool request_problem_state(const struct request *request, const char *slug,
                                     const struct problem **problem, bool *is_open,
                                     struct error *err);
+// For putting a problem in an event, or opening it. Fails with ERROR_FORBIDDEN if the caller sees
+// it only because a contest has begun.
+MUST_USE bool request_problem_to_use(const struct request *request, const char *slug,
+                                     struct error *err);
 // Whether a running contest keeps the caller from the problem's solutions, and from practising it.
 MUST_USE bool request_problem_is_in_contest(const struct request *request, const char *slug,
                                             bool *in_contest, struct error *err);

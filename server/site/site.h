@@ -9,6 +9,7 @@
 #include "server/events/standings_cache.h"
 #include "server/settings.h"
 #include "server/site/board_scheduler.h"
+#include "server/site/problem_store.h"
 #include "server/site/reply_cache.h"
 #include "server/site/writer.h"
 
@@ -34,6 +35,7 @@ struct site {
     const struct server_settings *settings;
     struct db *db;
     struct catalogue catalogue;
+    struct problem_store store;
     cJSON *tracks;
     struct http *http;
     struct pool *hasher;

@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -62,7 +63,16 @@ export async function startScriptedServer(): Promise<ScriptedServer> {
   };
 }
 
-export async function startServer(): Promise<Server> {
+/** For a server whose address others must know before it starts. */
+export async function freeAddress(): Promise<string> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return `127.0.0.1:${port}`;
+}
+
+export async function startServer(at = "127.0.0.1:0", first: string[] = []): Promise<Server> {
   const folder = await mkdtemp(join(tmpdir(), "warpjudge-browser-"));
   const problems = join(folder, "problems");
   await mkdir(problems);
@@ -72,7 +82,7 @@ export async function startServer(): Promise<Server> {
       stdio: ["ignore", "pipe", "pipe"],
     });
 
-  let server = serve("127.0.0.1:0");
+  let server = serve(at, first);
   const halt = async () => server.kill() && (await once(server, "exit"));
   async function stop() {
     await halt();

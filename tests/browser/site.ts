@@ -17,7 +17,7 @@ export { expect };
 
 export const PASSWORD = "correct horse battery";
 export const PHONE = { width: 360, height: 740 };
-const JUDGED = { timeout: 180_000 };
+export const JUDGED = { timeout: 180_000 };
 
 interface Fixtures {
   server: Server;

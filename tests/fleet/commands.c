@@ -103,6 +103,44 @@ static void worker_judges_a_problem_that_it_lacks_over_tls(NO_STATE)
     assert_null(strstr(site_read(worker->log), "complains"));
 }
 
+static const char *push(int status, const char *wanted)
+{
+    struct child *command =
+        START(warpjudge(), "problem", "push", path_in_site("scale"), "--mutants=0");
+    const char *said = child_await(command, wanted);
+    assert_int_equal(WEXITSTATUS(child_stop(command, 0)), status);
+    return said;
+}
+
+static void worker_verifies_and_judges_a_problem_that_was_pushed(NO_STATE)
+{
+    int port = 0;
+    broker_start("", &port);
+    const char *broker = text("--nats=nats://127.0.0.1:%d", port);
+    site_start_command((const char *const[]){warpjudge(), "serve", "--data", path_in_site("data"),
+                                             "--listen", "127.0.0.1:0", broker, NULL});
+    const char *root = sign_up_admin();
+    setenv("WARPJUDGE_CACHE", path_in_site("cache"), true);
+    setenv("WARPJUDGE_URL", site.url, true);
+    setenv("WARPJUDGE_TOKEN", strrchr(root, ' ') + 1, true);
+    struct child *worker = START(warpjudge(), "worker", broker, "--gpu=0", "--device",
+                                 getenv("WARPJUDGE_TEST_DEVICE") ?: "auto");
+    child_stop(START(warpjudge(), "problem", "new", "scale", "--problems", site.folder), 0);
+    const char *reference = site_read("scale/reference.cu");
+    site_write("scale/reference.cu", "#error unfinished");
+    assert_contains(push(1, "Not published"), "reference.cu does not compile");
+    site_write("scale/reference.cu", reference);
+    push(0, "Published as revision 1");
+    assert_null(strstr(push(0, "Published as revision 1"), "Verifying"));
+
+    AUTO_JSON cJSON *body = cJSON_Parse("{\"problem\":\"scale\",\"kind\":\"run\"}");
+    cJSON_AddStringToObject(body, "source", site_read("scale/solutions/plain.accepted.cu"));
+    call_with((struct call){"POST", "/submissions", .headers = {root},
+                            .body = keep(json_print(body), free)});
+    assert_at(await(root, "/submissions/3"), "verdict", "accepted");
+    assert_int_equal(child_stop(worker, SIGTERM), 0);
+}
+
 static void wrong_credentials_are_named_and_never_shown(NO_STATE)
 {
     const char *address = start_guarded_broker("localhost", "");
@@ -137,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FLEET_TEST(worker_judges_a_problem_that_it_lacks_over_tls),
+        FLEET_TEST(worker_verifies_and_judges_a_problem_that_was_pushed),
         FLEET_TEST(wrong_credentials_are_named_and_never_shown),
         FLEET_TEST(broker_that_cannot_prove_itself_gets_no_password),
         FLEET_TEST(bad_options_name_their_fault),

@@ -278,17 +278,19 @@ static void host_stops_after_its_jobs_or_hands_them_back(NO_STATE)
 static void host_fetches_the_servers_version_or_declines(NO_STATE)
 {
     copy_vector_add("own", "// the server's\n");
-    copy_vector_add("a/own", "// stale\n");
     start_site(LONG_LEASE_MS);
     const char *version = at(get(root, "/problems/own-add"), "version");
+    const char *stored = text("data/packages/%s/own-add/stray.md",
+                              at(get(root, "/organiser/problems/own-add"), "digest"));
     copy_vector_add("own", "// edited since the server started\n");
+    site_write(stored, "Not of the package.");
     start_host("a", ONE_GPU);
     const char *declined = submit_with(root, "'problem':'own-add'", "code");
-    while (!strstr(at(get(root, "/admin/queue"), "judges.0.message"), "cannot fetch version")) {
+    while (!strstr(at(get(root, "/admin/queue"), "judges.0.message"), "cannot fetch own-add")) {
         yield_briefly();
     }
     assert_at(await(root, submit(root, "code")), "verdict", "accepted");
-    copy_vector_add("own", "// the server's\n");
+    assert_int_equal(unlink(path_in_site(stored)), 0);
     assert_at(await(root, declined), "result.problem_version", version);
     assert_string_equal(jobs_taken(), "2 1 ");
 }

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     static struct problem *problem;
     struct error err = {0};
     BUG_UNLESS(problem || catalogue_load_one(NULL, "vector-add", &problem, &err));
-    const struct catalogue catalogue = {&problem, 1};
+    const struct catalogue catalogue = {.problems = &problem, .count = 1};
     struct buffer text = {0};
     buffer_append(&text, data, bytes);
     AUTO_MANIFEST struct manifest manifest = {0};

@@ -1,5 +1,6 @@
-// An uploaded problem: its reference is kept apart and within limits.
+// An uploaded problem: its reference is kept apart and within limits, and a job verifies it.
 #include <stdlib.h>
+#include <sys/eventfd.h>
 
 #include "base/file.h"
 #include "catalogue/scaffold.h"
@@ -69,11 +70,50 @@ static void uploaded_reference_has_a_submissions_limits(void **state)
     assert_contains(result.message, "ran or slept for 0.3 s");
 }
 
+static void cancel_at_the_first_mutant(void *fd, const char *stage, int done, int total)
+{
+    (void)total;
+    if (strcmp(stage, "mutating") == 0 && done) {
+        eventfd_write(*(int *)fd, 1);
+    }
+}
+
+static void verification_reports_survivors_and_can_be_cancelled(void **state)
+{
+    AUTO_SCRATCH char *parent = scratch_new();
+    // Nothing depends on its second launch, so a mistake there survives.
+    AUTO_PROBLEM struct problem *problem =
+        upload(parent, "a", "solutions/plain.accepted.cu",
+               "__global__ void scale(const float *x, float *y, float factor, int N) {\n"
+               "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+               "    if (i < N) y[i] = x[i] * factor;\n"
+               "}\n"
+               "void solve(const float *x, float *y, float factor, int N) {\n"
+               "    scale<<<(N + 255) / 256, 256>>>(x, y, factor, N);\n"
+               "    scale<<<(N + 255) / 256, 256>>>(x, y, factor, N);\n"
+               "}\n");
+    struct job job = {.kind = JOB_VERIFY, .problem = problem, .source = "", .mutants = 3};
+    AUTO_RESULT struct result result = judge_run(*state, &job, NULL);
+    assert_int_equal(result.verdict, VERDICT_ACCEPTED);
+    const struct result_mutants *mutants = result.verification->mutants;
+    assert_int_equal(result.verification->solutions.count, 2);
+    assert_int_equal(mutants->judged, 3);
+    assert_in_range(mutants->survivors.count, 1, 2);
+    assert_contains(mutants->survivors.items->before, "scale<<<");
+
+    AUTO_CLOSE int fd = eventfd(0, EFD_CLOEXEC);
+    struct job_observer observer = {cancel_at_the_first_mutant, .context = &fd, .cancel_fd = fd};
+    AUTO_RESULT struct result cancelled = judge_run(*state, &job, &observer);
+    assert_int_equal(cancelled.verdict, VERDICT_CANCELLED);
+    assert_int_equal(cancelled.verification->mutants->judged, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(referee_serves_no_other_problem_before_or_after_an_uploaded_one),
         cmocka_unit_test(uploaded_reference_has_a_submissions_limits),
+        cmocka_unit_test(verification_reports_survivors_and_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, fixture_open_judge, fixture_close_judge);
 }

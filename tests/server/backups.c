@@ -37,6 +37,9 @@
     "NULL);"                                                                                       \
     "INSERT INTO notices VALUES (3, 'reminder', 1); INSERT INTO reservations VALUES (1, 'b@x', "   \
     "'B');"                                                                                        \
+    "INSERT INTO own_problems VALUES ('a', 0, 0, 'd', 2, 1, 0, NULL, NULL);"                       \
+    "INSERT INTO authors VALUES ('a', 2); INSERT INTO packages VALUES ('a', 'd', 'c', 'A', '{}');" \
+    "INSERT INTO revisions VALUES ('a', 1, 'd', 'v', 1, 2, 1);"                                    \
     "INSERT INTO long_writes (action, event_id, user_id, created_ms) VALUES ('', 0, 0, 0);"
 
 static struct error err;

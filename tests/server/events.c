@@ -15,6 +15,7 @@
 #include "db/tokens.h"
 #include "db/users.h"
 #include "server/accounts/secret.h"
+#include "tests/server/database.h"
 
 // Straight into the database, since hashing their passwords would take most of a test's time.
 static void add_person(struct db *db, const char *name, enum role role)
@@ -115,6 +116,7 @@ void change_problem(void)
     }
     const char *reference = "own/" SECRET "/reference.cu";
     site_write(reference, text("%s;\n", site_read(reference)));
+    sql("PRAGMA foreign_keys = ON; DELETE FROM own_problems");
     site_start();
 }
 

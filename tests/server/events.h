@@ -34,7 +34,8 @@ struct reply make_screen(const char *members);
 // asserts the status.
 struct reply confirmed(long status, const char *who, const char *method, const char *path,
                        const char *json);
-// Restarts the site, with another version of the private problem or with the emulator.
+// Restarts the site, with the emulator or with another version of the private problem. As after an
+// upgrade, there is then no revision of the old version for an event to keep.
 void change_problem(void);
 void use_emulator(void);
 // The members of a result on the emulator.

@@ -116,6 +116,10 @@ static bool has_standing_for(const char *path, const struct caller *caller)
     if (text_starts_with(path, "/problems/")) {
         return caller->standing != OUTSIDE || caller->role == ROLE_ORGANISER;
     }
+    // It is from the operator's folder, and so has no authors.
+    if (text_starts_with(path, "/organiser/problems/") && !strstr(path, "/practice")) {
+        return caller->role == ROLE_ADMIN;
+    }
     if (strstr(path, "/cancel") || strstr(path, "/publication")) {
         return caller->standing == TAKING_PART || caller->role == ROLE_ADMIN;
     }
@@ -137,6 +141,9 @@ static long refusal_due(const struct route *route, const struct caller *caller)
     if (route->handle == token_revoke ||
         (caller->role == ROLE_ADMIN && route->handle == publication_set)) {
         return 404;
+    }
+    if (route->handle == own_problem_create || route->handle == archive_put) {
+        return 409;
     }
     return has_standing_for(api_path(route), caller) ? 0 : 404;
 }

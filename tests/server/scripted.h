@@ -11,7 +11,7 @@
 //   time;
 //                          with "hold" and "result" here, a comparison that it leads has those
 //
-// A baseline's script is FOLDER/baseline.
+// A baseline's script is FOLDER/baseline, and a verification's FOLDER/verify.
 // It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken
 // exists. With FOLDER/emulator it says that it is the emulator.
 // FOLDER/slots holds its slots: then the gate lets the oldest held job go on. FOLDER/gpus lists the

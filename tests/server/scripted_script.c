@@ -43,7 +43,8 @@ cJSON *scripted_script(const cJSON *job)
 {
     const char *kind = json_string_or(job, "kind", "");
     AUTO_BUFFER struct buffer text = {0};
-    if (strcmp(kind, "baseline") == 0 && file_read("baseline", &text, &(struct error){0})) {
+    if ((strcmp(kind, "baseline") == 0 || strcmp(kind, "verify") == 0) &&
+        file_read(kind, &text, &(struct error){0})) {
         return cJSON_Parse(buffer_text(&text));
     }
     return strcmp(kind, "compare") == 0 ? comparison_script(job)

@@ -101,7 +101,6 @@ int main(int argc, char **argv)
     struct worker_settings host = {.name = strrchr(argv[1], '/') + 1,
                                    .broker = broker,
                                    .judge_command = worker,
-                                   .problems_folder = settings.problems_folder,
                                    .stop_fd = STDIN_FILENO,
                                    .drain_limit_ms = settings.drain_limit_ms};
     struct error err = {0};

@@ -22,7 +22,7 @@ static bool load_steps(const char *steps, cJSON **tracks)
                           .title = "Sum",
                           .solutions = solutions,
                           .solution_count = ARRAY_COUNT(solutions)};
-    struct catalogue catalogue = {(struct problem *[]){&sum}, 1};
+    struct catalogue catalogue = {.problems = (struct problem *[]){&sum}, .count = 1};
     site_write("tracks.json",
                text("[{\"slug\":\"t\",\"title\":\"T\",\"summary\":\"\",\"steps\":[%s]}]", steps));
     return tracks_load(text("%s/tracks.json", site.folder), &catalogue, tracks, &err);

@@ -32,6 +32,8 @@ const ROUTES: Record<string, ComponentType<never>> = {
   "/private-problems": lazy(
     async () => (await import("./pages/contests/private")).PrivateProblemsPage,
   ),
+  "/authoring": lazy(async () => (await import("./pages/authoring")).AuthoringPage),
+  "/authoring/:slug": lazy(async () => (await import("./pages/authoring/desk")).DeskPage),
   "/ranking": lazy(async () => (await import("./pages/ranking")).RankingPage),
   "/users/:name": lazy(async () => (await import("./pages/profile")).ProfilePage),
   "/screens": lazy(async () => (await import("./pages/screens")).ScreensPage),

@@ -62,7 +62,7 @@ export async function call<Answer = undefined>(
   extraHeaders?: Record<string, string>,
 ): Promise<Answer> {
   const headers = new Headers(extraHeaders);
-  if (body) headers.set("Content-Type", "application/json");
+  if (body && !(body instanceof Blob)) headers.set("Content-Type", "application/json");
   if (method !== "GET" && session.value?.csrf) headers.set("X-CSRF-Token", session.value.csrf);
   if (candidateSecret.value) headers.set("Authorization", `Bearer ${candidateSecret.value}`);
   const credentials = candidateSecret.value ? "omit" : "same-origin";
@@ -73,7 +73,7 @@ export async function call<Answer = undefined>(
       headers,
       signal,
       credentials,
-      body: JSON.stringify(body),
+      body: body instanceof Blob ? body : JSON.stringify(body),
     });
     if (!response.ok) throw await refusal(response);
     if (response.headers.has("Content-Disposition")) return (await response.blob()) as Answer;

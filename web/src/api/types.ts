@@ -339,6 +339,94 @@ export interface Survivor {
   after: string;
 }
 
+export interface OwnProblemSummary {
+  slug: string;
+  /** The draft's. It is empty if problem.json cannot be read. */
+  title: string;
+  /** A hash of the draft's files. */
+  digest: string;
+  /** The last that was published, counting from 1. */
+  revision?: number;
+  edited_ms: number;
+  edited_by?: string;
+  authors: string[];
+  /** The folder of --problems has it, so it cannot be changed on the site. */
+  in_folder: boolean;
+  /** It has left that folder, and is not served. */
+  withdrawn: boolean;
+  /** The draft is not what the site serves. */
+  unpublished: boolean;
+  private: boolean;
+}
+
+export interface SkippedPackage {
+  slug: string;
+  reason: string;
+}
+
+export type OwnProblem = OwnProblemSummary & {
+  files: DraftFile[];
+  preview?: Problem;
+  /** In place of preview, why the draft does not load. */
+  error?: string;
+  verification?: DraftVerification;
+  /** The last first. */
+  revisions: Revision[];
+  events: ProblemUse[];
+};
+
+export interface DraftFile {
+  name: string;
+  digest: string;
+  bytes: number;
+  /** Unless it is binary. */
+  text?: string;
+}
+
+export interface FileChange {
+  name: string;
+  /** The digest of the file that was edited, unless it is new. */
+  base?: string;
+  /** Without it the file is deleted. */
+  text?: string;
+}
+
+/** The latest. It is accepted if the problem keeps every rule. */
+export interface DraftVerification {
+  /** Of its job. */
+  id: number;
+  created_ms: number;
+  status: "queued" | "running" | "done";
+  /** No file but Markdown has changed since it began. */
+  current: boolean;
+  queue_position?: number;
+  stage?: Stage;
+  done?: number;
+  total?: number;
+  verdict?: Verdict;
+  message?: string;
+  device?: string;
+  report?: Verification;
+}
+
+export interface Revision {
+  number: number;
+  digest: string;
+  version: string;
+  from_folder: boolean;
+  created_ms: number;
+  user?: string;
+}
+
+/** A contest or a screen that has the problem. Only its staff get its id and title. */
+export interface ProblemUse {
+  kind: "contest" | "screen";
+  id?: number;
+  title?: string;
+  /** That it stays on until a rejudge is applied. */
+  kept_revision?: number;
+}
+
 /**
  * Results that can be compared: one problem version, device model, toolchain and cost model.
  */
@@ -740,6 +828,11 @@ export interface EventProblem {
    * until a rejudge is applied.
    */
   changed?: boolean;
+  /**
+   * Present if a newer version has been published. The event stays on this revision until a
+   * rejudge is applied.
+   */
+  kept_revision?: number;
 }
 
 /** What contests and screens share. */
@@ -1710,11 +1803,20 @@ export interface Sitting {
 }
 
 export type Kind =
-  "submit" | "run" | "analyse" | "inspect" | "profile" | "check" | "compare" | "baseline" | "play";
+  | "submit"
+  | "run"
+  | "analyse"
+  | "inspect"
+  | "profile"
+  | "check"
+  | "compare"
+  | "baseline"
+  | "play"
+  | "verify";
 
 export type Language = "cuda" | "triton";
 
-export type Stage = "compiling" | "checking" | "timing" | "running";
+export type Stage = "compiling" | "checking" | "timing" | "running" | "mutating";
 
 export interface Options {
   /**
@@ -1728,6 +1830,8 @@ export interface Options {
   fast_math?: boolean;
   /** For play. */
   debug?: boolean;
+  /** For verify, which has a route of its own. */
+  mutants?: number;
 }
 
 export type JobRequest = Options & {
@@ -1964,6 +2068,17 @@ export interface Replies {
   "GET /admin/users": {
     total: number;
     users: Account[];
+  };
+  "GET /organiser/own-problems": {
+    problems: OwnProblemSummary[];
+    /** For admins, the packages that the server could not take at its start. */
+    skipped: SkippedPackage[];
+  };
+  "POST /organiser/problems/{slug}/verification": {
+    verification?: DraftVerification;
+  };
+  "GET /organiser/problems/{slug}/verification": {
+    verification?: DraftVerification;
   };
   "GET /organiser/problems": {
     problems: (EventProblem & {

@@ -50,6 +50,7 @@ function UserMenu({ user }: { user: User }) {
         <a href="/submissions">Submissions</a>
         <a href="/account">Account</a>
         {user.role !== "member" && <a href="/screens">Screens</a>}
+        {/admin|organiser/.test(user.role) && <a href="/authoring">Your problems</a>}
         {user.role === "admin" && <a href="/admin">Admin</a>}
         <button onClick={() => run(api.signOut)}>Sign out</button>
         <ErrorNotice error={error} />

@@ -30,6 +30,7 @@ export const KINDS: Record<Kind, string> = {
   compare: "Comparison",
   play: "Playground",
   baseline: "Baseline",
+  verify: "Verification",
 };
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {

@@ -92,15 +92,19 @@ interface Props {
   onApplied: () => void;
 }
 
-function Start({ scope, problems, onStarted }: Props & { onStarted: () => void }) {
+function Start({ scope, problems, onStarted, onApplied }: Props & { onStarted: () => void }) {
   const [slug, setSlug] = useState(
-    (problems.find(({ changed }) => changed) ?? problems[0])?.slug ?? "",
+    (problems.find(({ changed, kept_revision }) => changed ?? kept_revision) ?? problems[0])
+      ?.slug ?? "",
   );
   return (
     <Form
       action="Preview a rejudge"
       onSubmit={(field) =>
-        eventsApi.startRejudge(scope, { problem: slug, reason: field("reason") }).then(onStarted)
+        eventsApi
+          .startRejudge(scope, { problem: slug, reason: field("reason") })
+          .then(onStarted)
+          .then(onApplied)
       }
     >
       <Select
@@ -119,7 +123,7 @@ function Start({ scope, problems, onStarted }: Props & { onStarted: () => void }
   );
 }
 
-/** For staff: names the problems whose new entries are held. `where` has the rejudge. */
+/** For staff: names the problems whose new entries are held, or that have a newer version. `where` has the rejudge. */
 export function ChangedProblems({
   problems = [],
   where,
@@ -128,11 +132,23 @@ export function ChangedProblems({
   where: string;
 }) {
   const titles = problems.filter(({ changed }) => changed).map(({ title }) => title);
-  return titles.length === 0 ? null : (
-    <Notice tone="warn">
-      {titles.join(", ")} changed after entries were judged. So that old and new results do not mix,
-      new entries count only once an organiser applies a rejudge, under {where}.
-    </Notice>
+  const kept = problems.filter(({ kept_revision }) => kept_revision);
+  return (
+    <>
+      {titles.length > 0 && (
+        <Notice tone="warn">
+          {titles.join(", ")} changed after entries were judged. So that old and new results do not
+          mix, new entries count only once an organiser applies a rejudge, under {where}.
+        </Notice>
+      )}
+      {kept.map(({ slug, title, kept_revision }) => (
+        <Notice key={slug} tone="warn">
+          {title} has a newer version. Revision {kept_revision} stays in use here until an organiser
+          applies a rejudge, under {where}. If it has no entries, starting one takes the new version
+          at once.
+        </Notice>
+      ))}
+    </>
   );
 }
 

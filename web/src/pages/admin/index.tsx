@@ -8,6 +8,7 @@ import { Tabs, chooseTab } from "../../components/tabs";
 import { useAction } from "../../lib/async";
 import { useQuery } from "../../lib/router";
 import { useSession } from "../../lib/session";
+import { SkippedWarning } from "../authoring/skipped";
 import { Invitations } from "./invitations";
 import { LinkButton } from "./link";
 import { Outbox } from "./outbox";
@@ -85,6 +86,7 @@ export function AdminPage() {
         {user?.role === "admin" ? (
           <>
             <DiskWarning />
+            <SkippedWarning />
             <Tabs label="Admin" tabs={TABS} selected={tab} onSelect={setTab}>
               {PANELS[tab]}
             </Tabs>

@@ -25,8 +25,7 @@ function PrivateProblems() {
       return (
         <Empty icon="lock" title="This site has no private problems">
           <p>
-            Whoever runs the server makes one with <code>warpjudge problem new</code>, and gives its
-            folder to <code>warpjudge serve --problems</code>.
+            Write or upload one under <a href="/authoring">Your problems</a>.
           </p>
         </Empty>
       );

@@ -1,5 +1,5 @@
 // A contest's problem: the usual workspace, under the contest's clock.
-import { api } from "../../api";
+import { get, url } from "../../api";
 import type { Contest, JobRequest, Problem } from "../../api/types";
 import { problemLetter } from "../../components/problem-name";
 import { Page } from "../../components/page";
@@ -102,15 +102,20 @@ function Workspace({ problem, ...props }: Props & { problem: Problem }) {
   return <Panes title={problem.title} tabs={tabs} panels={panels} solver={solver} />;
 }
 
+/** The revision is there so that a rejudge, which changes it, brings the new statement. */
+const loadProblem = ({ slug, id }: { slug: string; id: number; revision?: number }) =>
+  get<Problem>(url`/problems/${slug}?contest=${id}`);
+
 function ContestProblem(props: Props) {
+  const { slug, contest } = props;
+  const revision = contest.problems?.find((problem) => problem.slug === slug)?.kept_revision;
+  const loaded = useResource(loadProblem, { slug, id: contest.id, revision });
   return (
     <div class="contest-problem">
       <Bar {...props} />
       <Standing {...props} />
       <News {...props} />
-      <Loaded from={useResource(api.problem, props.slug)}>
-        {(problem) => <Workspace {...props} problem={problem} />}
-      </Loaded>
+      <Loaded from={loaded}>{(problem) => <Workspace {...props} problem={problem} />}</Loaded>
     </div>
   );
 }
