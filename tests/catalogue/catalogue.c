@@ -10,6 +10,7 @@
 #include "catalogue/instance.h"
 #include "catalogue/scaffold.h"
 #include "catalogue/written.h"
+#include "protocol/language.h"
 #include "tests/catalogue/fixture.h"
 
 static void assert_cases_draw_in_order(const struct problem *problem)
@@ -41,7 +42,8 @@ static void assert_opens_with_a_comment(const char *path)
     AUTO_BUFFER struct buffer source = {0};
     struct error err;
     assert_ok(file_read(path, &source, &err), err);
-    if (strncmp(buffer_text(&source), "// ", 3) != 0) {
+    const char *comment = language_of_path(path) == LANGUAGE_TRITON ? "# " : "// ";
+    if (strncmp(buffer_text(&source), comment, strlen(comment)) != 0) {
         fail_msg("%s needs a first line that says what it does", path);
     }
 }

@@ -62,17 +62,17 @@ cudaError_t python_find_kernel(const char *name, int shared_bytes, int *found)
 }
 
 cudaError_t python_launch(uint32_t kernel, uint32_t x, uint32_t y, uint32_t z, uint32_t warps,
-                          uint32_t cluster_blocks, uint32_t shared_bytes, uint32_t cooperative,
-                          uint32_t overlaps_previous, const char *parameters,
-                          uint32_t parameter_bytes)
+                          uint32_t cluster_x, uint32_t cluster_y, uint32_t cluster_z,
+                          uint32_t shared_bytes, uint32_t cooperative, uint32_t overlaps_previous,
+                          const char *parameters, uint32_t parameter_bytes)
 {
-    struct launch_shape shape = {.grid = {x, y, z},
+    struct launch_shape shape = {.grid = {x * cluster_x, y * cluster_y, z * cluster_z},
                                  .block = {warps * WARP_THREADS, 1, 1},
                                  .shared_bytes = shared_bytes,
                                  .cooperative = cooperative,
                                  .overlaps_previous = overlaps_previous};
-    if (cluster_blocks > 1) {
-        memcpy(shape.cluster, (uint32_t[]){cluster_blocks, 1, 1}, sizeof shape.cluster);
+    if (cluster_x * cluster_y * cluster_z > 1) {
+        memcpy(shape.cluster, (uint32_t[]){cluster_x, cluster_y, cluster_z}, sizeof shape.cluster);
     }
     return relay_send((struct relay_request){.call = RELAY_LAUNCH,
                                              .payload_bytes = parameter_bytes,

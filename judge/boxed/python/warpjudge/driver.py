@@ -33,6 +33,7 @@ LATE_IMPORTS = (
 METADATA = (
     "num_warps",
     "num_ctas",
+    "cluster_dims",
     "num_stages",
     "shared",
     "tmem_size",

@@ -112,8 +112,10 @@ class Launcher:
         parameters = self.layout.pack(
             *_parameters(self.kernel.types, arguments, layouts), _pointer(scratch), _pointer(None)
         )
+        # Triton 3.5 may spread a cluster over all three axes.
+        cluster = about.cluster_dims or (about.num_ctas, 1, 1)
         status = relay.launch(
-            *(self.number, x * about.num_ctas, y, z, about.num_warps, about.num_ctas, about.shared),
+            *(self.number, x, y, z, about.num_warps, *cluster, about.shared),
             *(about.launch_cooperative_grid, about.launch_pdl, parameters, len(parameters)),
         )
         if status:

@@ -21,7 +21,7 @@ await_call = _function("python_await_call")
 finish_call = _function("python_finish_call")
 _ask = _function("python_ask", c_char_p, returns=c_char_p)
 find_kernel = _function("python_find_kernel", c_char_p, c_int, POINTER(c_int))
-launch = _function("python_launch", *[c_uint32] * 9, c_char_p, c_uint32)
+launch = _function("python_launch", *[c_uint32] * 11, c_char_p, c_uint32)
 
 allocate = _function("cudaMalloc", POINTER(c_uint64), c_size_t)
 free = _function("cudaFree", c_uint64)
