@@ -14,6 +14,8 @@
 
 #define POLL_EVERY_MS 500
 #define OUTAGE_LIMIT_MS 60000
+#define CAUSE_LIMIT_MS 15000
+#define CAUSE_POLL_MS 250
 
 struct follower {
     const struct remote *remote;
@@ -216,6 +218,27 @@ static void print_dropping_out(const cJSON *submission)
     }
 }
 
+// A busy site may put an examination off, so this gives up after a while.
+static void await_cause(struct follower *follower, cJSON **submission, struct result *result)
+{
+    int64_t deadline_ms = clock_monotonic_ms() + CAUSE_LIMIT_MS;
+    while (result_is_decided(result) && json_member(*submission, "examining") &&
+           clock_monotonic_ms() < deadline_ms &&
+           !(follower->cancel_wanted && follower->cancel_wanted())) {
+        poll(NULL, 0, CAUSE_POLL_MS);
+        follower->finished = NULL;
+        AUTO_RESULT struct result later = {0};
+        if (!poll_once(follower, &(struct error){0}) || !follower->finished) {
+            break;
+        }
+        cJSON_Delete(*submission);
+        *submission = follower->finished;
+        if (!result->cause && read_result(*submission, &later, &(struct error){0})) {
+            result->cause = TAKE(later.cause);
+        }
+    }
+}
+
 enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
                                    bool (*cancel_wanted)(void), struct result *result,
                                    struct error *err)
@@ -231,10 +254,14 @@ enum exit_status follow_submission(const struct remote *remote, int64_t id, bool
     }
     AUTO_FREE char *page = string_format("%s/submissions/%" PRId64, remote->url, id);
     if (json) {
+        await_cause(&follower, &submission, result);
         json_add_text(submission, "url", page);
         report_json(submission);
     } else {
         report_result(stdout, NULL, result);
+        fflush(stdout);
+        await_cause(&follower, &submission, result);
+        report_examination(stdout, result);
         explain_print(result, json_string_or(submission, "source", ""));
         compare_print_attempts(submission, result);
         print_standing(submission);

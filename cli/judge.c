@@ -33,10 +33,18 @@ static enum exit_status judge_one(const struct invocation *invocation, struct er
                       .source_bytes = source.bytes,
                       .seed = (uint64_t)seed};
     AUTO_RESULT struct result result = local_run(judge, &job, NULL);
-    if (invocation_has(invocation, "json")) {
+    bool json = invocation_has(invocation, "json");
+    if (!json) {
+        report_result(stdout, NULL, &result);
+        fflush(stdout);
+    }
+    if (result_is_decided(&result) || invocation_has(invocation, "races")) {
+        local_examine(judge, &job, &result);
+    }
+    if (json) {
         report_result_json(&result, path);
     } else {
-        report_result(stdout, NULL, &result);
+        report_examination(stdout, &result);
     }
     return report_status(result.verdict);
 }
@@ -105,8 +113,10 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     } else if (!has_manifest && invocation->operand_count < 2) {
         error_format(err, ERROR_INVALID,
                      "usage: warpjudge judge [options] PROBLEM FILE..., or --manifest FILE");
-    } else if (many && invocation_has(invocation, "seed")) {
-        error_format(err, ERROR_INVALID, "--seed goes with one file");
+    } else if (many &&
+               (invocation_has(invocation, "seed") || invocation_has(invocation, "races"))) {
+        error_format(err, ERROR_INVALID, "--%s goes with one file",
+                     invocation_has(invocation, "seed") ? "seed" : "races");
     } else {
         return many ? judge_many(invocation, err) : judge_one(invocation, err);
     }
@@ -122,6 +132,7 @@ const struct command command_judge = {
                 OPTION_PROBLEMS,
                 OPTION_SIZES,
                 {"seed", "N", "draw the inputs that a result with this seed had"},
+                {"races", NULL, "look for races in one file that is accepted"},
                 {"manifest", "FILE", "judge the problems and files that its lines of JSON name"},
                 {"results", "FILE", "add each result to it as JSON, and skip those that it has"},
                 {"no-par", NULL, "do not compare a manifest's entries with the tuned solutions"},

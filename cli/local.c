@@ -9,6 +9,7 @@
 #include "base/text_file.h"
 #include "catalogue/catalogue.h"
 #include "cli/sizes.h"
+#include "protocol/examination.h"
 
 #define RETRIES 2
 
@@ -42,6 +43,24 @@ bool local_read_source(const char *path, struct buffer *source, struct error *er
     return (strcmp(path, "-") == 0 ? fd_read_all(STDIN_FILENO, source, err)
                                    : file_read(path, source, err)) &&
            text_file_to_utf8(path, source, err);
+}
+
+void local_examine(struct judge *judge, const struct job *job, struct result *result)
+{
+    if (!result_wants_examining(job->kind, result)) {
+        return;
+    }
+    AUTO_JSON cJSON *judged = result_for_examining(result);
+    struct job examination = *job;
+    examination.kind = JOB_EXAMINE;
+    examination.judged = judged;
+    AUTO_RESULT struct result found = judge_run(judge, &examination, NULL);
+    if (found.verdict == VERDICT_JUDGE_ERROR) {
+        fprintf(stderr, "It could not be examined. %s\n", found.message);
+    } else {
+        result->cause = TAKE(found.cause);
+        result->warning = TAKE(found.warning);
+    }
 }
 
 struct result local_run(struct judge *judge, const struct job *job,

@@ -17,3 +17,5 @@ MUST_USE bool local_read_source(const char *path, struct buffer *source, struct 
 // judge_run, and twice more while the verdict is our own failure.
 MUST_USE struct result local_run(struct judge *judge, const struct job *job,
                                  const struct job_observer *observer);
+// Adds a cause or a warning to the job's result, where one can be found.
+void local_examine(struct judge *judge, const struct job *job, struct result *result);

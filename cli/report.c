@@ -53,6 +53,33 @@ static void report_outputs(FILE *stream, const struct result_outputs *outputs)
     }
 }
 
+static void report_values(FILE *stream, const char *name, const char *role,
+                          const struct text_list *values)
+{
+    if (values->count) {
+        fprintf(stream, "  %s %s:", name, role);
+        FOR_ITEMS (value, values) {
+            fprintf(stream, " %s", *value);
+        }
+        fputc('\n', stream);
+    }
+}
+
+void report_examination(FILE *stream, const struct result *result)
+{
+    const struct result_cause *cause = result->cause ?: result->warning;
+    if (!cause) {
+        return;
+    }
+    report_paragraph(stream, result->cause ? "\nCause: " : "\nWarning: ", cause->text);
+    report_paragraph(stream, "Next: ", cause->next_step);
+    FOR_ITEMS (array, &cause->arrays) {
+        report_values(stream, array->name, "given", &array->given);
+        report_values(stream, array->name, "written", &array->got);
+        report_values(stream, array->name, "expected", &array->expected);
+    }
+}
+
 void report_result(FILE *stream, const char *title, const struct result *result)
 {
     fprintf(stream, "%s%s%s  (%s)\n", title ?: "", title ? ": " : "", verdict_name(result->verdict),

@@ -10,6 +10,8 @@
 void report_error(const struct error *err);
 // `title` goes before the verdict, and may be NULL.
 void report_result(FILE *stream, const char *title, const struct result *result);
+// Its cause or its warning, if it has one.
+void report_examination(FILE *stream, const struct result *result);
 void report_json(const cJSON *json);
 // Without its attachment. `file` is added as a member, unless it is NULL.
 void report_result_json(const struct result *result, const char *file);

@@ -57,10 +57,15 @@ struct examination {
     uint32_t suspect_count;
     uint32_t incomplete; // there was too much memory to follow, so "nobody" proves nothing
     int rounding_lines[ROUNDING_CLASSES]; // the line that rounds most often in each, or 0
+    int infinity_line; // where arithmetic first gave a float that is +infinity, or 0
+    int nan_line;
     struct suspect suspects[EXAMINATION_MAX_SUSPECTS];
     // About the element that was asked for.
     struct actor writer;    // the last
     struct actor neighbour; // the same for the nearest element that a thread wrote
+    // About its array: the first and the last element that nothing read, or else its length.
+    uint64_t unread[2];
+    struct actor readers[2]; // of the element nearest to each that a thread read
 };
 
 // How an examined call differs from an ordinary one. A zeroed trial changes nothing.
@@ -89,7 +94,7 @@ struct examiner;
 struct examiner *examiner_new(const struct trial *trial);
 // Takes NULL.
 void examiner_free(struct examiner *examiner);
-// The host has written these bytes: from device memory at `from`, or with 0 from elsewhere.
+// A copy or a fill by the host. Either address is 0 where it is not in device memory.
 void examiner_see_copy(struct examiner *examiner, uint64_t to, uint64_t from, size_t bytes);
 // Valid until the examiner is used again.
 const struct examination *examiner_conclude(struct examiner *examiner, struct element_query query);

@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "fleet/claimed_jobs.h"
+#include "fleet/idle_jobs.h"
 #include "fleet/jetstream.h"
 #include "fleet/stop.h"
 #include "protocol/message.h"
@@ -21,6 +21,7 @@ struct worker {
     struct channel channel;
     struct supervisor supervisor;
     struct claimed_jobs claims;
+    struct host_idle_jobs idle;
     struct stop stop;
     struct {
         bool drained;
@@ -145,8 +146,18 @@ static void read_delivery(void *context, const struct delivery *delivery)
         receive_job(worker, delivery);
     } else if (from_server && message_is(delivery->json, "welcome")) {
         hear_welcome(worker, delivery->json);
+    } else if (from_server && message_is(delivery->json, "idle")) {
+        host_idle_start(&worker->idle, &worker->claims, delivery->json);
     } else if (from_server) {
         claimed_jobs_hear_server(&worker->claims, delivery->json);
+    }
+}
+
+static void hear_supervisor(void *context, void *owner, const cJSON *message)
+{
+    struct worker *worker = context;
+    if (!host_idle_hear(&worker->idle, &worker->channel, owner, message)) {
+        errands_hear_supervisor(&worker->claims, owner, message);
     }
 }
 
@@ -211,14 +222,14 @@ bool worker_run(const struct worker_settings *settings, struct error *err)
         (struct claimed_jobs){.channel = &worker->channel, .supervisor = &worker->supervisor};
     worker->stop = (struct stop){.fd = settings->stop_fd, .limit_ms = settings->drain_limit_ms};
     worker->beat_ms = BEAT_MAX_MS;
-    supervisor_start(&worker->supervisor,
-                     &(struct supervisor_settings){settings->judge_command, settings->one_judge,
-                                                   JUDGE_SILENCE_LIMIT_MS, errands_hear_supervisor,
-                                                   &worker->claims});
+    supervisor_start(&worker->supervisor, &(struct supervisor_settings){
+                                              settings->judge_command, settings->one_judge,
+                                              JUDGE_SILENCE_LIMIT_MS, hear_supervisor, worker});
     char address[CHANNEL_ADDRESS_BYTES];
     channel_make_address(address);
     bool ok = channel_open(&worker->channel, &settings->broker, address, err) && serve(worker, err);
     supervisor_stop(&worker->supervisor);
+    host_idle_free(&worker->idle);
     claimed_jobs_close(&worker->claims);
     AUTO_JSON cJSON *goodbye = message_new("goodbye");
     channel_send(&worker->channel, CHANNEL_SERVER, goodbye);

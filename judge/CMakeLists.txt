@@ -41,7 +41,7 @@ add_dependencies(compiler compile)
 warpjudge_library(mutation FOLDERS mutation LIBRARIES catalogue protocol PkgConfig::SODIUM)
 
 warpjudge_library(judge
-  FOLDERS . jobs round slots steps tools explain explain/analysis explain/inspection explain/profile
+  FOLDERS . examine jobs round slots steps tools explain explain/analysis explain/inspection explain/profile
           explain/sanitizer
   LIBRARIES base catalogue compiler mutation protocol sandbox wire PkgConfig::SODIUM
             ${CMAKE_DL_LIBS})

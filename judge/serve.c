@@ -1,6 +1,7 @@
 // The caller's thread reads messages as they come, so that a cancel reaches a job that is under
 // way. Each slot has a thread of its own. A slot's GPU contexts are slow to make and
-// take memory, so a judge starts with one, and keeps a spare ready as the load grows.
+// take memory, so a judge starts with one, and keeps a spare ready as the load grows. Examinations
+// have a further slot, so that no other job waits for one, even while it is being cancelled.
 #include "judge/serve.h"
 
 #include <errno.h>
@@ -37,6 +38,7 @@ struct held_job {
     cJSON *message;
     uint64_t arrival;
     int cancel_fd;
+    bool examines;
     bool taken;      // by a slot, whose thread alone uses the next two
     cJSON *progress; // the last that was sent
     int64_t progress_ms;
@@ -56,6 +58,7 @@ struct serving {
     struct problem_sources problems;
     struct judge *judge;
     struct slot_thread threads[JUDGE_MAX_SLOTS];
+    struct slot_thread examiner;
 
     pthread_mutex_t output_lock; // guards the output, and what follows
     bool failed;
@@ -129,12 +132,12 @@ static void send_output(void *context, const char *text, size_t bytes)
 }
 
 // NULL once the input has closed and no job is left.
-static struct held_job *take_job(struct serving *serving)
+static struct held_job *take_job(struct serving *serving, bool examines)
 {
     pthread_mutex_lock(&serving->lock);
     struct held_job *job = NULL;
     for (;;) {
-        for (job = serving->jobs; job && job->taken;) {
+        for (job = serving->jobs; job && (job->taken || job->examines != examines);) {
             job = job->next;
         }
         if (job || serving->closed) {
@@ -168,7 +171,7 @@ static void release_job(struct serving *serving, struct held_job *job)
 
 static void judge_jobs(struct serving *serving, struct slot *slot)
 {
-    for (struct held_job *job; (job = take_job(serving));) {
+    for (struct held_job *job; (job = take_job(serving, slot->aside));) {
         struct error reason;
         AUTO_RESULT struct result result = {0};
         struct job_observer observer = {send_progress, send_output, job, job->cancel_fd,
@@ -181,7 +184,7 @@ static void judge_jobs(struct serving *serving, struct slot *slot)
         } else {
             json_add_text(message, "message", reason.message);
         }
-        if (result.verdict == VERDICT_JUDGE_ERROR && !slot_probe(slot, &reason)) {
+        if (result.verdict == VERDICT_JUDGE_ERROR && !slot->aside && !slot_probe(slot, &reason)) {
             withdraw(serving, &reason);
         }
         release_job(serving, job);
@@ -217,6 +220,36 @@ static void *run_slot(void *argument)
     return NULL;
 }
 
+static bool open_examiner(struct judge *judge, struct judge **emulator, struct slot **own,
+                          struct error *err)
+{
+    return judge->device.emulated
+               ? slot_open(judge, own, err)
+               : judge_open(&(struct judge_settings){.device = "emulator"}, emulator, err);
+}
+
+static void *run_examiner(void *argument)
+{
+    struct serving *serving = argument;
+    AUTO_JUDGE struct judge *emulator = NULL;
+    AUTO_SLOT struct slot *own = NULL;
+    struct error err;
+    if (open_examiner(serving->judge, &emulator, &own, &err)) {
+        struct slot *slot = own ?: emulator->first_slot;
+        slot->aside = true;
+        judge_jobs(serving, slot);
+        return NULL;
+    }
+    log_warning("the judge cannot examine submissions: %s", err.message);
+    for (struct held_job *job; (job = take_job(serving, true));) {
+        AUTO_JSON cJSON *declined = message_about("declined", job);
+        json_add_text(declined, "message", err.message);
+        release_job(serving, job);
+        send_message(serving, declined);
+    }
+    return NULL;
+}
+
 static void open_slots(struct serving *serving, int wanted)
 {
     for (int i = 0; i < wanted && i < serving->judge->slot_count; i++) {
@@ -242,16 +275,24 @@ static bool hold_job(struct serving *serving, cJSON *message, struct error *err)
     while (serving->job_count == MOST_HELD_JOBS) {
         pthread_cond_wait(&serving->finished, &serving->lock);
     }
-    *job = (struct held_job){serving, message, ++serving->arrivals, .cancel_fd = cancel_fd};
+    bool examines = strcmp(json_string_or(message, "kind", ""), job_kind_names[JOB_EXAMINE]) == 0;
+    *job =
+        (struct held_job){serving, message, ++serving->arrivals, cancel_fd, .examines = examines};
+    int held = !examines;
     struct held_job **last = &serving->jobs;
     while (*last) {
+        held += !(*last)->examines;
         last = &(*last)->next;
     }
     *last = job;
-    int held = ++serving->job_count;
-    pthread_cond_signal(&serving->arrived);
+    serving->job_count++;
+    pthread_cond_broadcast(&serving->arrived);
     pthread_mutex_unlock(&serving->lock);
     open_slots(serving, held + 1);
+    if (examines && !serving->examiner.serving) {
+        serving->examiner.serving = serving;
+        BUG_UNLESS(pthread_create(&serving->examiner.thread, NULL, run_examiner, serving) == 0);
+    }
     return true;
 }
 
@@ -313,6 +354,9 @@ static void serve(struct serving *serving, int input_fd, struct error *err)
     eventfd_write(serving->closed_fd, 1);
     for (int i = 0; i < JUDGE_MAX_SLOTS && serving->threads[i].serving; i++) {
         pthread_join(serving->threads[i].thread, NULL);
+    }
+    if (serving->examiner.serving) {
+        pthread_join(serving->examiner.thread, NULL);
     }
 }
 

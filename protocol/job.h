@@ -26,6 +26,7 @@ struct job {
     const char *problem_folder;  // a package to use in place of the installed one; or NULL
     const char *problem_package; // the digest of that package, if it is one of a site's own
     const cJSON *sizes;          // of a sized kind; NULL for its usual cases
+    const cJSON *judged;         // the result that an examination follows up
     struct text_list rivals;     // more sources, for a comparison
     struct language_list rival_languages; // one for each, or none if all are in `language`
     int64_t mutants;                      // to judge in a verification

@@ -26,6 +26,7 @@ struct job_traits {
     ROW(PROFILE, profile, .sized = true, .slow = true, .not_in_events = true)                      \
     ROW(CHECK, check, .sized = true, .slow = true, .not_in_events = true)                          \
     ROW(PLAY, play, .whole_program = true)                                                         \
+    ROW(EXAMINE, examine, .internal = true, .on_emulator = true)                                   \
     ROW(COMPARE, compare, .internal = true, .slow = true)                                          \
     ROW(VERIFY, verify, .internal = true, .slow = true)                                            \
     ROW(BASELINE, baseline, .internal = true)

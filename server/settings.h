@@ -61,8 +61,9 @@ struct server_settings {
     int64_t (*now_ms)(void);              // the date
     int stop_fd;                          // these two as in fleet/stop.h
     int64_t drain_limit_ms;
-    bool without_board_jobs; // the site queues no jobs of its own
-    bool without_par;        // it does not judge the problems' plain and tuned solutions
+    bool without_board_jobs;   // the site queues no jobs of its own
+    bool without_examinations; // verdicts are not followed up
+    bool without_par;          // it does not judge the problems' plain and tuned solutions
     // Called once, when a judge is ready and the broker has been tried. `setup_url` is NULL where
     // the site has an admin.
     void (*on_ready)(const char *url, const char *setup_url);

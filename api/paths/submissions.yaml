@@ -111,7 +111,11 @@
       ({offset, text}) carries what a play job prints; offset is in bytes, and 0 means start again,
       as after a reconnection or a retry. `done` (Submission) is last, and the server then closes
       the stream.
-    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+      - name: examined
+        in: query
+        schema: { type: integer, description: "With 1, `done` waits until it is no longer `examining`." }
     responses:
       "200":
         description: OK

@@ -23,6 +23,9 @@ ContestSettings:
       type: array
       items: { type: string }
       description: Up to 50 names of organisers and reviewers, besides its owner.
+    causes:
+      type: boolean
+      description: Entries made from now on get a cause or a warning, as practice does. False by default.
     starts_ms: { type: integer, description: Needed at first. }
     ends_ms:
       type: integer

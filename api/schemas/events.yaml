@@ -44,6 +44,7 @@ Event:
     description: { type: string }
     device: { type: string }
     languages: { type: array, items: { $ref: Language }, description: Those that it allows. }
+    causes: { type: boolean, description: Whether entries get a cause or a warning. }
     timed: { type: boolean, description: False on the emulator. }
     created_ms: { type: integer }
     now_ms: { type: integer, description: The server's clock. }

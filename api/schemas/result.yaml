@@ -41,6 +41,10 @@ Result:
       type: number
       description: The largest error of any passing element, as a share of what it was allowed.
     failure: { $ref: Failure }
+    cause:
+      $ref: Cause
+      description: Of a wrong answer, a runtime error or a time limit. It is added after the verdict.
+    warning: { $ref: Cause, description: A race in an accepted submit. It is added after the verdict. }
     outputs: { $ref: Outputs }
     seed:
       type: integer
@@ -208,6 +212,7 @@ Failure:
   description: Where it failed. The members from argument on are those of a wrong answer.
   properties:
     case: { type: string }
+    round: { type: integer, description: "Of the job, from 1. With the seed, it gives the inputs." }
     line: { type: integer }
     argument: { type: string }
     shape: { type: array, items: { type: integer } }
@@ -221,6 +226,41 @@ Failure:
     wrong: { type: integer, description: How many elements are wrong. }
     elements: { type: integer }
     map: { $ref: WrongMap }
+
+Cause:
+  type: object
+  description: What calling the code again on the emulator has shown.
+  required: [kind, text]
+  properties:
+    kind: { $ref: CauseKind }
+    text: { type: string }
+    next_step: { type: string }
+    line: { type: integer }
+    other_line: { type: integer, description: "The other side of a race, a barrier or a copy." }
+    case: { type: string, description: The smallest that was seen to fail. }
+    passing_case: { type: string, description: "One that is smaller in one size, and passed." }
+    arrays:
+      type: array
+      description: The arguments of that case that have up to 64 elements, unless it is a pattern.
+      items: { $ref: CauseArray }
+
+CauseKind:
+  enum: [race, divergent_barrier, missing_wait, unset_memory, out_of_bounds, misaligned, deadlock,
+    long_loop, fault, input_changed, not_written, not_read, precision, not_finite, wrong_value,
+    unknown]
+  x-c-enum: CAUSE
+
+CauseArray:
+  type: object
+  description: Values are strings, because they may be NaN. A drawn parameter has an empty shape.
+  required: [name, shape]
+  properties:
+    name: { type: string }
+    shape: { type: array, items: { type: integer } }
+    given: { type: array, items: { type: string } }
+    got: { type: array, items: { type: string } }
+    expected: { type: array, items: { type: string } }
+    wrong: { type: array, description: Places in got., items: { type: integer } }
 
 WrongMap:
   type: object

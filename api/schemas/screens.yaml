@@ -37,6 +37,9 @@ ScreenSettings:
     retention_days:
       type: integer
       description: "Candidates are erased this long after their end: 1 to 3,650, 180 by default."
+    causes:
+      type: boolean
+      description: Entries made from now on get a cause or a warning, as practice does. False by default.
     blind: { type: boolean, description: Reviewers never see names. }
     weights: { $ref: Weights }
     hints: { type: boolean, description: Candidates see the problems' hints. True by default. }

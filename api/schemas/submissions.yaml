@@ -1,7 +1,7 @@
 # Submissions.
 
 Kind:
-  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, play, verify]
+  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, examine, play, verify]
 
 Language:
   enum: [cuda, triton]
@@ -126,6 +126,9 @@ Submission:
           type: string
           description: What a running play job has printed so far.
         result: { $ref: Result }
+        examining:
+          type: boolean
+          description: Present while its result may yet gain a cause or a warning.
         standing: { $ref: Standing }
         carry_over: { $ref: CarryOver, description: For the author and admins. }
         note: { type: string, description: "The author's, on a published solution." }

@@ -151,6 +151,11 @@ static void see_unset(const struct visit *visit, char *memory)
 
 static void see_global_read(const struct visit *visit, struct cell *cell)
 {
+    cell->was_read |= visit->mark.bytes;
+    if (visit->region->read_only) {
+        cell->read = visit->mark;
+        return;
+    }
     if (visit->region->unset && !(cell->written & visit->mark.bytes)) {
         see_unset(visit, (char *)visit->address);
     }
@@ -271,7 +276,7 @@ void examiner_see_request(struct warp *warp, const struct instruction *in,
             region = region_holding(warp->grid, address);
         }
         global |= region != NULL;
-        if (region && (request->writes || !region->read_only)) {
+        if (region) {
             see_words((struct visit){warp, in, lane, region, address, mark}, request,
                       region->address + region->bytes);
         }
@@ -311,41 +316,65 @@ void examiner_see_pending(struct warp *warp, const char *to, size_t bytes, int l
 // A copy within the device hands on who wrote each word.
 void examiner_see_copy(struct examiner *examiner, uint64_t to, uint64_t from, size_t bytes)
 {
-    for (uint64_t at = to, next = 0; at < to + bytes; at = next) {
+    for (uint64_t at = from & ~3ULL; from && at < from + bytes; at += 4) {
+        struct cell *source = shadow_cell(examiner, at, true);
+        if (source) {
+            source->was_read = UINT8_MAX;
+        }
+    }
+    for (uint64_t at = to, next = 0; to && at < to + bytes; at = next) {
         next = LEAST((at | 3) + 1, to + bytes);
         struct mark write = {.bytes = ((1U << (next - at)) - 1) << at % 4, .by_host = true};
-        struct cell *cell = shadow_cell(examiner, at, true);
-        if (!cell) {
-            return;
-        }
         const struct cell *source = from ? shadow_cell(examiner, from + (at - to), false) : NULL;
-        cell->written |= write.bytes;
-        cell->write = source && source->write.bytes ? source->write : write;
+        struct cell *cell = shadow_cell(examiner, at, true);
+        if (cell) {
+            cell->written |= write.bytes;
+            cell->write = source && source->write.bytes ? source->write : write;
+        }
     }
 }
 
-static struct actor writer_of(struct examiner *examiner, struct element_query query, uint64_t index)
+// Who last wrote the element, or one who read it.
+static struct mark mark_at(struct examiner *examiner, struct element_query query, uint64_t index,
+                           bool reads)
 {
     uint64_t address = query.array_address + index * query.element_bytes;
-    const struct cell *cell = shadow_cell(examiner, address, false);
-    bool written = cell && cell->written >> address % 4 & 1;
-    return actor_of(examiner, written ? cell->write : (struct mark){0});
+    const struct cell *cell = index < query.elements ? shadow_cell(examiner, address, false) : NULL;
+    if (!cell || !((reads ? cell->was_read : cell->written) >> address % 4 & 1)) {
+        return (struct mark){0};
+    }
+    struct mark mark = reads ? cell->read : cell->write;
+    return mark.bytes ? mark : (struct mark){.bytes = 1, .by_host = true};
+}
+
+static struct actor nearest_thread(struct examiner *examiner, struct element_query query,
+                                   uint64_t index, bool reads)
+{
+    for (uint64_t step = 1; step < 2 * query.elements; step++) {
+        struct mark mark =
+            mark_at(examiner, query, step % 2 ? index - (step + 1) / 2 : index + step / 2, reads);
+        if (mark.bytes && !mark.by_host) {
+            return actor_of(examiner, mark);
+        }
+    }
+    return (struct actor){0};
 }
 
 const struct examination *examiner_conclude(struct examiner *examiner, struct element_query query)
 {
     struct examination *found = &examiner->found;
     trials_conclude(examiner);
-    found->writer = found->neighbour = (struct actor){0};
-    if (query.index < query.elements) {
-        found->writer = writer_of(examiner, query, query.index);
-    }
-    for (uint64_t step = 1; step < 2 * query.elements; step++) {
-        uint64_t index = step % 2 ? query.index - (step + 1) / 2 : query.index + step / 2;
-        if (index < query.elements && writer_of(examiner, query, index).kind == ACTOR_THREAD) {
-            found->neighbour = writer_of(examiner, query, index);
-            break;
+    found->writer = actor_of(examiner, mark_at(examiner, query, query.index, false));
+    found->neighbour = nearest_thread(examiner, query, query.index, false);
+    found->unread[0] = found->unread[1] = query.elements;
+    for (uint64_t index = 0; index < query.elements; index++) {
+        if (!mark_at(examiner, query, index, true).bytes) {
+            found->unread[0] = LEAST(found->unread[0], index);
+            found->unread[1] = index;
         }
+    }
+    for (int i = 0; i < 2; i++) {
+        found->readers[i] = nearest_thread(examiner, query, found->unread[i], true);
     }
     return found;
 }

@@ -21,7 +21,8 @@ struct cell {
     struct mark read;
     uint8_t value[4];
     uint8_t written; // bits, like a mark's
-    uint8_t known;   // the bytes that `value` holds
+    uint8_t was_read;
+    uint8_t known; // the bytes that `value` holds
 };
 
 struct shared_cell {
@@ -55,9 +56,9 @@ struct examiner {
     struct rounded {
         uint32_t *results;
         uint32_t lanes;
-        uint32_t unit; // in the last place
-        uint32_t sure; // a result with none of these bits is taken to be exact
-    } rounded;         // by the last instruction
+        int line;
+        uint8_t format;
+    } rounded; // by the last instruction
     uint64_t random;
 };
 

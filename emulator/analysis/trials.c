@@ -1,4 +1,5 @@
-// Changes one thing about an examined call, to see whether its answer depends on that.
+// Changes one thing about an examined call, to see whether its answer depends on that. It also
+// notes where floats round, and where they cease to be finite.
 #include <stdlib.h>
 
 #include "emulator/analysis/examiner.h"
@@ -7,6 +8,7 @@
 #define COUNTED_LINES 4096
 // For this many instructions past the limit, it looks for the outermost loop that goes round.
 #define LOOP_SEARCH 100000
+#define FLOAT_INFINITY 0x7F800000U
 
 enum rounding_format {
     FORMAT_NONE,
@@ -17,15 +19,15 @@ enum rounding_format {
     FORMAT_COUNT,
 };
 
-static const struct {
+static const struct format {
     enum rounding_class class;
-    uint32_t unit;
-    uint32_t sure;
+    uint32_t unit; // in the last place
+    uint32_t sure; // a result with none of these bits is taken to be exact
 } formats[FORMAT_COUNT] = {
     [FORMAT_FLOAT] = {ROUNDING_FLOAT, 1, 0xFF},
-    [FORMAT_TF32] = {ROUNDING_NARROW, 1 << 13, 7 << 13},
-    [FORMAT_HALF] = {ROUNDING_NARROW, 1, 7},
-    [FORMAT_HALF_PAIR] = {ROUNDING_NARROW, 0x10001, 7},
+    [FORMAT_TF32] = {ROUNDING_NARROW, 1 << 13, INT32_MAX},
+    [FORMAT_HALF] = {ROUNDING_NARROW, 1, INT16_MAX},
+    [FORMAT_HALF_PAIR] = {ROUNDING_NARROW, 0x10001, INT16_MAX},
 };
 
 static bool is_word(const char *at, const char *end, const char *word)
@@ -38,8 +40,8 @@ static bool is_word(const char *at, const char *end, const char *word)
 // Of the result, which is the first type that an opcode names.
 static enum rounding_format format_of(const struct origin *origin)
 {
-    static const char *const operations[] = {"add", "sub",    "mul",    "fma",
-                                             "div", "cvt.rn", "cvt.rna"};
+    static const char *const operations[] = {"add",  "sub",   "mul", "fma", "div",    "rcp",
+                                             "sqrt", "rsqrt", "ex2", "lg2", "cvt.rn", "cvt.rna"};
     static const struct {
         const char *name;
         enum rounding_format format;
@@ -77,13 +79,21 @@ void trials_begin_launch(struct examiner *examiner, const struct program *progra
     examiner->loop = NULL;
 }
 
-static void disturb(struct examiner *examiner)
+static void see_results(struct examiner *examiner)
 {
     struct rounded *rounded = &examiner->rounded;
+    struct examination *found = &examiner->found;
+    const struct format *format = &formats[rounded->format];
     FOR_LANES_IN (lane, rounded->lanes) {
-        examiner->random = examiner->random * 6364136223846793005 + 1442695040888963407;
-        if (rounded->results[lane] & rounded->sure) {
-            rounded->results[lane] += examiner->random >> 63 ? rounded->unit : -rounded->unit;
+        uint32_t *result = &rounded->results[lane];
+        if (rounded->format == FORMAT_FLOAT && (*result & INT32_MAX) >= FLOAT_INFINITY) {
+            int *first = *result == FLOAT_INFINITY ? &found->infinity_line : &found->nan_line;
+            *first = *first || *result == (FLOAT_INFINITY | 1U << 31) ? *first : rounded->line;
+        } else if (format->class == examiner->trial.rounding && (*result & format->sure)) {
+            examiner->random = examiner->random * 6364136223846793005 + 1442695040888963407;
+            // A zero in the other half of a pair must not wrap round.
+            uint32_t unit = format->unit & (*result & 0x7FFF0000 ? UINT32_MAX : 0xFFFF);
+            *result += examiner->random >> 63 ? unit : -unit;
         }
     }
     rounded->lanes = 0;
@@ -111,7 +121,7 @@ static void limit_instructions(struct warp *warp, const struct instruction *in, 
 void trials_see_instruction(struct warp *warp, const struct instruction *in, uint32_t mask)
 {
     struct examiner *examiner = examiner_of(warp);
-    disturb(examiner);
+    see_results(examiner);
     limit_instructions(warp, in, mask);
     enum rounding_format format = examiner->rounding_formats[in - warp->grid->program->code.items];
     if (!format) {
@@ -122,9 +132,8 @@ void trials_see_instruction(struct warp *warp, const struct instruction *in, uin
     examiner->roundings[class] =
         examiner->roundings[class] ?: memory_new(COUNTED_LINES, sizeof(uint64_t));
     examiner->roundings[class][line > 0 && line < COUNTED_LINES ? line : 0]++;
-    if (class == examiner->trial.rounding && !(in->operands[0] & OPERAND_CONSTANT)) {
-        examiner->rounded = (struct rounded){operand_at(warp, in->operands[0]), mask,
-                                             formats[format].unit, formats[format].sure};
+    if (!(in->operands[0] & OPERAND_CONSTANT)) {
+        examiner->rounded = (struct rounded){operand_at(warp, in->operands[0]), mask, line, format};
     }
 }
 

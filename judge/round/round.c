@@ -148,6 +148,9 @@ bool round_play(struct judging *judging, const struct round *round, struct round
     }
     if (result_is_decided(result)) {
         round_name_the_case(result, round->chosen);
+        if (result->failure) {
+            result->failure->round = (int64_t)judging->seeds_drawn;
+        }
     } else if (measure) {
         *measure =
             (struct round_measure){outcome.time_ns, outcome.outside_ns, round->instance.bytes,

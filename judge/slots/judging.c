@@ -72,7 +72,7 @@ void judging_add_times(struct judging *judging, int64_t start_ms)
 bool judging_take_turn(struct judging *judging, struct error *err)
 {
     struct judge *judge = judging->judge;
-    if (judging->slot->turn.held || result_is_decided(&judging->result)) {
+    if (judging->slot->turn.held || judging->slot->aside || result_is_decided(&judging->result)) {
         return true;
     }
     int64_t start_ms = clock_monotonic_ms();

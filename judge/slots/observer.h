@@ -1,6 +1,8 @@
 // How the caller of a job follows it, and cancels it.
 #pragma once
 
+#include <poll.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 // The functions may be NULL.
@@ -12,6 +14,11 @@ struct job_observer {
     // Called at least once a second during a long wait that is known to end, such as a compile.
     void (*waiting)(void *context);
 };
+
+static inline bool observer_is_cancelled(const struct job_observer *observer)
+{
+    return poll(&(struct pollfd){observer->cancel_fd, POLLIN, 0}, 1, 0) > 0;
+}
 
 // Takes NULL.
 static inline void observer_tell_waiting(const struct job_observer *observer)

@@ -57,6 +57,7 @@ struct slot {
     bool executor_used;
     struct turn turn;
     bool on_turn_cores;
+    bool aside;             // it is on the emulator and takes no turns, so that no job waits for it
     struct judge *emulator; // beside a GPU, once a job has needed it; judge/judge.c opens it
 };
 

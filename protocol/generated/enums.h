@@ -16,6 +16,28 @@ enum verdict {
 };
 extern const char *const verdict_names[VERDICT_COUNT];
 
+enum cause_kind {
+    CAUSE_NONE,
+    CAUSE_RACE,
+    CAUSE_DIVERGENT_BARRIER,
+    CAUSE_MISSING_WAIT,
+    CAUSE_UNSET_MEMORY,
+    CAUSE_OUT_OF_BOUNDS,
+    CAUSE_MISALIGNED,
+    CAUSE_DEADLOCK,
+    CAUSE_LONG_LOOP,
+    CAUSE_FAULT,
+    CAUSE_INPUT_CHANGED,
+    CAUSE_NOT_WRITTEN,
+    CAUSE_NOT_READ,
+    CAUSE_PRECISION,
+    CAUSE_NOT_FINITE,
+    CAUSE_WRONG_VALUE,
+    CAUSE_UNKNOWN,
+    CAUSE_COUNT,
+};
+extern const char *const cause_kind_names[CAUSE_COUNT];
+
 enum severity {
     SEVERITY_NONE,
     SEVERITY_ERROR,

@@ -134,6 +134,8 @@ const struct record_type result_wrong_map_type =
 static const struct field result_failure_fields[] = {
     {"case", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_failure, case_name),
      .optional = true},
+    {"round", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_failure, round),
+     .optional = true, .flag_offset = offsetof(struct result_failure, has_round)},
     {"line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_failure, line),
      .optional = true, .flag_offset = offsetof(struct result_failure, has_line)},
     {"argument", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_failure, argument),
@@ -157,6 +159,48 @@ static const struct field result_failure_fields[] = {
 };
 const struct record_type result_failure_type =
     RECORD_TYPE(struct result_failure, result_failure_fields);
+
+const char *const cause_kind_names[CAUSE_COUNT] = {
+    NULL,           "race",          "divergent_barrier", "missing_wait",
+    "unset_memory", "out_of_bounds", "misaligned",        "deadlock",
+    "long_loop",    "fault",         "input_changed",     "not_written",
+    "not_read",     "precision",     "not_finite",        "wrong_value",
+    "unknown"};
+
+static const struct field result_cause_array_fields[] = {
+    {"name", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause_array, name)},
+    {"shape", FIELD_INTEGER, SHAPE_LIST, .offset = offsetof(struct result_cause_array, shape)},
+    {"given", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_cause_array, given),
+     .optional = true, .flag_offset = offsetof(struct result_cause_array, has_given)},
+    {"got", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_cause_array, got),
+     .optional = true, .flag_offset = offsetof(struct result_cause_array, has_got)},
+    {"expected", FIELD_TEXT, SHAPE_LIST, .offset = offsetof(struct result_cause_array, expected),
+     .optional = true, .flag_offset = offsetof(struct result_cause_array, has_expected)},
+    {"wrong", FIELD_INTEGER, SHAPE_LIST, .offset = offsetof(struct result_cause_array, wrong),
+     .optional = true, .flag_offset = offsetof(struct result_cause_array, has_wrong)},
+};
+const struct record_type result_cause_array_type =
+    RECORD_TYPE(struct result_cause_array, result_cause_array_fields);
+
+static const struct field result_cause_fields[] = {
+    {"kind", FIELD_ENUM, SHAPE_ONE, .offset = offsetof(struct result_cause, kind),
+     .names = cause_kind_names, .name_count = CAUSE_COUNT},
+    {"text", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, text)},
+    {"next_step", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, next_step),
+     .optional = true},
+    {"line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_cause, line),
+     .optional = true, .flag_offset = offsetof(struct result_cause, has_line)},
+    {"other_line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_cause, other_line),
+     .optional = true, .flag_offset = offsetof(struct result_cause, has_other_line)},
+    {"case", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, case_name),
+     .optional = true},
+    {"passing_case", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, passing_case),
+     .optional = true},
+    {"arrays", FIELD_RECORD, SHAPE_LIST, .offset = offsetof(struct result_cause, arrays),
+     .optional = true, .flag_offset = offsetof(struct result_cause, has_arrays),
+     .record = &result_cause_array_type},
+};
+const struct record_type result_cause_type = RECORD_TYPE(struct result_cause, result_cause_fields);
 
 static const struct field result_output_array_fields[] = {
     {"name", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_output_array, name)},
@@ -791,6 +835,10 @@ static const struct field result_fields[] = {
      .optional = true, .flag_offset = offsetof(struct result, has_tolerance_used)},
     {"failure", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, failure),
      .optional = true, .record = &result_failure_type},
+    {"cause", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, cause),
+     .optional = true, .record = &result_cause_type},
+    {"warning", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, warning),
+     .optional = true, .record = &result_cause_type},
     {"outputs", FIELD_RECORD, SHAPE_POINTER, .offset = offsetof(struct result, outputs),
      .optional = true, .record = &result_outputs_type},
     {"seed", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result, seed), .optional = true,

@@ -153,6 +153,8 @@ extern const struct record_type result_wrong_map_type;
 // Where it failed. The members from argument on are those of a wrong answer.
 struct result_failure {
     const char *case_name;
+    // Of the job, from 1. With the seed, it gives the inputs.
+    int64_t round;
     int64_t line;
     const char *argument;
     struct integer_list shape;
@@ -167,6 +169,7 @@ struct result_failure {
     int64_t elements;
     struct result_wrong_map *map;
 
+    bool has_round;
     bool has_line;
     bool has_shape;
     bool has_index;
@@ -174,6 +177,49 @@ struct result_failure {
     bool has_elements;
 };
 extern const struct record_type result_failure_type;
+
+// Values are strings, because they may be NaN. A drawn parameter has an empty shape.
+struct result_cause_array {
+    const char *name;
+    struct integer_list shape;
+    struct text_list given;
+    struct text_list got;
+    struct text_list expected;
+    // Places in got.
+    struct integer_list wrong;
+
+    bool has_given;
+    bool has_got;
+    bool has_expected;
+    bool has_wrong;
+};
+extern const struct record_type result_cause_array_type;
+
+struct result_cause_array_list {
+    struct result_cause_array *items;
+    size_t count;
+};
+
+// What calling the code again on the emulator has shown.
+struct result_cause {
+    enum cause_kind kind;
+    const char *text;
+    const char *next_step;
+    int64_t line;
+    // The other side of a race, a barrier or a copy.
+    int64_t other_line;
+    // The smallest that was seen to fail.
+    const char *case_name;
+    // One that is smaller in one size, and passed.
+    const char *passing_case;
+    // The arguments of that case that have up to 64 elements, unless it is a pattern.
+    struct result_cause_array_list arrays;
+
+    bool has_line;
+    bool has_other_line;
+    bool has_arrays;
+};
+extern const struct record_type result_cause_type;
 
 struct result_output_array {
     const char *name;
@@ -799,6 +845,10 @@ struct result {
     // The largest error of any passing element, as a share of what it was allowed.
     double tolerance_used;
     struct result_failure *failure;
+    // Of a wrong answer, a runtime error or a time limit. It is added after the verdict.
+    struct result_cause *cause;
+    // A race in an accepted submit. It is added after the verdict.
+    struct result_cause *warning;
     struct result_outputs *outputs;
     // From which the inputs were drawn. `warpjudge judge --seed` draws them again.
     int64_t seed;

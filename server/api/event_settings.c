@@ -42,6 +42,7 @@ static const struct setting shared_settings[] = {
     {"problems",        SETTING_LIST,    LOCK_AT_START,  NULL,         1, EVENT_MAX_PROBLEMS, {0}},
     {"languages",       SETTING_LIST,    LOCK_AT_START,  "[\"cuda\"]", 1, LANGUAGE_COUNT, {0}},
     {"staff",           SETTING_LIST,    LOCK_NEVER,     "[]",         0, STAFF_MAX, {0}},
+    {"causes",          SETTING_FLAG,    LOCK_NEVER,     "false",      0, 0, {0}},
     {0},
 };
 static const struct setting contest_settings[] = {

@@ -21,12 +21,14 @@ bool submission_events_get(struct request *request, struct error *err)
     int64_t id = 0;
     enum sight sight = SIGHT_NONE;
     AUTO_JSON cJSON *hidden = NULL;
+    int64_t examined = 0;
     return request_id(request, &id, err) &&
+           request_integer(request, "examined", 0, 1, &examined, err) &&
            request_submission(request, id, SIGHT_REVIEW, &sight, err) &&
            submission_find_hidden(request, id, &hidden, err) &&
            (!hidden || error_set(err, ERROR_FORBIDDEN,
                                  "a stream cannot hide names: poll the submission instead")) &&
-           stream_open(request, id, err);
+           stream_open(request, id, examined, err);
 }
 
 bool submission_cancel(struct request *request, struct error *err)

@@ -205,6 +205,7 @@ static size_t settle_jobs(struct dispatch *dispatch, const struct entry *entries
         }
         if (dispatched->result) {
             report_verdict(dispatch, dispatched);
+            examinations_add(dispatch, dispatched);
         } else {
             dispatch->retries++;
         }

@@ -165,6 +165,7 @@ bool dispatch_turn(struct dispatch *dispatch, const struct pollfd *watched, stru
     int64_t now_ms = clock_monotonic_ms();
     return_declined(dispatch, now_ms);
     use_database(dispatch, now_ms);
+    examinations_turn(dispatch);
     return true;
 }
 
@@ -172,6 +173,7 @@ int64_t dispatch_deadline_ms(const struct dispatch *dispatch)
 {
     int64_t deadlines_ms[] = {
         supervisor_deadline_ms(&dispatch->supervisor),
+        examinations_deadline_ms(dispatch),
         dispatch->remote ? remote_deadline_ms(dispatch->remote) : INT64_MAX,
         dispatch->stirred ? dispatch->database_retry_ms : INT64_MAX,
         dispatch->registry.changed ? 0 : dispatch->places_due_ms,
@@ -224,6 +226,7 @@ void dispatch_stop(struct dispatch *dispatch)
     for (; dispatch->job_count; dispatch->job_count--) {
         dispatched_job_free(dispatch->jobs[dispatch->job_count - 1]);
     }
+    examinations_free(dispatch);
     free(TAKE(dispatch->jobs));
     free(TAKE(dispatch->devices_up));
     registry_free(&dispatch->registry);
@@ -257,6 +260,7 @@ bool dispatch_cancel(struct dispatch *dispatch, int64_t id, struct error *err)
 
 void dispatch_forget_user(struct dispatch *dispatch, int64_t user_id)
 {
+    examinations_forget_user(dispatch, user_id);
     for (size_t i = 0; i < dispatch->job_count; i++) {
         if (dispatch->jobs[i]->lease.user_id == user_id) {
             cancel_job(dispatch, dispatch->jobs[i]);

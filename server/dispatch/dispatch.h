@@ -9,11 +9,13 @@
 //   placing.h    where each job goes              remote.h           other hosts, over NATS
 //   advance.h    that transaction                 describe.c         for people and monitors
 //   idle.h       jobs for judges that have nothing to do
+//   examinations.h   the idle jobs that follow verdicts up
 #pragma once
 
 #include "catalogue/catalogue.h"
 #include "fleet/supervisor.h"
 #include "server/dispatch/dispatched_job.h"
+#include "server/dispatch/examinations.h"
 #include "server/dispatch/idle.h"
 #include "server/http/histogram.h"
 #include "server/settings.h"
@@ -40,6 +42,7 @@ struct dispatch {
     struct dispatched_job **jobs;
     size_t job_count;
     struct idle_jobs idle;
+    struct examinations examinations;
 
     char *devices_up;          // a JSON array of the models that are judging
     bool recovered;            // the jobs that the last run left are back in the queue

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "db/fair_share.h"
 #include "protocol/message.h"
+#include "server/dispatch/hosts.h"
 #include "server/dispatch/recording.h"
 
 #define OUTPUT_KEPT_BYTES MIB
@@ -163,6 +164,9 @@ static void hear_result(struct dispatched_job *dispatched, const cJSON *message)
         bool excused = result.host_busy && dispatched->lease.attempt <= JOB_BUSY_ATTEMPTS;
         survives = survive(dispatched, !excused, result.message ?: "", &result);
     } else {
+        const struct host *host = dispatched->judge->host;
+        snprintf(dispatched->judged_on, sizeof dispatched->judged_on, "%s",
+                 host ? host->address : "");
         dispatched->judge->finished++;
         dispatched->lease.cost_model = dispatched->judge->report.cost_model;
         end(dispatched, result);

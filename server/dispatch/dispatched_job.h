@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "db/queue.h"
+#include "fleet/channel.h"
 #include "protocol/result.h"
 #include "server/dispatch/registry.h"
 
@@ -38,8 +39,9 @@ struct dispatched_job {
     struct buffer output;
     int64_t offers; // with each, its progress and output start again
     bool cancelled;
-    struct result *result; // once it has ended; NULL to wait in the queue again
-    char *fault;           // with a judge_error, the reason, which only admins may read
+    char judged_on[CHANNEL_ADDRESS_BYTES]; // the host that gave its result; "" for the server's own
+    struct result *result;                 // once it has ended; NULL to wait in the queue again
+    char *fault; // with a judge_error, the reason, which only admins may read
 
     int64_t (*now_ms)(void); // the site's clock
     int64_t held_since_ms;

@@ -1,5 +1,5 @@
-// Jobs that nobody's verdict waits on. One starts only on a judge of the server's own that has no
-// real job, and is cancelled when one comes. They are never queued, stored or charged.
+// Jobs that nobody's verdict waits on. One starts only on a judge that has no real job,
+// and is cancelled when one comes. They are never queued, stored or charged.
 #pragma once
 
 #include <sys/queue.h>
@@ -19,6 +19,7 @@ struct idle_request {
     int64_t user_id;    // whose earlier idle job of this kind it replaces; or 0
     idle_ending *on_end;
     void *context;
+    const char *host; // the address of the worker that must do it; NULL or "" for the server's own
 };
 
 struct idle_jobs {
@@ -31,5 +32,8 @@ MUST_USE bool idle_start(struct dispatch *dispatch, const struct idle_request *r
 // Ends them all now, with no results.
 void idle_end_all(struct dispatch *dispatch);
 
+// For remote.c: takes a worker's `idle_end`, and ends the jobs of which none has come in time.
+void idle_hear_host(struct dispatch *dispatch, const char *address, const cJSON *message);
+void idle_sweep(struct dispatch *dispatch);
 // For the dispatcher: takes a supervisor's message, if its owner is an idle job.
 bool idle_hear(struct dispatch *dispatch, const void *owner, const cJSON *message);

@@ -121,6 +121,8 @@ static void hear_host(struct remote *remote, const struct delivery *delivery)
         log_info("the worker %s has left", host->name);
         claims_return(remote, host);
         host_remove(&remote->hosts, host);
+    } else if (message_is(delivery->json, "idle_end")) {
+        idle_hear_host(remote->dispatch, delivery->origin, delivery->json);
     } else if (host && !host->lost) {
         claims_hear(remote, host, delivery->json);
     }
@@ -157,6 +159,7 @@ bool remote_turn(struct remote *remote, struct error *err)
         return true;
     }
     remote->swept_ms = now_ms;
+    idle_sweep(remote->dispatch);
     bool stalled = late_ms > beat_ms(remote);
     if (!stalled) {
         hosts_sweep(&remote->hosts, remote->lease_ms);

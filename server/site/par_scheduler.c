@@ -140,7 +140,8 @@ static bool has_idle_judge(struct site *site, const struct model *model, int64_t
                            struct error *err)
 {
     const struct dispatch *dispatch = &site->dispatch;
-    int64_t spare = model ? model->up : 0;
+    // Somebody is waiting for each examination.
+    int64_t spare = model ? model->up - examinations_count(dispatch) : 0;
     for (size_t i = 0; spare > 0 && i < dispatch->job_count; i++) {
         const struct dispatched_job *out = dispatch->jobs[i];
         if (out->lease.submission_id != job_id) {

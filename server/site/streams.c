@@ -18,6 +18,7 @@ struct stream {
     struct client_use *address;
     int64_t id; // of a submission, or 0
     int64_t contest_id;
+    bool until_examined; // its `done` waits for that
     bool ended;
     // What the client has been told.
     struct live live;
@@ -93,7 +94,9 @@ static void update(struct stream *stream, const struct dispatched_job *dispatche
 {
     struct live live = dispatched ? dispatched->live : (struct live){.queue_position = position};
     if (!dispatched && !position) {
-        finish(stream, finished);
+        if (!stream->until_examined || !examinations_hold(&stream->site->dispatch, stream->id)) {
+            finish(stream, finished);
+        }
         return;
     }
     if (!live_equals(&live, &stream->live)) {
@@ -168,13 +171,14 @@ static struct stream *begin(struct request *request, struct error *err)
     return stream;
 }
 
-bool stream_open(struct request *request, int64_t id, struct error *err)
+bool stream_open(struct request *request, int64_t id, bool until_examined, struct error *err)
 {
     struct stream *stream = begin(request, err);
     if (!stream) {
         return false;
     }
     stream->id = id;
+    stream->until_examined = until_examined;
     const struct dispatched_job *dispatched = dispatch_find_job(&request->site->dispatch, id);
     AUTO_FREE char *finished = NULL;
     update(stream, dispatched, position_of(request->site, dispatched, id), &finished);

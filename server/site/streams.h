@@ -11,7 +11,8 @@
 
 // Responds with the events of a submission, of which the client may see all. Fails with
 // ERROR_TOO_MANY.
-MUST_USE bool stream_open(struct request *request, int64_t id, struct error *err);
+MUST_USE bool stream_open(struct request *request, int64_t id, bool until_examined,
+                          struct error *err);
 // Tells of one submission; with an id of 0, of all that wait.
 void streams_update(struct site *site, int64_t id);
 // A contest's stream says only that something has changed, and so can leak nothing.

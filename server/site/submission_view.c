@@ -116,6 +116,9 @@ bool submission_view(struct site *site, int64_t id, enum sight sight, cJSON *int
         return false;
     }
     live_describe(&live, into);
+    if (examinations_hold(&site->dispatch, id)) {
+        cJSON_AddTrueToObject(into, "examining");
+    }
     if (dispatched && dispatched->output.bytes) {
         json_add_bytes(into, "output", dispatched->output.data, dispatched->output.bytes);
     }

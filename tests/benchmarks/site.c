@@ -182,6 +182,7 @@ static bool serve(struct error *err)
                                        .judge_command = (const char *const[]){program, "-", NULL},
                                        .judge_silence_limit_ms = JUDGE_SILENCE_LIMIT_MS,
                                        .without_board_jobs = true,
+                                       .without_examinations = true,
                                        .without_par = true,
                                        .now_ms = now_ms,
                                        .stop_fd = STDIN_FILENO,

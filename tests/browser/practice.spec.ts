@@ -97,7 +97,7 @@ test("a submission is compared with the last one of other code", async ({ page }
   await expect(page.locator(".cm-changedLine")).toContainText(["// Changed."]);
 });
 
-test("Why? replays the sizes that failed, leads with a race, and outlasts a reload", async ({
+test("a rejection names its cause and marks its line, and Why? leads with that", async ({
   page,
 }) => {
   await signUp(page, "ada");
@@ -105,10 +105,14 @@ test("Why? replays the sizes that failed, leads with a race, and outlasts a relo
   await write(page, readFileSync(join(ROOT, "tests/tools/solutions/sum.no-barriers.cu"), "utf8"));
   await run(page, "Wrong answer");
   const failed = /With (N=\d+)/.exec(await result(page).innerText())?.[1];
-  await button(page, "Why?").click();
-  await expect(why(page)).toContainText(/^Why it failedLine 9.*a race/, REPLAYED);
+  const cause = page.getByRole("region", { name: "Cause" });
+  await expect(cause).toContainText(/^A raceLine 9.*Next .*__syncthreads\(\)/, REPLAYED);
+  await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();
   await page.reload();
-  await expect(why(page)).toContainText(`with ${failed}.`);
+  await expect(cause).toContainText(`It fails with ${failed}`);
+  await button(page, "Why?").click();
+  await expect(why(page)).toContainText(/^Why it failedA raceLine 9.*Given.*Your output.*Answer/);
+  await expect(cause.locator("mark")).toHaveCount(2);
   await expect(why(page).locator(".question")).toHaveCount(0);
   await why(page).getByRole("button", { name: "Line 9" }).first().click();
   await expect(page.locator(".cm-activeLine")).toContainText("partial[t + stride]");
@@ -116,6 +120,17 @@ test("Why? replays the sizes that failed, leads with a race, and outlasts a relo
 
   await run(page, "Wrong answer");
   await expect(why(page)).toBeHidden();
+});
+
+test("an accepted kernel with a race gets a warning", async ({ page }) => {
+  await signUp(page, "ada");
+  await page.goto("/problems/vector-add");
+  await write(page, readFileSync(casePath("races-unharmed.accepted"), "utf8"));
+  await judge(page, () => button(page, "Submit").click(), "Accepted");
+  const warning = page.getByRole("region", { name: "Warning" });
+  await expect(warning).toContainText(/^A race, which may fail another timeLine 5/, REPLAYED);
+  await expect(page.locator(".cm-lintRange-warning").first()).toContainText("last");
+  await expectSound(page);
 });
 
 test("Why? says so when the sizes that failed are too large to replay", async ({ page }) => {

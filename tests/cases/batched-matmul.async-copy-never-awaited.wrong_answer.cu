@@ -16,7 +16,7 @@ __global__ void k(const float* A, const float* B, float* C, int M, int N, int K)
   for (int k0 = 0, s = 0; k0 < K; k0 += T, s ^= 1) {
     load(s^1, k0+T);
     __syncthreads(); //S1
-    for (int i = 0; i < T; i++) acc += a[s][ty][i]*b[s][i][tx];
+    for (int i = 0; i < T; i++) acc += a[s][ty][i]*b[s][i][tx]; // <- the cause
     __syncthreads(); //S2
   }
   if (r < M && c < N) C[r*N+c] = acc;
@@ -24,3 +24,5 @@ __global__ void k(const float* A, const float* B, float* C, int M, int N, int K)
 extern "C" void solve(const float* A, const float* B, float* C, int BATCH, int M, int N, int K) {
   k<<<dim3((N+T-1)/T,(M+T-1)/T,BATCH), dim3(T,T)>>>(A,B,C,M,N,K);
 }
+// Cause: missing_wait
+// Mend: load(s^1, k0+T); => load(s^1, k0+T); __pipeline_wait_prior(1);

@@ -14,7 +14,7 @@ __device__ int block_sum(int value) {
 __global__ void count(const int* input, int* output, int n, int wanted) {
     int sum = 0;
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i <= n; i += gridDim.x * blockDim.x) {
-        if (input[i] == wanted) sum++;
+        if (input[i] == wanted) sum++; // <- the cause
     }
     sum = block_sum(sum);
     if (threadIdx.x == 0) atomicAdd(output, sum);
@@ -23,3 +23,6 @@ __global__ void count(const int* input, int* output, int n, int wanted) {
 extern "C" void solve(const int* input, int* output, int N, int K) {
     count<<<N / 2048 + 1, 256>>>(input, output, N, K);
 }
+// Cause: out_of_bounds
+// Cause says: but input has
+// Mend: i <= n; => i < n;

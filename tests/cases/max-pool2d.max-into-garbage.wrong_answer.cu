@@ -12,10 +12,11 @@ __global__ void work(const float *input, float *output, int N, int C, int H, int
     int y1 = min(y0 + kernel_size, H), x1 = min(x0 + kernel_size, W);
     y0 = max(y0, 0), x0 = max(x0, 0);
     for (int i = y0; i < y1; i++)
-        for (int j = x0; j < x1; j++) output[t] = fmaxf(output[t], x[i * W + j]);
+        for (int j = x0; j < x1; j++) output[t] = fmaxf(output[t], x[i * W + j]); // <- the cause
 }
 
 extern "C" void solve(const float *input, float *output, int N, int C, int H, int W, int kernel_size, int stride, int padding)
 {
     work<<<((long)N * C * ((H + 2 * padding - kernel_size) / stride + 1) * ((W + 2 * padding - kernel_size) / stride + 1) + 255) / 256, 256>>>(input, output, N, C, H, W, kernel_size, stride, padding);
 }
+// Cause: unset_memory

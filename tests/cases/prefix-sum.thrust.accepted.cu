@@ -4,3 +4,4 @@
 extern "C" void solve(const float* input, float* output, int N) {
     thrust::inclusive_scan(thrust::device, input, input + N, output);
 }
+// Cause: none

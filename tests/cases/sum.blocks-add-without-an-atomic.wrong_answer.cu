@@ -7,10 +7,13 @@ __global__ void total(const float* input, float* output, int N) {
     for (int i = blockIdx.x * 256 + threadIdx.x; i < N; i += gridDim.x * 256) sum += input[i];
     atomicAdd(&part, sum);
     __syncthreads();
-    if (threadIdx.x == 0) *output += part;
+    if (threadIdx.x == 0) *output += part; // <- the cause
 }
 
 extern "C" void solve(const float* input, float* output, int N) {
     cudaMemset(output, 0, sizeof(float));
     total<<<min((N + 255) / 256, 512), 256>>>(input, output, N);
 }
+// Cause: race
+// Cause says: output[0]
+// Mend: *output += part; => atomicAdd(output, part);

@@ -20,3 +20,4 @@ extern "C" void solve(const float* input, float* output, int N) {
     void* arguments[] = {&input, &sums, &output, &N};
     cudaLaunchCooperativeKernel((void*)total, blocks, 32, arguments);
 }
+// Cause: none

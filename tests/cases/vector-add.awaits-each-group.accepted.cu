@@ -17,3 +17,4 @@ __global__ void add(const float* A, const float* B, float* C, int N) {
 extern "C" void solve(const float* A, const float* B, float* C, int N) {
     add<<<(N + 255) / 256, 256>>>(A, B, C, N);
 }
+// Cause: none

@@ -12,3 +12,4 @@ __global__ void spin(float* C) {
 extern "C" void solve(const float* A, const float* B, float* C, int N) {
     spin<<<1, 1>>>(C);
 }
+// Cause: long_loop

@@ -126,6 +126,19 @@ static void progress_output_and_cancel_cross_the_broker(NO_STATE)
     assert_at(await(root, submit(root, "{'faults':2,'fault':'death'}")), "verdict", "accepted");
 }
 
+static void host_examines_what_it_has_judged(NO_STATE)
+{
+    site_write("examinations", "");
+    start_site(LONG_LEASE_MS);
+    start_host("a", ONE_GPU);
+    const char *submission =
+        submit(root, "{'result':{'seed':7},'examined':{'result':{'warning':{'kind':'race'}}}}");
+    while (strcmp(at(await(root, submission), "examining"), "true") == 0) {
+        sched_yield();
+    }
+    assert_at(get(root, submission), "result.warning.kind", "race");
+}
+
 static void job_and_result_pass_the_payload_limit(NO_STATE)
 {
     start_site(LONG_LEASE_MS);
@@ -379,6 +392,7 @@ int main(int argc, char **argv)
         FLEET_TEST(each_model_has_its_queue_and_the_emulator_only_what_suits_it),
         FLEET_TEST(job_goes_only_to_a_host_that_has_its_language),
         FLEET_TEST(progress_output_and_cancel_cross_the_broker),
+        FLEET_TEST(host_examines_what_it_has_judged),
         FLEET_TEST(job_and_result_pass_the_payload_limit),
         FLEET_TEST(dead_hosts_job_is_delivered_to_another),
         FLEET_TEST(host_that_was_cut_off_returns_and_its_late_result_is_void),

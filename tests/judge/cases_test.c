@@ -7,10 +7,65 @@
 #include "base/paths.h"
 #include "tests/judge/fixture.h"
 
-#define SAYS "// Says: "
+#define CAUSE_LINE "// <- the cause"
 #define IN_FULL "// Needs the full large case."
 
 static struct judge *judge;
+
+// The rest of the line that starts so, or NULL.
+static char *directive(const char *source, const char *start)
+{
+    const char *found = strstr(source, start);
+    found = found ? found + strlen(start) : NULL;
+    return found ? string_format("%.*s", (int)strcspn(found, "\r\n"), found) : NULL;
+}
+
+static cJSON *examine(const char *slug, const char *source, const cJSON *judged)
+{
+    AUTO_JSON cJSON *found =
+        fixture_judge(judge, slug, source, (struct job){JOB_EXAMINE, .judged = judged}, NULL);
+    assert_verdict(found, "accepted");
+    bool accepted = strcmp(json_string_or(judged, "verdict", ""), "accepted") == 0;
+    return cJSON_DetachItemFromObjectCaseSensitive(found, accepted ? "warning" : "cause");
+}
+
+static void assert_mended(const char *slug, const char *source, char *mend)
+{
+    char *arrow = strstr(mend, " => ");
+    *arrow = '\0';
+    const char *old = strstr(source, mend);
+    AUTO_FREE char *mended = string_format("%.*s%s%s", (int)(old - source), source,
+                                           arrow + strlen(" => "), old + strlen(mend));
+    AUTO_JSON cJSON *result =
+        fixture_judge(judge, slug, mended, (struct job){.skips_cost = true}, NULL);
+    assert_verdict(result, "accepted");
+    AUTO_JSON cJSON *warning = examine(slug, mended, result);
+    assert_string_equal(json_string_or(warning, "text", ""), "");
+}
+
+static void assert_cause(const char *slug, const char *source, const cJSON *result)
+{
+    AUTO_FREE char *kind = directive(source, "// Cause: ");
+    AUTO_FREE char *words = directive(source, "// Cause says: ");
+    AUTO_FREE char *mend = directive(source, "// Mend: ");
+    if (!kind) {
+        return;
+    }
+    AUTO_JSON cJSON *cause = examine(slug, source, result);
+    const char *text = json_string_or(cause, "text", "");
+    print_message("%s %s\n", text, json_string_or(cause, "next_step", ""));
+    assert_string_equal(json_string_or(cause, "kind", "none"), kind);
+    assert_contains(text, words ?: "");
+    const char *mark = strstr(source, CAUSE_LINE);
+    int64_t line = 1;
+    for (const char *at = source; mark && at < mark; at++) {
+        line += *at == '\n';
+    }
+    assert_true(!mark || json_integer(cause, "line") == line);
+    if (mend) {
+        assert_mended(slug, source, mend);
+    }
+}
 
 static void gets_the_verdict_in_its_name(void **state)
 {
@@ -26,13 +81,11 @@ static void gets_the_verdict_in_its_name(void **state)
     judge->hurried = getenv("WARPJUDGE_TEST_HURRIED") && !strstr(source, IN_FULL);
     AUTO_JSON cJSON *result = fixture_judge(judge, slug, source, (struct job){0}, NULL);
     assert_verdict(result, verdict);
-    char *says = strstr(source, SAYS);
-    if (says) {
-        says[strcspn(says, "\r\n")] = '\0';
-        assert_contains(json_string_or(result, "message", ""), says + strlen(SAYS));
-    }
+    AUTO_FREE char *says = directive(source, "// Says: ");
+    assert_contains(json_string_or(result, "message", ""), says ?: "");
     assert_int_equal(json_bool_or(result, "ranked", false), accepted);
     assert_int_equal(json_member(result, "time_us") != NULL, accepted && !judge->device.emulated);
+    assert_cause(slug, source, result);
 }
 
 // An argument, such as "sum.*", picks some of the cases.

@@ -10,6 +10,7 @@
 //   "again": {...}         the same for its entry in a comparison, which by default repeats its
 //   time;
 //                          with "hold" and "result" here, a comparison that it leads has those
+//   "examined": {...}      the script of its examination, if FOLDER/examinations exists
 //
 // A baseline's script is FOLDER/baseline, and a verification's FOLDER/verify.
 // It appends each job that it takes to FOLDER/jobs, and refuses to start while FOLDER/broken

@@ -47,6 +47,10 @@ cJSON *scripted_script(const cJSON *job)
         file_read(kind, &text, &(struct error){0})) {
         return cJSON_Parse(buffer_text(&text));
     }
+    if (strcmp(kind, "examine") == 0) {
+        AUTO_JSON cJSON *script = cJSON_Parse(json_string_or(job, "source", ""));
+        return cJSON_DetachItemFromObjectCaseSensitive(script, "examined");
+    }
     return strcmp(kind, "compare") == 0 ? comparison_script(job)
                                         : cJSON_Parse(json_string_or(job, "source", ""));
 }

@@ -89,6 +89,7 @@ int main(int argc, char **argv)
         .lease_ms = scripted_number("lease", SERVER_LEASE_MS),
         .judge_silence_limit_ms = scripted_number("patience", JUDGE_SILENCE_LIMIT_MS),
         .without_board_jobs = access("board-jobs", F_OK) != 0,
+        .without_examinations = access("examinations", F_OK) != 0,
         .without_par = access("par", F_OK) != 0,
         .now_ms = fake_now_ms,
         .stop_fd = STDIN_FILENO,

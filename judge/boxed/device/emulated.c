@@ -287,8 +287,9 @@ static struct device_event *event_new(struct device *device, bool timing)
 
 static void tell_examiner(struct device *device, uint64_t to, uint64_t from, size_t bytes)
 {
-    if (device->examiner && address_is_device(to)) {
-        examiner_see_copy(device->examiner, to, from, bytes);
+    if (device->examiner) {
+        examiner_see_copy(device->examiner, address_is_device(to) ? to : 0,
+                          address_is_device(from) ? from : 0, bytes);
     }
 }
 

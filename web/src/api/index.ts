@@ -106,9 +106,10 @@ export interface Listeners {
   lost: () => void;
 }
 
-/** Returns a function that closes the stream. */
-function listen(id: number, { lost, ...listeners }: Listeners): () => void {
-  const stream = new EventSource(url`/submissions/${id}/events` + blindness());
+/** Returns a function that closes the stream. With `examined`, its `done` waits for the cause. */
+function listen(id: number, examined: boolean, { lost, ...listeners }: Listeners): () => void {
+  const asked = `?examined=${+examined}${blindness().replace("?", "&")}`;
+  const stream = new EventSource(url`/submissions/${id}/events` + asked);
   for (const [name, listener] of Object.entries(listeners)) {
     stream.addEventListener(name, ({ data }: MessageEvent<string>) => {
       if (name === "done") stream.close();

@@ -696,6 +696,8 @@ export interface ContestSettings {
   problems?: string[];
   /** Up to 50 names of organisers and reviewers, besides its owner. */
   staff?: string[];
+  /** Entries made from now on get a cause or a warning, as practice does. False by default. */
+  causes?: boolean;
   /** Needed at first. */
   starts_ms?: number;
   /** Needed at first. Raise it to extend the contest for all. */
@@ -843,6 +845,8 @@ export interface Event {
   device: string;
   /** Those that it allows. */
   languages: Language[];
+  /** Whether entries get a cause or a warning. */
+  causes?: boolean;
   /** False on the emulator. */
   timed: boolean;
   created_ms: number;
@@ -1327,6 +1331,10 @@ export interface Result {
   /** The largest error of any passing element, as a share of what it was allowed. */
   tolerance_used?: number;
   failure?: Failure;
+  /** Of a wrong answer, a runtime error or a time limit. It is added after the verdict. */
+  cause?: Cause;
+  /** A race in an accepted submit. It is added after the verdict. */
+  warning?: Cause;
   outputs?: Outputs;
   /** From which the inputs were drawn. `warpjudge judge --seed` draws them again. */
   seed?: number;
@@ -1478,6 +1486,8 @@ export interface CaseGroup {
 /** Where it failed. The members from argument on are those of a wrong answer. */
 export interface Failure {
   case?: string;
+  /** Of the job, from 1. With the seed, it gives the inputs. */
+  round?: number;
   line?: number;
   argument?: string;
   shape?: number[];
@@ -1491,6 +1501,51 @@ export interface Failure {
   wrong?: number;
   elements?: number;
   map?: WrongMap;
+}
+
+/** What calling the code again on the emulator has shown. */
+export interface Cause {
+  kind: CauseKind;
+  text: string;
+  next_step?: string;
+  line?: number;
+  /** The other side of a race, a barrier or a copy. */
+  other_line?: number;
+  /** The smallest that was seen to fail. */
+  case?: string;
+  /** One that is smaller in one size, and passed. */
+  passing_case?: string;
+  /** The arguments of that case that have up to 64 elements, unless it is a pattern. */
+  arrays?: CauseArray[];
+}
+
+export type CauseKind =
+  | "race"
+  | "divergent_barrier"
+  | "missing_wait"
+  | "unset_memory"
+  | "out_of_bounds"
+  | "misaligned"
+  | "deadlock"
+  | "long_loop"
+  | "fault"
+  | "input_changed"
+  | "not_written"
+  | "not_read"
+  | "precision"
+  | "not_finite"
+  | "wrong_value"
+  | "unknown";
+
+/** Values are strings, because they may be NaN. A drawn parameter has an empty shape. */
+export interface CauseArray {
+  name: string;
+  shape: number[];
+  given?: string[];
+  got?: string[];
+  expected?: string[];
+  /** Places in got. */
+  wrong?: number[];
 }
 
 /** The output as a matrix of its last dimension, cut into at most 32 × 64 cells. */
@@ -1601,6 +1656,8 @@ export interface ScreenSettings {
   link_days?: number;
   /** Candidates are erased this long after their end: 1 to 3,650, 180 by default. */
   retention_days?: number;
+  /** Entries made from now on get a cause or a warning, as practice does. False by default. */
+  causes?: boolean;
   /** Reviewers never see names. */
   blind?: boolean;
   weights?: Weights;
@@ -1811,6 +1868,7 @@ export type Kind =
   | "check"
   | "compare"
   | "baseline"
+  | "examine"
   | "play"
   | "verify";
 
@@ -1922,6 +1980,8 @@ export type Submission = SubmissionSummary &
     /** What a running play job has printed so far. */
     output?: string;
     result?: Result;
+    /** Present while its result may yet gain a cause or a warning. */
+    examining?: boolean;
     standing?: Standing;
     /** For the author and admins. */
     carry_over?: CarryOver;

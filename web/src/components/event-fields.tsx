@@ -55,6 +55,10 @@ export function EventFields(props: Props) {
       />
       <DeviceChoice {...props} />
       <ProblemPicker initial={event?.problems ?? []} locked={locked} weights={props.weights} />
+      <label class="check">
+        <input type="checkbox" name="causes" defaultChecked={event?.causes} />
+        Show the cause and the line of a rejection, and warn of races
+      </label>
       <Field
         label="Staff"
         name="staff"
@@ -76,6 +80,7 @@ export function readEventFields(field: Fields) {
     device: field("device"),
     problems,
     staff: words("staff"),
+    causes: field("causes") !== "",
   };
 }
 

@@ -7,8 +7,10 @@ function rounded(value: number | string): number | string {
     : value;
 }
 
+type Shown = ExampleArray & { marked?: number[] };
+
 // The last dimension runs across, and a wider gap parts one matrix from the next.
-function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
+function ArrayValues({ array: { shape, values, marked } }: { array: Shown }) {
   const columns = shape.at(-1) || 1;
   const matrixSize = columns * (shape.at(-2) ?? 1);
   const startsMatrix = (index: number) => index >= matrixSize && index % matrixSize < columns;
@@ -16,14 +18,14 @@ function ArrayValues({ array: { shape, values } }: { array: ExampleArray }) {
     <span class={shape.length > 1 ? "values matrix" : "values"} style={{ "--columns": columns }}>
       {values.map((value, index) => (
         <span key={index} class={startsMatrix(index) ? "next" : undefined}>
-          {rounded(value)}{" "}
+          {marked?.includes(index) ? <mark>{value}</mark> : rounded(value)}{" "}
         </span>
       ))}
     </span>
   );
 }
 
-export function Arrays({ list }: { list: ExampleArray[] }) {
+export function Arrays({ list }: { list: Shown[] }) {
   return (
     <>
       {list.map((array) => (

@@ -31,6 +31,7 @@ export const KINDS: Record<Kind, string> = {
   play: "Playground",
   baseline: "Baseline",
   verify: "Verification",
+  examine: "Examination",
 };
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {

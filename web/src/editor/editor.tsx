@@ -169,11 +169,16 @@ export function Editor({
 /** What a result says about particular lines: the compiler's messages, and where a run went wrong. */
 export function marksOf(result?: Result): Diagnostic[] {
   if (result?.diagnostics?.some(({ severity }) => severity === "error")) return result.diagnostics;
-  const { diagnostics = [], failure, message = "", check } = result ?? {};
-  const faults = [{ line: failure?.line, text: message }, ...(check?.findings ?? [])];
+  const { diagnostics = [], failure, message = "", check, cause, warning } = result ?? {};
+  const found = cause ?? warning;
+  const faults = [
+    found?.line ? found : { line: failure?.line, text: message },
+    { line: found?.other_line, text: found?.text ?? "" },
+    ...(check?.findings ?? []),
+  ];
   return diagnostics.concat(
     faults.flatMap(({ line, text }) =>
-      line ? { line, column: 0, severity: "error", message: text } : [],
+      line ? { line, column: 0, severity: warning ? "warning" : "error", message: text } : [],
     ),
   );
 }

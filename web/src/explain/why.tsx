@@ -1,5 +1,6 @@
-// Why one submission failed, or what slows it. It leads with what a watched replay on the emulator
-// finds, and then offers the further questions that this site's judges can answer.
+// Why one submission failed, or what slows it. It leads with the result's cause, or else with what
+// a watched replay on the emulator finds. Then it offers the further questions that this site's
+// judges can answer.
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../api";
@@ -13,6 +14,7 @@ import { useJob, type Job } from "../lib/job";
 import { useSession } from "../lib/session";
 import { adoptStyles } from "../lib/styles";
 import { Findings } from "../result/analysis";
+import { CauseView } from "../result/cause";
 import { LineLink, type OnLine } from "../result/failure";
 import { Progress } from "../result/progress";
 import { AdviceList } from "./advice";
@@ -191,7 +193,9 @@ interface Props {
 
 export function Why({ submission, presses, onLine, onExplained }: Props) {
   const { id, problem = "", source = "", verdict, result, options } = submission;
-  const wrong = verdict !== "accepted" && verdict !== "time_limit";
+  const cause = result?.cause;
+  const wrong = !!cause || (verdict !== "accepted" && verdict !== "time_limit");
+  const awaited = verdict !== "accepted" && !!submission.examining;
   const gpu = useSession().site.judges.some(({ backend }) => backend === "cuda");
   const device = useDevice().models.find((m) => m === submission.device && m !== "emulator");
   const jobs = {
@@ -213,9 +217,9 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
   }
 
   useEffect(() => {
-    if (presses && !jobs.analyse.id && !asking.busy) ask("analyse");
+    if (presses && !cause && !awaited && !jobs.analyse.id && !asking.busy) ask("analyse");
     // eslint-disable-next-line react-hooks/exhaustive-deps -- only a press asks
-  }, [presses]);
+  }, [presses, awaited]);
 
   // Only the judge knows which sizes are too large to watch. Then it chooses some itself.
   const tooLarge = replay?.verdict === "unsupported" && !!replay.options?.sizes;
@@ -232,7 +236,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
   }, [analysis, check, onExplained]);
 
   // The view grows when the finding arrives, and only then can its top come into sight.
-  const found = !!replay?.result;
+  const found = !!(cause ?? replay?.result);
   useEffect(() => {
     if (presses) section.current?.scrollIntoView({ block: found ? "start" : "nearest" });
   }, [presses, found]);
@@ -244,9 +248,19 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
     <section ref={section} class="why stack" aria-label="Why?">
       <h3>{title}</h3>
       <ErrorNotice error={asking.error} />
-      <Answer job={jobs.analyse} again={() => ask("analyse")}>
-        {(answer, found) => !tooLarge && <Finding replay={answer} result={found} onLine={onLine} />}
-      </Answer>
+      {cause && <CauseView cause={cause} withValues onLine={onLine} />}
+      {awaited && (
+        <p class="muted" role="status">
+          Looking for the cause…
+        </p>
+      )}
+      {!cause && !awaited && (
+        <Answer job={jobs.analyse} again={() => ask("analyse")}>
+          {(answer, found) =>
+            !tooLarge && <Finding replay={answer} result={found} onLine={onLine} />
+          }
+        </Answer>
+      )}
       {watched && (
         <p class="muted small">The emulator watched a replay with {caseLabel(watched)}.</p>
       )}

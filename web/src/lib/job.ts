@@ -16,7 +16,7 @@ export interface Followed extends Resource<Submission> {
   disconnected?: boolean;
 }
 
-/** Reports every change until the submission is done. Returns a function that stops it. */
+/** Reports every change until it is done and examined. Returns a function that stops it. */
 function follow(id: number, report: (state: Omit<Followed, "reload">) => void): () => void {
   let data: Submission | undefined;
   let closeStream: (() => void) | undefined;
@@ -39,22 +39,25 @@ function follow(id: number, report: (state: Omit<Followed, "reload">) => void): 
     if (stopped) return;
     data = next;
     report({ data });
-    if (next.status === "done") stop();
+    if (next.status === "done" && !next.examining) stop();
     else pollLater();
   }
 
   function hear(change: Partial<Submission>) {
     streaming = true;
     // Only the `done` event has the result.
-    if (data && change.status !== "done") update({ ...data, ...change });
+    if (data && !data.result && change.status !== "done") update({ ...data, ...change });
   }
 
-  function openStream() {
+  function openStream(): () => void {
     let output = "";
-    return api.listen(id, {
+    return api.listen(id, !!data?.result, {
       status: (live) => hear({ stage: undefined, done: undefined, total: undefined, ...live }),
       output: ({ offset, text }) => hear({ output: (output = (offset ? output : "") + text) }),
-      done: update,
+      done: (submission) => {
+        update(submission);
+        if (!stopped) closeStream = openStream();
+      },
       lost: () => {
         streaming = false;
         pollLater();

@@ -19,6 +19,7 @@ const ComparisonView = lazy(async () => (await import("./comparison")).Compariso
 const ModelledCost = lazy(async () => (await import("./cost")).ModelledCost);
 const CarryOver = lazy(async () => (await import("./carry-over")).CarryOver);
 const RunOutputs = lazy(async () => (await import("./outputs")).RunOutputs, null);
+const CauseView = lazy(async () => (await import("./cause")).CauseView, null);
 const Why = lazy(async () => (await import("../explain/why")).Why);
 const NextLink = lazy(async () => (await import("./next")).NextLink, null);
 
@@ -113,6 +114,19 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
       {message && !repeatsDiagnostic && (
         <p class="message lines">
           {message} {failure?.line ? <LineLink line={failure.line} onLine={onLine} /> : null}
+        </p>
+      )}
+      {result.warning && <CauseView cause={result.warning} warning onLine={onLine} />}
+      {result.cause && !(explicable && asked) && (
+        <CauseView
+          cause={result.cause}
+          withValues={!explicable && !result.outputs}
+          onLine={onLine}
+        />
+      )}
+      {submission.examining && result.verdict !== "accepted" && !(explicable && asked) && (
+        <p class="muted" role="status">
+          Looking for the cause…
         </p>
       )}
       {failure && <WrongAnswer failure={failure} />}
