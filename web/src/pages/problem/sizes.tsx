@@ -17,11 +17,13 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
   const { models, device } = useDevice();
   const emulated = (device ? [device] : models).every((model) => model === "emulator");
   // The ranked sizes are far too large for the emulator.
-  const example = emulated ? problem.examples[0]?.scalars : undefined;
+  const example = problem.examples.find(({ outside_limits }) => !outside_limits)?.scalars;
+  const least = Object.fromEntries(problem.sizes.map(({ name, min }) => [name, min]));
+  const small = emulated ? (example ?? least) : undefined;
 
   function run(field: Fields) {
     const given = problem.sizes.flatMap(({ name }) => {
-      const value = field(name) === "" ? example?.[name] : Number(field(name));
+      const value = field(name) === "" ? small?.[name] : Number(field(name));
       return value === undefined ? [] : [[name, value] as const];
     });
     onRun(Object.fromEntries(given));
@@ -36,7 +38,8 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
           {emulated
             ? "The emulator checks the answer, and needs sizes far below the ranked ones."
             : "The answer is checked, and timed."}{" "}
-          A size left empty takes {example ? "the example's" : "its ranked"} value.
+          A size left empty takes{" "}
+          {!emulated ? "its ranked" : example ? "the example's" : "its least"} value.
         </p>
         <div class="fields">
           {problem.sizes.map(({ name, min, max, ranked }) => (
@@ -47,7 +50,7 @@ export function SizesDialog({ problem, last, onRun, onClose }: Props) {
               type="number"
               required={false}
               defaultValue={last?.[name]?.toString()}
-              placeholder={String(example?.[name] ?? ranked)}
+              placeholder={String(small?.[name] ?? ranked)}
               hint={`${count(min)} to ${count(max)}`}
             />
           ))}
