@@ -85,7 +85,7 @@ static uint64_t column_major_place(const struct tensor *tensor, uint64_t index)
 
 double tensor_value(const struct tensor *tensor, uint64_t index)
 {
-    BUG_UNLESS(index < tensor->elements);
+    BUG_UNLESS(index < tensor->elements && tensor->format.bytes > 0);
     const struct number_format *format = &tensor->format;
     uint64_t place = tensor->column_major ? column_major_place(tensor, index) : index;
     const unsigned char *bytes = tensor->data + place * format->bytes;
