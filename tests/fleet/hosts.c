@@ -1,4 +1,5 @@
 // Worker hosts with scripted judges, behind a real nats-server.
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
