@@ -7,13 +7,15 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "catalogue/files.h"
+#include "protocol/language.h"
 
 const struct problem_solution *problem_find_solution(const struct problem *problem,
                                                      const char *name)
 {
     for (size_t i = 0; i < problem->solution_count; i++) {
         const struct problem_solution *solution = &problem->solutions[i];
-        if (solution->verdict == VERDICT_ACCEPTED && strcmp(solution->name, name) == 0) {
+        if (solution->verdict == VERDICT_ACCEPTED && strcmp(solution->name, name) == 0 &&
+            language_of_path(solution->path) == LANGUAGE_CUDA) {
             return solution;
         }
     }
@@ -37,6 +39,11 @@ bool problem_read_solution(const struct problem *problem, const char *name, stru
 {
     const struct problem_solution *solution = problem_find_solution(problem, name);
     return solution && read_text(solution->path, source);
+}
+
+bool problem_read_any_solution(const struct problem_solution *solution, struct buffer *source)
+{
+    return read_text(solution->path, source);
 }
 
 bool problem_read_editorial(const struct problem *problem, struct buffer *text)

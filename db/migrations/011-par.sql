@@ -10,26 +10,6 @@ ALTER TABLE boards ADD par REAL
 -- already has none.
 ALTER TABLE event_problems ADD par REAL;
 
--- Beside that, the par of the board under which its entries count, and that of today's board.
-CREATE VIEW screen_pars AS
-SELECT event_id, problem, position, par AS kept,
-       (SELECT par FROM board_details AS board
-        WHERE board.problem = asked.problem AND board.device = events.device AND par NOTNULL
-            AND coalesce(problem_version = counted_version, NOT superseded)
-            AND coalesce(cost_model = counted_model, 1)
-        ORDER BY preference DESC, board.id DESC) AS counted,
-       (SELECT par FROM board_details AS board
-        WHERE board.problem = asked.problem AND board.device = events.device AND NOT superseded
-        ORDER BY preference DESC, board.id DESC) AS present
-FROM events CROSS JOIN event_problems AS asked ON event_id = events.id
-WHERE kind = 'screen' AND (device <> 'emulator' OR scoring = 'groups');
-
-CREATE TRIGGER keep_par AFTER UPDATE OF calibrated_id ON events
-BEGIN
-    UPDATE event_problems SET par = (SELECT coalesce(counted, kept) FROM screen_pars
-        WHERE event_id = new.id AND problem = event_problems.problem) WHERE event_id = new.id;
-END;
-
 ALTER TABLE submissions ADD copy_of TEXT; -- the name of that solution
 ALTER TABLE bests ADD copied INTEGER NOT NULL DEFAULT 0;
 

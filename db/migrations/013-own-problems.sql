@@ -57,3 +57,24 @@ SELECT event_id, problem,
        coalesce((SELECT version FROM revisions WHERE slug = problem AND number = kept_revision),
                 (SELECT version FROM problems WHERE slug = problem)) AS version
 FROM event_problems;
+
+-- A screen's `par`, that of the board under which its entries count, and that of today's board.
+CREATE VIEW screen_pars AS
+SELECT asked.event_id, asked.problem, position, par AS kept,
+       (SELECT par FROM board_details AS board
+        WHERE board.problem = asked.problem AND board.device = events.device AND par NOTNULL
+            AND problem_version = coalesce(counted_version, version)
+            AND coalesce(cost_model = counted_model, NOT retired)
+        ORDER BY preference DESC, board.id DESC) AS counted,
+       (SELECT par FROM board_details AS board
+        WHERE board.problem = asked.problem AND board.device = events.device AND NOT superseded
+        ORDER BY preference DESC, board.id DESC) AS present
+FROM events CROSS JOIN event_problems AS asked ON asked.event_id = events.id
+    JOIN event_versions USING (event_id, problem)
+WHERE kind = 'screen' AND (device <> 'emulator' OR scoring = 'groups');
+
+CREATE TRIGGER keep_par AFTER UPDATE OF calibrated_id ON events
+BEGIN
+    UPDATE event_problems SET par = (SELECT coalesce(counted, kept) FROM screen_pars
+        WHERE event_id = new.id AND problem = event_problems.problem) WHERE event_id = new.id;
+END;

@@ -136,8 +136,10 @@ static bool call_reference(struct slot *slot, const struct round *round,
 {
     const struct problem *problem = round->problem;
     bool emulated = slot->judge->device.emulated;
-    struct call call = {
-        .request.function = function, .limit_ms = REFERENCE_LIMIT_MS, .emulated = emulated};
+    struct call call = {.request.function = function,
+                        .limit_ms = REFERENCE_LIMIT_MS,
+                        .emulated = emulated,
+                        .observer = round->observer};
     if (problem->untrusted) {
         call.limit_ms = slot->judge->call_limit_ms * (emulated ? LARGE_CASE_IN_CALLS : 1);
         call.job_time = &slot->guest.time;
@@ -165,8 +167,8 @@ static bool call_reference(struct slot *slot, const struct round *round,
     call.request.values[SLOT_COUNT * problem->argument_count].address = ~round->seed;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     bool ran = call_run(&slot->referee, &call, &outcome, err);
-    slot->guest.failed |=
-        problem->untrusted && (ran ? outcome.verdict != VERDICT_ACCEPTED : outcome.service_lost);
+    slot->guest.failed |= problem->untrusted && outcome.verdict != VERDICT_CANCELLED &&
+                          (ran ? outcome.verdict != VERDICT_ACCEPTED : outcome.service_lost);
     return ran &&
            (outcome.verdict == VERDICT_ACCEPTED ||
             error_set(err, ERROR_SYSTEM, "the reference of %s failed for %s: %s %s", problem->slug,

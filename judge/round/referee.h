@@ -18,6 +18,8 @@ struct round {
     uint32_t poison;   // fills the outputs and new allocations
     bool echoes;       // read-only inputs are `echoed` regions
     uint32_t schedule; // as in struct emulator_launch
+    // Lets a cancel stop the reference too, which then fails and leaves the referee unfit; or NULL.
+    const struct job_observer *observer;
     struct instance instance;
     struct placement places[PROBLEM_MAX_ARGUMENTS];
     uint64_t staging_bytes;

@@ -4,6 +4,7 @@
 // is as large as the emulator can afford, and shows how widely the work is spread.
 #include "judge/steps/cost.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,13 +44,29 @@ static struct cost_size size_of(const struct round *round)
     return (struct cost_size){round->instance.bytes, round->instance.operations};
 }
 
+// The reference may take seconds at these sizes, and somebody's job may be waiting for the slot.
+static bool play_unless_cancelled(struct judging *judging, struct round round, struct error *err)
+{
+    round.observer = judging->observer;
+    if (round_play(judging, &round, NULL, err)) {
+        return true;
+    }
+    if (poll(&(struct pollfd){judging->observer->cancel_fd, POLLIN, 0}, 1, 0) <= 0) {
+        return false;
+    }
+    slot_drop_referee(judging->slot);
+    result_decide(&judging->result, VERDICT_CANCELLED, "Cancelled.");
+    return true;
+}
+
 static bool meter_round(struct judging *judging, struct costing *costing, int which,
                         enum meter_mode mode, const struct round *round, struct error *err)
 {
     AUTO_CLOSE int fd = -1;
     struct meter_settings settings = {mode, cost_l2_sectors(costing->scale)};
     return result_is_decided(&judging->result) ||
-           (metering_start(judging, settings, &fd, err) && round_play(judging, round, NULL, err) &&
+           (metering_start(judging, settings, &fd, err) &&
+            play_unless_cancelled(judging, *round, err) &&
             metering_read(fd, &costing->workloads[which], err));
 }
 

@@ -189,10 +189,12 @@ static const char *find_original(const struct request *request,
             : NULL;
     for (size_t i = 0; problem && i < problem->solution_count; i++) {
         AUTO_BUFFER struct buffer original = {0};
-        const char *name = problem->solutions[i].name;
-        if (problem_read_solution(problem, name, &original) &&
-            source_is_copy(submission->source, original.data)) {
-            return name;
+        const struct problem_solution *solution = &problem->solutions[i];
+        if (solution->verdict == VERDICT_ACCEPTED &&
+            language_of_path(solution->path) == submission->language &&
+            problem_read_any_solution(solution, &original) &&
+            source_is_copy(submission->source, original.data, submission->language)) {
+            return solution->name;
         }
     }
     return NULL;

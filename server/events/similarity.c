@@ -251,11 +251,11 @@ struct token {
     uint64_t kind;
 };
 
-static struct token token_after(struct token last)
+static struct token token_after(struct token last, enum language language)
 {
     for (const char *at = last.text + last.length;;) {
         struct token token = {.text = at};
-        token.length = *at ? scan(at, LANGUAGE_CUDA, 0, &token.kind) : 0;
+        token.length = *at ? scan(at, language, last.kind, &token.kind) : 0;
         if (token.kind || !token.length) {
             return token;
         }
@@ -293,15 +293,15 @@ static bool follows_renaming(struct renaming *renaming, struct token a, struct t
 
 // How many tokens the two have if those are the same, and otherwise 0. The members x and y are no
 // names of the author's: swapping them is what makes a kernel's accesses coalesce.
-static size_t count_if_renamed(const char *source, const char *original)
+static size_t count_if_renamed(const char *source, const char *original, enum language language)
 {
     AUTO_FREE struct renaming *renaming = memory_new(1, sizeof *renaming);
     struct token a = {.text = source};
     struct token b = {.text = original};
     for (size_t count = 0;; count++) {
         bool is_axis = a.kind == '.';
-        a = token_after(a);
-        b = token_after(b);
+        a = token_after(a, language);
+        b = token_after(b, language);
         is_axis &= a.length == 1;
         if (!a.length || !b.length) {
             return a.length == b.length ? count : 0;
@@ -324,10 +324,10 @@ static bool differs_only_in_space(const char *a, const char *b)
     }
 }
 
-bool source_is_copy(const char *source, const char *original)
+bool source_is_copy(const char *source, const char *original, enum language language)
 {
     source += text_starts_with(source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    bool has_comment = strstr(original, "//") || strstr(original, "/*");
+    bool has_comment = strstr(original, language_traits(language)->comments[0].opening) != NULL;
     return (has_comment && differs_only_in_space(source, original)) ||
-           count_if_renamed(source, original) >= DISTINCTIVE_TOKENS;
+           count_if_renamed(source, original, language) >= DISTINCTIVE_TOKENS;
 }

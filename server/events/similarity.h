@@ -29,9 +29,9 @@ void likeness_make(const char *source, enum language language, const struct like
 void likeness_free(struct likeness *likeness);
 #define AUTO_LIKENESS CLEANUP(likeness_free)
 
-// Whether CUDA source is the original again, with another layout, other comments or other names. An
+// Whether a source is the original again, with another layout, other comments or other names. An
 // original that is short enough for two people to write alike must be there with its comments.
-bool source_is_copy(const char *source, const char *original);
+bool source_is_copy(const char *source, const char *original, enum language language);
 
 // The share of the shorter one's runs that the other has too.
 double likeness_share(const struct likeness *a, const struct likeness *b);

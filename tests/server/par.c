@@ -136,6 +136,7 @@ static void solution_that_fails_gives_no_par_and_is_tried_again_later(NO_STATE)
 {
     write_solution("tuned",
                    "{'result':{'verdict':'unsupported'},'later':[{'verdict':'accepted'}]}");
+    restart();
     open_problem();
     await_at(NULL, BOARD, "start.time_us", "100");
     await_at(NULL, BOARD, "par_pending", "absent");
@@ -197,6 +198,24 @@ static void screen_without_a_staff_time_uses_par_and_keeps_it(NO_STATE)
     assert_string_equal(scores(), "80");
     assert_at(confirmed(204, OLGA, "POST", "/screens/1/calibration", NULL), "ranks.0.points_after",
               "70");
+    assert_string_equal(scores(), "70");
+}
+
+static void rejudge_brings_the_par_of_the_new_version(NO_STATE)
+{
+    make_screen("'blind':false");
+    await_at(OLGA, "/screens/1", "calibration.0.staff_us", "10");
+    sit("Cleo", 20);
+    write_solution("tuned", "{'result':{'time_us':5}}");
+    change_problem();
+    make_screen("'blind':false");
+    await_at(OLGA, "/screens/2", "calibration.0.staff_us", "5");
+    assert_at(get(OLGA, "/screens/1"), "calibration.0.later_us", "absent");
+    assert_string_equal(scores(), "80");
+    expect(202, OLGA, "POST", "/screens/1/rejudge", "{'problem':'" SECRET "'}");
+    drain();
+    assert_at(get(OLGA, "/screens/1/rejudge"), "ranks.0.points_after", "70");
+    expect(204, OLGA, "POST", "/screens/1/rejudge/apply", NULL);
     assert_string_equal(scores(), "70");
 }
 
@@ -270,19 +289,26 @@ static const char *replaced(const char *source, const char *word, const char *wi
     return text("%s%s", changed.data, source);
 }
 
+static bool is_copy(const char *source, const char *original)
+{
+    return source_is_copy(source, original, LANGUAGE_CUDA);
+}
+
 static void copy_is_known_through_layout_comments_and_names(NO_STATE)
 {
     const char *tuned = bundled("matmul/solutions/tuned");
-    assert_true(source_is_copy(text("\xEF\xBB\xBF%s", replaced(tuned, "\n", "\r\n")), tuned));
-    assert_true(source_is_copy(replaced(tuned, "//", "// mine:"), tuned));
-    assert_true(source_is_copy(replaced(tuned, "TILE", "PIECE"), tuned));
-    assert_false(source_is_copy(replaced(tuned, "128", "64"), tuned));
-    assert_false(source_is_copy(replaced(tuned, "blockIdx.x", "blockIdx.z"), tuned));
-    assert_false(source_is_copy("", tuned));
+    assert_true(is_copy(text("\xEF\xBB\xBF%s", replaced(tuned, "\n", "\r\n")), tuned));
+    assert_true(is_copy(replaced(tuned, "//", "// mine:"), tuned));
+    assert_true(is_copy(replaced(tuned, "TILE", "PIECE"), tuned));
+    assert_false(is_copy(replaced(tuned, "128", "64"), tuned));
+    assert_false(is_copy(replaced(tuned, "blockIdx.x", "blockIdx.z"), tuned));
+    assert_false(is_copy("", tuned));
 
     const char *plain = bundled("vector-add/solutions/plain");
-    assert_true(source_is_copy(replaced(plain, "    ", "\t"), plain));
-    assert_false(source_is_copy(replaced(plain, "//", "// mine:"), plain));
+    assert_true(is_copy(replaced(plain, "    ", "\t"), plain));
+    assert_false(is_copy(replaced(plain, "//", "// mine:"), plain));
+    assert_true(source_is_copy("# Adds.\r\nc = a+b", "# Adds.\nc = a + b\n", LANGUAGE_TRITON));
+    assert_false(source_is_copy("c = a // b", "c = a // b", LANGUAGE_TRITON));
 }
 
 static void copy_solves_the_problem_and_takes_no_record(NO_STATE)
@@ -324,6 +350,7 @@ int main(void)
         PAR_TEST(solution_that_fails_gives_no_par_and_is_tried_again_later),
         PAR_TEST(par_gives_way_to_a_person),
         PAR_TEST(screen_without_a_staff_time_uses_par_and_keeps_it),
+        PAR_TEST(rejudge_brings_the_par_of_the_new_version),
         PAR_TEST(screen_that_was_sat_without_a_par_keeps_its_scores),
         PAR_TEST(editorial_opens_to_a_solver_or_one_who_looks),
         PAR_TEST(editorial_is_closed_to_whoever_is_in_an_event),

@@ -7,8 +7,8 @@ import { Time } from "./labels";
 
 const CONFIRMING_POLL_MS = 3000;
 
-export const rankText = ({ rank, tied }: Pick<Placing, "rank" | "tied">) =>
-  (tied ? "=" : "") + count(rank);
+export const rankText = ({ rank, tied, copied }: Pick<Placing, "rank" | "tied" | "copied">) =>
+  copied ? "–" : (tied ? "=" : "") + count(rank);
 
 export const libraryName = ({ name, version }: Baseline) => `${name} ${version}`.trim();
 

@@ -63,7 +63,7 @@ function Solved({ solved }: { solved: UserProfile["solved"] }) {
         {
           title: "Place",
           class: "number",
-          cell: (row) => `${rankText(row)} of ${count(row.people)}`,
+          cell: (row) => (row.copied ? "–" : `${rankText(row)} of ${count(row.people)}`),
         },
         {
           title: "When",

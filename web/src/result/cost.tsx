@@ -23,7 +23,7 @@ export function ModelledCost({ cost, submission }: { cost: Cost; submission: Sub
           />
         )}
         <ParStat score={score} standing={standing} />
-        {standing && <RankStat standing={standing} />}
+        {standing && !submission.copy_of && <RankStat standing={standing} />}
         {standing?.leader_cost && standing.rank > 1 && (
           <Stat label={`Leader, ${standing.leader}`} value={costText(standing.leader_cost)} />
         )}

@@ -42,11 +42,15 @@ export function ParRemark(props: { submission: Submission; score: number; standi
       <p class="muted">The site is measuring this problem's par, which decides the medal.</p>
     ) : null;
   }
+  // On the problem's own page, the result stays beside it.
+  const path = paths.problem(problem);
+  const query = new URLSearchParams(location.pathname === path ? location.search : "");
+  query.set("tab", "editorial");
   return (
     <p class="row">
       <Medal of={standing} />
       <span>{nextStep(standing, score)}</span>
-      <a href={`${paths.problem(problem)}?tab=editorial`}>Read the editorial</a>
+      <a href={`${path}?${query.toString()}`}>Read the editorial</a>
     </p>
   );
 }

@@ -16,7 +16,7 @@ function geometricMean(timings: Timing[], pick: (timing: Timing) => number | und
   return Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length) || undefined;
 }
 
-function Headline(props: { timeUs: number; result: Result; standing?: Standing }) {
+function Headline(props: { timeUs: number; result: Result; standing?: Standing; copied: boolean }) {
   const { timings = [], gpu } = props.result;
   const { standing } = props;
   const low = geometricMean(timings, (timing) => timing.p10_us);
@@ -49,7 +49,7 @@ function Headline(props: { timeUs: number; result: Result; standing?: Standing }
         />
       )}
       <ParStat score={countedUs} standing={standing} />
-      {standing && <RankStat standing={standing} />}
+      {standing && !props.copied && <RankStat standing={standing} />}
     </dl>
   );
 }
@@ -128,7 +128,12 @@ export function Speed(props: { submission: Submission; result: Result; timeUs: n
   const floorUs = geometricMean(timings, (timing) => timing.floor_us);
   return (
     <>
-      <Headline timeUs={props.timeUs} result={result} standing={standing} />
+      <Headline
+        timeUs={props.timeUs}
+        result={result}
+        standing={standing}
+        copied={!!submission.copy_of}
+      />
       <ParRemark submission={submission} score={timeUs} standing={standing} />
       {standing && <Confirmation standing={standing} />}
       <Comparison timeUs={timeUs} floorUs={floorUs} standing={standing} />
