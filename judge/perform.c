@@ -7,6 +7,7 @@
 #include "judge/jobs/jobs.h"
 #include "judge/judge.h"
 #include "judge/languages/languages.h"
+#include "judge/languages/triton/advice.h"
 #include "judge/round/referee.h"
 
 bool slot_probe(struct slot *slot, struct error *err)
@@ -102,6 +103,9 @@ struct result slot_run_within(struct slot *slot, const struct job *job,
                       "The judge failed, through no fault of your code: %s", err.message);
         judging.result.host_busy = err.kind == ERROR_BUSY;
         judging.result.reference_failed = slot->guest.failed;
+    }
+    if (job->language == LANGUAGE_TRITON) {
+        triton_advise(slot->executor.program, &judging.result);
     }
     slot->judge->jobs--;
     judging_end_turn(&judging);

@@ -1,7 +1,6 @@
 #include "judge/round/round.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/address_space.h"
 
@@ -168,10 +167,10 @@ void round_vary(struct round *round, uint64_t turn)
 bool round_tune(struct judging *judging, const struct problem_case *chosen, struct error *err)
 {
     struct triton_program *program = judging->executor->program;
-    if (!program || !program->autotunes || strcmp(program->tuned_case, chosen->label) == 0) {
+    if (!program || !program->autotunes || json_member(program->tuned_cases, chosen->label)) {
         return true;
     }
-    memcpy(program->tuned_case, chosen->label, sizeof chosen->label);
+    cJSON_AddTrueToObject(program->tuned_cases, chosen->label);
     struct round round;
     if (!round_plan(judging->job->problem, chosen, judging_next_seed(judging), &round, err)) {
         return false;

@@ -134,7 +134,8 @@ bool judging_start_runner_early(struct judging *judging, struct error *err)
                                        .source = job->source,
                                        .source_bytes = job->source_bytes,
                                        .kernels = cJSON_CreateObject(),
-                                       .choices = cJSON_CreateObject()};
+                                       .choices = cJSON_CreateObject(),
+                                       .tuned_cases = cJSON_CreateObject()};
     // An executor under one of NVIDIA's tools runs what the slot's own has timed.
     const struct triton_program *timed = judging->slot->executor.program;
     if (timed && timed->source == job->source) {

@@ -214,6 +214,28 @@ static void store_without_a_mask_fails_at_its_line(NO_STATE)
     assert_contains(json_string_or(result, "message", ""), " add");
 }
 
+static void wrong_answer_from_a_dot_names_tf32(NO_STATE)
+{
+    AUTO_JSON cJSON *result =
+        judge_sized(shared_judge, JOB_RUN,
+                    IN_KERNEL("e = tl.arange(0, 16); one = (e[:, None] == e).to(tl.float32); "
+                              "x = tl.dot(x.reshape(8, 16), one).reshape(128)"),
+                    "{\"N\": 100}");
+    assert_verdict(result, "wrong_answer");
+    AUTO_FREE char *notes = json_print(json_member(result, "notes"));
+    assert_contains(notes, "input_precision");
+}
+
+static void advice_has_a_remedy_for_triton(NO_STATE)
+{
+    AUTO_JSON cJSON *result = judge_sized(
+        shared_judge, JOB_ANALYSE, IN_KERNEL("x += 0 * tl.load(a + i * 33 % n)"), "{\"N\": 4096}");
+    assert_verdict(result, "accepted");
+    const char *text = json_string_or(json_member(result, "advice")->child, "text", "");
+    assert_contains(text, "The loads on line 7 are not coalesced");
+    assert_contains(text, "use: let the offsets rise by 1");
+}
+
 static bool has_line(const cJSON *rows, int line)
 {
     const cJSON *row;
@@ -318,6 +340,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(python_has_no_file_network_or_program),
         cmocka_unit_test(rehearsal_that_writes_nonsense_or_dies_changes_nothing),
         cmocka_unit_test(store_without_a_mask_fails_at_its_line),
+        cmocka_unit_test(wrong_answer_from_a_dot_names_tf32),
+        cmocka_unit_test(advice_has_a_remedy_for_triton),
         cmocka_unit_test(analysis_counts_at_python_lines_and_finds_no_hazard_in_a_reduction),
         cmocka_unit_test(inspection_shows_ptx_by_python_line),
         cmocka_unit_test(autotuner_takes_the_first_config_until_a_round_has_tuned),

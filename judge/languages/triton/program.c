@@ -30,6 +30,7 @@ void triton_program_free(struct triton_program **program)
     if (freed) {
         cJSON_Delete(freed->kernels);
         cJSON_Delete(freed->choices);
+        cJSON_Delete(freed->tuned_cases);
         buffer_free(&freed->modules);
     }
 }

@@ -18,7 +18,7 @@ struct triton_program {
     int64_t late_compiles_ms;
     cJSON *choices;
     bool autotunes;
-    char tuned_case[sizeof((struct problem_case){0}).label]; // the last
+    cJSON *tuned_cases; // a member for each label
 };
 
 // Adds the kernels of a compilation that is done.

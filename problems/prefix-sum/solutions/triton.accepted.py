@@ -1,4 +1,4 @@
-# Sum each block, scan those sums in the same way, and scan each block from where it starts.
+# Sum each block, let one program scan those sums, and scan each block from where it starts.
 import torch
 import triton
 import triton.language as tl
@@ -12,6 +12,16 @@ def sum_blocks(x, sums, n):
     tl.store(sums + tl.program_id(0), tl.sum(tl.load(x + i, mask=i < n, other=0.0)))
 
 
+@triton.jit(do_not_specialize=["blocks"])
+def scan_sums(sums, ends, blocks):
+    before = 0.0
+    for start in range(0, blocks, BLOCK):
+        i = start + tl.arange(0, BLOCK)
+        each = tl.load(sums + i, mask=i < blocks, other=0.0)
+        tl.store(ends + i, before + tl.cumsum(each), mask=i < blocks)
+        before += tl.sum(each)
+
+
 @triton.jit
 def scan_blocks(x, y, ends, n):
     block = tl.program_id(0)
@@ -23,7 +33,6 @@ def scan_blocks(x, y, ends, n):
 def solve(input: torch.Tensor, output: torch.Tensor, N: int) -> None:
     blocks = triton.cdiv(N, BLOCK.value)
     sums, ends = input.new_empty(blocks), input.new_empty(blocks)
-    if blocks > 1:
-        sum_blocks[(blocks,)](input, sums, N)
-        solve(sums, ends, blocks)
+    sum_blocks[(blocks,)](input, sums, N)
+    scan_sums[(1,)](sums, ends, blocks)
     scan_blocks[(blocks,)](input, output, ends, N)
