@@ -133,8 +133,7 @@ struct grid {
     uint32_t max_resident;
     size_t block_bytes;
     struct emulator_region workspace; // of grid.sync(); empty unless cooperative
-    struct emulator_report *report;
-    struct watch *watch; // NULL unless the launch is analysed or metered
+    struct watch *watch;              // NULL unless the launch is analysed or metered
     atomic_bool faulted;
     atomic_bool noted;
     uint8_t overlapped_blocks; // so many start together, last first, and take turns at stores
@@ -142,6 +141,7 @@ struct grid {
     _Alignas(64) atomic_uint_fast64_t next_block;
     atomic_uint resident;
     atomic_int advancing; // workers whose blocks are not all waiting for others
+    struct emulator_report *report;
 };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `lane` is being declared

@@ -12,8 +12,10 @@ static const struct terms {
     const char *guard;
     const char *wait;
 } terms_of[LANGUAGE_COUNT] = {
-    [LANGUAGE_CUDA] = {"__syncthreads()", "__syncwarp()", "atomicAdd", "cudaMemset",
-                       "the condition around it", "cp.async.wait_group or __pipeline_wait_prior"},
+    [LANGUAGE_CUDA] = {"__syncthreads()",
+                       "__syncthreads() (or __syncwarp(), if they are always in one warp)",
+                       "atomicAdd", "cudaMemset", "the condition around it",
+                       "cp.async.wait_group or __pipeline_wait_prior"},
     [LANGUAGE_TRITON] = {"tl.debug_barrier()", "tl.debug_barrier()", "tl.atomic_add", "zero_()",
                          "its mask", "a wait"},
 };
@@ -98,13 +100,18 @@ static void advise_on_race(struct writing *w, const struct suspect *race)
     } else if (race->reach == 2) {
         ADVISE("Blocks run in any order, and no barrier joins them. If one needs the other's "
                "result, put the two steps in separate launches. If not, check the indices.");
+    } else if (!race->shared) {
+        // The smallest case may have one block, where larger ones have many.
+        ADVISE("If other blocks use it too, do the earlier step before the launch, as with %s or "
+               "another kernel. Within one block, %s between the two is enough.",
+               w->terms->clear, w->terms->barrier);
     } else if (low == high) {
         ADVISE("If threads are meant to share it, put %s between each write on line %d and the "
                "reads before and after it, where every thread reaches it.",
                barrier, low);
     } else {
-        ADVISE("If threads are meant to share it, put %s between lines %d and %d, where every "
-               "thread reaches it. In a loop, one is also needed before line %d comes round again.",
+        ADVISE("If threads are meant to share it, every thread must reach %s between lines %d and "
+               "%d, and in a loop again before line %d comes round. Add the one that is missing.",
                barrier, low, high, low);
     }
 }
@@ -364,8 +371,7 @@ static void word_unknown(struct writing *w)
 {
     const struct attempt *attempt = &w->diagnosis->attempt;
     if (attempt->ending == ENDING_PASSED) {
-        SAY("No cause was found. The code passed on the emulator with %s, the largest case that "
-            "was tried again.",
+        SAY("The code passed on the emulator with %s, the largest case that was tried again.",
             attempt->conditions.chosen.label);
     } else if (attempt->verdict == VERDICT_UNSUPPORTED) {
         SAY("No cause was found, since the emulator cannot run this code. %s", attempt->message);

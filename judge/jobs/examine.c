@@ -4,9 +4,10 @@
 #include "judge/examine/wording.h"
 #include "judge/jobs/jobs.h"
 
-// For all its calls together, and for the host code in them.
+// For all its calls together, for the host code in them, and for the one that seeks a loop.
 #define LIMIT_MS 20000
 #define HOST_LIMIT_MS 3000
+#define LOOP_LIMIT_MS 4000
 // Of the cases that are watched for races, and of one that is watched for a loop.
 #define HAZARDS_COST 3e6
 #define LOOP_COST 2e5
@@ -41,6 +42,7 @@ static bool look_for_loop(struct judging *judging, struct conditions conditions,
         conditions.chosen =
             problem_case_halved(judging->job->problem, &conditions.chosen, LOOP_COST);
     }
+    judging->time.limit_ms = LOOP_LIMIT_MS;
     struct laboratory lab;
     struct diagnosis diagnosis;
     if (!laboratory_open(&lab, judging, &conditions.chosen, 1, err) ||
@@ -67,6 +69,10 @@ static bool look_for_cause(struct judging *judging, struct conditions conditions
     if (!laboratory_open(&lab, judging, ladder.cases, ladder.count, err) ||
         !shrink_failure(&lab, &ladder, conditions, &shrunk, err)) {
         return false;
+    }
+    // The emulator cannot compile or load it, or the job is cancelled.
+    if (result_is_decided(&judging->result)) {
+        return true;
     }
     struct result_cause *cause = ENSURE(judging->result.cause);
     bool failed = attempt_failed(&shrunk.attempt);

@@ -22,6 +22,7 @@ struct specimen {
     const char *made_by; // of a mutant, as is the next
     int line;
     bool right;
+    enum language language;
 };
 
 static void print_plainly(const char *text)
@@ -32,7 +33,7 @@ static void print_plainly(const char *text)
     }
 }
 
-// False where the sample does not count: it does not compile, or a mutant passes.
+// False where it does not count: it cannot be compiled here, or is a mutant that passes.
 static bool examine(struct judge *judge, const struct specimen *sample)
 {
     struct job job = {.problem = sample->problem,
@@ -40,6 +41,7 @@ static bool examine(struct judge *judge, const struct specimen *sample)
                       .source_bytes = strlen(sample->source),
                       .bundled = !sample->made_by,
                       .skips_cost = sample->right || sample->made_by,
+                      .language = sample->language,
                       .seed = 1};
     AUTO_RESULT struct result judged = {0};
     if (!sample->right) {
@@ -55,6 +57,9 @@ static bool examine(struct judge *judge, const struct specimen *sample)
     job.judged = told;
     int64_t start_ms = clock_monotonic_ms();
     AUTO_RESULT struct result found = judge_run(judge, &job, NULL);
+    if (sample->right && result_is_decided(&found)) {
+        return false;
+    }
     const struct result_cause *cause = found.cause ?: found.warning;
     AUTO_JSON cJSON *json = result_to_json(&found);
     const cJSON *shown = json_member(json, "cause") ?: json_member(json, "warning");
@@ -88,7 +93,7 @@ static bool examine_mutant(struct judge *judge, struct specimen plain, uint64_t 
     AUTO_FREE char *name = string_format("%s => %s", mutant->before, mutant->after);
     return examine(judge, &(struct specimen){plain.problem, name, source,
                                              mutation_operator_names[mutant->made_by], mutant->line,
-                                             false});
+                                             .right = false});
 }
 
 static bool examine_solution(struct judge *judge, const char *group, const struct problem *problem,
@@ -108,7 +113,8 @@ static bool examine_solution(struct judge *judge, const char *group, const struc
     if (!chosen || !file_read(chosen->path, &source, &(struct error){0})) {
         return false;
     }
-    struct specimen sample = {problem, chosen->name, buffer_text(&source), .right = right};
+    struct specimen sample = {problem, chosen->name, buffer_text(&source), .right = right,
+                              language_of_path(chosen->path)};
     return mutates ? examine_mutant(judge, sample, random) : examine(judge, &sample);
 }
 

@@ -112,7 +112,7 @@ test("a rejection names its cause and marks its line, and Why? leads with that",
   await expect(cause).toContainText(`It fails with ${failed}`);
   await button(page, "Why?").click();
   await expect(why(page)).toContainText(/^Why it failedA raceLine 9.*Given.*Your output.*Answer/);
-  await expect(cause.locator("mark")).toHaveCount(2);
+  await expect(cause.locator("mark")).toHaveText(["NaN"]);
   await expect(why(page).locator(".question")).toHaveCount(0);
   await why(page).getByRole("button", { name: "Line 9" }).first().click();
   await expect(page.locator(".cm-activeLine")).toContainText("partial[t + stride]");

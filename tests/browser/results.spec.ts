@@ -38,7 +38,9 @@ test("a compile error is marked, a wrong answer is mapped, and the two are compa
   await page.locator("input[type=file]").setInputFiles(casePath("drops-the-tail.wrong_answer"));
   await expect(editor(page)).toContainText("float4");
   await judge(page, () => page.keyboard.press("ControlOrMeta+Shift+Enter"), "Wrong answer");
-  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  await expect(page.locator(".cm-line:has(.cm-lintRange-error)")).toHaveText([/C\[i\] =/], {
+    timeout: 180_000,
+  });
   await link(page, "Full result").click();
   await page.reload();
   const cells = page.getByRole("img", { name: "Map of the wrong elements of C" }).locator("i");

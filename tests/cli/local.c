@@ -35,6 +35,15 @@ static void judge_prints_a_line_for_each_file_and_exits_1_if_any_fails(NO_STATE)
     assert_string_equal(json_string_or(second, "verdict", ""), "accepted");
 }
 
+static void one_file_that_is_rejected_gets_its_cause(NO_STATE)
+{
+    copy_case("drops-the-tail.wrong_answer", "b.cu");
+    struct outcome judged = shell(1, "warpjudge judge vector-add b.cu --device emulator --json");
+    assert_at(judged.json, "cause.kind", "not_written");
+    assert_at(judged.json, "cause.line", "6");
+    assert_at(judged.json, "cause.arrays.2.wrong", "[4]");
+}
+
 static void write_batch(void)
 {
     copy_case("plain.accepted", "a.cu");
@@ -168,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(judge_exits_0_for_an_accepted_file),
         FOLDER_TEST(judge_prints_a_line_for_each_file_and_exits_1_if_any_fails),
+        FOLDER_TEST(one_file_that_is_rejected_gets_its_cause),
         FOLDER_TEST(a_manifest_is_judged_in_parallel_and_printed_in_order),
         FOLDER_TEST(a_batch_gives_the_share_that_beats_par),
         FOLDER_TEST(a_batch_goes_on_from_its_results_file),

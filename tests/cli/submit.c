@@ -55,6 +55,20 @@ static void exit_status_follows_the_verdict(NO_STATE)
     assert_at(ours.json, "problem", "sum");
 }
 
+static void rejection_is_followed_by_its_cause(NO_STATE)
+{
+    site_stop(SIGTERM);
+    site_write("examinations", "");
+    site_start();
+    log_in("ada");
+    site_write("a.cu",
+               requoted("{'result':{'verdict':'wrong_answer','seed':7,'failure':{'case':'N=9'}},"
+                        "'examined':{'result':{'cause':{'kind':'race','text':'Why.',"
+                        "'next_step':'So.','line':4}}}}"));
+    assert_contains(shell(1, "warpjudge submit vector-add a.cu").out, "\nCause: Why.\nNext: So.\n");
+    assert_at(shell(1, "warpjudge submit vector-add a.cu --json").json, "result.cause.line", "4");
+}
+
 static void nothing_printed_steers_the_terminal(NO_STATE)
 {
     log_in("ada");
@@ -267,6 +281,7 @@ int main(void)
         SITE_TEST(submit_shows_progress_and_then_the_standing),
         SITE_TEST(contests_problem_goes_to_its_contest_or_nowhere),
         SITE_TEST(exit_status_follows_the_verdict),
+        SITE_TEST(rejection_is_followed_by_its_cause),
         SITE_TEST(nothing_printed_steers_the_terminal),
         SITE_TEST(refusals_name_their_cause_and_submit_nothing),
         SITE_TEST(run_is_unranked_and_takes_sizes),

@@ -83,7 +83,8 @@ enum emulator_fault rig_run(struct rig *rig, struct rig_launch wanted)
                                      .regions = rig->regions,
                                      .region_count = rig->region_count,
                                      .cooperative = wanted.cooperative,
-                                     .analysis = wanted.analysis};
+                                     .analysis = wanted.analysis,
+                                     .examiner = wanted.examiner};
     BUG_UNLESS(launch.kernel);
     for (int axis = 0; axis < 3; axis++) {
         launch.grid[axis] = wanted.grid[axis] ? wanted.grid[axis] : 1;

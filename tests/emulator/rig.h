@@ -25,6 +25,7 @@ struct rig_launch {
     size_t shared_bytes;
     bool cooperative;
     struct analysis *analysis;
+    struct examiner *examiner;
 };
 
 // Of every launch. It starts as 0.

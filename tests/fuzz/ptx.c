@@ -54,7 +54,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     if (probe.bytes && !strstr(text, "br") && !strstr(text, "call") && !strstr(text, "entry") &&
         emulator_kernel_find(rig.module, "probe")) {
         launch.analysis = bytes % 2 ? memset(&analysis, 0, sizeof analysis) : NULL;
+        struct trial trial = {.rounding = bytes / 4 % ROUNDING_CLASSES};
+        launch.examiner = bytes % 4 == 3 ? examiner_new(&trial) : NULL;
         bool faulted = rig_run(&rig, launch) != EMULATOR_NO_FAULT;
+        examiner_free(launch.examiner);
         BUG_UNLESS(faulted == (rig.report.message[0] != '\0'));
     }
     return 0;

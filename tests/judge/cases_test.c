@@ -47,6 +47,7 @@ static void assert_cause(const char *slug, const char *source, const cJSON *resu
 {
     AUTO_FREE char *kind = directive(source, "// Cause: ");
     AUTO_FREE char *words = directive(source, "// Cause says: ");
+    AUTO_FREE char *advice = directive(source, "// Next says: ");
     AUTO_FREE char *mend = directive(source, "// Mend: ");
     if (!kind) {
         return;
@@ -56,6 +57,7 @@ static void assert_cause(const char *slug, const char *source, const cJSON *resu
     print_message("%s %s\n", text, json_string_or(cause, "next_step", ""));
     assert_string_equal(json_string_or(cause, "kind", "none"), kind);
     assert_contains(text, words ?: "");
+    assert_contains(json_string_or(cause, "next_step", ""), advice ?: "");
     const char *mark = strstr(source, CAUSE_LINE);
     int64_t line = 1;
     for (const char *at = source; mark && at < mark; at++) {

@@ -86,7 +86,9 @@ char *advice_on_hazard(const struct hazard *hazard)
     AUTO_FREE char *second = thread_name(&hazard->second);
     AUTO_FREE char *times = hazard->count == 1 ? string_copy("once")
                                                : string_format("%" PRIu64 " times", hazard->count);
-    const char *barrier = hazard->between_warps ? "__syncthreads()" : "__syncwarp()";
+    const char *barrier = hazard->between_warps
+                              ? "__syncthreads()"
+                              : "__syncthreads(), or __syncwarp() if they are always in one warp";
     int line = hazard->first.line;
     switch (hazard->kind) {
     case HAZARD_READ_WRITE_RACE:

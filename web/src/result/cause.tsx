@@ -25,12 +25,12 @@ const TITLES: Record<CauseKind, string> = {
   precision: "Lost precision",
   not_finite: "A value that is not finite",
   wrong_value: "A wrong value",
-  unknown: "No cause found",
+  unknown: "The failure did not happen again",
 };
 
 function Row(props: { title: string; arrays: CauseArray[]; member: "given" | "got" | "expected" }) {
   const list = props.arrays.flatMap(({ name, shape, wrong, [props.member]: values }) =>
-    values ? { name, shape, values, marked: props.member === "given" ? [] : wrong } : [],
+    values ? { name, shape, values, marked: props.member === "got" ? wrong : [] } : [],
   );
   if (!list.length) return null;
   return (
