@@ -220,22 +220,16 @@ static void *run_slot(void *argument)
     return NULL;
 }
 
-static bool open_examiner(struct judge *judge, struct judge **emulator, struct slot **own,
-                          struct error *err)
-{
-    return judge->device.emulated
-               ? slot_open(judge, own, err)
-               : judge_open(&(struct judge_settings){.device = "emulator"}, emulator, err);
-}
-
 static void *run_examiner(void *argument)
 {
     struct serving *serving = argument;
     AUTO_JUDGE struct judge *emulator = NULL;
     AUTO_SLOT struct slot *own = NULL;
     struct error err;
-    if (open_examiner(serving->judge, &emulator, &own, &err)) {
-        struct slot *slot = own ?: emulator->first_slot;
+    bool beside_gpu = !serving->judge->device.emulated;
+    if (beside_gpu ? judge_open(&(struct judge_settings){.device = "emulator"}, &emulator, &err)
+                   : slot_open(serving->judge, &own, &err)) {
+        struct slot *slot = beside_gpu ? emulator->first_slot : own;
         slot->aside = true;
         judge_jobs(serving, slot);
         return NULL;

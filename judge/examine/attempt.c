@@ -119,8 +119,8 @@ bool attempt_run(struct laboratory *lab, const struct conditions *conditions,
     }
     return result_is_decided(&judging->result) ||
            (referee_make_inputs(judging->slot, round, err) &&
-            referee_solve(judging->slot, round, err) &&
-            referee_stage(judging->slot, round, false, err) && call_solve(lab, attempt, err) &&
+            referee_solve(judging->slot, round, err) && referee_stage(judging->slot, round, err) &&
+            call_solve(lab, attempt, err) &&
             (attempt->verdict != VERDICT_ACCEPTED || check_answer(lab, attempt, err)));
 }
 

@@ -320,8 +320,7 @@ bool referee_solve(struct slot *slot, const struct round *round, struct error *e
            referee_check_written(slot, round, err);
 }
 
-bool referee_stage(struct slot *slot, const struct round *round, bool zero_outputs,
-                   struct error *err)
+bool referee_stage(struct slot *slot, const struct round *round, struct error *err)
 {
     bool staged = true;
     for (size_t i = 0; staged && i < round->problem->argument_count; i++) {
@@ -333,8 +332,8 @@ bool referee_stage(struct slot *slot, const struct round *round, bool zero_outpu
                                                   .block = {at->staged, at->original, at->bytes}},
                          err);
         } else if (argument_is_written(argument)) {
-            staged = referee_fill(slot, at->staged, at->bytes,
-                                  argument->zeroed || zero_outputs ? 0 : round->poison, err);
+            staged = referee_fill(slot, at->staged, at->bytes, argument->zeroed ? 0 : round->poison,
+                                  err);
         }
     }
     return staged;

@@ -48,9 +48,8 @@ MUST_USE bool referee_load(struct slot *slot, const struct problem *problem,
 MUST_USE bool referee_make_inputs(struct slot *slot, const struct round *round, struct error *err);
 // For an example, also holds the reference against the answer that the package writes out.
 MUST_USE bool referee_solve(struct slot *slot, const struct round *round, struct error *err);
-// Hands over the inputs, and poisons the outputs, or with `zero_outputs` zeroes them all.
-MUST_USE bool referee_stage(struct slot *slot, const struct round *round, bool zero_outputs,
-                            struct error *err);
+// Hands over the inputs, and poisons or zeroes the outputs.
+MUST_USE bool referee_stage(struct slot *slot, const struct round *round, struct error *err);
 
 struct ruling {
     int wrong_argument; // the first, or -1

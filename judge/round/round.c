@@ -135,8 +135,7 @@ bool round_play(struct judging *judging, const struct round *round, struct round
     struct result *result = &judging->result;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     if (!referee_make_inputs(judging->slot, round, err) ||
-        !referee_solve(judging->slot, round, err) ||
-        !referee_stage(judging->slot, round, false, err) ||
+        !referee_solve(judging->slot, round, err) || !referee_stage(judging->slot, round, err) ||
         !call_solve(judging, round, measure != NULL, &outcome, err) ||
         (!result_is_decided(result) && !check_answer(judging, round, &outcome, err))) {
         return false;
@@ -179,8 +178,7 @@ bool round_tune(struct judging *judging, const struct problem_case *chosen, stru
     round_pass_arguments(&round, &call);
     AUTO_OUTCOME struct call_outcome outcome = {0};
     if (!referee_make_inputs(judging->slot, &round, err) ||
-        !referee_stage(judging->slot, &round, false, err) ||
-        !round_call(judging, &call, &outcome, err)) {
+        !referee_stage(judging->slot, &round, err) || !round_call(judging, &call, &outcome, err)) {
         return false;
     }
     if (result_is_decided(&judging->result)) {

@@ -66,7 +66,7 @@ static bool spoil_one_element(struct attempt *attempt, struct error *err)
 
 static bool do_nothing(struct attempt *attempt, struct error *err)
 {
-    return referee_stage(attempt->judging->slot, &attempt->round, false, err);
+    return referee_stage(attempt->judging->slot, &attempt->round, err);
 }
 
 static bool keep_the_last_answer(struct attempt *attempt, struct error *err)

@@ -82,7 +82,7 @@ static bool call_once(struct judging *judging, const struct watching *watching,
     if (!round_plan(judging->job->problem, watching->cases[watched->cases_finished],
                     judging_next_seed(judging), round, err) ||
         !referee_make_inputs(judging->slot, round, err) ||
-        !referee_stage(judging->slot, round, false, err)) {
+        !referee_stage(judging->slot, round, err)) {
         return false;
     }
     struct call call = {.limit_ms = LIMIT_IN_CALLS * judge->call_limit_ms,

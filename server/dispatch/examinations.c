@@ -30,9 +30,9 @@ struct pending_examination {
 };
 
 #define FOR_PENDING(pending, dispatch)                                                             \
-    for (struct pending_examination *pending = LIST_FIRST(&(dispatch)->examinations.list),         \
-                                    *next_ = NULL;                                                 \
-         pending && (next_ = LIST_NEXT(pending, neighbours), true); pending = next_)
+    for (struct pending_examination * (pending) = LIST_FIRST(&(dispatch)->examinations.list),      \
+                                      *next_ = NULL;                                               \
+         (pending) && (next_ = LIST_NEXT(pending, neighbours), true); (pending) = next_)
 
 void examinations_add(struct dispatch *dispatch, struct dispatched_job *judged)
 {

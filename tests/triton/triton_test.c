@@ -280,7 +280,7 @@ static char *choice_in_a_round(struct judging *judging, const struct problem_cas
     struct error err;
     assert_ok(round_plan(judging->job->problem, chosen, 1, &round, &err) &&
                   referee_make_inputs(judging->slot, &round, &err) &&
-                  referee_stage(judging->slot, &round, false, &err),
+                  referee_stage(judging->slot, &round, &err),
               err);
     struct call call = {0};
     round_pass_arguments(&round, &call);
