@@ -11,6 +11,8 @@
 
 // It holds a slot for no longer, whatever the package has.
 #define LIMIT_S 600
+// A judge whose result is too long for a message is restarted, with all its jobs.
+#define REPORT_MAX_BYTES MIB
 #define SEED 1
 
 // Tells the job's observer of the parts, as steps of one stage.
@@ -92,6 +94,10 @@ static bool prove(struct judging *judging, const struct job_observer *observer, 
     struct verification report = verify_problem(judging->slot, job->problem, &settings);
     AUTO_JSON cJSON *json = record_to_json(&verification_type, &report);
     record_free(&verification_type, &report);
+    AUTO_FREE char *printed = json_print(json);
+    if (strlen(printed) > REPORT_MAX_BYTES) {
+        cJSON_DeleteItemFromObject(json, "answers");
+    }
     return record_from_json(&result_verification_type, json, ENSURE(judging->result.verification),
                             err);
 }

@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -87,7 +88,7 @@ static bool add_entry(struct archive *reader, struct archive_entry *entry, struc
     const char *name = archive_entry_pathname(entry);
     AUTO_BUFFER struct buffer content = {0};
     if (!name) {
-        return error_set(err, ERROR_INVALID, "the archive has a file whose name is not ASCII");
+        return error_set(err, ERROR_INVALID, "the archive has a file whose name is not UTF-8");
     }
     while (text_starts_with(name, "./")) {
         name += strlen("./");
@@ -171,9 +172,18 @@ bool package_from_archive(const char *data, size_t bytes, struct package *packag
     AUTO_BUFFER struct buffer plain = {0};
     AUTO_PACKAGE struct package found = {0};
     bool gzipped = bytes > 2 && memcmp(data, "\x1f\x8b", 2) == 0;
-    if (!(gzipped ? gunzip(data, bytes, &plain, err) &&
-                        read_entries(buffer_text(&plain), plain.bytes, &found, err)
-                  : read_entries(data, bytes, &found, err))) {
+    // libarchive gives names in the thread's locale, and the outer folder may have any name.
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!utf8) {
+        return error_errno(err, "cannot load the locale C.UTF-8");
+    }
+    locale_t usual = uselocale(utf8);
+    bool read = gzipped ? gunzip(data, bytes, &plain, err) &&
+                              read_entries(buffer_text(&plain), plain.bytes, &found, err)
+                        : read_entries(data, bytes, &found, err);
+    uselocale(usual);
+    freelocale(utf8);
+    if (!read) {
         return false;
     }
     size_t folder_bytes = common_folder_bytes(&found);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "db/revisions.h"
 #include "server/accounts/secret.h"
 #include "server/api/handlers.h"
 #include "server/api/screens.h"
@@ -90,6 +91,22 @@ static bool submit_solutions(struct request *request, const struct problem *prob
     return true;
 }
 
+// As the screen has it, or NULL.
+static bool find_problem(const struct request *request, const struct event *screen, size_t position,
+                         const struct problem **problem, struct error *err)
+{
+    const char *slug = event_problem(screen, position);
+    const cJSON *asked = cJSON_GetArrayItem(json_member(screen->json, "problems"), (int)position);
+    int64_t kept = json_integer(asked, "kept_revision");
+    AUTO_FREE char *digest = NULL;
+    if (kept && !revision_find(request->db, slug, kept, &digest, err)) {
+        return false;
+    }
+    *problem = digest ? problem_store_find(&request->site->store, slug, digest)
+                      : catalogue_find(&request->site->catalogue, slug);
+    return true;
+}
+
 bool screen_submit_solutions(struct request *request, const struct event *screen, int64_t *id,
                              struct error *err)
 {
@@ -106,9 +123,9 @@ bool screen_submit_solutions(struct request *request, const struct event *screen
               sitting_find(request->db, json_integer(link, "id"), 0, &sitting, err) &&
               sitting_finish(request->db, &sitting, request->now_ms, err);
     for (size_t i = 0; ok && event_problem(screen, i); i++) {
-        ok = submit_solutions(request,
-                              catalogue_find(&request->site->catalogue, event_problem(screen, i)),
-                              &sitting, event_languages(screen), &count, err);
+        const struct problem *problem = NULL;
+        ok = find_problem(request, screen, i, &problem, err) &&
+             submit_solutions(request, problem, &sitting, event_languages(screen), &count, err);
     }
     if (!ok || (count && !txn_commit(&txn, err))) {
         return false;

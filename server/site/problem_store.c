@@ -46,7 +46,10 @@ bool problem_store_try(const struct problem_store *store, const char *slug,
     bool loaded =
         package_install(package, parent, slug, &folder, err) && load_folder(folder, problem, err);
     folder_delete(parent);
-    return loaded;
+    return loaded &&
+           (strlen((*problem)->title) <= TITLE_MAX_BYTES ||
+            error_set(err, ERROR_INVALID, "problem.json: \"title\" is longer than %d bytes",
+                      TITLE_MAX_BYTES));
 }
 
 bool problem_store_unpack(const struct problem_store *store, struct db *db, const char *slug,

@@ -42,7 +42,8 @@ void problem_store_close(struct problem_store *store);
 // with ERROR_INVALID, in words that name its file and no folder of the server's.
 MUST_USE bool problem_store_read(struct db *db, const char *slug, const char *digest,
                                  struct package *package, struct error *err);
-// Loads a package for a look. The caller owns the problem, whose folder is gone.
+// Loads a package for a look. The caller frees the problem, whose folder is gone, even after a
+// failure.
 MUST_USE bool problem_store_try(const struct problem_store *store, const char *slug,
                                 const struct package *package, struct problem **problem,
                                 struct error *err);

@@ -97,7 +97,6 @@ test("two authors upload, edit and publish a problem, and neither overwrites the
   await button(stranger, "Verify").click();
   await confirm(stranger, "Publish");
   await stranger.setViewportSize(PHONE);
-  await tab(stranger, "Revisions").click();
   await expect(rows(stranger, "Revisions")).toHaveText([/1.*oscar/]);
   await expectSound(stranger);
 

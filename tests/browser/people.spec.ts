@@ -96,6 +96,7 @@ async function writeProblem(page: Page): Promise<void> {
   await expect(button(page, "Publish")).toBeDisabled();
   await expectSound(page);
   await answers.getByRole("button").click();
+  await page.getByRole("combobox", { name: "Mutants" }).selectOption("3");
   await button(page, "Verify").click();
   await expect(page.getByRole("region", { name: "Mutants" })).toContainText("survived", JUDGED);
   await expectSound(page);

@@ -101,6 +101,23 @@ static void archive_as_people_make_it_gives_the_clean_files(NO_STATE)
     }
 }
 
+// Windows and Python mark such a name as UTF-8, with bit 11 of the flags in both its headers.
+static void outer_folder_of_a_zip_may_have_any_name(NO_STATE)
+{
+    AUTO_BUFFER struct buffer made = pack(kinds[0], MEMBERS({"Gr??e/problem.json", .text = "{}"}));
+    char *directory = memmem(made.data, made.bytes, "PK\1\2", 4);
+    made.data[7] |= 8;
+    directory[9] |= 8;
+    for (char *marks; (marks = memmem(made.data, made.bytes, "Gr??", 4));) {
+        marks[2] = '\xC3';
+        marks[3] = '\xBC';
+    }
+    AUTO_PACKAGE struct package package = {0};
+    struct error err;
+    assert_ok(package_from_archive(made.data, made.bytes, &package, &err), err);
+    assert_string_equal(package.files[0].name, "problem.json");
+}
+
 static void path_that_could_leave_the_package_is_refused(NO_STATE)
 {
     const char *const names[] = {"../a.cu", "/a.cu",    "a/../../a.cu", "a//a.cu",
@@ -215,6 +232,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(archive_as_people_make_it_gives_the_clean_files),
+        cmocka_unit_test(outer_folder_of_a_zip_may_have_any_name),
         cmocka_unit_test(path_that_could_leave_the_package_is_refused),
         cmocka_unit_test(link_is_refused),
         cmocka_unit_test(archive_that_unpacks_to_too_much_is_refused),

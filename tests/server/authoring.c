@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "catalogue/archive/archive.h"
 #include "db/backup.h"
+#include "tests/server/database.h"
 #include "tests/server/events.h"
 
 #define OWN "/organiser/problems/own"
@@ -291,8 +292,12 @@ static void screen_keeps_its_version_once_a_candidate_has_started(NO_STATE)
               "none");
     assert_string_equal(version_judged(cleo, ""), third);
 
+    append("solutions/plain.accepted.cu", "// for the fourth");
     publish_new_version();
     assert_string_equal(version_judged(cleo, ""), third);
+    expect(201, OLGA, "POST", "/screens/1/solutions", NULL);
+    drain();
+    assert_null(strstr(site_read("jobs"), "for the fourth"));
     expect(200, OLGA, "PUT", OWN "/draft",
            text("{'revision':3,'base':'%s'}", at(get(OLGA, OWN), "digest")));
     publish();
@@ -365,7 +370,8 @@ static void deleted_problem_leaves_nothing_behind(NO_STATE)
     assert_int_equal(access(folder, F_OK), 0);
     make_screen("'problems':['own']");
     assert_refused(call(OLGA, "DELETE", OWN, NULL), 409, "a screen has it");
-    expect(200, OLGA, "PATCH", "/screens/1", "{'problems':['sum']}");
+    expect(204, OLGA, "DELETE", "/screens/1", NULL);
+    await_deletions(ROOT);
     expect(204, OLGA, "DELETE", OWN, NULL);
     expect(404, OLGA, "GET", "/problems/own", NULL);
     assert_null(strstr(get(OLGA, "/organiser/problems").body, "\"own\""));

@@ -209,6 +209,18 @@ function Details({ submission, followed }: { submission: Submission; followed: F
         handle={editor}
       />
     );
+  if (kind === "verify") {
+    const desk = (
+      <a class="button" href={`/authoring/${problem ?? ""}?tab=verification`}>
+        Open the draft
+      </a>
+    );
+    return (
+      <Page title={`${KINDS[kind]} #${id}`} actions={desk}>
+        {outcome}
+      </Page>
+    );
+  }
   return (
     <Page
       title={`${KINDS[kind]} #${id}`}

@@ -31,9 +31,10 @@ const TABS = {
   manage: "Manage",
 };
 const MUTANTS: [string, string][] = [
+  ["0", "with no mutants"],
+  ["3", "with 3 mutants"],
   ["10", "with 10 mutants"],
   ["40", "with 40 mutants"],
-  ["0", "with no mutants"],
 ];
 
 /** While the draft does not load, the last preview that did stays under the reason. */
@@ -48,7 +49,7 @@ function Preview({ problem: { preview, error } }: { problem: OwnProblem }) {
   );
 }
 
-function Publish({ draft }: { draft: Draft }) {
+function Publish({ draft, onPublished }: { draft: Draft; onPublished: () => void }) {
   const { problem, edits } = useStore(draft.state);
   const { verification, revisions, preview, slug, digest } = problem;
   const passed = verification?.current && verification.verdict === "accepted";
@@ -65,14 +66,14 @@ function Publish({ draft }: { draft: Draft }) {
       action="Publish"
       title={`Publish revision ${(last?.number ?? 0) + 1}?`}
       primary
-      onSubmit={() => draft.perform(() => authoringApi.publish(slug, digest))}
+      onSubmit={() => draft.perform(() => authoringApi.publish(slug, digest)).then(onPublished)}
     >
       <p>
         {!last
           ? "You can then use it in contests and screens. It stays private."
           : last.version === preview?.version
             ? "Nothing that decides a verdict has changed, so all results stand."
-            : "This is a new version. A contest or a screen that has begun keeps its own until a rejudge is applied, and each person's best in practice is judged again."}
+            : "This is a new version. A contest or a screen that has begun, or has entries, keeps its own until a rejudge is applied, and each person's best in practice is judged again."}
       </p>
     </ConfirmButton>
   );
@@ -116,7 +117,7 @@ function Desk({ draft }: { draft: Draft }) {
               Verify
             </button>
             <Select label="Mutants" value={mutants} options={MUTANTS} onChange={setMutants} />
-            <Publish draft={draft} />
+            <Publish draft={draft} onPublished={() => setTab("revisions")} />
           </>
         )}
       </div>

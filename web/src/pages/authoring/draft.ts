@@ -84,7 +84,10 @@ export class Draft {
         if (thrown instanceof ApiError && thrown.status === 409) return undefined;
         throw thrown;
       });
-      if (saved) return this.take(saved, sent);
+      if (saved) {
+        this.take(saved, sent);
+        return;
+      }
       const fresh = await authoringApi.read(problem.slug);
       if (fresh.digest === problem.digest)
         throw new Error("This problem can no longer be changed.");

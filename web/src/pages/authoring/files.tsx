@@ -48,7 +48,6 @@ function Content({ draft, name }: { draft: Draft; name: string }) {
   }
   return name.endsWith(".md") ? (
     <textarea
-      class="prose"
       aria-label="Source"
       value={text}
       readOnly={!onChange}

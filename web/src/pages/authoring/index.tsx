@@ -85,7 +85,11 @@ function List({ problems }: { problems: OwnProblemSummary[] }) {
       rows={problems}
       rowKey={({ slug }) => slug}
       columns={[
-        { title: "Problem", cell: (row) => <a href={pathOf(row)}>{row.title || row.slug}</a> },
+        {
+          title: "Problem",
+          class: "name",
+          cell: (row) => <a href={pathOf(row)}>{row.title || row.slug}</a>,
+        },
         { title: "Slug", class: "mono muted optional", cell: ({ slug }) => slug },
         { title: "State", cell: (row) => <Standing of={row} /> },
         {

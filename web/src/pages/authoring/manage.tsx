@@ -84,8 +84,8 @@ export function Manage({ draft }: { draft: Draft }) {
     <div class="stack manage">
       <h2>Authors</h2>
       <p>
-        {[...authors, "admins"].join(", ")} can read and change the files. While it is private, only
-        they and the staff of its contests and screens can use it.
+        Only {new Intl.ListFormat("en-GB").format([...authors, "admins"])} can read and change the
+        files. While it is private, only they and the staff of its contests and screens can use it.
       </p>
       <div class="row">
         <ConfirmButton

@@ -103,8 +103,8 @@ function Workspace({ problem, ...props }: Props & { problem: Problem }) {
 }
 
 /** The revision is there so that a rejudge, which changes it, brings the new statement. */
-const loadProblem = ({ slug, id }: { slug: string; id: number; revision?: number }) =>
-  get<Problem>(url`/problems/${slug}?contest=${id}`);
+const loadProblem = (wanted: { slug: string; id: number; revision?: number }) =>
+  get<Problem>(url`/problems/${wanted.slug}?contest=${wanted.id}`);
 
 function ContestProblem(props: Props) {
   const { slug, contest } = props;
