@@ -64,6 +64,7 @@ static bool perform(struct judging *judging, struct error *err)
     struct slot *slot = judging->slot;
     const struct problem *problem = judging->job->problem;
     slot_admit(slot, problem && problem->untrusted ? problem->folder : NULL);
+    slot->guest.observer = judging->observer;
     if (!slot_ensure_executor(slot, err) || !slot_ensure_referee(slot, err)) {
         return false;
     }
@@ -86,6 +87,18 @@ static bool turn_to_emulator(struct slot **slot, struct error *err)
     return true;
 }
 
+static void decide_failure(const struct slot *slot, const struct error *err, struct result *result)
+{
+    if (slot->guest.cancelled) {
+        result_decide(result, VERDICT_CANCELLED, "Cancelled.");
+        return;
+    }
+    result_decide(result, VERDICT_JUDGE_ERROR,
+                  "The judge failed, through no fault of your code: %s", err->message);
+    result->host_busy = err->kind == ERROR_BUSY;
+    result->reference_failed = slot->guest.failed;
+}
+
 struct result slot_run_within(struct slot *slot, const struct job *job,
                               const struct job_observer *observer, int64_t limit_ms)
 {
@@ -99,14 +112,12 @@ struct result slot_run_within(struct slot *slot, const struct job *job,
     if (!ready || (check_source(job, &judging.result) && !perform(&judging, &err))) {
         service_stop(&slot->executor);
         slot_drop_referee(slot);
-        result_decide(&judging.result, VERDICT_JUDGE_ERROR,
-                      "The judge failed, through no fault of your code: %s", err.message);
-        judging.result.host_busy = err.kind == ERROR_BUSY;
-        judging.result.reference_failed = slot->guest.failed;
+        decide_failure(slot, &err, &judging.result);
     }
     if (job->language == LANGUAGE_TRITON) {
         triton_advise(slot->executor.program, &judging.result);
     }
+    slot->guest.failed = slot->guest.cancelled = false;
     slot->judge->jobs--;
     judging_end_turn(&judging);
     fd_close(&slot->staging_fd);

@@ -143,6 +143,7 @@ static bool call_reference(struct slot *slot, const struct round *round,
     if (problem->untrusted) {
         call.limit_ms = slot->judge->call_limit_ms * (emulated ? LARGE_CASE_IN_CALLS : 1);
         call.job_time = &slot->guest.time;
+        call.observer = slot->guest.observer;
     }
     for (size_t i = 0; i < problem->argument_count; i++) {
         const struct argument *argument = &problem->arguments[i];
@@ -167,6 +168,7 @@ static bool call_reference(struct slot *slot, const struct round *round,
     call.request.values[SLOT_COUNT * problem->argument_count].address = ~round->seed;
     AUTO_OUTCOME struct call_outcome outcome = {0};
     bool ran = call_run(&slot->referee, &call, &outcome, err);
+    slot->guest.cancelled |= ran && outcome.verdict == VERDICT_CANCELLED;
     slot->guest.failed |= problem->untrusted && outcome.verdict != VERDICT_CANCELLED &&
                           (ran ? outcome.verdict != VERDICT_ACCEPTED : outcome.service_lost);
     return ran &&

@@ -55,7 +55,6 @@ void slot_admit(struct slot *slot, const char *untrusted_folder)
         *guest = (struct guest){.folder = untrusted_folder ? string_copy(untrusted_folder) : NULL};
     }
     guest->time = slot->judge->job_time;
-    guest->failed = false;
 }
 
 struct canary_calm *slot_calm(struct slot *slot)

@@ -42,7 +42,9 @@ struct guest {
     char *folder;            // of its package; NULL while the referee serves trusted problems
     struct canary_calm calm; // in place of the judge's
     struct job_time time;    // of its reference, in this job
-    bool failed;             // its reference has, in this job
+    const struct job_observer *observer; // of this job, which may cancel its reference
+    bool failed;                         // its reference has, in this job
+    bool cancelled;                      // that was why
 };
 
 struct slot {

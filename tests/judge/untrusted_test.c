@@ -21,17 +21,18 @@ static struct problem *upload(const char *parent, const char *slug, const char *
     return problem;
 }
 
-static struct result run_example(struct judge *judge, const struct problem *problem)
+static struct result run_example(struct judge *judge, const struct problem *problem,
+                                 const struct job_observer *observer)
 {
     AUTO_FREE char *source = fixture_read("problem-template/solutions/plain.accepted.cu");
     struct job job = {
         .kind = JOB_RUN, .problem = problem, .source = source, .source_bytes = strlen(source)};
-    return judge_run(judge, &job, NULL);
+    return judge_run(judge, &job, observer);
 }
 
 static pid_t referee_of(struct judge *judge, const struct problem *problem)
 {
-    AUTO_RESULT struct result result = run_example(judge, problem);
+    AUTO_RESULT struct result result = run_example(judge, problem, NULL);
     assert_int_equal(result.verdict, VERDICT_ACCEPTED);
     return sandbox_processes(judge->first_slot->referee.box).root;
 }
@@ -53,6 +54,14 @@ static void referee_serves_no_other_problem_before_or_after_an_uploaded_one(void
     }
 }
 
+static void cancel_once_checking(void *fd, const char *stage, int done, int total)
+{
+    (void)done, (void)total;
+    if (strcmp(stage, "checking") == 0) {
+        eventfd_write(*(int *)fd, 1);
+    }
+}
+
 static void uploaded_reference_has_a_submissions_limits(void **state)
 {
     struct judge *judge = *state;
@@ -63,11 +72,16 @@ static void uploaded_reference_has_a_submissions_limits(void **state)
                "void reference(const float *, Real *, float, int) { sleep(100); }\n");
     struct job_time usual = judge->job_time;
     judge->job_time.host_limit_ms = 300;
-    AUTO_RESULT struct result result = run_example(judge, problem);
+    AUTO_RESULT struct result result = run_example(judge, problem, NULL);
     judge->job_time = usual;
     assert_int_equal(result.verdict, VERDICT_JUDGE_ERROR);
     assert_true(result.reference_failed);
     assert_contains(result.message, "ran or slept for 0.3 s");
+
+    AUTO_CLOSE int fd = eventfd(0, EFD_CLOEXEC);
+    struct job_observer observer = {cancel_once_checking, .context = &fd, .cancel_fd = fd};
+    AUTO_RESULT struct result cancelled = run_example(judge, problem, &observer);
+    assert_int_equal(cancelled.verdict, VERDICT_CANCELLED);
 }
 
 static void cancel_at_the_first_mutant(void *fd, const char *stage, int done, int total)
