@@ -11,6 +11,7 @@ import { useAction } from "../lib/async";
 import { useDevice } from "../lib/device";
 import { caseLabel } from "../lib/format";
 import { useJob, type Job } from "../lib/job";
+import { useQuery } from "../lib/router";
 import { useSession } from "../lib/session";
 import { adoptStyles } from "../lib/styles";
 import { Findings } from "../result/analysis";
@@ -204,6 +205,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
     profile: useJob("profile", id),
     check: useJob("check", id),
   };
+  const [, setWhy] = useQuery("why");
   const asking = useAction();
   const section = useRef<HTMLElement>(null);
   const replay = jobs.analyse.followed.data;
@@ -217,7 +219,10 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
   }
 
   useEffect(() => {
-    if (presses && !cause && !awaited && !jobs.analyse.id && !asking.busy) ask("analyse");
+    if (!presses || jobs.analyse.id) return;
+    // With no replay to name, the address names the submission, so that a reload finds the view.
+    if (cause || awaited) setWhy(String(id));
+    else if (!asking.busy) ask("analyse");
     // eslint-disable-next-line react-hooks/exhaustive-deps -- only a press asks
   }, [presses, awaited]);
 
@@ -254,7 +259,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
           Looking for the cause…
         </p>
       )}
-      {!cause && !awaited && (
+      {!cause && !awaited && (presses > 0 || jobs.analyse.id > 0) && (
         <Answer job={jobs.analyse} again={() => ask("analyse")}>
           {(answer, found) =>
             !tooLarge && <Finding replay={answer} result={found} onLine={onLine} />

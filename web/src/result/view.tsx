@@ -83,7 +83,7 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
     !!submission.source &&
     (own || submission.published);
   const [presses, setPresses] = useState(0);
-  const asked = Number(useQuery("why")[0]) > id || presses > 0;
+  const asked = Number(useQuery("why")[0]) >= id || presses > 0;
   return (
     <div class="stack">
       {(dropped_out ?? standing?.carried_us ?? standing?.carried_cost) && (
