@@ -328,6 +328,13 @@ char *package_path(const char *parent, const char *digest, const char *slug)
     return string_format("%s/%s/%s", parent, digest, slug);
 }
 
+char *package_digest_of_path(const char *folder)
+{
+    AUTO_FREE char *parent = string_copy(folder);
+    *strrchr(parent, '/') = '\0';
+    return string_copy(strrchr(parent, '/') + 1);
+}
+
 bool package_install(const struct package *package, const char *parent, const char *slug,
                      char **folder, struct error *err)
 {

@@ -53,6 +53,8 @@ MUST_USE bool package_read_folder(const char *folder, struct package *package,
                                   struct buffer *skipped, struct error *err);
 // PARENT/DIGEST/SLUG, which the caller frees.
 MUST_USE char *package_path(const char *parent, const char *digest, const char *slug);
+// Of a path that it has made. The caller frees it.
+MUST_USE char *package_digest_of_path(const char *folder);
 // Makes that folder hold just these files, for this user only, and yields that path for the
 // caller to free. Writes nothing if it does already. Any number of threads may do this at once.
 MUST_USE bool package_install(const struct package *package, const char *parent, const char *slug,

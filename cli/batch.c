@@ -16,21 +16,8 @@
 
 // The most entries that are under way, or wait for an earlier one to be printed.
 #define WINDOW 1024
-#define MOST_TRIES 3
-
-enum task_state {
-    TASK_WAITING,
-    TASK_RUNNING,
-    TASK_ENDED,
-};
-
-struct task {
-    struct manifest_entry entry;
-    const char *solution; // its name, where the source is the problem's own
-    enum task_state state;
-    int tries;
-    struct result result; // once it has ended
-};
+// So that results are collected while a long manifest is still being sent.
+#define SENT_AT_ONCE 32
 
 struct batch {
     const struct manifest *manifest;
@@ -51,6 +38,7 @@ struct batch {
 static void task_free(struct task *task)
 {
     manifest_entry_free(&task->entry);
+    joined_source_free(&task->joined);
     result_free(&task->result);
     free(task);
 }
@@ -78,7 +66,6 @@ static void note_earlier_result(void *context, const struct manifest_entry *entr
     }
 }
 
-// A failure of ours is tried again, as on a site.
 static void hear(void *context, void *owner, const cJSON *message)
 {
     (void)context;
@@ -95,14 +82,15 @@ static void hear(void *context, void *owner, const cJSON *message)
                       has_result ? err.message : json_string_or(message, "message", ""));
     }
     task->tries += !message_is(message, "returned");
-    task->state = task->result.verdict == VERDICT_JUDGE_ERROR && task->tries < MOST_TRIES
+    task->state = task->result.verdict == VERDICT_JUDGE_ERROR && task->tries < TASK_MOST_TRIES
                       ? TASK_WAITING
                       : TASK_ENDED;
 }
 
 static bool read_source(const struct batch *batch, const struct manifest_entry *entry,
-                        struct buffer *source, struct error *err)
+                        struct joined_source *joined, struct error *err)
 {
+    struct buffer *source = &joined->text;
     if (entry->source) {
         buffer_puts(source, entry->source);
         return source->bytes <= SOURCE_MAX_BYTES ||
@@ -115,7 +103,9 @@ static bool read_source(const struct batch *batch, const struct manifest_entry *
                                : string_copy(entry->file);
     return local_read_source(path, source, err) &&
            (!memchr(buffer_text(source), '\0', source->bytes) ||
-            error_set(err, ERROR_INVALID, "%s has NUL bytes, so it is not text", path));
+            error_set(err, ERROR_INVALID, "%s has NUL bytes, so it is not text", path)) &&
+           (entry->language != LANGUAGE_CUDA ||
+            headers_join(path, batch->settings->includes, joined, err));
 }
 
 // NULL once every line has had its task. A source is read once, since it may be standard input.
@@ -124,17 +114,18 @@ static struct task *add_task(struct batch *batch)
     while (batch->next_line <= batch->manifest->line_count && batch->task_count < WINDOW) {
         size_t line = batch->next_line++;
         struct task *task = memory_new(1, sizeof *task);
-        AUTO_BUFFER struct buffer source = {0};
+        struct buffer *source = &task->joined.text;
         struct error err;
         if (batch->done[line] || !manifest_read(batch->manifest, line, &task->entry)) {
             task_free(task);
-        } else if (!read_source(batch, &task->entry, &source, &err)) {
+        } else if (!read_source(batch, &task->entry, &task->joined, &err)) {
             report_error(&err);
             batch->unread++;
             task_free(task);
         } else {
             cJSON_DeleteItemFromObjectCaseSensitive(task->entry.json, "source");
-            json_add_bytes(task->entry.json, "source", buffer_text(&source), source.bytes);
+            json_add_bytes(task->entry.json, "source", buffer_text(source), source->bytes);
+            buffer_free(source);
             task->entry.source = json_string_or(task->entry.json, "source", "");
             return batch->tasks[batch->task_count++] = task;
         }
@@ -186,7 +177,7 @@ static void hand_out(struct batch *batch)
             const struct manifest_entry *entry = &task->entry;
             struct job job = {.kind = entry->sizes ? JOB_RUN : JOB_SUBMIT,
                               .has_kind = true,
-                              .language = language_of_path(entry->file ?: ""),
+                              .language = entry->language,
                               .source = entry->source,
                               .problem_slug = entry->problem->slug,
                               .problem_version = entry->problem->version,
@@ -202,8 +193,13 @@ static void hand_out(struct batch *batch)
 }
 
 // The results file gets no judge_error, so that the next run tries that entry again.
-static bool record(struct batch *batch, const struct task *task, struct error *err)
+static bool record(struct batch *batch, struct task *task, struct error *err)
 {
+    if (task->state == TASK_REFUSED) {
+        batch->unread++;
+        return true;
+    }
+    origins_restore(&task->joined, &task->result);
     const struct result *result = &task->result;
     if (task->solution) {
         par_share_add_solution(&batch->par, task->entry.problem, task->solution, result);
@@ -213,6 +209,9 @@ static bool record(struct batch *batch, const struct task *task, struct error *e
     AUTO_FREE char *title = task->entry.file ? string_copy(task->entry.file)
                                              : string_format("line %zu", task->entry.line);
     AUTO_JSON cJSON *json = results_record(&task->entry, result);
+    if (task->submission_id) {
+        json_add_integer(json, "submission", task->submission_id);
+    }
     batch->verdicts[result->verdict]++;
     if (batch->results_fd >= 0 && result->verdict != VERDICT_JUDGE_ERROR) {
         return results_file_add(batch->results_fd, json, err);
@@ -235,7 +234,7 @@ static bool record_ended(struct batch *batch, struct error *err)
     bool recorded = true;
     for (size_t i = 0; i < batch->task_count; i++) {
         struct task *task = batch->tasks[i];
-        if (recorded && task->state == TASK_ENDED && (!kept || batch->results_fd >= 0)) {
+        if (recorded && task->state >= TASK_ENDED && (!kept || batch->results_fd >= 0)) {
             recorded = record(batch, task, err);
             task_free(task);
         } else {
@@ -285,6 +284,28 @@ static bool judge_all(struct batch *batch, struct error *err)
     return true;
 }
 
+static bool send_all(struct batch *batch, struct error *err)
+{
+    struct site_batch *site = batch->settings->site;
+    site_batch_begin(site, batch->results_fd);
+    while (batch->task_count || next_task(batch)) {
+        struct task *task = NULL;
+        for (int i = 0; i < SENT_AT_ONCE && site_batch_has_room(site) && (task = next_task(batch));
+             i++) {
+            if (!site_batch_send(site, task, err)) {
+                return false;
+            }
+        }
+        if (!site_batch_collect(site, batch->tasks, batch->task_count, err) ||
+            !record_ended(batch, err)) {
+            return false;
+        }
+        show_progress(batch, "");
+    }
+    show_progress(batch, "\n");
+    return true;
+}
+
 static enum exit_status summarise(const struct batch *batch, int64_t took_ms)
 {
     size_t judged = judged_count(batch);
@@ -320,7 +341,7 @@ enum exit_status batch_run(const struct manifest *manifest, const struct batch_s
     if ((settings->results_path &&
          !results_file_open(settings->results_path, manifest, note_earlier_result, &batch,
                             &batch.results_fd, err)) ||
-        !judge_all(&batch, err)) {
+        !(settings->site ? send_all : judge_all)(&batch, err)) {
         return EXIT_TROUBLE;
     }
     err->message[0] = '\0';

@@ -12,6 +12,7 @@ enum exit_status {
 };
 
 #define COMMAND_MAX_OPTIONS 48
+#define COMMAND_MAX_INCLUDES 16
 
 struct command_option {
     const char *name;  // without the dashes
@@ -23,6 +24,8 @@ struct command_option {
     {"device", "auto|cuda|emulator", "auto takes the emulator only where there is no GPU"}
 #define OPTION_PROBLEMS                                                                            \
     {"problems", "DIR", "a folder of your own problems, besides the bundled ones"}
+#define OPTION_INCLUDE                                                                             \
+    {"include", "DIR", "or -I DIR: a folder of headers, besides the file's own; repeat it for more"}
 #define OPTION_JSON {"json", NULL, "print JSON"}
 #define OPTION_CONTEST {"contest", "ID", "send it to this contest, whose page is /contests/ID"}
 #define OPTION_DATA                                                                                \
@@ -34,7 +37,8 @@ struct command_option {
 
 struct invocation {
     const struct command *command;
-    const char *values[COMMAND_MAX_OPTIONS]; // by option; "" for a switch that is on
+    const char *values[COMMAND_MAX_OPTIONS];        // by option; "" for a switch that is on
+    const char *includes[COMMAND_MAX_INCLUDES + 1]; // each value of OPTION_INCLUDE, then NULL
     char **operands;
     int operand_count;
 };

@@ -105,8 +105,9 @@ static enum exit_status run_on_site(const struct invocation *invocation, struct 
         !remote_call(&remote, &request, &reply, err)) {
         return EXIT_TROUBLE;
     }
-    enum exit_status status = follow_submission(
-        &remote, json_integer(reply, "id"), invocation_has(invocation, "json"), NULL, &result, err);
+    enum exit_status status =
+        follow_submission(&remote, json_integer(reply, "id"), invocation_has(invocation, "json"),
+                          NULL, NULL, &result, err);
     return status == EXIT_OK ? status_of(&result) : status;
 }
 
@@ -114,15 +115,15 @@ static bool read_sources(const struct invocation *invocation, struct words *sour
                          struct error *err)
 {
     for (int i = 1; i < invocation->operand_count; i++) {
-        AUTO_BUFFER struct buffer source = {0};
-        if (!local_read_source(invocation->operands[i], &source, err)) {
+        AUTO_JOINED_SOURCE struct joined_source source = {0};
+        if (!local_read_solution(invocation->operands[i], invocation->includes, &source, err)) {
             return false;
         }
-        if (strlen(buffer_text(&source)) != source.bytes) {
+        if (strlen(buffer_text(&source.text)) != source.text.bytes) {
             return error_set(err, ERROR_INVALID, "%s has NUL bytes: save it as UTF-8",
                              invocation->operands[i]);
         }
-        words_add(sources, buffer_text(&source));
+        words_add(sources, buffer_text(&source.text));
     }
     return true;
 }
@@ -140,7 +141,13 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
         !read_sources(invocation, &sources, err) || !local_open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }
+    enum language languages[1 + JOB_MAX_RIVALS];
+    for (size_t i = 0; i < sources.count; i++) {
+        languages[i] = language_of_path(invocation->operands[1 + i]);
+    }
     struct job job = {.kind = JOB_COMPARE,
+                      .language = language_of_path(invocation->operands[1]),
+                      .rival_languages = {languages + 1, sources.count - 1},
                       .problem = problem,
                       .source = sources.items[0],
                       .source_bytes = strlen(sources.items[0]),
@@ -155,6 +162,6 @@ const struct command command_compare = {
     .summary = "Time up to five files, or two of your submissions, in interleaved rounds on a GPU",
     .least_operands = 2,
     .most_operands = 2 + JOB_MAX_RIVALS,
-    .options = {OPTION_DEVICE, OPTION_PROBLEMS, OPTION_CONTEST, OPTION_JSON},
+    .options = {OPTION_DEVICE, OPTION_PROBLEMS, OPTION_INCLUDE, OPTION_CONTEST, OPTION_JSON},
     .run = run,
 };

@@ -42,20 +42,21 @@ enum exit_status explain_result(const struct invocation *invocation, struct resu
     }
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *sizes = NULL;
-    AUTO_BUFFER struct buffer source = {0};
+    AUTO_JOINED_SOURCE struct joined_source source = {0};
     AUTO_JUDGE struct judge *judge = NULL;
     if (!local_read_problem(invocation, &problem, &sizes, err) ||
-        !local_read_source(invocation->operands[1], &source, err) ||
+        !local_read_solution(invocation->operands[1], invocation->includes, &source, err) ||
         !open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }
     struct job job = {.language = language_of_path(invocation->operands[1]),
-                      .source = buffer_text(&source),
-                      .source_bytes = source.bytes,
+                      .source = buffer_text(&source.text),
+                      .source_bytes = source.text.bytes,
                       .problem = problem,
                       .sizes = sizes};
     BUG_UNLESS(job_kind_parse(invocation->command->name, &job.kind));
     *result = local_run(judge, &job, NULL);
+    origins_restore(&source, result);
     if (invocation_has(invocation, "json")) {
         report_result_json(result, NULL);
     } else {

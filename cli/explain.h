@@ -7,8 +7,8 @@
 #include "protocol/result.h"
 
 #define EXPLAIN_OPTIONS                                                                            \
-    OPTION_PROBLEMS, OPTION_SIZES, {"remote", NULL, "ask the site that you are logged in to"},     \
-        OPTION_JSON
+    OPTION_PROBLEMS, OPTION_SIZES, OPTION_INCLUDE,                                                 \
+        {"remote", NULL, "ask the site that you are logged in to"}, OPTION_JSON
 
 // A command's `run`. One without OPTION_DEVICE is judged on the emulator.
 enum exit_status explain_run(const struct invocation *invocation, struct error *err);

@@ -50,7 +50,7 @@ static bool export_file(const struct invocation *invocation, struct buffer *prog
 {
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *sizes = NULL;
-    AUTO_BUFFER struct buffer source = {0};
+    AUTO_JOINED_SOURCE struct joined_source source = {0};
     struct problem_case chosen;
     struct standalone standalone = {.chosen = &chosen};
     if (language_of_path(invocation->operands[1]) != LANGUAGE_CUDA) {
@@ -59,12 +59,12 @@ static bool export_file(const struct invocation *invocation, struct buffer *prog
     if (!local_read_problem(invocation, &problem, &sizes, err) ||
         !choose_case(invocation, problem, sizes, &chosen, err) ||
         !read_seed(invocation, &standalone.seed, err) ||
-        !local_read_source(invocation->operands[1], &source, err)) {
+        !local_read_solution(invocation->operands[1], invocation->includes, &source, err)) {
         return false;
     }
     standalone.problem = problem;
-    standalone.source = buffer_text(&source);
-    standalone.source_bytes = source.bytes;
+    standalone.source = buffer_text(&source.text);
+    standalone.source_bytes = source.text.bytes;
     *slug = string_copy(problem->slug);
     return standalone_write(&standalone, program, err);
 }
@@ -145,6 +145,7 @@ const struct command command_export = {
     .summary = "Write a standalone program for a file, for your own cuda-gdb, nsys or ncu",
     .most_operands = 2,
     .options = {OPTION_PROBLEMS,
+                OPTION_INCLUDE,
                 {"sizes", "M=64,N=1000", "the case, in place of the first ranked one"},
                 {"pattern", "NAME",
                  "the case with that data, as a verdict names it in parentheses"},

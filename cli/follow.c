@@ -20,7 +20,8 @@
 struct follower {
     const struct remote *remote;
     int64_t id;
-    bool (*cancel_wanted)(void); // NULL once the site has been told
+    bool (*cancel_wanted)(void);        // NULL once the site has been told
+    const struct joined_source *source; // or NULL
     char shown[128];
     cJSON *finished;
 };
@@ -61,11 +62,20 @@ static bool is_done(const cJSON *live)
     return strcmp(json_string_or(live, "status", ""), "done") == 0;
 }
 
+// Takes the submission.
+static void finish(struct follower *follower, cJSON *submission)
+{
+    follower->finished = submission;
+    if (follower->source) {
+        origins_restore_json(follower->source, json_member(submission, "result"));
+    }
+}
+
 static void on_event(void *context, const char *event, const cJSON *data)
 {
     struct follower *follower = context;
     if (strcmp(event, "done") == 0 && !follower->finished) {
-        follower->finished = cJSON_Duplicate(data, true);
+        finish(follower, cJSON_Duplicate(data, true));
     } else if (strcmp(event, "status") == 0 && !is_done(data)) {
         show_progress(follower, data);
     }
@@ -98,7 +108,7 @@ static bool poll_once(struct follower *follower, struct error *err)
         return false;
     }
     if (is_done(submission)) {
-        follower->finished = TAKE(submission);
+        finish(follower, TAKE(submission));
     } else {
         show_progress(follower, submission);
     }
@@ -240,10 +250,11 @@ static void await_cause(struct follower *follower, cJSON **submission, struct re
 }
 
 enum exit_status follow_submission(const struct remote *remote, int64_t id, bool json,
-                                   bool (*cancel_wanted)(void), struct result *result,
-                                   struct error *err)
+                                   bool (*cancel_wanted)(void), const struct joined_source *source,
+                                   struct result *result, struct error *err)
 {
-    struct follower follower = {.remote = remote, .id = id, .cancel_wanted = cancel_wanted};
+    struct follower follower = {
+        .remote = remote, .id = id, .cancel_wanted = cancel_wanted, .source = source};
     bool finished = await(&follower, err);
     AUTO_JSON cJSON *submission = follower.finished;
     show(&follower, "");

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/report.h"
+#include "protocol/language.h"
 
 static void print_list(const cJSON *problem, const char *key, const char *heading)
 {
@@ -90,7 +91,8 @@ static bool get_problem(const struct invocation *invocation, const struct remote
     if (!remote_call(remote, &(struct remote_request){.path = path}, &problem, err)) {
         return false;
     }
-    const char *starter = json_string_or(problem, "starter", NULL);
+    const char *starter = json_string_or(json_member(problem, "starters"),
+                                         language_names[language_of_path(file)], NULL);
     if (!starter) {
         return error_set(err, ERROR_NOT_FOUND, "there is no problem \"%s\"", slug);
     }

@@ -16,31 +16,34 @@ static enum exit_status judge_one(const struct invocation *invocation, struct er
 {
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_JSON cJSON *sizes = NULL;
-    AUTO_BUFFER struct buffer source = {0};
+    AUTO_JOINED_SOURCE struct joined_source source = {0};
     AUTO_JUDGE struct judge *judge = NULL;
     const char *path = invocation->operands[1];
     long seed = 0;
     if (!invocation_number(invocation, "seed", 1, JOB_MAX_SEED, &seed, err) ||
         !local_read_problem(invocation, &problem, &sizes, err) ||
-        !local_read_source(path, &source, err) || !local_open_judge(invocation, &judge, err)) {
+        !local_read_solution(path, invocation->includes, &source, err) ||
+        !local_open_judge(invocation, &judge, err)) {
         return EXIT_TROUBLE;
     }
     struct job job = {.kind = sizes ? JOB_RUN : JOB_SUBMIT,
                       .language = language_of_path(path),
                       .problem = problem,
                       .sizes = sizes,
-                      .source = buffer_text(&source),
-                      .source_bytes = source.bytes,
+                      .source = buffer_text(&source.text),
+                      .source_bytes = source.text.bytes,
                       .seed = (uint64_t)seed};
     AUTO_RESULT struct result result = local_run(judge, &job, NULL);
     bool json = invocation_has(invocation, "json");
     if (!json) {
-        report_result(stdout, NULL, &result);
+        AUTO_RESULT struct result shown = origins_restored(&source, &result);
+        report_result(stdout, NULL, &shown);
         fflush(stdout);
     }
     if (result_is_decided(&result) || invocation_has(invocation, "races")) {
         local_examine(judge, &job, &result);
     }
+    origins_restore(&source, &result);
     if (json) {
         report_result_json(&result, path);
     } else {
@@ -96,6 +99,7 @@ static enum exit_status judge_many(const struct invocation *invocation, struct e
     words_printf(&command, "--device=%s", invocation_value(invocation, "device", "auto"));
     AUTO_FREE char *folder = string_copy(path ?: "");
     struct batch_settings settings = {.judge_command = (const char *const *)command.items,
+                                      .includes = invocation->includes,
                                       .folder = path ? dirname(folder) : NULL,
                                       .results_path = invocation_value(invocation, "results", NULL),
                                       .json = invocation_has(invocation, "json"),
@@ -131,10 +135,11 @@ const struct command command_judge = {
     .options = {OPTION_DEVICE,
                 OPTION_PROBLEMS,
                 OPTION_SIZES,
+                OPTION_INCLUDE,
                 {"seed", "N", "draw the inputs that a result with this seed had"},
                 {"races", NULL, "look for races in one file that is accepted"},
-                {"manifest", "FILE", "judge the problems and files that its lines of JSON name"},
-                {"results", "FILE", "add each result to it as JSON, and skip those that it has"},
+                OPTION_MANIFEST,
+                OPTION_RESULTS,
                 {"no-par", NULL, "do not compare a manifest's entries with the tuned solutions"},
                 OPTION_SLOTS,
                 {"json", NULL, "print each result as a line of JSON"}},

@@ -108,7 +108,8 @@ static enum exit_status show_submission(const struct invocation *invocation,
     // Following waits out an outage, which is no answer to a question.
     AUTO_FREE char *path = remote_path("submissions", text, "");
     return remote_call(remote, &(struct remote_request){.path = path}, NULL, err)
-               ? follow_submission(remote, id, invocation_has(invocation, "json"), NULL, NULL, err)
+               ? follow_submission(remote, id, invocation_has(invocation, "json"), NULL, NULL, NULL,
+                                   err)
                : EXIT_TROUBLE;
 }
 
@@ -266,6 +267,7 @@ const struct command command_leaderboard = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {{"board", "ID", "another device's or version's board"},
+                {"language", "cuda|triton", "rank each person's best in this language alone"},
                 {"offset", "N", "skip this many rows"},
                 OPTION_LIMIT,
                 OPTION_JSON},

@@ -63,6 +63,13 @@ void local_examine(struct judge *judge, const struct job *job, struct result *re
     }
 }
 
+bool local_read_solution(const char *path, const char *const *folders, struct joined_source *source,
+                         struct error *err)
+{
+    return local_read_source(path, &source->text, err) &&
+           (language_of_path(path) != LANGUAGE_CUDA || headers_join(path, folders, source, err));
+}
+
 struct result local_run(struct judge *judge, const struct job *job,
                         const struct job_observer *observer)
 {

@@ -18,7 +18,7 @@ void manifest_free(struct manifest *manifest)
 
 static bool check_keys(const cJSON *json, struct error *err)
 {
-    static const char *const keys[] = {"problem", "file", "source", "sizes", "id"};
+    static const char *const keys[] = {"problem", "file", "source", "language", "sizes", "id"};
     const cJSON *member;
     cJSON_ArrayForEach (member, json) {
         size_t i = 0;
@@ -26,9 +26,10 @@ static bool check_keys(const cJSON *json, struct error *err)
             i++;
         }
         if (i == ARRAY_COUNT(keys)) {
-            return error_set(err, ERROR_INVALID,
-                             "\"%.40s\" is not one of problem, file, source, sizes and id",
-                             member->string);
+            return error_set(
+                err, ERROR_INVALID,
+                "\"%.40s\" is not one of problem, file, source, language, sizes and id",
+                member->string);
         }
     }
     return true;
@@ -46,20 +47,25 @@ static bool read_members(const struct catalogue *catalogue, struct manifest_entr
     if (!check_keys(json, err) || !json_get_string(json, "problem", &slug, err)) {
         return false;
     }
-    entry->problem = catalogue_find(catalogue, slug);
+    entry->problem = catalogue ? catalogue_find(catalogue, slug) : NULL;
     entry->sizes = json_member(json, "sizes");
     entry->id = json_member(json, "id");
     bool inline_source = json_member(json, "source");
-    if (!entry->problem) {
+    if (catalogue && !entry->problem) {
         return error_set(err, ERROR_INVALID, "there is no problem \"%.40s\"", slug);
     }
     if (inline_source == (json_member(json, "file") != NULL)) {
         return error_set(err, ERROR_INVALID, "give either \"file\" or \"source\"");
     }
     struct problem_case chosen;
+    const char *language = NULL;
+    entry->language = language_of_path(json_string_or(json, "file", ""));
     return (inline_source ? json_get_string(json, "source", &entry->source, err)
                           : json_get_string(json, "file", &entry->file, err)) &&
-           (!entry->sizes || problem_case_from_json(entry->problem, entry->sizes, &chosen, err));
+           (!json_member(json, "language") || (json_get_string(json, "language", &language, err) &&
+                                               language_parse(language, &entry->language, err))) &&
+           (!entry->sizes || !catalogue ||
+            problem_case_from_json(entry->problem, entry->sizes, &chosen, err));
 }
 
 // Leaves `json` NULL for a blank line.

@@ -3,12 +3,14 @@
 
 #include "base/buffer.h"
 #include "catalogue/catalogue.h"
+#include "protocol/language.h"
 
 #define MANIFEST_MAX_BYTES GIB
 
 struct manifest_entry {
-    size_t line; // from 1
-    const struct problem *problem;
+    size_t line;                   // from 1
+    const struct problem *problem; // NULL without a catalogue
+    enum language language;
     const char *file;   // as written; NULL where there is a `source`
     const char *source; // or NULL
     const cJSON *sizes; // or NULL
@@ -21,7 +23,7 @@ void manifest_entry_free(struct manifest_entry *entry);
 
 // Only its text is kept, and each line is parsed when it is wanted.
 struct manifest {
-    const struct catalogue *catalogue;
+    const struct catalogue *catalogue; // NULL where a site is to know the problems
     struct buffer text;
     size_t *starts; // of each line, and of what would follow the last
     size_t line_count;

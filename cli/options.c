@@ -48,12 +48,16 @@ bool invocation_parse(const struct command *command, int argc, char **argv,
 
     *invocation = (struct invocation){.command = command};
     optind = 0;
-    for (int found; (found = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+    int include = command_option_index(command, "include");
+    size_t include_count = 0;
+    for (int found;
+         (found = getopt_long(argc, argv, include < 0 ? ":h" : ":hI:", known, NULL)) != -1;) {
+        found = found == 'I' ? include : found;
         if (found == 'h') {
             *help = true;
             return true;
         }
-        // In the middle of a word such as -I., getopt has not yet moved on to it.
+        // In the middle of a word such as -DN=1, getopt has not yet moved on to it.
         if (found == '?' && optopt >= COMMAND_MAX_OPTIONS && optopt != 'h') {
             return error_set(err, ERROR_INVALID, "-%c is not an option; see warpjudge %s --help",
                              optopt, command->name);
@@ -61,6 +65,13 @@ bool invocation_parse(const struct command *command, int argc, char **argv,
         if (found == '?' || found == ':') {
             return error_set(err, ERROR_INVALID, "%s %s; see warpjudge %s --help", argv[optind - 1],
                              found == ':' ? "needs a value" : "is not an option", command->name);
+        }
+        if (found == include && include_count == COMMAND_MAX_INCLUDES) {
+            return error_set(err, ERROR_INVALID, "-I can be given %d times at most",
+                             COMMAND_MAX_INCLUDES);
+        }
+        if (found == include) {
+            invocation->includes[include_count++] = optarg;
         }
         invocation->values[found] = optarg ? optarg : "";
     }

@@ -48,7 +48,7 @@ void par_share_add_entry(struct par_share *share, const struct problem *problem,
                          const struct result *result)
 {
     double score = score_of(result);
-    if (score <= 0 || !problem_find_solution(problem, SOLUTION_TUNED) ||
+    if (score <= 0 || !problem || !problem_find_solution(problem, SOLUTION_TUNED) ||
         strcmp(result->problem_version ?: "", problem->version) != 0) {
         return;
     }

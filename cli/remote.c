@@ -232,6 +232,9 @@ static bool explain_refusal(const struct remote *remote, long status, const char
         return error_set(err, ERROR_SYSTEM, "%s failed (HTTP %ld): %s", remote->url, status,
                          detail);
     }
+    if (status == 429) {
+        return error_set(err, ERROR_TOO_MANY, "%s", detail);
+    }
     return error_set(err, status == 404 ? ERROR_NOT_FOUND : ERROR_INVALID, "%s", detail);
 }
 

@@ -29,7 +29,8 @@ struct remote_request {
 
 // A GET, or a request with a key, is tried a few times while the site cannot be reached; that
 // failure is an ERROR_SYSTEM. A refusal has the site's reason, and is ERROR_NOT_FOUND,
-// ERROR_UNAUTHENTICATED for a bad token, or else ERROR_INVALID. `reply` may be NULL.
+// ERROR_TOO_MANY, ERROR_UNAUTHENTICATED for a bad token, or else ERROR_INVALID. `reply` may be
+// NULL.
 MUST_USE bool remote_call(const struct remote *remote, const struct remote_request *request,
                           cJSON **reply, struct error *err);
 

@@ -98,6 +98,10 @@ void report_result(FILE *stream, const char *title, const struct result *result)
         fprintf(stream, "To draw the same inputs again, give `warpjudge judge` --seed %lld.\n",
                 (long long)result->seed);
     }
+    for (size_t i = 0, count = result->compiler_options.count; i < count; i++) {
+        fprintf(stream, "%s %s%s", i ? "" : "Compiled with", result->compiler_options.items[i],
+                i + 1 == count ? "\n" : "");
+    }
     FOR_ITEMS (note, &result->notes) {
         report_paragraph(stream, "Note: ", *note);
     }

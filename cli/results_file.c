@@ -15,7 +15,7 @@ cJSON *results_record(const struct manifest_entry *entry, const struct result *r
     cJSON *record = result_to_json(result);
     json_add_integer(record, "line", (int64_t)entry->line);
     if (!result->problem) {
-        json_add_text(record, "problem", entry->problem->slug);
+        json_add_text(record, "problem", json_string_or(entry->json, "problem", ""));
     }
     if (entry->file) {
         json_add_text(record, "file", entry->file);

@@ -2,11 +2,15 @@
 #include "cli/submit.h"
 
 #include <inttypes.h>
+#include <libgen.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text_file.h"
+#include "cli/batch.h"
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/follow.h"
@@ -20,6 +24,8 @@ struct entry {
     const char *kind;
     const char *problem;
     const char *file;
+    const char *const *includes;
+    struct watch *watch; // which learns of its headers; or NULL
     const cJSON *sizes;
     const char *device; // or NULL
     long contest;       // or 0
@@ -50,6 +56,7 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
     AUTO_JSON cJSON *body = cJSON_CreateObject();
     json_add_text(body, "kind", entry->kind);
     json_add_text(body, "problem", entry->problem);
+    json_add_text(body, "language", language_names[language_of_path(entry->file)]);
     if (entry->device) {
         json_add_text(body, "device", entry->device);
     }
@@ -77,18 +84,23 @@ static bool send_source(const struct entry *entry, const struct buffer *source, 
 // ends us at once.
 static enum exit_status submit_once(const struct entry *entry, struct error *err)
 {
-    AUTO_BUFFER struct buffer source = {0};
-    if (!local_read_source(entry->file, &source, err)) {
+    AUTO_JOINED_SOURCE struct joined_source source = {0};
+    if (!local_read_solution(entry->file, entry->includes, &source, err)) {
         return EXIT_TROUBLE;
+    }
+    for (size_t i = 1; entry->watch && i < source.paths.count; i++) {
+        if (!watch_add(entry->watch, source.paths.items[i], err)) {
+            return EXIT_TROUBLE;
+        }
     }
     struct sigaction usual;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND},
               &usual);
     int64_t id = 0;
-    enum exit_status status =
-        send_source(entry, &source, &id, err)
-            ? follow_submission(entry->remote, id, entry->json, was_interrupted, entry->result, err)
-            : EXIT_TROUBLE;
+    enum exit_status status = send_source(entry, &source.text, &id, err)
+                                  ? follow_submission(entry->remote, id, entry->json,
+                                                      was_interrupted, &source, entry->result, err)
+                                  : EXIT_TROUBLE;
     sigaction(SIGINT, &usual, NULL);
     if (interrupted) {
         report_error(err);
@@ -101,9 +113,11 @@ static enum exit_status submit_once(const struct entry *entry, struct error *err
 
 // Trouble with the first round is likely in the command line, and ends the watch. Later, the next
 // save may mend it.
-static enum exit_status submit_on_every_save(const struct entry *entry, struct error *err)
+static enum exit_status submit_on_every_save(struct entry watched, struct error *err)
 {
     CLEANUP(watch_close) struct watch watch;
+    const struct entry *entry = &watched;
+    watched.watch = &watch;
     if (!watch_open(entry->file, &watch, err) ||
         (submit_once(entry, err) == EXIT_TROUBLE && err->kind != ERROR_NONE)) {
         return EXIT_TROUBLE;
@@ -120,6 +134,18 @@ static enum exit_status submit_on_every_save(const struct entry *entry, struct e
     }
 }
 
+// PROBLEM.cu, unless there is only a file of another language.
+static char *find_usual_file(const char *slug)
+{
+    for (int language = 0; language < LANGUAGE_COUNT; language++) {
+        AUTO_FREE char *path = string_format("%s%s", slug, language_traits(language)->suffix);
+        if (access(path, F_OK) == 0) {
+            return TAKE(path);
+        }
+    }
+    return string_format("%s%s", slug, language_traits(LANGUAGE_CUDA)->suffix);
+}
+
 static enum exit_status send_file(const struct invocation *invocation, bool watch,
                                   struct result *result, struct error *err)
 {
@@ -133,19 +159,20 @@ static enum exit_status send_file(const struct invocation *invocation, bool watc
         !credentials_choose(AS_MEMBER, &remote, err)) {
         return EXIT_TROUBLE;
     }
-    AUTO_FREE char *usual_file = string_format("%s.cu", invocation->operands[0]);
+    AUTO_FREE char *usual_file = find_usual_file(invocation->operands[0]);
     struct entry entry = {
         .remote = &remote,
         .kind = invocation->command->name,
         .problem = invocation->operands[0],
         .file = invocation->operand_count > 1 ? invocation->operands[1] : usual_file,
+        .includes = invocation->includes,
         .sizes = sizes,
         .device = result ? NULL : invocation_value(invocation, "on", NULL),
         .contest = contest,
         .json = invocation_has(invocation, "json"),
         .result = result,
     };
-    return watch ? submit_on_every_save(&entry, err) : submit_once(&entry, err);
+    return watch ? submit_on_every_save(entry, err) : submit_once(&entry, err);
 }
 
 enum exit_status submit_for_result(const struct invocation *invocation, struct result *result,
@@ -159,6 +186,48 @@ static enum exit_status run(const struct invocation *invocation, struct error *e
     return send_file(invocation, invocation_has(invocation, "watch"), NULL, err);
 }
 
+static enum exit_status send_manifest(const struct invocation *invocation, const char *path,
+                                      struct error *err)
+{
+    AUTO_BUFFER struct buffer text = {.limit_bytes = MANIFEST_MAX_BYTES};
+    AUTO_MANIFEST struct manifest manifest = {0};
+    AUTO_REMOTE struct remote remote = {0};
+    struct site_batch site = {.remote = &remote,
+                              .device = invocation_value(invocation, "on", NULL)};
+    if (!invocation_number(invocation, "contest", 1, INT32_MAX, &site.contest, err) ||
+        !credentials_choose(AS_MEMBER, &remote, err) || !text_file_read(path, &text, err)) {
+        return EXIT_TROUBLE;
+    }
+    if (!manifest_parse(&text, NULL, &manifest, err)) {
+        error_format_prefix(err, "%s", path);
+        return EXIT_TROUBLE;
+    }
+    AUTO_FREE char *folder = string_copy(path);
+    struct batch_settings settings = {.site = &site,
+                                      .includes = invocation->includes,
+                                      .folder = dirname(folder),
+                                      .results_path = invocation_value(invocation, "results", NULL),
+                                      .json = invocation_has(invocation, "json")};
+    return batch_run(&manifest, &settings, err);
+}
+
+static enum exit_status run_submit(const struct invocation *invocation, struct error *err)
+{
+    const char *manifest = invocation_value(invocation, "manifest", NULL);
+    if (manifest && (invocation->operand_count || invocation_has(invocation, "watch"))) {
+        error_format(err, ERROR_INVALID,
+                     "a manifest names its own problems and files, and is not watched");
+    } else if (!manifest && !invocation->operand_count) {
+        error_format(err, ERROR_INVALID,
+                     "usage: warpjudge submit [options] PROBLEM [FILE], or --manifest FILE");
+    } else if (!manifest && invocation_has(invocation, "results")) {
+        error_format(err, ERROR_INVALID, "--results goes with --manifest");
+    } else {
+        return manifest ? send_manifest(invocation, manifest, err) : run(invocation, err);
+    }
+    return EXIT_TROUBLE;
+}
+
 #define OPTION_WATCH {"watch", NULL, "do it again whenever the file is saved"}
 
 #define OPTION_ON {"on", "MODEL", "only on this one of the site's devices, such as \"NVIDIA H200\""}
@@ -169,7 +238,7 @@ const struct command command_run = {
     .summary = "Try a file on the site, unranked: on the examples, or on sizes of your choice",
     .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_SIZES, OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_JSON},
+    .options = {OPTION_SIZES, OPTION_INCLUDE, OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_JSON},
     .run = run,
 };
 
@@ -177,8 +246,8 @@ const struct command command_submit = {
     .name = "submit",
     .operands = "PROBLEM [FILE]",
     .summary = "Have the site judge and rank a file, PROBLEM.cu by default",
-    .least_operands = 1,
     .most_operands = 2,
-    .options = {OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_JSON},
-    .run = run,
+    .options = {OPTION_INCLUDE, OPTION_CONTEST, OPTION_ON, OPTION_WATCH, OPTION_MANIFEST,
+                OPTION_RESULTS, OPTION_JSON},
+    .run = run_submit,
 };

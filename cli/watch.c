@@ -16,34 +16,49 @@
 // One save can be several writes, as when a formatter follows the editor.
 #define SETTLE_MS 100
 
-bool watch_open(const char *path, struct watch *watch, struct error *err)
+static bool is_watched(const struct watch *watch, int folder, const char *name)
 {
-    *watch = (struct watch){.fd = inotify_init1(IN_CLOEXEC)};
-    AUTO_FREE char *target = watch->fd < 0 ? NULL : realpath(path, NULL);
-    if (!target) {
-        return error_errno(err, "cannot watch %s", path);
+    bool found = false;
+    for (size_t i = 0; i < watch->count; i++) {
+        found |= folder == watch->places[i].folder && strcmp(name, watch->places[i].name) == 0;
     }
-    const char *paths[] = {path, target};
-    for (size_t i = 0; i < ARRAY_COUNT(paths); i++) {
-        AUTO_FREE char *copy = string_copy(paths[i]);
-        watch->places[i].name = string_copy(basename(copy));
-        watch->places[i].folder =
-            inotify_add_watch(watch->fd, dirname(copy), IN_CLOSE_WRITE | IN_MOVED_TO);
-        if (watch->places[i].folder < 0) {
-            return error_errno(err, "cannot watch the folder of %s", paths[i]);
-        }
+    return found;
+}
+
+static bool add_place(struct watch *watch, const char *path, struct error *err)
+{
+    AUTO_FREE char *copy = string_copy(path);
+    AUTO_FREE char *name = string_copy(basename(copy));
+    int folder = inotify_add_watch(watch->fd, dirname(copy), IN_CLOSE_WRITE | IN_MOVED_TO);
+    if (folder < 0) {
+        return error_errno(err, "cannot watch the folder of %s", path);
+    }
+    if (!is_watched(watch, folder, name)) {
+        watch->places = memory_resize(watch->places, watch->count + 1, sizeof *watch->places);
+        watch->places[watch->count++] = (struct watched_place){folder, TAKE(name)};
     }
     return true;
 }
 
+bool watch_add(struct watch *watch, const char *path, struct error *err)
+{
+    AUTO_FREE char *target = watch->fd < 0 ? NULL : realpath(path, NULL);
+    if (!target) {
+        return error_errno(err, "cannot watch %s", path);
+    }
+    return add_place(watch, path, err) && add_place(watch, target, err);
+}
+
+bool watch_open(const char *path, struct watch *watch, struct error *err)
+{
+    *watch = (struct watch){.fd = inotify_init1(IN_CLOEXEC)};
+    return watch_add(watch, path, err);
+}
+
 static bool is_save(const struct watch *watch, const struct inotify_event *event)
 {
-    bool saved = event->mask & IN_Q_OVERFLOW;
-    for (size_t i = 0; i < ARRAY_COUNT(watch->places) && event->len; i++) {
-        saved |=
-            event->wd == watch->places[i].folder && strcmp(event->name, watch->places[i].name) == 0;
-    }
-    return saved;
+    return (event->mask & IN_Q_OVERFLOW) ||
+           (event->len && is_watched(watch, event->wd, event->name));
 }
 
 // Moves *settled_ms on if the file was saved.
@@ -54,7 +69,7 @@ static bool read_events(const struct watch *watch, int64_t *settled_ms, struct e
     for (ssize_t at = 0; at < bytes;) {
         const struct inotify_event *event = (const struct inotify_event *)(events + at);
         if (event->mask & IN_IGNORED) {
-            return error_set(err, ERROR_NOT_FOUND, "the folder of %s is gone",
+            return error_set(err, ERROR_NOT_FOUND, "the folder of %s, or of a header, is gone",
                              watch->places[0].name);
         }
         if (is_save(watch, event)) {
@@ -82,7 +97,8 @@ bool watch_wait(struct watch *watch, struct error *err)
 void watch_close(struct watch *watch)
 {
     fd_close(&watch->fd);
-    for (size_t i = 0; i < ARRAY_COUNT(watch->places); i++) {
-        free(TAKE(watch->places[i].name));
+    for (size_t i = 0; i < watch->count; i++) {
+        free(watch->places[i].name);
     }
+    free(watch->places);
 }

@@ -27,6 +27,7 @@ struct job_traits {
     ROW(CHECK, check, .sized = true, .slow = true, .not_in_events = true)                          \
     ROW(PLAY, play, .whole_program = true)                                                         \
     ROW(EXAMINE, examine, .internal = true, .on_emulator = true)                                   \
+    ROW(COMPILE, compile, .internal = true)                                                        \
     ROW(COMPARE, compare, .internal = true, .slow = true)                                          \
     ROW(VERIFY, verify, .internal = true, .slow = true)                                            \
     ROW(BASELINE, baseline, .internal = true)

@@ -54,6 +54,7 @@ const struct route routes[] = {
     {"GET",    API "/submissions/{id}/standalone",             ACCESS_MEMBER,    200, standalone_get,          0,           NULL},
     {"GET",    API "/submissions/{id}/ncu-rep",                ACCESS_MEMBER,    200, ncu_report_get,          0,           NULL},
     {"POST",   API "/submissions/{id}/cancel",                 ACCESS_ENTRANT,   204, submission_cancel,       0,           NULL},
+    {"POST",   API "/compilations",                            ACCESS_ENTRANT,   200, compilation_create,      WITH_SOURCE, NULL},
     {"POST",   API "/comparisons",                             ACCESS_ENTRANT,   202, comparison_create,       SMALL,       NULL},
     {"PUT",    API "/submissions/{id}/publication",            ACCESS_MEMBER,    204, publication_set,         SMALL,       NULL},
     {"DELETE", API "/submissions/{id}/publication",            ACCESS_MEMBER,    204, publication_delete,      0,           NULL},

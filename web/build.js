@@ -19,7 +19,7 @@ function bundle() {
     absWorkingDir: __dirname,
     nodePaths: process.env.NODE_PATH?.split(path.delimiter),
     entryPoints: [MAIN, "src/icon.svg"],
-    alias: { entities: "./src/markdown/entities.ts" },
+    alias: { entities: "./src/markdown/entities.ts", "linkify-it": "./src/markdown/linkify.ts" },
     loader: { ".woff2": "file", ".svg": "copy", ".cu": "text", ".lazy.css": "text" },
     bundle: true,
     splitting: true,

@@ -57,6 +57,23 @@
           application/json: { schema: { $ref: History } }
       default: { $ref: "#/components/responses/Error" }
 
+/compilations:
+  post:
+    summary: Compile a draft, if a judge is idle
+    x-access: entrant
+    description: Nothing is run or stored, and a submission of the same source finds it compiled. It is
+      allowed wherever a run is, 30 times a minute, and replaces the caller's last if that is under way.
+    requestBody:
+      required: true
+      content:
+        application/json: { schema: { $ref: CompilationRequest } }
+    responses:
+      "200":
+        description: OK
+        content:
+          application/json: { schema: { $ref: Compilation } }
+      default: { $ref: "#/components/responses/Error" }
+
 /comparisons:
   post:
     summary: Time two of one's own attempts side by side

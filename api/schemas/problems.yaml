@@ -121,6 +121,7 @@ TrackStep:
     problem: { type: string }
     problem_title: { type: string }
     solution: { type: string, description: The name of a bundled solution. }
+    language: { $ref: Language, description: That solution's. }
     source:
       type: string
       description: That solution's; only from /tracks/{slug}. The tuned one is withheld from those who could not

@@ -50,6 +50,11 @@ Result:
       type: integer
       description: From which the inputs were drawn. `warpjudge judge --seed` draws them again.
     diagnostics: { type: array, items: { $ref: Diagnostic } }
+    compiler_options:
+      type: array
+      items: { type: string }
+      description: Those that the source chose in its nvcc-options lines.
+      x-public: true
     compiler_output: { type: string, description: "The compiler's own text, up to 16 KiB." }
     stdout:
       type: string
@@ -214,6 +219,7 @@ Failure:
     case: { type: string }
     round: { type: integer, description: "Of the job, from 1. With the seed, it gives the inputs." }
     line: { type: integer }
+    file: { type: string, description: As in a Diagnostic. }
     argument: { type: string }
     shape: { type: array, items: { type: integer } }
     index:
@@ -237,6 +243,8 @@ Cause:
     next_step: { type: string }
     line: { type: integer }
     other_line: { type: integer, description: "The other side of a race, a barrier or a copy." }
+    file: { type: string, description: As in a Diagnostic. }
+    other_file: { type: string }
     case: { type: string, description: The smallest that was seen to fail. }
     passing_case: { type: string, description: "One that is smaller in one size, and passed." }
     arrays:
@@ -280,6 +288,7 @@ Diagnostic:
   required: [line, column, severity, message]
   properties:
     line: { type: integer, description: "0 if unknown, as is the column." }
+    file: { type: string, description: "From the CLI alone, where the source has local headers." }
     column: { type: integer }
     severity: { $ref: Severity }
     message: { type: string }

@@ -49,6 +49,25 @@ JobRequest:
           description: Enters it there, and on no practice board. 409 outside one's time; 403 for `sizes`,
             and for any kind but submit and run. Without it, a problem of a running contest is 403.
 
+CompilationRequest:
+  type: object
+  description: The members are as for a submission.
+  required: [problem, source]
+  properties:
+    problem: { type: string }
+    source: { type: string }
+    language: { $ref: Language }
+    device: { type: string }
+    contest: { type: integer }
+
+Compilation:
+  type: object
+  required: [done]
+  properties:
+    done: { type: boolean, description: "False if no judge was idle, or it gave way to another job." }
+    compiles: { type: boolean }
+    diagnostics: { type: array, items: { $ref: Diagnostic } }
+
 ComparisonRequest:
   type: object
   required: [before, after]

@@ -76,6 +76,7 @@ static bool start_rival(struct lineup *lineup, const char *source, struct error 
     rival->own_judging = judging_new(first->slot, &rival->job, &lineup->silent);
     rival->own_judging.executor = &rival->executor;
     rival->judging = &rival->own_judging;
+    plan_foresee(&lineup->plan, rival->judging);
     build_start_submission(&rival->build, rival->judging);
     return service_start(&rival->executor, "executor", first->judge->driver_folder, err);
 }

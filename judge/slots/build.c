@@ -12,6 +12,7 @@
 #include "judge/languages/cuda/entry.h"
 #include "judge/languages/languages.h"
 #include "judge/languages/triton/orders.h"
+#include "protocol/nvcc_options.h"
 
 EMBED(support_source, "checker/kernels.cu");
 EMBED(support_header, "checker/kernels.h");
@@ -241,12 +242,25 @@ static void explain_rejection(const char *output, struct judging *judging)
     }
 }
 
+static void record_options(const struct job *job, struct result *result)
+{
+    AUTO_WORDS struct words options = {0};
+    if (job->language == LANGUAGE_CUDA && !result->compiler_options.count &&
+        nvcc_options_read(job->source, job->source_bytes, &options, &(int){0},
+                          &(struct error){0})) {
+        for (size_t i = 0; i < options.count; i++) {
+            text_list_add(&result->compiler_options, "%s", options.items[i]);
+        }
+    }
+}
+
 bool build_finish_submission(struct build *build, struct judging *judging, struct error *err)
 {
     if (!build_wait(build, err)) {
         return false;
     }
     struct result *result = &judging->result;
+    record_options(judging->job, result);
     const char *output = buffer_text(&build->compilation.output);
     bool is_cuda = judging->job->language == LANGUAGE_CUDA;
     if (*output) {

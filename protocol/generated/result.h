@@ -156,6 +156,8 @@ struct result_failure {
     // Of the job, from 1. With the seed, it gives the inputs.
     int64_t round;
     int64_t line;
+    // As in a Diagnostic.
+    const char *file;
     const char *argument;
     struct integer_list shape;
     // The coordinates of the first wrong element.
@@ -208,6 +210,9 @@ struct result_cause {
     int64_t line;
     // The other side of a race, a barrier or a copy.
     int64_t other_line;
+    // As in a Diagnostic.
+    const char *file;
+    const char *other_file;
     // The smallest that was seen to fail.
     const char *case_name;
     // One that is smaller in one size, and passed.
@@ -245,6 +250,8 @@ extern const struct record_type result_outputs_type;
 struct result_diagnostic {
     // 0 if unknown, as is the column.
     int64_t line;
+    // From the CLI alone, where the source has local headers.
+    const char *file;
     int64_t column;
     enum severity severity;
     const char *message;
@@ -853,6 +860,8 @@ struct result {
     // From which the inputs were drawn. `warpjudge judge --seed` draws them again.
     int64_t seed;
     struct result_diagnostic_list diagnostics;
+    // Those that the source chose in its nvcc-options lines.
+    struct text_list compiler_options;
     // The compiler's own text, up to 16 KiB.
     const char *compiler_output;
     // What the code printed in the failing case, or else in the first. Up to 16 KiB, or all of it
@@ -888,6 +897,7 @@ struct result {
     bool has_tolerance_used;
     bool has_seed;
     bool has_diagnostics;
+    bool has_compiler_options;
     bool has_exit_code;
     bool has_advice;
     bool has_notes;

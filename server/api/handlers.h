@@ -32,6 +32,9 @@ route_handler own_problems_get, own_problem_get, own_problem_remove, archive_get
 route_handler own_problem_create, draft_change, draft_restore, archive_put;
 // api/publishing.c
 route_handler verification_start, verification_get, verification_stop, revision_create;
+// api/compilations.c
+route_handler compilation_create;
+
 // api/submit.c
 route_handler submission_create, comparison_create;
 // api/submissions.c

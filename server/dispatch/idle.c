@@ -32,9 +32,9 @@ static bool suits(const struct dispatch *dispatch, const struct registered_judge
 }
 
 static struct registered_judge *choose_on_host(struct dispatch *dispatch,
-                                               const struct idle_request *request)
+                                               const struct idle_request *request,
+                                               const struct host *host)
 {
-    const struct host *host = hosts_find(&dispatch->remote->hosts, request->host);
     for (size_t i = 0; host && i < host->judge_count; i++) {
         struct registered_judge *judge = host->judges[i];
         bool is_free = suits(dispatch, judge, request) && !judge->held && !judge->report.paused &&
@@ -66,7 +66,8 @@ static struct registered_judge *choose_judge(struct dispatch *dispatch,
                                              const struct idle_request *request)
 {
     if (request->host && *request->host) {
-        return choose_on_host(dispatch, request);
+        return choose_on_host(dispatch, request,
+                              hosts_find(&dispatch->remote->hosts, request->host));
     }
     for (size_t i = 0; i < dispatch->supervisor.count; i++) {
         struct registered_judge *judge = dispatch->own_judges[i];
@@ -74,7 +75,13 @@ static struct registered_judge *choose_judge(struct dispatch *dispatch,
             return judge;
         }
     }
-    return NULL;
+    struct registered_judge *found = NULL;
+    for (const struct host *host =
+             dispatch->remote && !request->host ? LIST_FIRST(&dispatch->remote->hosts.list) : NULL;
+         host && !found; host = LIST_NEXT(host, neighbours)) {
+        found = choose_on_host(dispatch, request, host);
+    }
+    return found;
 }
 
 bool idle_start(struct dispatch *dispatch, const struct idle_request *request)
@@ -84,6 +91,9 @@ bool idle_start(struct dispatch *dispatch, const struct idle_request *request)
          earlier = LIST_NEXT(earlier, neighbours)) {
         if (request->user_id && earlier->user_id == request->user_id &&
             earlier->kind == job->kind) {
+            if (earlier->host[0]) {
+                return false;
+            }
             supervisor_cancel(&dispatch->supervisor, earlier);
         }
     }

@@ -16,10 +16,11 @@ typedef void idle_ending(void *context, const struct result *result);
 struct idle_request {
     const struct job *job;
     const char *device; // the model that must do it, NULL for any GPU, or "" for any judge
-    int64_t user_id;    // whose earlier idle job of this kind it replaces; or 0
+    int64_t user_id; // whose earlier idle job of this kind it replaces, or on a worker awaits; or 0
     idle_ending *on_end;
     void *context;
-    const char *host; // the address of the worker that must do it; NULL or "" for the server's own
+    // The address of the worker that must do it, "" for the server's own host, or NULL for any.
+    const char *host;
 };
 
 struct idle_jobs {

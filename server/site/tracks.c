@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "protocol/language.h"
 
 #define RUNG_PREFIX "ladder-"
 #define MAX_RUNGS 99
@@ -30,6 +31,7 @@ static bool add_step(cJSON *steps, const struct problem *problem,
     AUTO_BUFFER struct buffer source = {.limit_bytes = SOURCE_MAX_BYTES};
     bool ok = text_file_read(solution->path, &source, err);
     json_add_text(step, "solution", solution->name);
+    json_add_text(step, "language", language_names[language_of_path(solution->path)]);
     json_add_bytes(step, "source", buffer_text(&source), source.bytes);
     return ok;
 }

@@ -140,7 +140,7 @@ test("a member at their quota makes room, and an admin deletes a submission and 
   await page.getByLabel("Order").selectOption("stored");
   await page.getByLabel("Search people").fill("ada");
   await expect(rows(page, "People")).toHaveText([/ada/]);
-  await confirm(page, "Set quota", { "Quota in MiB": "2048" });
+  await confirm(page, "Set limits", { "Quota in MiB": "2048" });
   await expect(rows(page, "People")).toHaveText([/KiB of 2 GiB/]);
   await expectSound(page);
   await page.goto("/submissions/1");

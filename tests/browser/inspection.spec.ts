@@ -32,6 +32,7 @@ test("an H100's inspection is drawn whole, in both themes and on a phone", async
   const submission = {
     id: 1,
     user: "ada",
+    language: "cuda",
     kind: "inspect",
     status: "done",
     verdict: "accepted",

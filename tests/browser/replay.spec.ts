@@ -5,6 +5,8 @@ import { Replay } from "../../web/src/pages/report/replay";
 
 const recordingOf = (starter: string, edits: Edit[]): Recording => ({
   problem: "",
+  language: "cuda",
+  languages: ["cuda"],
   starter,
   truncated: false,
   batches: [{ revision: 1, synced_ms: 0, edits }],

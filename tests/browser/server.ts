@@ -44,10 +44,11 @@ export interface ScriptedServer {
 }
 
 /** Its judge says that it is a GPU, and does what each source tells it: tests/server/scripted.h. */
-export async function startScriptedServer(): Promise<ScriptedServer> {
+export async function startScriptedServer(flags: string[] = []): Promise<ScriptedServer> {
   const folder = await mkdtemp(join(tmpdir(), "warpjudge-browser-"));
   const build = dirname(dirname(PROGRAM));
   await symlink(join(build, "share/warpjudge/web"), join(folder, "web"));
+  for (const flag of flags) await writeFile(join(folder, flag), "");
   const server = spawn(join(build, "tests/scripted_site"), [folder]);
   return {
     setUpLink: await readLink(server, /http:\/\/\S+#invite=\S+(?=\s)/),

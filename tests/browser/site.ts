@@ -51,7 +51,11 @@ export const test = base.extend<Fixtures>({
       const errors: string[] = [];
       const allowed: RegExp[] = [];
       function watch(watched: BrowserContext) {
-        watched.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+        // A draft is sent to be compiled whenever typing pauses, even where that will be refused.
+        watched.on("console", (line) => {
+          const unasked = line.location().url.endsWith("/compilations");
+          if (line.type() === "error" && !unasked) errors.push(line.text());
+        });
         watched.on("weberror", (uncaught) => errors.push(String(uncaught.error())));
       }
       watch(context);

@@ -6,12 +6,27 @@ const BASELINE = { name: "cuBLAS", version: "13.1.0", time_us: 100 };
 const JUDGES = [{ state: "idle", backend: "cuda", device: "A GPU" }];
 
 const entry = (user: string, rank: number, time_us: number, more = {}) => ({
-  ...{ user, rank, time_us, submission: user.length, created_ms: 1, published: false },
+  ...{
+    user,
+    language: "cuda",
+    rank,
+    time_us,
+    submission: user.length,
+    created_ms: 1,
+    published: false,
+  },
   ...more,
 });
 
 const attempt = (id: number, more: object) => ({
-  ...{ id, user: "ada", kind: "submit", problem: "vector-add", source: `// ${id}` },
+  ...{
+    id,
+    user: "ada",
+    language: "cuda",
+    kind: "submit",
+    problem: "vector-add",
+    source: `// ${id}`,
+  },
   ...{ status: "done", verdict: "accepted", created_ms: 1 },
   ...more,
 });

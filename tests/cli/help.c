@@ -20,7 +20,8 @@ static void completion_offers_commands_options_values_and_problems(NO_STATE)
     assert_string_equal(completions("sub"), "submit submissions");
     assert_string_equal(completions("prob"), "problem");
     assert_string_equal(completions("problem v"), "verify");
-    assert_string_equal(completions("submit --"), "--contest --on --watch --json --help");
+    assert_string_equal(completions("submit --"),
+                        "--include --contest --on --watch --manifest --results --json --help");
     assert_string_equal(completions("judge --device ''"), "auto cuda emulator");
     assert_string_equal(completions("judge --device = c"), "cuda");
     assert_string_equal(completions("judge --device cuda --json vector-ad"), "vector-add");

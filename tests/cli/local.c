@@ -131,7 +131,7 @@ static void judge_exits_2_where_it_cannot_judge(NO_STATE)
     assert_trouble("warpjudge judge nothing a.cu", "nothing");
     assert_trouble("warpjudge judge vector-add a.cu --device abacus", "abacus");
     assert_trouble("warpjudge judge vector-add a.cu --fast", "--fast is not an option");
-    assert_trouble("warpjudge judge vector-add a.cu -I.", "-I is not an option");
+    assert_trouble("warpjudge judge vector-add a.cu -DN=1", "-D is not an option");
     assert_trouble("warpjudge judge vector-add a.cu a.cu --device abacus", "abacus");
     assert_trouble("warpjudge judge vector-add", "usage: warpjudge judge");
     assert_trouble("warpjudge jduge", "jduge");

@@ -127,6 +127,17 @@ static void progress_output_and_cancel_cross_the_broker(NO_STATE)
     assert_at(await(root, submit(root, "{'faults':2,'fault':'death'}")), "verdict", "accepted");
 }
 
+static void idle_host_compiles_a_draft(NO_STATE)
+{
+    start_site(LONG_LEASE_MS);
+    start_host("a", ONE_GPU);
+    await_judges(root, "state", "idle");
+    const char *draft = "{'problem':'vector-add','source':'x'}";
+    assert_at(expect(200, root, "POST", "/compilations", draft), "compiles", "true");
+    submit_held(root);
+    assert_at(expect(200, root, "POST", "/compilations", draft), "done", "false");
+}
+
 static void host_examines_what_it_has_judged(NO_STATE)
 {
     site_write("examinations", "");
@@ -393,6 +404,7 @@ int main(int argc, char **argv)
         FLEET_TEST(each_model_has_its_queue_and_the_emulator_only_what_suits_it),
         FLEET_TEST(job_goes_only_to_a_host_that_has_its_language),
         FLEET_TEST(progress_output_and_cancel_cross_the_broker),
+        FLEET_TEST(idle_host_compiles_a_draft),
         FLEET_TEST(host_examines_what_it_has_judged),
         FLEET_TEST(job_and_result_pass_the_payload_limit),
         FLEET_TEST(dead_hosts_job_is_delivered_to_another),

@@ -135,9 +135,11 @@ static void add_once(struct result_diagnostic_list *list, const struct diagnosti
         }
     }
     const char *fix = fix_for_message(diagnostic->message);
-    *ITEMS_ADD(list) =
-        (struct result_diagnostic){diagnostic->line, diagnostic->column, diagnostic->severity,
-                                   string_copy(message), fix ? string_copy(fix) : NULL};
+    *ITEMS_ADD(list) = (struct result_diagnostic){.line = diagnostic->line,
+                                                  .column = diagnostic->column,
+                                                  .severity = diagnostic->severity,
+                                                  .message = string_copy(message),
+                                                  .fix = fix ? string_copy(fix) : NULL};
 }
 
 static void add_with_severity(struct result_diagnostic_list *list, const struct words *lines,

@@ -150,8 +150,10 @@ export const api = {
 
   problems: () => get<T.Replies["GET /problems"]>(url`/problems`),
   problem: (slug: string) => get<T.Problem>(url`/problems/${slug}`),
-  leaderboard: (slug: string, board: string, offset: number) =>
-    get<T.Leaderboard>(url`/problems/${slug}/leaderboard` + query({ board, ...page(offset) })),
+  leaderboard: (slug: string, board: string, language: string, offset: number) =>
+    get<T.Leaderboard>(
+      url`/problems/${slug}/leaderboard` + query({ board, language, ...page(offset) }),
+    ),
   statistics: (slug: string, board: number) =>
     get<T.Statistics>(url`/problems/${slug}/statistics?board=${board}`),
   editorial: (slug: string, look: boolean) =>
@@ -190,7 +192,7 @@ export const api = {
     ),
   changeAccount: (
     name: string,
-    change: { role?: T.Role; disabled?: boolean; quota_mib?: number },
+    change: { role?: T.Role; disabled?: boolean; quota_mib?: number; limit_factor?: number },
   ) => call("PATCH", url`/admin/users/${name}`, change),
   removeAccount: (name: string) => call("DELETE", url`/admin/users/${name}`),
   createResetLink: (name: string) => call<T.Link>("POST", url`/admin/users/${name}/reset-link`),

@@ -24,8 +24,10 @@ export const screensApi = {
     get<T.Replies["GET /screens/{id}/candidates"]>(url`/screens/${id}/candidates` + hiding(blind)),
 
   report: (id: string, blind: boolean) => get<T.Report>(url`/candidates/${id}` + hiding(blind)),
-  recording: (id: number, problem: string, blind: boolean) =>
-    get<T.Recording>(url`/candidates/${id}/playback` + query({ problem, blind: Number(blind) })),
+  recording: (id: number, problem: string, blind: boolean, language?: T.Language) =>
+    get<T.Recording>(
+      url`/candidates/${id}/playback` + query({ problem, language, blind: Number(blind) }),
+    ),
   addNote: (id: number, text: string) =>
     call<T.Note>("POST", url`/candidates/${id}/notes`, { text }),
   decide: (id: number, decision: T.Decision) =>
@@ -52,6 +54,9 @@ export const sittingApi = {
   sitting: () => get<T.Sitting>(url`/candidate`),
   start: () => call<T.Sitting>("POST", url`/candidate/start`),
   finish: () => call<T.Sitting>("POST", url`/candidate/finish`),
-  saveDraft: (slug: string, draft: { source: string; revision: number; edits?: T.Edit[] }) =>
+  saveDraft: (
+    slug: string,
+    draft: { language: T.Language; source: string; revision: number; edits?: T.Edit[] },
+  ) =>
     call<T.Replies["PUT /candidate/drafts/{slug}"]>("PUT", url`/candidate/drafts/${slug}`, draft),
 };

@@ -1280,6 +1280,8 @@ export interface TrackStep {
   problem_title: string;
   /** The name of a bundled solution. */
   solution?: string;
+  /** That solution's. */
+  language?: Language;
   /**
    * That solution's; only from /tracks/{slug}. The tuned one is withheld from those who could
    * not open its editorial.
@@ -1339,6 +1341,8 @@ export interface Result {
   /** From which the inputs were drawn. `warpjudge judge --seed` draws them again. */
   seed?: number;
   diagnostics?: Diagnostic[];
+  /** Those that the source chose in its nvcc-options lines. */
+  compiler_options?: string[];
   /** The compiler's own text, up to 16 KiB. */
   compiler_output?: string;
   /**
@@ -1489,6 +1493,8 @@ export interface Failure {
   /** Of the job, from 1. With the seed, it gives the inputs. */
   round?: number;
   line?: number;
+  /** As in a Diagnostic. */
+  file?: string;
   argument?: string;
   shape?: number[];
   /** The coordinates of the first wrong element. */
@@ -1511,6 +1517,9 @@ export interface Cause {
   line?: number;
   /** The other side of a race, a barrier or a copy. */
   other_line?: number;
+  /** As in a Diagnostic. */
+  file?: string;
+  other_file?: string;
   /** The smallest that was seen to fail. */
   case?: string;
   /** One that is smaller in one size, and passed. */
@@ -1560,6 +1569,8 @@ export interface WrongMap {
 export interface Diagnostic {
   /** 0 if unknown, as is the column. */
   line: number;
+  /** From the CLI alone, where the source has local headers. */
+  file?: string;
   column: number;
   severity: Severity;
   message: string;
@@ -1912,6 +1923,22 @@ export type JobRequest = Options & {
    */
   contest?: number;
 };
+
+/** The members are as for a submission. */
+export interface CompilationRequest {
+  problem: string;
+  source: string;
+  language?: Language;
+  device?: string;
+  contest?: number;
+}
+
+export interface Compilation {
+  /** False if no judge was idle, or it gave way to another job. */
+  done: boolean;
+  compiles?: boolean;
+  diagnostics?: Diagnostic[];
+}
 
 export interface ComparisonRequest {
   /** An accepted submit, or an accepted run outside any contest or screen. */

@@ -1,15 +1,16 @@
 // The settings that a contest and a hiring screen both have.
 import { useState } from "preact/hooks";
-import type { Event, Weights } from "../api/types";
+import type { Event, Language, Weights } from "../api/types";
+import { LANGUAGES } from "../lib/language";
 import { useSession } from "../lib/session";
-import { Field, type Fields } from "./form";
+import { Check, Field, type Fields } from "./form";
 import { ProblemPicker } from "./problem-picker";
 import { Choice, TextArea } from "./textarea";
 
 interface Props {
   /** The one being changed or copied. */
   event?: Event;
-  /** It has begun, so its device and problems are fixed. */
+  /** It has begun, so its device, languages and problems are fixed. */
   locked?: boolean;
   weights?: Weights;
   onDevice?: (device: string) => void;
@@ -42,6 +43,38 @@ function DeviceChoice({ event, locked, onDevice }: Props) {
   );
 }
 
+/** On a site with one language, it only keeps what the event has. */
+function LanguageChoice({ event, locked }: Props) {
+  const known = useSession().site.judges.flatMap(({ languages = [] }) => languages);
+  const [chosen, choose] = useState<Language[]>(event?.languages ?? ["cuda"]);
+  const offered = (Object.keys(LANGUAGES) as Language[]).filter((language) =>
+    ["cuda", ...known, ...(event?.languages ?? [])].includes(language),
+  );
+  const toggle = (language: Language, on: boolean) =>
+    choose(offered.filter((each) => (each === language ? on : chosen.includes(each))));
+  return (
+    <>
+      <input type="hidden" name="languages" value={chosen.join(" ")} />
+      {offered.length > 1 && (
+        <fieldset class="field plain" aria-label="Languages" disabled={locked}>
+          <label>Languages</label>
+          <div class="row">
+            {offered.map((language) => (
+              <Check
+                key={language}
+                label={LANGUAGES[language].title}
+                on={chosen.includes(language)}
+                onChange={(on) => toggle(language, on)}
+              />
+            ))}
+          </div>
+          <small>Entries in all of them are ranked together.</small>
+        </fieldset>
+      )}
+    </>
+  );
+}
+
 export function EventFields(props: Props) {
   const { event, locked = false } = props;
   return (
@@ -54,6 +87,7 @@ export function EventFields(props: Props) {
         defaultValue={event?.description}
       />
       <DeviceChoice {...props} />
+      <LanguageChoice {...props} />
       <ProblemPicker initial={event?.problems ?? []} locked={locked} weights={props.weights} />
       <label class="check">
         <input type="checkbox" name="causes" defaultChecked={event?.causes} />
@@ -74,10 +108,13 @@ export function readEventFields(field: Fields) {
   const words = (name: string) => field(name).match(/[^\s,;]+/g) ?? [];
   const problems = words("problems");
   if (problems.length === 0) throw new Error("Choose at least one problem.");
+  const languages = words("languages") as Language[];
+  if (languages.length === 0) throw new Error("Choose at least one language.");
   return {
     title: field("title").trim(),
     description: field("description"),
     device: field("device"),
+    languages,
     problems,
     staff: words("staff"),
     causes: field("causes") !== "",

@@ -5,6 +5,7 @@ import { useResource } from "../lib/async";
 import { navigate, paths } from "../lib/router";
 import { useSession } from "../lib/session";
 import { Device, KINDS, SubmissionLink, VerdictLabel, When } from "./labels";
+import { LanguageTag } from "./language-tag";
 import { Score } from "./placing";
 import { Empty, Loaded } from "./states";
 import { Table, type Column } from "./table";
@@ -28,6 +29,7 @@ function Outcome({ of: submission }: { of: SubmissionSummary }) {
     <span class="row">
       <VerdictLabel of={submission} />
       {kind !== "submit" && kind !== "play" && <span class="tag">{kind}</span>}
+      <LanguageTag of={submission} />
       {submission.contest && <span class="tag">contest</span>}
       {disqualified && <span class="tag">disqualified</span>}
       {submission.dropped_out && <span class="tag">dropped out</span>}

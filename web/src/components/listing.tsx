@@ -4,12 +4,15 @@ import { Text } from "@codemirror/state";
 import { highlightCode } from "@lezer/highlight";
 import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Language } from "../api/types";
 import { cuda } from "../editor/language";
+import { python } from "../editor/python";
 import { highlighting } from "../editor/setup";
 import type { Range } from "../lib/edits";
 import { plural } from "../lib/format";
 
 const CONTEXT_LINES = 3;
+const SYNTAXES = { cuda, triton: python };
 
 export interface Line {
   number?: number;
@@ -20,7 +23,12 @@ export interface Line {
 }
 
 /** The highlighted lines, with the `marked` ranges inside <mark>; those lines get `sign`. */
-export function linesOf(source: string, marked: Range[] = [], sign = ""): Line[] {
+export function linesOf(
+  source: string,
+  language: Language,
+  marked: Range[] = [],
+  sign = "",
+): Line[] {
   let line: Line = { number: 1, parts: [] };
   const lines = [line];
   let at = 0;
@@ -36,7 +44,7 @@ export function linesOf(source: string, marked: Range[] = [], sign = ""): Line[]
       at = end;
     }
   }
-  highlightCode(source, cuda.parser.parse(source), highlighting, put, () => {
+  highlightCode(source, SYNTAXES[language].parser.parse(source), highlighting, put, () => {
     at++;
     lines.push((line = { number: lines.length + 1, parts: [] }));
   });
@@ -66,8 +74,8 @@ function unchanged(lines: Line[], atStart: boolean, atEnd: boolean): Line[] {
   return [...lines.slice(0, head), fold, ...lines.slice(head + hidden)];
 }
 
-function changedLines(before: string, after: string): Line[] {
-  const [old, now] = [linesOf(before), linesOf(after)];
+function changedLines(before: string, after: string, language: Language): Line[] {
+  const [old, now] = [linesOf(before, language), linesOf(after, language)];
   const [a, b] = [Text.of(before.split("\n")), Text.of(after.split("\n"))];
   // A chunk that takes in the last line ends one past the text.
   const index = (text: Text, at: number) =>
@@ -86,7 +94,12 @@ function changedLines(before: string, after: string): Line[] {
   return [...changes, ...unchanged(now.slice(shown), changes.length === 0, true)];
 }
 
-export function Changes({ label, before, after }: Record<"label" | "before" | "after", string>) {
-  const lines = useMemo(() => changedLines(before, after), [before, after]);
+export function Changes({
+  label,
+  before,
+  after,
+  language,
+}: Record<"label" | "before" | "after", string> & { language: Language }) {
+  const lines = useMemo(() => changedLines(before, after, language), [before, after, language]);
   return <Listing label={label} lines={lines} />;
 }

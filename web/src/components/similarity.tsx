@@ -1,7 +1,7 @@
 // The most alike entries of a contest or a screen, and any pair of them side by side.
 import { useMemo, useState } from "preact/hooks";
 import { get, query, url } from "../api";
-import type { EventProblem } from "../api/types";
+import type { EventProblem, Language } from "../api/types";
 import { useResource } from "../lib/async";
 import { percent, plural } from "../lib/format";
 import { Select } from "./form";
@@ -12,9 +12,10 @@ import { Table } from "./table";
 
 type Side = "a" | "b";
 type Pair = Record<Side, { name: string; submission: number }> & { share: number };
-type Comparison = Record<`${Side}_source`, string> & {
-  matches: Record<`${Side}_${"first" | "last"}`, number>[];
-};
+type Comparison = Record<`${Side}_source`, string> &
+  Record<`${Side}_language`, Language> & {
+    matches: Record<`${Side}_${"first" | "last"}`, number>[];
+  };
 
 const loadPairs = (scope: string, problem: string, blind: boolean) =>
   get<{ pairs: Pair[] }>(url`` + `${scope}/similarity` + query({ problem, blind: Number(blind) }));
@@ -24,14 +25,16 @@ const loadComparison = (a: number, b: number, blind: boolean) =>
 function Source({ side, name, comparison }: { side: Side; name: string; comparison: Comparison }) {
   const lines = useMemo(
     () =>
-      linesOf(comparison[`${side}_source`].trimEnd()).map((line, index) => {
-        const match = comparison.matches.findIndex(
-          (lines) => lines[`${side}_first`] <= index + 1 && index < lines[`${side}_last`],
-        );
-        return match < 0
-          ? line
-          : { ...line, sign: String.fromCharCode(65 + (match % 26)), tone: "warn" };
-      }),
+      linesOf(comparison[`${side}_source`].trimEnd(), comparison[`${side}_language`]).map(
+        (line, index) => {
+          const match = comparison.matches.findIndex(
+            (lines) => lines[`${side}_first`] <= index + 1 && index < lines[`${side}_last`],
+          );
+          return match < 0
+            ? line
+            : { ...line, sign: String.fromCharCode(65 + (match % 26)), tone: "warn" };
+        },
+      ),
     [side, comparison],
   );
   return (

@@ -5,7 +5,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { syntaxTree } from "@codemirror/language";
+import { language, syntaxTree } from "@codemirror/language";
 import { CONSTANTS, INDEX_VARIABLES, KEYWORDS, TYPES } from "./words";
 
 const FUNCTIONS = `
@@ -29,6 +29,15 @@ const FUNCTIONS = `
   cudaStreamCreate(stream) cudaStreamSynchronize(stream) cudaStreamWaitEvent(stream,event)
   cudaEventCreate(event) cudaEventRecord(event,stream) cudaEventSynchronize(event)
   cudaEventElapsedTime(milliseconds,start,stop)`;
+
+const TRITON_FUNCTIONS = `
+  program_id(axis) num_programs(axis) arange(start,end) load(pointer,mask,other)
+  store(pointer,value,mask) zeros(shape,dtype) full(shape,value,dtype) where(condition,x,y)
+  dot(a,b,acc) sum(x,axis) max(x,axis) min(x,axis) argmax(x,axis) cumsum(x,axis) sort(x)
+  maximum(x,y) minimum(x,y) abs(x) exp(x) log(x) sqrt(x) rsqrt(x) sigmoid(x) cdiv(x,y) trans(x)
+  reshape(x,shape) atomic_add(pointer,value,mask) atomic_max(pointer,value,mask)
+  atomic_min(pointer,value,mask) static_range(start,end) device_print(prefix,value)`;
+const TRITON_TYPES = "constexpr float16 bfloat16 float32 float64 int8 int32 int64 uint32";
 
 const COPY_KINDS = ["HostToDevice", "DeviceToHost", "DeviceToDevice"].map((k) => `cudaMemcpy${k}`);
 
@@ -59,7 +68,12 @@ const OPTIONS: Completion[] = [
 ];
 const KNOWN = new Set(OPTIONS.filter(({ apply }) => !apply).map(({ label }) => label));
 
-/** CUDA's words and the file's own. After a dot, only the file's. */
+const AFTER_TL = [
+  ...TRITON_FUNCTIONS.trim().split(/\s+/).map(describeFunction),
+  ...TRITON_TYPES.split(" ").map(named("type")),
+];
+
+/** CUDA's words and the file's own. After a dot, only the file's; and after `tl.`, Triton's. */
 export async function complete(context: CompletionContext): Promise<CompletionResult | null> {
   if (/comment|string/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) {
     return null;
@@ -67,8 +81,9 @@ export async function complete(context: CompletionContext): Promise<CompletionRe
   const word = context.matchBefore(/\w*/);
   if (!word || /^\d/.test(word.text) || (word.text.length < 2 && !context.explicit)) return null;
   const own = (await completeAnyWord(context))?.options ?? [];
-  const options = context.matchBefore(/(\.|->)\w*/)
-    ? own
-    : [...OPTIONS, ...own.filter(({ label }) => !KNOWN.has(label))];
+  let options = context.matchBefore(/\btl\.\w*/) ? AFTER_TL : own;
+  if (context.state.facet(language)?.name === "cuda" && !context.matchBefore(/(\.|->)\w*/)) {
+    options = [...OPTIONS, ...own.filter(({ label }) => !KNOWN.has(label))];
+  }
   return { from: word.from, options, validFor: /^\w{2,}$/ };
 }

@@ -5,13 +5,20 @@ import { When } from "../components/labels";
 import { Empty } from "../components/states";
 import type { Draft } from "../lib/draft";
 import { plural } from "../lib/format";
+import type { Solution } from "../lib/language";
 import { adoptStyles } from "../lib/styles";
 import styles from "./drafts.lazy.css";
 import { Editor } from "./editor";
 
 adoptStyles(styles);
 
-export function DraftsDialog({ draft, onClose }: { draft: Draft; onClose: () => void }) {
+export function DraftsDialog({
+  draft,
+  onClose,
+}: {
+  draft: Draft & Partial<Solution>;
+  onClose: () => void;
+}) {
   const earlier = (draft.history?.() ?? []).filter(({ text }) => text !== draft.text);
   const [at, setAt] = useState(0);
   const chosen = earlier[at] ?? earlier[0];
@@ -32,7 +39,7 @@ export function DraftsDialog({ draft, onClose }: { draft: Draft; onClose: () => 
               </li>
             ))}
           </ul>
-          <Editor key={at} label="Earlier draft" value={chosen.text} />
+          <Editor key={at} label="Earlier draft" value={chosen.text} language={draft.language} />
           <div class="row">
             <button
               class="primary"

@@ -16,7 +16,7 @@ import {
 } from "@codemirror/view";
 import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useRef } from "preact/hooks";
-import type { Analysis, Diagnostic, Result } from "../api/types";
+import type { Analysis, Diagnostic, Language, Result } from "../api/types";
 import { spliceBetween } from "../lib/splice";
 import { overtype } from "./overtype";
 import { sourceView } from "./setup";
@@ -28,6 +28,7 @@ export interface EditorHandle {
 interface Props {
   label: string;
   value: string;
+  language?: Language;
   /** Without it, the text is read-only. */
   onChange?: (value: string, pasted: boolean) => void;
   diagnostics?: Diagnostic[];
@@ -91,6 +92,7 @@ function goToLine(view: EditorView, line: number): void {
 export function Editor({
   label,
   value,
+  language,
   onChange,
   diagnostics,
   analysis,
@@ -116,13 +118,13 @@ export function Editor({
       parent: parent.current ?? undefined,
       doc: latest.current.value,
       extensions: [
-        sourceView(label, readOnly),
+        sourceView(label, readOnly, language),
         readOnly ? highlightActiveLine() : [editing, report],
       ],
     });
     view.current = created;
     return () => created.destroy();
-  }, [label, readOnly]);
+  }, [label, readOnly, language]);
 
   useLayoutEffect(() => {
     if (view.current) replaceText(view.current, value);

@@ -1,7 +1,9 @@
 // An editor with its toolbar, and the pane for its results. A problem and the playground share it.
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { candidateSecret } from "../api";
+import type { CompilationRequest, Diagnostic } from "../api/types";
+import { Select } from "../components/form";
 import { Icon, type IconName } from "../components/icon";
 import { Status } from "../components/labels";
 import { lazy } from "../components/lazy";
@@ -11,20 +13,25 @@ import type { Explained } from "../explain/kinds";
 import { useAction } from "../lib/async";
 import type { Draft } from "../lib/draft";
 import type { Job } from "../lib/job";
+import { languageOptions, type Solution } from "../lib/language";
 import { paths } from "../lib/router";
 import { useLapsedName, useSession } from "../lib/session";
 import { storageWorks } from "../lib/storage";
 import { useStore } from "../lib/store";
 import { JobPane } from "../result/pane";
+import { useCompilation } from "./compile";
 import { Editor, marksOf, type EditorHandle } from "./editor";
-import { download, readSource } from "./files";
-import { KeysDialog, useShortcuts, useVim } from "./shortcuts";
+import { useShortcuts, useVim } from "./shortcuts";
 
+const KeysDialog = lazy(async () => (await import("./keys")).KeysDialog, null);
 const DraftsDialog = lazy(async () => (await import("./drafts")).DraftsDialog, null);
 
 interface Props {
   fileName: string;
-  draft: Draft;
+  /** A problem's has a language. */
+  draft: Draft & Partial<Solution>;
+  /** What to send when typing pauses. */
+  compile?: CompilationRequest;
   job: Job;
   onRun: () => void;
   onSubmit?: () => void;
@@ -46,8 +53,9 @@ function Tool(props: { icon: IconName; label: string; onClick: () => void }) {
   );
 }
 
-function Toolbar(props: Props & { onFile: (file?: File) => void }) {
+function Toolbar(props: Props & { onFile: (file?: File) => void; onDownload: () => void }) {
   const { fileName, draft } = props;
+  const { language, languages = [], choose } = draft;
   const picker = useRef<HTMLInputElement>(null);
   const [showKeys, setShowKeys] = useState(false);
   const [showDrafts, setShowDrafts] = useState(false);
@@ -74,13 +82,21 @@ function Toolbar(props: Props & { onFile: (file?: File) => void }) {
       />
       <span class="tools">
         <Tool icon="upload" label="Open a file" onClick={() => picker.current?.click()} />
-        <Tool icon="download" label="Download" onClick={() => download(fileName, draft.text)} />
+        <Tool icon="download" label="Download" onClick={props.onDownload} />
         <Tool icon="reset" label="Start again" onClick={() => draft.replace(draft.starter)} />
         {draft.history && (
           <Tool icon="clock" label="Earlier drafts" onClick={() => setShowDrafts(true)} />
         )}
         <Tool icon="keyboard" label="Keys" onClick={() => setShowKeys(true)} />
       </span>
+      {language && choose && languages.length > 1 && (
+        <Select
+          label="Language"
+          value={language}
+          options={languageOptions(languages)}
+          onChange={choose}
+        />
+      )}
       {props.actions}
       {showDrafts && <DraftsDialog draft={draft} onClose={() => setShowDrafts(false)} />}
       {showKeys && <KeysDialog submits={!!props.onSubmit} onClose={() => setShowKeys(false)} />}
@@ -136,11 +152,27 @@ export function Workbench(props: Props) {
     // eslint-disable-next-line react-hooks/exhaustive-deps -- an edit must not place them again
     [submission, explained],
   );
-  const marks = useMemo(() => marksOf(judged), [judged]);
+  const [typed, setTyped] = useState(false);
+  const isNew = typed && !job.busy && draft.text.trim() && submission?.source !== draft.text;
+  const compilation = useCompilation(isNew ? props.compile : undefined);
+  // Whichever came last is shown.
+  const [marks, setMarks] = useState<Diagnostic[]>();
+  useEffect(() => setMarks(compilation?.diagnostics), [compilation]);
+  useEffect(() => setMarks(marksOf(judged)), [judged]);
+
+  function edit(text: string, pasted: boolean) {
+    setTyped(true);
+    draft.edit(text, pasted);
+  }
 
   function open(file?: File) {
-    if (file) opening.run(async () => draft.replace(await readSource(file, site.max_source_bytes)));
+    if (!file) return;
+    setTyped(true);
+    opening.run(async () => (await import("./files")).openFile(draft, file, site.max_source_bytes));
   }
+
+  const download = () =>
+    opening.run(async () => (await import("./files")).download(props.fileName, draft.text));
 
   function onDrop(event: DragEvent) {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -153,7 +185,7 @@ export function Workbench(props: Props) {
   return (
     <Split name={row ? "program" : "editor"} direction={direction} initialPercent={row ? 60 : 56}>
       <section class="bench" aria-label="Editor" onDragOver={onDrop} onDropCapture={onDrop}>
-        <Toolbar {...props} onFile={open} />
+        <Toolbar {...props} onFile={open} onDownload={download} />
         {props.banner}
         <ErrorNotice error={opening.error} />
         <Lapsed />
@@ -161,7 +193,8 @@ export function Workbench(props: Props) {
         <Editor
           label="Source"
           value={draft.text}
-          onChange={draft.edit}
+          language={draft.language}
+          onChange={edit}
           diagnostics={marks}
           analysis={judged?.analysis}
           vim={vim}

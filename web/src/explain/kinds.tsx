@@ -1,6 +1,6 @@
 // The views of what the analysis tools find. Each is fetched with its first result.
 import type { ComponentType } from "preact";
-import type { Result } from "../api/types";
+import type { Language, Result } from "../api/types";
 import { lazy } from "../components/lazy";
 import type { OnLine } from "../result/failure";
 
@@ -9,6 +9,7 @@ export interface ExplanationProps {
   id: number;
   result: Result;
   source?: string;
+  language?: Language;
   onLine: OnLine;
 }
 

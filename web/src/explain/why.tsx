@@ -168,6 +168,7 @@ function Further(props: { question: Question; job: Job; ask: () => void; onLine:
                   id={answer.id}
                   result={result}
                   source={answer.source}
+                  language={answer.language}
                   onLine={onLine}
                 />
                 {result.notes?.map((note) => (
@@ -193,7 +194,7 @@ interface Props {
 }
 
 export function Why({ submission, presses, onLine, onExplained }: Props) {
-  const { id, problem = "", source = "", verdict, result, options } = submission;
+  const { id, problem = "", source = "", language, verdict, result, options } = submission;
   const cause = result?.cause;
   const wrong = !!cause || (verdict !== "accepted" && verdict !== "time_limit");
   const awaited = verdict !== "accepted" && !!submission.examining;
@@ -214,7 +215,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
     const failed = wrong && result?.failure?.case;
     asking.run(async () => {
       const sizes = failed ? await sizesIn(failed, problem) : options?.sizes;
-      jobs[kind].start({ kind, problem, source, sizes, device });
+      jobs[kind].start({ kind, problem, language, source, sizes, device });
     });
   }
 
@@ -229,7 +230,7 @@ export function Why({ submission, presses, onLine, onExplained }: Props) {
   // Only the judge knows which sizes are too large to watch. Then it chooses some itself.
   const tooLarge = replay?.verdict === "unsupported" && !!replay.options?.sizes;
   useEffect(() => {
-    if (tooLarge) jobs.analyse.start({ kind: "analyse", problem, source, device });
+    if (tooLarge) jobs.analyse.start({ kind: "analyse", problem, language, source, device });
     // eslint-disable-next-line react-hooks/exhaustive-deps -- once for each refusal
   }, [tooLarge]);
 

@@ -2,7 +2,7 @@
 // either marks both, and choosing one brings the other into view.
 import type { ComponentChild } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { InspectedCode, InspectedKernel } from "../api/types";
+import type { InspectedCode, InspectedKernel, Language as Written } from "../api/types";
 import { linesOf } from "../components/listing";
 import { count, plural } from "../lib/format";
 import { Panel, hue } from "./parts";
@@ -76,9 +76,9 @@ function codePane(language: Language, code: InspectedCode, lines: number[]) {
   return pane(language, LANGUAGES[language], plural(code.instructions, "instruction"), rows, lines);
 }
 
-function panesOf(kernel: InspectedKernel, source: string, lines: number[]) {
+function panesOf(kernel: InspectedKernel, source: string, written: Written, lines: number[]) {
   const weights = countByLine(kernel.sass ?? kernel.ptx);
-  const rows = linesOf(source.replace(/\r\n?/g, "\n")).map(({ number = 0, parts }) => ({
+  const rows = linesOf(source.replace(/\r\n?/g, "\n"), written).map(({ number = 0, parts }) => ({
     line: number,
     margin: number,
     content: parts,
@@ -117,13 +117,14 @@ const lineAt = ({ target }: Event) =>
 interface Props {
   kernel: InspectedKernel;
   source: string;
+  written: Written;
   architecture: string;
   /** The chosen line, or 0. */
   line: number;
   onLine: (line: number) => void;
 }
 
-export function CodePanel({ kernel, source, architecture, line, onLine }: Props) {
+export function CodePanel({ kernel, source, written, architecture, line, onLine }: Props) {
   const root = useRef<HTMLDivElement>(null);
   const [language, setLanguage] = useState<Language>("sass");
   const [pointed, setPointed] = useState(0);
@@ -134,7 +135,10 @@ export function CodePanel({ kernel, source, architecture, line, onLine }: Props)
       ),
     [kernel],
   );
-  const panes = useMemo(() => panesOf(kernel, source, lines), [kernel, source, lines]);
+  const panes = useMemo(
+    () => panesOf(kernel, source, written, lines),
+    [kernel, source, written, lines],
+  );
   const shown = line > 0 ? line : (kernel.line ?? 0);
   useEffect(() => mark(root.current, pointed, "data-pointed"), [pointed, panes]);
   useEffect(() => mark(root.current, line, "aria-current"), [line, panes]);

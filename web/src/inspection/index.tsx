@@ -101,6 +101,7 @@ function Findings({
   inspection,
   result,
   source,
+  language = "cuda",
   onLine,
 }: ExplanationProps & { inspection: Inspection }) {
   const { roofline, timeline, missing, multiprocessors, architecture } = inspection;
@@ -151,6 +152,7 @@ function Findings({
           key={chosen}
           kernel={kernel}
           source={source}
+          written={language}
           architecture={architecture}
           line={line}
           onLine={setLine}

@@ -1,5 +1,5 @@
 import { api } from "../api";
-import type { Submission } from "../api/types";
+import type { Language, Submission } from "../api/types";
 import { Device, SubmissionLink, VerdictLabel, When } from "../components/labels";
 import { Page } from "../components/page";
 import { Score } from "../components/placing";
@@ -71,12 +71,20 @@ function Race({ before, after }: { before: Submission; after: Submission }) {
   );
 }
 
-function Changes({ before, after }: { before?: string; after?: string }) {
+function Changes({
+  before,
+  after,
+  language,
+}: {
+  before?: string;
+  after?: string;
+  language: Language;
+}) {
   if (before === undefined || after === undefined) {
     return <Empty icon="lock" title="One of these sources is private" />;
   }
   if (before === after) return <Notice>The two sources are the same.</Notice>;
-  return <Diff before={before} after={after} />;
+  return <Diff before={before} after={after} language={language} />;
 }
 
 export function DiffPage({ id, from }: { id: string; from: string }) {
@@ -96,7 +104,7 @@ export function DiffPage({ id, from }: { id: string; from: string }) {
               <Side of={after} />
             </div>
             <Race before={before} after={after} />
-            <Changes before={before.source} after={after.source} />
+            <Changes before={before.source} after={after.source} language={after.language} />
           </>
         )}
       </Loaded>

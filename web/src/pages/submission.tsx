@@ -11,6 +11,7 @@ import { Editor, marksOf, type EditorHandle } from "../editor/editor";
 import type { Explained } from "../explain/kinds";
 import { useResource } from "../lib/async";
 import { useSubmission, type Followed } from "../lib/job";
+import { LANGUAGES } from "../lib/language";
 import { navigate, paths } from "../lib/router";
 import { useUser } from "../lib/session";
 import { ResultView } from "../result/view";
@@ -147,12 +148,13 @@ function Actions(props: Props) {
 }
 
 function Standalone({
-  submission: { id, kind, problem, source, result, contest },
+  submission: { id, kind, problem, source, result, contest, language },
 }: {
   submission: Submission;
 }) {
   const ran = result && !["compile_error", "cancelled"].includes(result.verdict);
-  if (!ran || kind === "compare" || !problem || !source || contest) return null;
+  if (!ran || kind === "compare" || !problem || !source || contest || language !== "cuda")
+    return null;
   return (
     <Download
       from={url`/submissions/${id}/standalone`}
@@ -178,6 +180,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
         </>
       )}
       {user.includes(" ") ? user : <Person name={user} />} · <When ms={created_ms} />
+      {submission.language !== "cuda" && ` · ${LANGUAGES[submission.language].title}`}
       {published && " · published"}
       {published && (submission.time_us ?? submission.cost) && (
         <>
@@ -204,6 +207,7 @@ function Details({ submission, followed }: { submission: Submission; followed: F
         key="code"
         label="Source"
         value={source}
+        language={submission.language}
         diagnostics={marks}
         analysis={explained?.analysis ?? result?.analysis}
         handle={editor}

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api";
-import type { SubmissionSummary, Track, TrackStep } from "../api/types";
+import type { Language, SubmissionSummary, Track, TrackStep } from "../api/types";
 import { Status, SubmissionLink, VerdictLabel } from "../components/labels";
 import { Medal } from "../components/medal";
 import { Page } from "../components/page";
@@ -17,13 +17,25 @@ import { Markdown } from "../markdown";
 
 const VIEWS = { changes: "What changed", source: "Whole file" };
 
-function StepCode({ source, previous }: { source: string; previous?: string }) {
+function StepCode({
+  source,
+  language,
+  previous,
+}: {
+  source: string;
+  language?: Language;
+  previous?: string;
+}) {
   const [view, setView] = useState<keyof typeof VIEWS>("changes");
-  const whole = <Editor label="Source" value={source} />;
+  const whole = <Editor label="Source" value={source} language={language} />;
   if (previous === undefined) return whole;
   return (
     <Tabs label="Code" tabs={VIEWS} selected={view} onSelect={setView}>
-      {view === "source" ? whole : <Diff before={previous} after={source} unified />}
+      {view === "source" ? (
+        whole
+      ) : (
+        <Diff before={previous} after={source} language={language} unified />
+      )}
     </Tabs>
   );
 }
@@ -92,7 +104,11 @@ function Step({ track, step, index }: { track: Track; step: TrackStep; index: nu
         )}
       </div>
       {open && source !== undefined && (
-        <StepCode source={source} previous={continues ? before.source : undefined} />
+        <StepCode
+          source={source}
+          language={step.language}
+          previous={continues ? before.source : undefined}
+        />
       )}
     </li>
   );

@@ -140,7 +140,13 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
           attempts={submission.options?.attempts ?? []}
         />
       )}
-      <Explanations id={submission.id} result={result} source={submission.source} onLine={onLine} />
+      <Explanations
+        id={submission.id}
+        result={result}
+        source={submission.source}
+        language={submission.language}
+        onLine={onLine}
+      />
       {result.cost && <ModelledCost cost={result.cost} submission={submission} />}
       {diagnostics.length > 0 && <Diagnostics list={diagnostics} onLine={onLine} />}
       {stdout && <Output label="Output" text={stdout} />}
@@ -150,6 +156,11 @@ function Finished(props: Props & { submission: Submission; result: Result }) {
           <summary>Compiler output</summary>
           <Output label="Compiler output" text={compiler_output} />
         </details>
+      )}
+      {result.compiler_options && (
+        <p class="muted small">
+          Compiled with <code>{result.compiler_options.join(" ")}</code>
+        </p>
       )}
       <p class="muted small">{facts(result).join(" · ")}</p>
       {explicable && asked && (

@@ -20,13 +20,18 @@ interface RowProps {
   onChanged: () => void;
 }
 
-function Quota({ account: { name, quota_mib }, onChanged }: RowProps) {
+function Quota({ account: { name, quota_mib, limit_factor }, onChanged }: RowProps) {
   return (
     <ConfirmButton
-      action="Set quota"
-      title={`Quota of ${name}`}
+      action="Set limits"
+      title={`Limits of ${name}`}
       onSubmit={(field) =>
-        api.changeAccount(name, { quota_mib: Number(field("quota")) }).then(onChanged)
+        api
+          .changeAccount(name, {
+            quota_mib: Number(field("quota")),
+            limit_factor: Number(field("factor")),
+          })
+          .then(onChanged)
       }
     >
       <Field
@@ -37,6 +42,15 @@ function Quota({ account: { name, quota_mib }, onChanged }: RowProps) {
         required={false}
         defaultValue={String(quota_mib ?? "")}
         hint="Leave it empty for the site's."
+      />
+      <Field
+        label="Submissions, times the usual"
+        name="factor"
+        type="number"
+        min={1}
+        max={10}
+        defaultValue={String(limit_factor)}
+        hint="At 1, an account can have 100 unfinished, and send 600 a minute."
       />
     </ConfirmButton>
   );

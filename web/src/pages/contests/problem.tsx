@@ -1,12 +1,12 @@
 // A contest's problem: the usual workspace, under the contest's clock.
 import { get, url } from "../../api";
-import type { Contest, JobRequest, Problem } from "../../api/types";
+import type { Contest, Problem } from "../../api/types";
 import { problemLetter } from "../../components/problem-name";
 import { Page } from "../../components/page";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../components/states";
 import { useResource } from "../../lib/async";
-import { useDraft } from "../../lib/draft";
 import { useJob } from "../../lib/job";
+import { useKeptSolution } from "../../lib/language";
 import { paths } from "../../lib/router";
 import { useOpenedSource } from "../problem/opened";
 import { Panes, Solver } from "../problem/solver";
@@ -73,11 +73,10 @@ function Standing({ contest, slug }: Props) {
 
 function Workspace({ problem, ...props }: Props & { problem: Problem }) {
   const { contest, slug } = props;
-  const draft = useDraft(`contest-${contest.id}:${slug}`, problem.starter);
-  const banner = <ErrorNotice error={useOpenedSource(draft.replace)} />;
+  const draft = useKeptSolution(`contest-${contest.id}:${slug}`, problem, contest.languages);
+  const banner = <ErrorNotice error={useOpenedSource(draft)} />;
   const job = useJob();
-  const start = (request: JobRequest) =>
-    job.start({ ...request, contest: isTrying(contest) ? undefined : contest.id });
+  const entered = isTrying(contest) ? undefined : contest.id;
 
   const tabs = {
     statement: "Statement",
@@ -98,7 +97,9 @@ function Workspace({ problem, ...props }: Props & { problem: Problem }) {
       ),
     messages: <Messages {...props} problem={slug} />,
   };
-  const solver = <Solver problem={problem} job={{ ...job, start }} draft={draft} banner={banner} />;
+  const solver = (
+    <Solver problem={problem} job={job} contest={entered} draft={draft} banner={banner} />
+  );
   return <Panes title={problem.title} tabs={tabs} panels={panels} solver={solver} />;
 }
 

@@ -4,6 +4,7 @@ import type { Board, Entry, Leaderboard, Mark } from "../../api/types";
 import { Select } from "../../components/form";
 import { Icon } from "../../components/icon";
 import { Person, SubmissionLink, When } from "../../components/labels";
+import { LanguageTag } from "../../components/language-tag";
 import { lazy } from "../../components/lazy";
 import { MEDALS, Medal } from "../../components/medal";
 import { Pager } from "../../components/page";
@@ -20,7 +21,9 @@ import { Empty, Loaded, Notice } from "../../components/states";
 import { Table, withOwnRow } from "../../components/table";
 import { useResource } from "../../lib/async";
 import { capitalised, plural } from "../../lib/format";
+import { languageOptions } from "../../lib/language";
 import { useQuery } from "../../lib/router";
+import { useSession } from "../../lib/session";
 
 const RecordPlot = lazy(async () => (await import("../../plots/records")).RecordPlot);
 
@@ -63,7 +66,8 @@ function rowsOf(page: Leaderboard): Row[] {
 function Name({ of: row }: { of: Row }) {
   return isEntry(row) ? (
     <>
-      <Person name={row.user} /> <Medal of={row} /> {row.confirming && <Confirming />}
+      <Person name={row.user} /> <LanguageTag of={row} /> <Medal of={row} />{" "}
+      {row.confirming && <Confirming />}
     </>
   ) : (
     <>
@@ -169,8 +173,10 @@ function CarryOver({ board, page }: { board: Board; page: Leaderboard }) {
 
 export function BoardTab({ slug }: { slug: string }) {
   const [boardId, setBoardId] = useQuery("board");
+  const [language, setLanguage] = useQuery("language");
+  const { languages } = useSession().site;
   const [offset, setOffset] = useState(0);
-  const leaderboard = useResource(api.leaderboard, slug, boardId, offset);
+  const leaderboard = useResource(api.leaderboard, slug, boardId, language, offset);
   const waiting = leaderboard.data?.waiting;
   const confirming = leaderboard.data?.entries.some((entry) => entry.confirming);
   const changing = confirming === true || waiting !== undefined || leaderboard.data?.par_pending;
@@ -197,6 +203,17 @@ export function BoardTab({ slug }: { slug: string }) {
               setBoardId(id);
             }}
           />
+          {(languages.length > 1 || language) && (
+            <Select
+              label="Show"
+              value={language}
+              options={[["", "All languages"], ...languageOptions(languages)]}
+              onChange={(chosen) => {
+                setOffset(0);
+                setLanguage(chosen);
+              }}
+            />
+          )}
           <span class="muted">{plural(total, "person", "people")}</span>
         </div>
         {!board.timed && (
@@ -217,7 +234,7 @@ export function BoardTab({ slug }: { slug: string }) {
           </p>
         )}
         <Pager offset={offset} shown={entries.length} total={total} onChange={setOffset} />
-        {total > 0 && (board.timed || board.cost_model) && (
+        {total > 0 && !language && (board.timed || board.cost_model) && (
           <RecordPlot key={`${confirming} ${waiting}`} slug={slug} board={board.id} />
         )}
       </div>

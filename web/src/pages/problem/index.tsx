@@ -5,9 +5,10 @@ import { lazy } from "../../components/lazy";
 import { MembersOnly } from "../../components/page";
 import { ErrorNotice, Loaded, Notice } from "../../components/states";
 import { useResource } from "../../lib/async";
-import { useDraft } from "../../lib/draft";
 import { useJob, type Job } from "../../lib/job";
+import { useKeptSolution } from "../../lib/language";
 import { paths } from "../../lib/router";
+import { useSession } from "../../lib/session";
 import { useOpenedSource } from "./opened";
 import { Panes, Solver } from "./solver";
 import { Statement } from "./statement";
@@ -26,7 +27,7 @@ const TABS = {
 };
 
 function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
-  const draft = useDraft(problem.slug, problem.starter);
+  const draft = useKeptSolution(problem.slug, problem, useSession().site.languages);
   const { contest } = problem;
   const banner = (
     <>
@@ -38,7 +39,7 @@ function PracticeSolver({ problem, job }: { problem: Problem; job: Job }) {
           </p>
         </Notice>
       )}
-      <ErrorNotice error={useOpenedSource(draft.replace)} />
+      <ErrorNotice error={useOpenedSource(draft)} />
     </>
   );
   return <Solver problem={problem} job={job} draft={draft} banner={banner} explains />;

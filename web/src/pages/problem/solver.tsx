@@ -1,6 +1,7 @@
 // The parts of a workspace, whether for practice, a contest or a screen.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { candidateSecret } from "../../api";
 import type { Problem } from "../../api/types";
 import { DeviceChoice } from "../../components/device-choice";
 import { Icon } from "../../components/icon";
@@ -10,11 +11,12 @@ import { Empty } from "../../components/states";
 import { Tabs, chooseTab } from "../../components/tabs";
 import { Workbench } from "../../editor/workbench";
 import { useDevice } from "../../lib/device";
-import type { Draft } from "../../lib/draft";
 import { MODIFIER } from "../../lib/format";
 import type { Job } from "../../lib/job";
+import { LANGUAGES, type Solution } from "../../lib/language";
 import { narrowScreen } from "../../lib/media";
 import { useQuery, useTitle } from "../../lib/router";
+import { useUser } from "../../lib/session";
 import { useStore } from "../../lib/store";
 import type { Sizes } from "./sizes";
 
@@ -23,19 +25,28 @@ const SizesDialog = lazy(async () => (await import("./sizes")).SizesDialog, null
 interface SolverProps {
   problem: Problem;
   job: Job;
-  draft: Draft;
+  draft: Solution;
+  /** That it is entered in. */
+  contest?: number;
   banner?: ComponentChildren;
   /** Offers a choice of device and sizes, and to say why it is slow or wrong. Only practice does. */
   explains?: boolean;
 }
 
-export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
-  const source = draft.text;
+export function Solver({ problem, job, draft, contest, banner, explains }: SolverProps) {
+  const { text: source, language } = draft;
+  const known = useUser() ?? candidateSecret.value;
   const [sizes, setSizes] = useState<Sizes>();
   const [choosing, setChoosing] = useState(false);
   const { device } = useDevice();
 
-  const request = { problem: problem.slug, source, device: explains ? device : undefined };
+  const request = {
+    problem: problem.slug,
+    language,
+    source,
+    contest,
+    device: explains ? device : undefined,
+  };
   const submit = () => job.start({ kind: "submit", ...request });
   const run = (at?: Sizes) => job.start({ kind: "run", ...request, sizes: at });
 
@@ -78,7 +89,8 @@ export function Solver({ problem, job, draft, banner, explains }: SolverProps) {
 
   return (
     <Workbench
-      fileName={`${problem.slug}.cu`}
+      fileName={problem.slug + LANGUAGES[language].suffix}
+      compile={known ? request : undefined}
       draft={draft}
       job={job}
       onRun={() => run()}

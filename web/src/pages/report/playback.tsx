@@ -75,7 +75,7 @@ function Player(position: Position) {
   const { replay, at } = position;
   const box = useRef<HTMLDivElement>(null);
   const { text, pasted } = replay.after(at);
-  const lines = linesOf(text, pasted, "P");
+  const lines = linesOf(text, replay.language, pasted, "P");
   const edited = text.slice(0, replay.steps[at - 1]?.from ?? 0).split("\n").length - 1;
   useEffect(() => {
     const listing = box.current?.querySelector(".listing");
@@ -122,8 +122,17 @@ function Pastes({ replay: { steps }, startedMs, at, seek }: Position) {
   );
 }
 
-export const loadReplays = async (id: number, slugs: string[], blind: boolean) =>
-  Replay.ofAll(await Promise.all(slugs.map((slug) => screensApi.recording(id, slug, blind))));
+/** For each problem, one for each language that was typed in. */
+export async function loadReplays(id: number, slugs: string[], blind: boolean) {
+  async function load(slug: string) {
+    const last = await screensApi.recording(id, slug, blind);
+    const others = last.languages.filter((language) => language !== last.language);
+    const earlier = others.map((language) => screensApi.recording(id, slug, blind, language));
+    return [last, ...(await Promise.all(earlier))];
+  }
+  const replays = Replay.ofAll((await Promise.all(slugs.map(load))).flat());
+  return slugs.map((slug) => replays.filter(({ problem }) => problem === slug));
+}
 
 export function Playback({ replay, startedMs }: { replay: Replay; startedMs: number }) {
   const total = replay.steps.length;

@@ -1,4 +1,5 @@
 // One problem's part of a report.
+import { Fragment } from "preact";
 import { useMemo } from "preact/hooks";
 import { api } from "../../api";
 import type { Attempt, Cell, EventProblem, Report } from "../../api/types";
@@ -11,6 +12,7 @@ import { Loaded } from "../../components/states";
 import { Table } from "../../components/table";
 import { useResource, type Resource } from "../../lib/async";
 import { duration, gap, percent } from "../../lib/format";
+import { LANGUAGES } from "../../lib/language";
 import { navigate, paths } from "../../lib/router";
 import { screenPath } from "../screens/labels";
 import { SpeedChart, type Timed } from "./chart";
@@ -39,7 +41,7 @@ function Step({ title, from, to }: { title: string; from: Attempt; to: Attempt }
           before === after ? (
             <p class="muted">The source is the same, so this is the noise of the measurement.</p>
           ) : (
-            <Changes label={title} before={before} after={after} />
+            <Changes label={title} before={before} after={after} language={to.language} />
           )
         }
       </Loaded>
@@ -66,9 +68,12 @@ function Steps({ attempts, records }: { attempts: Attempt[]; records: Timed[] })
   );
 }
 
-function Entry({ id, title }: { id: number; title: string }) {
+function Entry({ of: { id, language }, title }: { of: Attempt; title: string }) {
   const sources = useResource(loadSources, [id]);
-  const lines = useMemo(() => linesOf(sources.data?.[0]?.trimEnd() ?? ""), [sources.data]);
+  const lines = useMemo(
+    () => linesOf(sources.data?.[0]?.trimEnd() ?? "", language),
+    [sources.data, language],
+  );
   return (
     <div class="field">
       <h3>{title}</h3>
@@ -169,7 +174,7 @@ function Attempts(props: {
 export function ProblemReport(props: {
   problem: EventProblem;
   report: Report;
-  replay: Resource<Replay>;
+  replay: Resource<Replay[]>;
   onChange: () => void;
 }) {
   const { problem, report } = props;
@@ -190,7 +195,7 @@ export function ProblemReport(props: {
           <Attempts {...props} attempts={attempts} cell={cell} />
           <Steps attempts={attempts} records={records} />
           <Entry
-            id={shown.id}
+            of={shown}
             title={counted < 0 ? "The last attempt" : `Attempt ${counted + 1}, which counts`}
           />
         </>
@@ -199,7 +204,14 @@ export function ProblemReport(props: {
       )}
       <h3>The editing</h3>
       <Loaded from={props.replay}>
-        {(replay) => <Playback replay={replay} startedMs={candidate.started_ms ?? 0} />}
+        {(replays) =>
+          replays.map((replay) => (
+            <Fragment key={replay.language}>
+              {replays.length > 1 && <h4>{LANGUAGES[replay.language].title}</h4>}
+              <Playback replay={replay} startedMs={candidate.started_ms ?? 0} />
+            </Fragment>
+          ))
+        }
       </Loaded>
     </section>
   );

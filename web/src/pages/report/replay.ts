@@ -87,14 +87,16 @@ export class Replay {
   private readonly reached: Set<string>;
   private frame: Frame;
   readonly truncated: boolean;
+  readonly problem: string;
+  readonly language: Recording["language"];
 
   private constructor(recording: Recording) {
     ({ edits: this.edits, reached: this.reached } = flatten(recording));
     this.frame = { text: recording.starter, pasted: [] };
-    this.truncated = recording.truncated;
+    ({ truncated: this.truncated, problem: this.problem, language: this.language } = recording);
   }
 
-  /** One for each of a candidate's problems. They are followed together, since text moves between them. */
+  /** One for each of a candidate's drafts. They are followed together, since text moves between them. */
   static ofAll(recordings: Recording[]): Replay[] {
     const replays = recordings.map((recording) => new Replay(recording));
     const removed = replays.map(({ frame }) => frame);

@@ -2,9 +2,10 @@
 // only when the server has acknowledged it, so neither a lost connection nor a reload loses any.
 import { ApiError, isPassing } from "../../api";
 import { sittingApi } from "../../api/screens";
-import type { Draft, Edit, Problem } from "../../api/types";
+import type { Draft, Edit, Language } from "../../api/types";
 import { asError } from "../../lib/async";
 import { applyEdit, editBetween } from "../../lib/edits";
+import { LANGUAGES, draftName } from "../../lib/language";
 import { keep, stored, storedKeys } from "../../lib/storage";
 import { Store } from "../../lib/store";
 
@@ -27,6 +28,24 @@ export interface Journal {
   replaced?: string;
   /** How that was typed, if the server never heard it. */
   unheard?: { base: string; edits: Edit[] };
+}
+
+/** One problem in one language. Its journal is under draftName(). */
+export interface Sheet {
+  name: string;
+  starter: string;
+}
+
+/** Undoes draftName(). No slug has a dot. */
+function parse(name: string): { slug: string; language: Language } {
+  const [slug = ""] = name.split(".");
+  const languages = Object.keys(LANGUAGES) as Language[];
+  return { slug, language: languages.find((each) => draftName(slug, each) === name) ?? "cuda" };
+}
+
+export function fileName(name: string, remark = ""): string {
+  const { slug, language } = parse(name);
+  return slug + remark + LANGUAGES[language].suffix;
 }
 
 interface Shelf {
@@ -87,13 +106,13 @@ export class Drafts {
     );
   }
 
-  private put(slug: string, journal: Journal, typist = this.shelf.typist): void {
-    const shelf = { journals: { ...this.shelf.journals, [slug]: journal }, typist };
+  private put(name: string, journal: Journal, typist = this.shelf.typist): void {
+    const shelf = { journals: { ...this.shelf.journals, [name]: journal }, typist };
     this.parsed = { json: JSON.stringify(shelf), shelf };
     keep(this.key, this.parsed.json);
   }
 
-  /** Pairs of slug and journal, where the server lacks something. */
+  /** Pairs of name and journal, where the server lacks something. */
   get unsaved(): [string, Journal][] {
     return Object.entries(this.shelf.journals).filter(([, { edits }]) => edits.length > 0);
   }
@@ -103,92 +122,94 @@ export class Drafts {
     return Object.entries(this.shelf.journals).filter(([, { unheard }]) => unheard);
   }
 
-  of({ slug, starter }: Problem): Journal {
-    return this.shelf.journals[slug] ?? synced(0, starter);
+  of({ name, starter }: Sheet): Journal {
+    return this.shelf.journals[name] ?? synced(0, starter);
   }
 
-  edit(problem: Problem, typed: string, pasted = false): void {
-    const journal = this.of(problem);
+  edit(sheet: Sheet, typed: string, pasted = false): void {
+    const journal = this.of(sheet);
     // The server takes only well-formed text, and the editor knows one kind of line end.
     const text = typed.replace(/\r\n?/g, "\n").replace(/[\0\p{Surrogate}]/gu, "\ufffd");
     if (text === journal.text) return;
     const edits = [...journal.edits, editBetween(journal.text, text, this.serverNow(), pasted)];
-    this.put(problem.slug, { ...journal, edits, text }, { tab: THIS_TAB, at_ms: Date.now() });
+    this.put(sheet.name, { ...journal, edits, text }, { tab: THIS_TAB, at_ms: Date.now() });
   }
 
   /** Puts a file, or an earlier text, in the draft's place, and sets the draft aside. */
-  replace(problem: Problem, next: string): void {
-    const { text, replaced, unheard } = this.of(problem);
+  replace(sheet: Sheet, next: string): void {
+    const { text, replaced, unheard } = this.of(sheet);
     if (next === text) return;
     // Its own keystrokes are recorded, lest what was typed offline should look pasted.
     const retyped = next === replaced ? unheard : undefined;
-    this.edit(problem, retyped?.base ?? next, true);
-    const journal = this.of(problem);
+    this.edit(sheet, retyped?.base ?? next, true);
+    const journal = this.of(sheet);
     const typed = retyped && { text: next, edits: [...journal.edits, ...retyped.edits] };
-    const aside = text === problem.starter ? {} : { replaced: text, unheard: undefined };
-    this.put(problem.slug, { ...journal, ...typed, ...aside });
+    const aside = text === sheet.starter ? {} : { replaced: text, unheard: undefined };
+    this.put(sheet.name, { ...journal, ...typed, ...aside });
   }
 
-  forgetReplaced(problem: Problem): void {
-    this.put(problem.slug, { ...this.of(problem), replaced: undefined, unheard: undefined });
+  forgetReplaced(sheet: Sheet): void {
+    this.put(sheet.name, { ...this.of(sheet), replaced: undefined, unheard: undefined });
   }
 
   /** Once the sitting is over. */
-  discardSetAside(slug: string): void {
-    const journal = this.shelf.journals[slug];
-    if (journal) this.put(slug, { ...journal, replaced: undefined, unheard: undefined });
+  discardSetAside(name: string): void {
+    const journal = this.shelf.journals[name];
+    if (journal) this.put(name, { ...journal, replaced: undefined, unheard: undefined });
     this.forgetIfSaved();
   }
 
   /** Takes in what another device saved. Anything unsaved here is set aside, not dropped. */
-  receive({ problem: slug, source, revision }: Draft): void {
-    const journal = this.shelf.journals[slug] ?? synced(0, source);
+  receive({ problem, language, source, revision }: Draft): void {
+    const name = draftName(problem, language);
+    const journal = this.shelf.journals[name] ?? synced(0, source);
     if (revision <= journal.revision || this.otherTabIsTyping) return;
     if (journal.sent > 0 && sentText(journal) === source) {
-      this.put(slug, acknowledged(journal, revision));
+      this.put(name, acknowledged(journal, revision));
     } else {
       const { text, base, edits } = journal;
       const aside = edits.length > 0 ? { replaced: text, unheard: { base, edits } } : {};
-      this.put(slug, { ...journal, ...synced(revision, source), ...aside });
+      this.put(name, { ...journal, ...synced(revision, source), ...aside });
     }
   }
 
-  private async sendBatch(slug: string, pending: Journal): Promise<void> {
+  private async sendBatch(name: string, pending: Journal): Promise<void> {
     const journal = {
       ...pending,
       sent: pending.sent || Math.min(pending.edits.length, BATCH_EDITS),
     };
-    this.put(slug, journal);
+    this.put(name, journal);
     const { revision, sent } = journal;
     const edits = journal.edits.slice(0, sent);
     const fits = new Blob([JSON.stringify(edits)]).size <= BATCH_BYTES;
     const draft = { source: sentText(journal), revision, edits: fits ? edits : undefined };
-    const saved = await sittingApi.saveDraft(slug, draft);
-    const now = this.shelf.journals[slug];
+    const { slug, language } = parse(name);
+    const saved = await sittingApi.saveDraft(slug, { ...draft, language });
+    const now = this.shelf.journals[name];
     if (now?.revision === revision && now.sent === sent) {
-      this.put(slug, acknowledged(now, saved.revision));
+      this.put(name, acknowledged(now, saved.revision));
     }
   }
 
   // A text that is refused, say for its size, must not hold up what is typed after it.
-  private skipRefused(slug: string, error: Error): void {
-    const now = this.shelf.journals[slug];
+  private skipRefused(name: string, error: Error): void {
+    const now = this.shelf.journals[name];
     if (!now) return;
-    this.refused.set(slug, { text: sentText(now), error });
+    this.refused.set(name, { text: sentText(now), error });
     const whole = editBetween(now.base, now.text, this.serverNow());
     whole.paste = now.edits.some((edit) => edit.paste && whole.text.includes(edit.text));
-    this.put(slug, { ...now, edits: [whole], sent: 0 });
+    this.put(name, { ...now, edits: [whole], sent: 0 });
   }
 
-  private async saveOne(slug: string): Promise<void> {
-    const journal = this.shelf.journals[slug];
+  private async saveOne(name: string): Promise<void> {
+    const journal = this.shelf.journals[name];
     if (!journal?.edits.length) return;
-    const refused = this.refused.get(slug);
+    const refused = this.refused.get(name);
     if (refused?.text === journal.text) throw refused.error;
     try {
-      await this.sendBatch(slug, journal);
+      await this.sendBatch(name, journal);
     } catch (thrown) {
-      if (isLasting(thrown)) this.skipRefused(slug, asError(thrown));
+      if (isLasting(thrown)) this.skipRefused(name, asError(thrown));
       throw thrown;
     }
   }
@@ -196,7 +217,7 @@ export class Drafts {
   /** Sends one batch of each draft. Never rejects: see `failure`. */
   save(): Promise<void> {
     if (this.otherTabIsTyping) return Promise.resolve();
-    const batches = () => Promise.allSettled(this.unsaved.map(([slug]) => this.saveOne(slug)));
+    const batches = () => Promise.allSettled(this.unsaved.map(([name]) => this.saveOne(name)));
     return (this.saving ??= batches().then((outcomes) => {
       const failed = outcomes.find((outcome) => outcome.status === "rejected");
       this.failure.set(failed && asError(failed.reason));

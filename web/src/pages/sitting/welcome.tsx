@@ -11,7 +11,7 @@ import { useStore } from "../../lib/store";
 import { Markdown } from "../../markdown";
 import { moment, period, scoringRule } from "../screens/labels";
 import { Bar, show } from "./bar";
-import type { Drafts } from "./drafts";
+import { fileName, type Drafts } from "./drafts";
 
 export function Scoring({ sitting }: { sitting: Sitting }) {
   const { problems = [], weights = {} } = sitting;
@@ -111,43 +111,43 @@ export function Welcome({ sitting, onStart }: { sitting: Sitting; onStart: () =>
 
 export function Finished({ sitting, drafts }: { sitting: Sitting; drafts: Drafts }) {
   useStore(drafts.store);
-  const { finished_ms = Infinity, ends_ms = 0, name, retention_days } = sitting;
+  const { finished_ms = Infinity, ends_ms = 0, retention_days } = sitting;
   return (
     <>
       <Bar sitting={sitting} />
       <Page title={finished_ms < ends_ms ? "You have finished" : "Time is up"} width="medium">
-        <Empty icon="check" title={`Thank you, ${name}`}>
+        <Empty icon="check" title={`Thank you, ${sitting.name}`}>
           <p>
             Your submissions and your last saved drafts have been handed in, and you can close this
             page. They will be erased after {plural(retention_days, "day")}.
           </p>
         </Empty>
-        {drafts.unsaved.map(([slug, { text }]) => (
-          <Notice key={slug} tone="warn">
+        {drafts.unsaved.map(([name, { text }]) => (
+          <Notice key={name} tone="warn">
             <div class="row">
               <span class="grow">
-                Your last edits to {slug} did not reach the server in time. They stay in this
+                Your last edits to {name} did not reach the server in time. They stay in this
                 browser, and are sent if you are given extra time.
               </span>
-              <button onClick={() => download(`${slug}.cu`, text)}>
+              <button onClick={() => download(fileName(name), text)}>
                 <Icon name="download" />
                 Download
               </button>
             </div>
           </Notice>
         ))}
-        {drafts.setAside.map(([slug, { replaced = "" }]) => (
-          <Notice key={slug} tone="warn">
+        {drafts.setAside.map(([name, { replaced = "" }]) => (
+          <Notice key={name} tone="warn">
             <div class="row">
               <span class="grow">
-                What you typed for {slug} while offline was set aside for another device's draft,
+                What you typed for {name} while offline was set aside for another device's draft,
                 and was not handed in. It stays in this browser.
               </span>
-              <button onClick={() => download(`${slug}-set-aside.cu`, replaced)}>
+              <button onClick={() => download(fileName(name, "-set-aside"), replaced)}>
                 <Icon name="download" />
                 Download
               </button>
-              <button onClick={() => drafts.discardSetAside(slug)}>Discard</button>
+              <button onClick={() => drafts.discardSetAside(name)}>Discard</button>
             </div>
           </Notice>
         ))}

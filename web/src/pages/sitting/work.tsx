@@ -8,12 +8,19 @@ import { Score } from "../../components/placing";
 import { Empty, ErrorNotice, Loaded } from "../../components/states";
 import { Table } from "../../components/table";
 import { useAction, useResource } from "../../lib/async";
-import { useDraft, type Draft } from "../../lib/draft";
 import { useJob } from "../../lib/job";
+import {
+  draftName,
+  useKeptSolution,
+  useLanguage,
+  useSolution,
+  type Solution,
+} from "../../lib/language";
 import { useQuery } from "../../lib/router";
 import { useStore } from "../../lib/store";
 import { Markdown } from "../../markdown";
-// Elsewhere it loads on demand, which a connection that comes and goes could fail for good.
+// Elsewhere these load on demand, which a connection that comes and goes could fail for good.
+import "../../editor/files";
 import "../../result/view";
 import { Panes, Solver } from "../problem/solver";
 import { Statement } from "../problem/statement";
@@ -22,13 +29,13 @@ import type { Connection } from "./connection";
 import type { Drafts } from "./drafts";
 import { Scoring } from "./welcome";
 
-function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
+function Attempts({ slug, draft }: { slug: string; draft: Solution }) {
   const history = useResource(api.history, { problem: slug, kind: "submit" });
   const { error, run } = useAction();
-  const restore = ({ id }: SubmissionSummary) => (
+  const restore = ({ id, language }: SubmissionSummary) => (
     <button
       onClick={() =>
-        run(async () => draft.replace((await api.submission(id)).source ?? draft.text))
+        run(async () => draft.open((await api.submission(id)).source ?? draft.text, language))
       }
     >
       Restore
@@ -67,7 +74,15 @@ function Attempts({ slug, draft }: { slug: string; draft: Draft }) {
   );
 }
 
-function Desk({ sitting, problem, draft }: { sitting: Sitting; problem: Problem; draft: Draft }) {
+function Desk({
+  sitting,
+  problem,
+  draft,
+}: {
+  sitting: Sitting;
+  problem: Problem;
+  draft: Solution;
+}) {
   const job = useJob();
   const { status } = job.followed.data ?? {};
   const tabs = { statement: "Statement", history: "Submissions", scoring: "Scoring" };
@@ -92,7 +107,11 @@ function Desk({ sitting, problem, draft }: { sitting: Sitting; problem: Problem;
 }
 
 function WarmUpDesk({ sitting, problem }: { sitting: Sitting; problem: Problem }) {
-  const draft = useDraft(`warm-up:${sitting.name}:${problem.slug}`, problem.starter);
+  const draft = useKeptSolution(
+    `warm-up:${sitting.name}:${problem.slug}`,
+    problem,
+    sitting.languages,
+  );
   return <Desk sitting={sitting} problem={problem} draft={draft} />;
 }
 
@@ -112,15 +131,18 @@ export function WarmUp({ sitting, slug }: { sitting: Sitting; slug: string }) {
 function TimedDesk(props: { sitting: Sitting; problem: Problem; drafts: Drafts }) {
   const { problem, drafts } = props;
   useStore(drafts.store);
-  const { text, replaced = null } = drafts.of(problem);
-  const draft: Draft = {
+  const choice = useLanguage(props.sitting.languages);
+  const starter = problem.starters[choice.language];
+  const sheet = { name: draftName(problem.slug, choice.language), starter };
+  const { text, replaced = null } = drafts.of(sheet);
+  const draft = useSolution(choice, {
     text,
     replaced,
-    starter: problem.starter,
-    edit: (next, pasted) => drafts.edit(problem, next, pasted),
-    replace: (next) => drafts.replace(problem, next),
-    forgetReplaced: () => drafts.forgetReplaced(problem),
-  };
+    starter,
+    edit: (next, pasted) => drafts.edit(sheet, next, pasted),
+    replace: (next) => drafts.replace(sheet, next),
+    forgetReplaced: () => drafts.forgetReplaced(sheet),
+  });
   return <Desk {...props} draft={draft} />;
 }
 
