@@ -198,9 +198,9 @@ export function People() {
         />
       </div>
       <p class="muted small">
-        An organiser runs contests and screens, and sees private problems. A reviewer can look at
-        those that name them as staff. An admin can do everything. Disabling an account ends its
-        sessions and revokes its tokens.
+        An organiser writes problems, and runs contests and screens. A reviewer can look at those
+        that name them as staff. An admin can do everything. Disabling an account ends its sessions
+        and revokes its tokens.
       </p>
       <ErrorNotice error={error} />
       <Loaded from={people}>
