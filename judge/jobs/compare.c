@@ -220,6 +220,7 @@ bool job_compare(struct judging *judging, struct error *err)
             lineup->plan.cases[lineup->plan.count++] = &problem->cases[i];
         }
     }
+    lineup->plan.timed_count = lineup->plan.count;
     if (!set_up(lineup, err)) {
         return false;
     }
