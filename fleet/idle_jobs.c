@@ -28,8 +28,8 @@ void host_idle_start(struct host_idle_jobs *jobs, struct claimed_jobs *claims, c
     const char *folder = NULL;
     if (!json_get_integer(message, "judge", 0, (int64_t)claims->supervisor->count - 1, &judge,
                           &ignored) ||
-        !supervisor_is_idle(claims->supervisor, (size_t)judge) ||
         !job_from_json(asked, &job, &ignored) ||
+        !supervisor_is_idle(claims->supervisor, (size_t)judge, job.kind) ||
         !(folder = package_cache_find(&claims->packages, &job))) {
         AUTO_JSON cJSON *returned = message_new("returned");
         tell_end(claims->channel, id, returned);

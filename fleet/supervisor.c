@@ -366,17 +366,17 @@ void supervisor_give_idle(struct supervisor *supervisor, size_t judge, cJSON *me
 {
     struct supervised_job *job = add_job(supervisor, judge, message, owner);
     job->idle = true;
-    job->compiles = strcmp(json_string_or(message, "kind", ""), "compile") == 0;
+    job->compiles = strcmp(json_string_or(message, "kind", ""), job_kind_names[JOB_COMPILE]) == 0;
 }
 
-bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge)
+bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge, enum job_kind kind)
 {
     const struct supervised_judge *asked = &supervisor->judges[judge];
     int64_t going_on = 0;
     int64_t ending = 0;
     for (struct supervised_job *job = TAILQ_FIRST(&asked->jobs); job;
          job = TAILQ_NEXT(job, neighbours)) {
-        going_on += !job->cancelled;
+        going_on += !job->cancelled && job->compiles == (kind == JOB_COMPILE);
         ending += job->cancelled;
     }
     const struct judge_report *report = &asked->report;

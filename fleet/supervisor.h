@@ -13,6 +13,7 @@
 
 #include "fleet/process.h"
 #include "fleet/report.h"
+#include "protocol/job_kind.h"
 
 #define JUDGE_SILENCE_LIMIT_MS (10 * 60 * 1000)
 
@@ -65,8 +66,9 @@ void supervisor_give(struct supervisor *supervisor, size_t judge, cJSON *message
 // The same for an idle job, which takes no room, and is cancelled as soon as the judge is given a
 // real one. Its failure counts against nothing.
 void supervisor_give_idle(struct supervisor *supervisor, size_t judge, cJSON *message, void *owner);
-// Whether the judge has no real job, and a slot that no idle job has.
-bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge);
+// Whether the judge has no real job, and room for an idle one of this kind. Drafts take ordinary
+// slots, and examinations have their own.
+bool supervisor_is_idle(const struct supervisor *supervisor, size_t judge, enum job_kind kind);
 // Pauses a judge that is up, for longer each time until it does a job well. One that fails or
 // declines its jobs at once would otherwise draw the whole queue away from sound ones.
 void supervisor_rest(struct supervisor *supervisor, size_t judge, const char *reason);

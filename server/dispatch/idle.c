@@ -41,7 +41,8 @@ static struct registered_judge *choose_on_host(struct dispatch *dispatch,
                        !judge->model->offered;
         for (const struct idle_job *idle = LIST_FIRST(&dispatch->idle.list); is_free && idle;
              idle = LIST_NEXT(idle, neighbours)) {
-            is_free = idle->judge != i || strcmp(idle->host, host->address) != 0;
+            is_free = idle->kind != request->job->kind || idle->judge != i ||
+                      strcmp(idle->host, host->address) != 0;
         }
         if (is_free) {
             return judge;
@@ -71,7 +72,8 @@ static struct registered_judge *choose_judge(struct dispatch *dispatch,
     }
     for (size_t i = 0; i < dispatch->supervisor.count; i++) {
         struct registered_judge *judge = dispatch->own_judges[i];
-        if (suits(dispatch, judge, request) && supervisor_is_idle(&dispatch->supervisor, i)) {
+        if (suits(dispatch, judge, request) &&
+            supervisor_is_idle(&dispatch->supervisor, i, request->job->kind)) {
             return judge;
         }
     }

@@ -79,6 +79,19 @@ static void draft_goes_on_for_a_job_with_its_source(NO_STATE)
     site_open_gate();
 }
 
+static void examination_keeps_no_draft_waiting(NO_STATE)
+{
+    site_stop(SIGTERM);
+    site_write("examinations", "");
+    site_start();
+    const char *ada = sign_up("ada");
+    await(ada, submit(ada, "{'result':{'seed':7},'examined':{'hold':true}}"));
+    while (strcmp(jobs_taken(), "1 -1 ") != 0) {
+        get(NULL, "/session");
+    }
+    assert_at(compile(ada, PRACTICE, "x"), "done", "true");
+}
+
 static void job_goes_to_the_judge_that_compiled_its_draft(NO_STATE)
 {
     site_stop(SIGTERM);
@@ -134,6 +147,7 @@ int main(void)
         SITE_TEST(draft_gets_its_diagnostics_and_nothing_is_stored),
         SITE_TEST(draft_gives_way_to_a_real_job_and_starts_beside_none),
         SITE_TEST(draft_goes_on_for_a_job_with_its_source),
+        SITE_TEST(examination_keeps_no_draft_waiting),
         SITE_TEST(job_goes_to_the_judge_that_compiled_its_draft),
         SITE_TEST(drafts_have_a_rate_and_a_failure_blames_no_judge),
         SITE_TEST(site_stops_cleanly_while_a_draft_is_compiled),
