@@ -66,7 +66,10 @@ function rowsOf(page: Leaderboard): Row[] {
 function Name({ of: row }: { of: Row }) {
   return isEntry(row) ? (
     <>
-      <Person name={row.user} /> <LanguageTag of={row} /> <Medal of={row} />{" "}
+      <Person name={row.user} /> <LanguageTag of={row} />
+      {row.language !== "cuda" && " "}
+      <Medal of={row} />
+      {row.medal && " "}
       {row.confirming && <Confirming />}
     </>
   ) : (
