@@ -80,33 +80,42 @@ static uint32_t step_count(const struct workload *workload)
     return workload->step_count <= WORKLOAD_MAX_STEPS ? workload->step_count : 0;
 }
 
-// The kernel's nth step, or its last; NULL if it has none.
-static const struct workload_step *step_of(const struct workload *workload, uint32_t kernel,
-                                           uint32_t nth)
+static double blocks_of_a_launch(const struct workload_step *step)
 {
-    const struct workload_step *found = NULL;
-    for (uint32_t i = 0, seen = 0; i < step_count(workload) && seen <= nth; i++) {
-        if (workload->steps[i].kernel == kernel) {
-            found = &workload->steps[i];
-            seen++;
-        }
-    }
-    return found;
+    return fmax((double)step->blocks / fmax(step->launches, 1), 1);
 }
 
-// The step that shows how the counted one is launched in the large case: one of the same kernel, or
-// else one in the same place, as where the size chooses among a template's kernels.
+// Among its kernel's steps, from 0 for the widest. A recursion gains narrow launches as the size
+// grows, both before and after its wide ones, so their order would not pair them.
+static uint32_t rank_of(const struct workload *workload, uint32_t index)
+{
+    const struct workload_step *step = &workload->steps[index];
+    uint32_t rank = 0;
+    for (uint32_t i = 0; i < step_count(workload); i++) {
+        double wider = blocks_of_a_launch(&workload->steps[i]) - blocks_of_a_launch(step);
+        rank +=
+            workload->steps[i].kernel == step->kernel && (wider > 0 || (wider == 0 && i < index));
+    }
+    return rank;
+}
+
+// The step that shows how the counted one is launched in the large case: the same kernel's of the
+// nearest rank, or else one in the same place, as where the size chooses among a template's
+// kernels.
 static const struct workload_step *large_step(const struct workload *counted,
                                               const struct workload *large, uint32_t index)
 {
     const struct workload_step *step = &counted->steps[index];
-    uint32_t nth = 0;
-    for (uint32_t i = 0; i < index; i++) {
-        nth += counted->steps[i].kernel == step->kernel;
+    const struct workload_step *found = index < step_count(large) ? &large->steps[index] : step;
+    uint32_t wanted = rank_of(counted, index);
+    for (uint32_t i = 0, nearest = 0; i < step_count(large); i++) {
+        uint32_t rank = large->steps[i].kernel == step->kernel ? rank_of(large, i) : UINT32_MAX;
+        if (rank >= nearest && rank <= wanted) {
+            nearest = rank;
+            found = &large->steps[i];
+        }
     }
-    return step_of(large, step->kernel, nth)
-               ?: index < step_count(large) ? &large->steps[index]
-                                            : step;
+    return found;
 }
 
 // The units work side by side, so the busiest counts most; but they never overlap perfectly, so all
@@ -120,11 +129,6 @@ static void add_overlapped(struct cost *cost, const double bounds[COST_PARTS])
     for (int part = 0; part < COST_PARTS && sum > 0; part++) {
         cost->parts[part] += bounds[part] * bounds[part] / sqrt(sum);
     }
-}
-
-static double blocks_of_a_launch(const struct workload_step *step)
-{
-    return fmax((double)step->blocks / fmax(step->launches, 1), 1);
 }
 
 // The amount of work comes from the counted step alone. The large one says how widely it is spread.

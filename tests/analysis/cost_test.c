@@ -302,6 +302,25 @@ static void a_replayed_answer_is_costed_on_secret_inputs(void **state)
 
 static const struct cost_scale scale = {{1e6, 1e6}, {2e7, 2e7}, {2e8, 2e8}};
 
+// A recursive scan has one level at the counted size, and two at the large one.
+static void a_recursions_wide_launch_is_spread_as_the_wide_one(void **state)
+{
+    (void)state;
+    struct workload_step narrow = {.launches = 1, .blocks = 1, .warps = 8, .resident_blocks = 8};
+    struct workload_step wide = narrow;
+    wide.blocks = 256;
+    wide.requested_sectors = wide.counts[COUNT_ISSUE_SLOTS] = 1 << 16;
+    struct workload counted = {.step_count = 2, .steps = {narrow, wide}};
+    wide.blocks *= 100;
+    struct workload large = {.step_count = 3, .steps = {narrow, narrow, wide}};
+    struct cost_scale scale = {{2e6, 2e6}, {2e8, 2e8}, {2e8, 2e8}};
+    struct cost deeper = cost_of(&counted, &large, scale);
+    large = (struct workload){.step_count = 2, .steps = {narrow, wide}};
+    struct cost level = cost_of(&counted, &large, scale);
+    assert_true(deeper.parts[COST_INSTRUCTIONS] > 0);
+    assert_true(deeper.parts[COST_INSTRUCTIONS] == level.parts[COST_INSTRUCTIONS]);
+}
+
 static void more_work_never_costs_less(NO_STATE)
 {
     uint64_t seed = 1;
@@ -378,6 +397,7 @@ int main(void)
         cmocka_unit_test(a_cancel_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(our_failure_while_counting_is_no_acceptance_without_a_cost),
         cmocka_unit_test(a_replayed_answer_is_costed_on_secret_inputs),
+        cmocka_unit_test(a_recursions_wide_launch_is_spread_as_the_wide_one),
         cmocka_unit_test(more_work_never_costs_less),
         cmocka_unit_test(any_counts_from_a_box_give_a_positive_finite_cost),
         cmocka_unit_test(lowered_sizes_go_past_their_power_of_two),
