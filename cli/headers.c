@@ -256,7 +256,10 @@ static bool include(struct joining *joining, struct origin origin, const char *s
                     size_t bytes, const char *path, bool is_certain, struct error *err)
 {
     AUTO_FREE char *real_path = realpath(path, NULL);
-    const char *objection = find_objection(joining, real_path ?: "");
+    if (!real_path) {
+        return error_errno(err, "cannot find %s", path);
+    }
+    const char *objection = find_objection(joining, real_path);
     int index = 0;
     joining->found_any = true;
     emit(joining, origin, objection ?: "// #include ", spelling, bytes);

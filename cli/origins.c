@@ -99,7 +99,7 @@ static void restore_line(const struct joined_source *source, cJSON *json, const 
 {
     cJSON *line = cJSON_IsObject(json) ? json_member(json, line_key) : NULL;
     const struct origin *origin =
-        cJSON_IsNumber(line) ? origin_of(source, line->valuedouble) : NULL;
+        line && cJSON_IsNumber(line) ? origin_of(source, line->valuedouble) : NULL;
     if (origin) {
         cJSON_SetNumberValue(line, origin->line);
         json_add_text(json, file_key, source->paths.items[origin->file]);
