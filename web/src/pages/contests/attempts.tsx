@@ -5,6 +5,7 @@ import { clockText } from "../../components/countdown";
 import { EntryActions, EntryRemarks } from "../../components/entry-actions";
 import { Select } from "../../components/form";
 import { SubmissionLink, VerdictLabel } from "../../components/labels";
+import { LanguageTag } from "../../components/language-tag";
 import { Pager } from "../../components/page";
 import { Score } from "../../components/placing";
 import { Empty, Loaded } from "../../components/states";
@@ -30,6 +31,7 @@ function columns(
       cell: (row) => (
         <>
           <VerdictLabel of={{ ...row, kind: "submit" }} />
+          <LanguageTag of={row} />
           <EntryRemarks of={row} />
         </>
       ),

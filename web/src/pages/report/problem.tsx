@@ -6,6 +6,7 @@ import type { Attempt, Cell, EventProblem, Report } from "../../api/types";
 import { clockText } from "../../components/countdown";
 import { EntryActions, EntryRemarks } from "../../components/entry-actions";
 import { VerdictLabel } from "../../components/labels";
+import { LanguageTag } from "../../components/language-tag";
 import { Changes, Listing, linesOf } from "../../components/listing";
 import { Score } from "../../components/placing";
 import { Loaded } from "../../components/states";
@@ -106,6 +107,7 @@ function Attempts(props: {
     <>
       <span class="row">
         <VerdictLabel of={{ ...attempt, kind: "submit" }} />
+        <LanguageTag of={attempt} />
         {attempt.automatic && !candidate.preview && <span class="tag">last draft</span>}
         {attempt.id === cell?.submission && <span class="tag">counts</span>}
       </span>
@@ -207,7 +209,7 @@ export function ProblemReport(props: {
         {(replays) =>
           replays.map((replay) => (
             <Fragment key={replay.language}>
-              {replays.length > 1 && <h4>{LANGUAGES[replay.language].title}</h4>}
+              {replays.length > 1 && <strong>In {LANGUAGES[replay.language].title}</strong>}
               <Playback replay={replay} startedMs={candidate.started_ms ?? 0} />
             </Fragment>
           ))
