@@ -149,7 +149,7 @@ test("a contest runs from its roster, through a freeze and a rejudge, to open pr
     await expect(ada.getByText("The contest is over")).toBeVisible();
     await installProblem(server, "1e-6", [olga, ada, grace]);
     await olga.goto(`${address}?tab=controls`);
-    await expect(olga.getByText("Secret sum changed after entries were judged")).toBeVisible();
+    await expect(olga.getByText("Secret sum has a newer version")).toBeVisible();
     await button(olga, "Preview a rejudge").click();
     await button(olga, "Apply").waitFor({ timeout: 180_000 });
     await expect(rows(olga, "Verdict changes")).toHaveText([/=BugsAcceptedWrong answer/]);

@@ -17,7 +17,7 @@ function findChromium(): string {
 }
 
 export default defineConfig({
-  workers: 1,
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,

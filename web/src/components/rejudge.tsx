@@ -144,8 +144,8 @@ export function ChangedProblems({
       {kept.map(({ slug, title, kept_revision }) => (
         <Notice key={slug} tone="warn">
           {title} has a newer version. Revision {kept_revision} stays in use here until an organiser
-          applies a rejudge, under {where}. If it has no entries, starting one takes the new version
-          at once.
+          applies a rejudge, under {where}. If it has no entries, starting a rejudge takes the new
+          version at once.
         </Notice>
       ))}
     </>

@@ -42,7 +42,8 @@ export function Calibration(props: { screen: Screen; status: Statuses; onTick: (
                     >
                       par
                     </span>
-                  )}{" "}
+                  )}
+                  {figures(slug)?.par && " "}
                   <Score
                     of={{ time_us: figures(slug)?.staff_us, cost: figures(slug)?.staff_cost }}
                   />
