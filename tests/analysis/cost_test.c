@@ -313,7 +313,6 @@ static void a_recursions_wide_launch_is_spread_as_the_wide_one(void **state)
     struct workload counted = {.step_count = 2, .steps = {narrow, wide}};
     wide.blocks *= 100;
     struct workload large = {.step_count = 3, .steps = {narrow, narrow, wide}};
-    struct cost_scale scale = {{2e6, 2e6}, {2e8, 2e8}, {2e8, 2e8}};
     struct cost deeper = cost_of(&counted, &large, scale);
     large = (struct workload){.step_count = 2, .steps = {narrow, wide}};
     struct cost level = cost_of(&counted, &large, scale);
