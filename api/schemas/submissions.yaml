@@ -1,7 +1,8 @@
 # Submissions.
 
 Kind:
-  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, examine, play, verify]
+  enum: [submit, run, analyse, inspect, profile, check, compare, baseline, examine, compile, play,
+    verify]
 
 Language:
   enum: [cuda, triton]

@@ -1880,6 +1880,7 @@ export type Kind =
   | "compare"
   | "baseline"
   | "examine"
+  | "compile"
   | "play"
   | "verify";
 

@@ -32,6 +32,7 @@ export const KINDS: Record<Kind, string> = {
   baseline: "Baseline",
   verify: "Verification",
   examine: "Examination",
+  compile: "Compilation",
 };
 
 export function Status(props: { icon: IconName; tone: Tone; children: string }) {
