@@ -22,8 +22,8 @@ struct judge_report {
     char backend[16];
     char device[100];
     char toolchain[32];
-    int64_t cost_model; // 0 if it named none
     unsigned languages;
+    int64_t cost_model; // 0 if it named none
     char notice[256];
     char message[1024]; // why it is down or paused; empty once it has done a job well
 };
