@@ -13,6 +13,7 @@ import {
   tab,
   takeLink,
   test,
+  write,
 } from "./site";
 
 test("a member makes and revokes a token, changes password, exports and leaves", async ({
@@ -22,6 +23,10 @@ test("a member makes and revokes a token, changes password, exports and leaves",
 }) => {
   consoles.allow(/status of 401/);
   await signUp(page, "ada");
+  await page.goto("/problems/vector-add");
+  await write(page, "// not for the next ada");
+  const kept = () => page.evaluate(() => JSON.stringify(localStorage));
+  await expect.poll(kept).toContain("not for the next ada");
   await button(page, "ada").click();
   await link(page, "Account").click();
 
@@ -47,6 +52,7 @@ test("a member makes and revokes a token, changes password, exports and leaves",
 
   await confirm(page, "Delete account", { "Current password": "another long phrase" });
   await expect(page.getByRole("heading", { name: "Problems" })).toBeVisible();
+  expect(await kept()).not.toContain("ada");
   await link(page, "Sign in").click();
   await enter(page, "ada", "another long phrase");
   await expect(page.getByRole("alert")).toContainText(/password/i);

@@ -1,4 +1,5 @@
-// What the browser keeps between visits. A change in one tab reaches the others.
+// What the browser keeps between visits. A change in one tab reaches the others. The key
+// of something that belongs to one person is `KIND:PERSON:REST`.
 import { Store, useStore } from "./store";
 
 const PREFIX = "warpjudge:";

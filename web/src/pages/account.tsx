@@ -13,6 +13,7 @@ import { Table } from "../components/table";
 import { useResource } from "../lib/async";
 import { navigate } from "../lib/router";
 import { useUser } from "../lib/session";
+import { keep, storedKeys } from "../lib/storage";
 
 function TokenTable({ tokens, onChanged }: { tokens: Token[]; onChanged: () => void }) {
   const revoke = ({ id, label }: Token) => (
@@ -97,6 +98,13 @@ function Settings({ contact, reload }: { contact: OwnContact; reload: () => void
     setChanges(changes + 1);
   }
 
+  // Whoever takes the name next must not find this person's drafts.
+  async function deleteAccount(password: string) {
+    await api.deleteAccount(password);
+    for (const key of storedKeys()) if (key.split(":")[1] === user?.name) keep(key, null);
+    navigate("/");
+  }
+
   return (
     <>
       <ContactSection contact={contact} onChanged={reload} />
@@ -132,11 +140,12 @@ function Settings({ contact, reload }: { contact: OwnContact; reload: () => void
             danger
             action="Delete account"
             title="Delete your account?"
-            onSubmit={(field) => api.deleteAccount(field("current")).then(() => navigate("/"))}
+            onSubmit={(field) => deleteAccount(field("current"))}
           >
             <p>
-              Your submissions, places on practice boards and share links go with it. Your results
-              in contests stay, without your name or code. This cannot be undone.
+              Your submissions, places on practice boards, share links and the drafts in this
+              browser go with it. Your results in contests stay, without your name or code. This
+              cannot be undone.
             </p>
             {contact.has_password && <CurrentPassword />}
           </ConfirmButton>
