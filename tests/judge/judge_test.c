@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "judge/slots/judging.h"
+#include "sandbox/sandbox.h"
 #include "tests/judge/fixture.h"
 #include "tests/records.h"
 #include "tests/scratch.h"
@@ -117,20 +118,27 @@ static void submission_cannot_read_write_or_connect(void **state)
     int port = 0;
     AUTO_CLOSE int listener = listen_on_loopback(&port);
 
+    // Landlock hides what a file holds, but not that it is there.
+    struct sandbox_choice choice;
+    struct error err;
+    assert_ok(sandbox_choose(&choice, &err), err);
+    bool hides_names = choice.back_end != SANDBOX_LANDLOCK;
+
     // It tries as the library loads, which is as early as submitted code can run.
-    AUTO_FREE char *source =
-        string_format("#include <arpa/inet.h>\n#include <cstdio>\n#include <unistd.h>\n"
-                      "#if __has_include(\"%s\")\n#error the compiler sees the file\n#endif\n"
-                      "static int tried = [] {\n"
-                      "    sockaddr_in to = {AF_INET, htons(%d), {htonl(INADDR_LOOPBACK)}};\n"
-                      "    int s = socket(AF_INET, SOCK_STREAM, 0);\n"
-                      "    return printf(\"%%d %%d %%d %%d %%d %%d\", !!fopen(\"%s\", \"r\"),\n"
-                      "        !!fopen(\"%s/new\", \"w\"), !!fopen(\"/new\", \"w\"), fork() >= 0,\n"
-                      "        connect(s, (sockaddr *)&to, sizeof to) == 0, "
-                      "access(\"/dev/nvidiactl\", 0) == 0);\n"
-                      "}();\n"
-                      "void solve(float *, float *, float *, int) {}\n",
-                      secret, port, secret, folder);
+    AUTO_FREE char *source = string_format(
+        "#include <arpa/inet.h>\n#include <cstdio>\n#include <unistd.h>\n"
+        "#define HIDES_NAMES %d\n#if HIDES_NAMES\n"
+        "#if __has_include(\"%s\")\n#error the compiler sees the file\n#endif\n#endif\n"
+        "static int tried = [] {\n"
+        "    sockaddr_in to = {AF_INET, htons(%d), {htonl(INADDR_LOOPBACK)}};\n"
+        "    int s = socket(AF_INET, SOCK_STREAM, 0);\n"
+        "    return printf(\"%%d %%d %%d %%d %%d %%d\", !!fopen(\"%s\", \"r\"),\n"
+        "        !!fopen(\"%s/new\", \"w\"), !!fopen(\"/new\", \"w\"), fork() >= 0,\n"
+        "        connect(s, (sockaddr *)&to, sizeof to) == 0, "
+        "HIDES_NAMES ? access(\"/dev/nvidiactl\", 0) == 0 : !!fopen(\"/dev/nvidiactl\", \"r\"));\n"
+        "}();\n"
+        "void solve(float *, float *, float *, int) {}\n",
+        hides_names, secret, port, secret, folder);
     AUTO_JSON cJSON *result = fixture_judge(*state, "vector-add", source, (struct job){0}, NULL);
     assert_verdict(result, "wrong_answer");
     assert_string_equal(json_string_or(result, "stdout", ""), "0 0 0 0 0 0");
