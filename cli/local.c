@@ -54,6 +54,7 @@ void local_examine(struct judge *judge, const struct job *job, struct result *re
     struct job examination = *job;
     examination.kind = JOB_EXAMINE;
     examination.judged = judged;
+    examination.repairs = true;
     AUTO_RESULT struct result found = judge_run(judge, &examination, NULL);
     if (found.verdict == VERDICT_JUDGE_ERROR) {
         fprintf(stderr, "It could not be examined. %s\n", found.message);

@@ -10,7 +10,7 @@
 
 // They hold what the program printed, or tables of the joined source's lines.
 static const char *const explanations[] = {"analysis", "inspection", "profile", "check"};
-static const char *const untouched[] = {"stdout", "outputs", "advice", "attachment"};
+static const char *const untouched[] = {"stdout", "outputs", "advice", "attachment", "new_line"};
 
 static const struct origin *origin_of(const struct joined_source *source, double line)
 {

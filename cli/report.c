@@ -73,6 +73,7 @@ void report_examination(FILE *stream, const struct result *result)
     }
     report_paragraph(stream, result->cause ? "\nCause: " : "\nWarning: ", cause->text);
     report_paragraph(stream, "Next: ", cause->next_step);
+    report_paragraph(stream, "    ", cause->new_line);
     FOR_ITEMS (array, &cause->arrays) {
         report_values(stream, array->name, "given", &array->given);
         report_values(stream, array->name, "written", &array->got);

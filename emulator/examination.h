@@ -80,6 +80,7 @@ struct trial {
     uint32_t rounding;      // inexact results of this class move by a unit in the last place
     uint32_t rounding_seed; // up or down, as this draws
     uint64_t instructions;  // of warps, after which a loop is a fault; 0 for no limit
+    uint32_t repair;        // what %envreg31 holds, by which a schema chooses among its edits
 };
 
 struct element_query {

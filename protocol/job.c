@@ -25,6 +25,7 @@ static const struct field job_fields[] = {
     {"mutants", FIELD_INTEGER, SHAPE_ONE, AT(mutants), .optional = true},
     {"source", FIELD_TEXT, SHAPE_ONE, AT(source), .optional = true},
     {"judged", FIELD_JSON, SHAPE_ONE, AT(judged), .optional = true},
+    {"repairs", FIELD_BOOL, SHAPE_ONE, AT(repairs), .optional = true},
     {"rivals", FIELD_TEXT, SHAPE_LIST, FLAGGED(rivals), .optional = true},
     {"rival_languages", FIELD_ENUM, SHAPE_LIST, AT(rival_languages), .optional = true,
      .names = language_names, .name_count = LANGUAGE_COUNT},

@@ -34,6 +34,7 @@ struct job {
     bool fast_math;
     bool debug;
     bool every_case; // a `submit` goes on after a case has failed, and counts the groups
+    bool repairs;    // an `examine` may look for an edit that passes, which uses hidden cases
     bool untrusted;  // the package was uploaded
     bool has_kind;   // a message without one is a `submit`
     bool has_rivals;
@@ -45,6 +46,7 @@ struct job {
     bool bundled;                  // the source is a package's own, so its build may be kept
     bool skips_cost;               // and with it the emulator's large case
     int extra_passes;              // through the cases, each with new inputs
+    int64_t compile_limit_ms;      // 0 for the toolchain's
     const struct problem *problem; // NULL for a whole program
     size_t source_bytes;           // a file's source may hold NULs
     uint64_t arrival;              // of jobs that wait for the device, the lowest goes first

@@ -242,7 +242,11 @@ Cause:
     text: { type: string }
     next_step: { type: string }
     line: { type: integer }
-    other_line: { type: integer, description: "The other side of a race, a barrier or a copy." }
+    new_line: { type: string, description: "What `line` could be, with which the code passed." }
+    other_line:
+      type: integer
+      description: The other side of a race, a barrier or a copy. With a `new_line`, where the
+        mistake shows.
     file: { type: string, description: As in a Diagnostic. }
     other_file: { type: string }
     case: { type: string, description: The smallest that was seen to fail. }

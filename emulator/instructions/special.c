@@ -1,6 +1,7 @@
 // The special registers. Every block is a cluster of its own.
 #include <time.h>
 
+#include "emulator/analysis/examiner.h"
 #include "emulator/instructions/lanes.h"
 #include "emulator/meter/meter.h"
 
@@ -46,6 +47,7 @@ UNIFORM(gridid, u64, warp->grid->serial)
 UNIFORM(dynamic_bytes, u32, warp->grid->launch->dynamic_shared_bytes)
 UNIFORM(shared_bytes, u32, warp->grid->shared_end - RESERVED_SHARED_BYTES)
 UNIFORM(workspace, u32, warp->grid->workspace.address >> in->mode)
+UNIFORM(repair, u32, examiner_of(warp) ? examiner_of(warp)->trial.repair : 0)
 UNIFORM(time, u64, (warp->block->clock ? clocks_now(warp) : processor_ns()) >> in->mode)
 
 HANDLER(read_laneid)
@@ -111,6 +113,7 @@ static const struct special {
     {"%envreg1", read_workspace, 32, false},
     {"%envreg2", read_workspace, 0, false},
     {"%reserved_smem_offset_1", NULL, RESERVED_SHARED_BYTES / 4, false},
+    {"%envreg31", read_repair, 0, false},
 };
 
 value emit_special(struct decoder *d, struct slice name, enum type type)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 // What a language calls the remedies.
 static const struct terms {
@@ -95,8 +96,10 @@ static void advise_on_race(struct writing *w, const struct suspect *race)
                "not, give each thread an index of its own.",
                w->terms->atomic, w->line);
     } else if (race->kind == SUSPECT_WRITE_WRITE_RACE && low == high) {
-        ADVISE("Let only one thread write each element on line %d: check its index and %s.", low,
-               w->terms->guard);
+        ADVISE(
+            "If each thread has a part of one result, combine them with an atomic such as %s. If "
+            "not, let only one thread write each element on line %d: check its index and %s.",
+            w->terms->atomic, low, w->terms->guard);
     } else if (race->reach == 2) {
         ADVISE("Blocks run in any order, and no barrier joins them. If one needs the other's "
                "result, put the two steps in separate launches. If not, check the indices.");
@@ -436,4 +439,19 @@ void cause_describe(const struct job *job, const struct diagnosis *diagnosis,
     cause->next_step = writing.next_step.bytes ? buffer_take(&writing.next_step) : NULL;
     cause->line = writing.line;
     cause->other_line = writing.other_line != writing.line ? writing.other_line : 0;
+}
+
+void cause_add_repair(struct found_repair found, struct result_cause *cause)
+{
+    if (!found.new_line) {
+        return;
+    }
+    free((char *)cause->next_step);
+    cause->next_step =
+        string_format("With line %d as below, the code passed that case and %d of the problem's "
+                      "smaller ones. Check that it is what you meant, and try it.",
+                      found.line, found.cases_passed);
+    cause->new_line = found.new_line;
+    cause->other_line = cause->line != found.line ? cause->line : 0;
+    cause->line = found.line;
 }

@@ -66,7 +66,13 @@ static bool look_for_cause(struct judging *judging, struct conditions conditions
     if (!ladder.count) {
         return true;
     }
-    if (!laboratory_open(&lab, judging, ladder.cases, ladder.count, err) ||
+    // Those that a repair must pass come first, and the ladder's follow.
+    AUTO_FREE struct problem_case *cases =
+        memory_new(REPAIR_MAX_CASES + LADDER_MAX_CASES, sizeof *cases);
+    bool repairs = job->repairs && job->language == LANGUAGE_CUDA;
+    size_t count = repairs ? repair_choose_cases(job->problem, cases) : 0;
+    memcpy(cases + count, ladder.cases, ladder.count * sizeof *cases);
+    if (!laboratory_open(&lab, judging, cases, count + ladder.count, err) ||
         !shrink_failure(&lab, &ladder, conditions, &shrunk, err)) {
         return false;
     }
@@ -92,6 +98,12 @@ static bool look_for_cause(struct judging *judging, struct conditions conditions
         diagnosis.attempt = shrunk.attempt;
     }
     cause_describe(job, &diagnosis, failed ? &shrunk : NULL, cause);
+    struct found_repair found = {0};
+    if (repairs && failed &&
+        !repair_search(&lab, &diagnosis, (int)cause->line, cases, count, &found, err)) {
+        return false;
+    }
+    cause_add_repair(found, cause);
     return true;
 }
 

@@ -242,13 +242,14 @@ static int template_end(const struct tokens *tokens, int open)
     if (!token_is(tokens, open, "<") || token_at(tokens, open - 1)->kind != TOKEN_WORD) {
         return 0;
     }
+    bool is_cast = token_is(tokens, open - 1, "static_cast reinterpret_cast const_cast");
     for (int at = open + 1, depth = 1; at < open + LONGEST_TEMPLATE_TOKENS; at++) {
         depth +=
             token_is(tokens, at, "<") - token_is(tokens, at, ">") - 2 * token_is(tokens, at, ">>");
         if (depth <= 0) {
             return depth == 0 ? at : 0;
         }
-        if (token_at(tokens, at)->kind == TOKEN_SIGN &&
+        if (token_at(tokens, at)->kind == TOKEN_SIGN && !is_cast &&
             !token_is(tokens, at, "< > >> , :: * & + - / =")) {
             break;
         }

@@ -154,7 +154,8 @@ void build_start_submission(struct build *build, const struct judging *judging)
                                  .source_bytes = job->source_bytes,
                                  .fast_math = program && job->fast_math,
                                  .debug = program && job->debug,
-                                 .keep = job->bundled};
+                                 .keep = job->bundled,
+                                 .wall_ms = job->compile_limit_ms};
     build->request.forbids_cub_and_thrust =
         !program && job->kind != JOB_BASELINE && job->problem->forbids_cub_and_thrust;
     build->entry = program ? entry_for_main() : entry_for_solve(job->problem);
@@ -263,7 +264,7 @@ bool build_finish_submission(struct build *build, struct judging *judging, struc
     record_options(judging->job, result);
     const char *output = buffer_text(&build->compilation.output);
     bool is_cuda = judging->job->language == LANGUAGE_CUDA;
-    if (*output) {
+    if (*output && !result->compiler_output) {
         SET(result, diagnostics, compiler_diagnostics(output, build->request.file_name));
         result->compiler_output = string_copy(output);
     }

@@ -192,6 +192,8 @@ static const struct field result_cause_fields[] = {
      .optional = true},
     {"line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_cause, line),
      .optional = true, .flag_offset = offsetof(struct result_cause, has_line)},
+    {"new_line", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, new_line),
+     .optional = true},
     {"other_line", FIELD_INTEGER, SHAPE_ONE, .offset = offsetof(struct result_cause, other_line),
      .optional = true, .flag_offset = offsetof(struct result_cause, has_other_line)},
     {"file", FIELD_TEXT, SHAPE_ONE, .offset = offsetof(struct result_cause, file),

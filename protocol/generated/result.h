@@ -208,7 +208,9 @@ struct result_cause {
     const char *text;
     const char *next_step;
     int64_t line;
-    // The other side of a race, a barrier or a copy.
+    // What `line` could be, with which the code passed.
+    const char *new_line;
+    // The other side of a race, a barrier or a copy. With a `new_line`, where the mistake shows.
     int64_t other_line;
     // As in a Diagnostic.
     const char *file;

@@ -55,6 +55,7 @@ void examinations_add(struct dispatch *dispatch, struct dispatched_job *judged)
     judged->job = (struct job){0};
     added->job.kind = JOB_EXAMINE;
     added->job.has_kind = true;
+    added->job.repairs = !judged->lease.for_event;
     added->job.judged = result_for_examining(result);
     LIST_INSERT_HEAD(&dispatch->examinations.list, added, neighbours);
     int count = 0;

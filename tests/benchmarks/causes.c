@@ -1,6 +1,7 @@
 // bench_causes GROUP COUNT SEED: judges and examines a sample of bundled wrong solutions, of
 // mutants of plain solutions, or of right solutions, on the emulator. Prints a line for each:
-//   name, true kind or operator, faulty line, milliseconds, kind, line, other line, text, next step
+//   name, true kind or operator, faulty line, milliseconds, kind, line, other line, text, next
+//   step, new line, verdict with that line
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,6 +34,27 @@ static void print_plainly(const char *text)
     }
 }
 
+static char *source_with_line(const char *source, int64_t line, const char *text)
+{
+    const char *start = source;
+    while (--line > 0) {
+        start += strcspn(start, "\n") + 1;
+    }
+    return string_format("%.*s%s%s", (int)(start - source), source, text,
+                         start + strcspn(start, "\n"));
+}
+
+// The verdict of a whole Submit, once the advice is followed.
+static const char *judge_repaired(struct judge *judge, const struct specimen *sample,
+                                  const struct result_cause *cause)
+{
+    AUTO_FREE char *source = source_with_line(sample->source, cause->line, cause->new_line);
+    struct job job = {
+        .problem = sample->problem, .source = source, .source_bytes = strlen(source), .seed = 2};
+    AUTO_RESULT struct result result = judge_run(judge, &job, NULL);
+    return verdict_names[result.verdict];
+}
+
 // False where it does not count: it cannot be compiled here, or is a mutant that passes.
 static bool examine(struct judge *judge, const struct specimen *sample)
 {
@@ -55,6 +77,7 @@ static bool examine(struct judge *judge, const struct specimen *sample)
     AUTO_JSON cJSON *told = result_for_examining(&judged);
     job.kind = JOB_EXAMINE;
     job.judged = told;
+    job.repairs = true;
     int64_t start_ms = clock_monotonic_ms();
     AUTO_RESULT struct result found = judge_run(judge, &job, NULL);
     if (sample->right && result_is_decided(&found)) {
@@ -69,6 +92,8 @@ static bool examine(struct judge *judge, const struct specimen *sample)
            (long long)json_integer(shown, "other_line"));
     print_plainly(cause ? cause->text : found.message);
     print_plainly(cause ? cause->next_step : NULL);
+    print_plainly(cause ? cause->new_line : NULL);
+    print_plainly(cause && cause->new_line ? judge_repaired(judge, sample, cause) : NULL);
     putchar('\n');
     fflush(stdout);
     return true;

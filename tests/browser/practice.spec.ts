@@ -122,6 +122,16 @@ test("a rejection names its cause and marks its line, and Why? leads with that",
   await expect(why(page)).toBeHidden();
 });
 
+test("a slip is shown with the line that mends it", async ({ page }) => {
+  await signUp(page, "ada");
+  await page.goto("/problems/vector-add");
+  await write(page, RIGHT.replace("A[i] + B[i]", "A[i] - B[i]"));
+  await run(page, "Wrong answer");
+  const cause = page.getByRole("region", { name: "Cause" });
+  await expect(cause.locator("pre")).toContainText("C[i] = A[i] + B[i];", REPLAYED);
+  await expectSound(page);
+});
+
 test("an accepted kernel with a race gets a warning", async ({ page }) => {
   await signUp(page, "ada");
   await page.goto("/problems/vector-add");

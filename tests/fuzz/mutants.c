@@ -1,10 +1,27 @@
-// The scanner and the operators behind `problem mutate`. Each mutant changes a part of the source.
+// The scanner and the operators behind `problem mutate` and repairs. Each changes a part of the
+// source.
 #include "judge/mutation/mutants.h"
 
 #include <string.h>
 
+#include "judge/mutation/schema.h"
 #include "protocol/record.h"
 #include "tests/fuzz/fuzz.h"
+
+static void check_repairs(const char *source)
+{
+    AUTO_REPAIRS struct repairs repairs = {0};
+    BUG_UNLESS(repairs_find(source, 5, &repairs, &(struct error){0}));
+    FOR_ITEMS (repair, &repairs) {
+        BUG_UNLESS(repair->expression.start <= repair->replaced.start &&
+                   repair->replaced.end <= repair->expression.end);
+        AUTO_FREE char *changed = repair_apply(repair, source);
+        AUTO_FREE char *line = repair_new_line(repair, source);
+        BUG_UNLESS(strstr(changed, line) && !strchr(line, '\n'));
+    }
+    AUTO_FREE char *schema = schema_write(source, &repairs);
+    BUG_UNLESS(strlen(schema) > strlen(source));
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
@@ -22,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
         AUTO_FREE char *changed = mutant_apply(mutant, source);
         BUG_UNLESS(strcmp(changed, source) != 0);
     }
+    check_repairs(source);
     return 0;
 }
 

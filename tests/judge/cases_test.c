@@ -8,6 +8,7 @@
 #include "tests/judge/fixture.h"
 
 #define CAUSE_LINE "// <- the cause"
+#define NEW_LINE "// New line: "
 #define IN_FULL "// Needs the full large case."
 
 static struct judge *judge;
@@ -22,8 +23,8 @@ static char *directive(const char *source, const char *start)
 
 static cJSON *examine(const char *slug, const char *source, const cJSON *judged)
 {
-    AUTO_JSON cJSON *found =
-        fixture_judge(judge, slug, source, (struct job){JOB_EXAMINE, .judged = judged}, NULL);
+    struct job job = {JOB_EXAMINE, .judged = judged, .repairs = strstr(source, NEW_LINE) != NULL};
+    AUTO_JSON cJSON *found = fixture_judge(judge, slug, source, job, NULL);
     assert_verdict(found, "accepted");
     bool accepted = strcmp(json_string_or(judged, "verdict", ""), "accepted") == 0;
     return cJSON_DetachItemFromObjectCaseSensitive(found, accepted ? "warning" : "cause");
@@ -49,6 +50,7 @@ static void assert_cause(const char *slug, const char *source, const cJSON *resu
     AUTO_FREE char *words = directive(source, "// Cause says: ");
     AUTO_FREE char *advice = directive(source, "// Next says: ");
     AUTO_FREE char *mend = directive(source, "// Mend: ");
+    AUTO_FREE char *new_line = directive(source, NEW_LINE);
     if (!kind) {
         return;
     }
@@ -58,6 +60,7 @@ static void assert_cause(const char *slug, const char *source, const cJSON *resu
     assert_string_equal(json_string_or(cause, "kind", "none"), kind);
     assert_contains(text, words ?: "");
     assert_contains(json_string_or(cause, "next_step", ""), advice ?: "");
+    assert_contains(json_string_or(cause, "new_line", "none"), new_line ?: "none");
     const char *mark = strstr(source, CAUSE_LINE);
     int64_t line = 1;
     for (const char *at = source; mark && at < mark; at++) {

@@ -40,6 +40,7 @@ static void cause_follows_the_verdict_and_outlasts_a_restart(NO_STATE)
     site_open_gate();
     assert_contains(read_until(events, "Why."), "event: done");
     assert_contains(site_read("jobs"), "\"failure\":{\"case\":\"N=9\",\"round\":3}");
+    assert_contains(site_read("jobs"), "\"repairs\":true");
     site_stop(SIGTERM);
     site_start();
     struct reply stored = get(ADA, submission);
@@ -83,6 +84,8 @@ static void entries_are_examined_only_where_the_organiser_chose(NO_STATE)
     assert_null(strstr(site_read("jobs"), "\"kind\":\"examine\""));
     expect(200, OLGA, "PATCH", "/contests/1", "{'causes':true}");
     assert_at(await_examination(ADA, submit_entry(ADA, REJECTED)), "result.cause.text", "Why.");
+    // A repair would tell an entrant how code that was never an attempt does on hidden cases.
+    assert_null(strstr(site_read("jobs"), "\"repairs\":true"));
 }
 
 #define EXAMINING_TEST(test) cmocka_unit_test_setup_teardown(test, examining_setup, site_teardown)

@@ -1515,7 +1515,11 @@ export interface Cause {
   text: string;
   next_step?: string;
   line?: number;
-  /** The other side of a race, a barrier or a copy. */
+  /** What `line` could be, with which the code passed. */
+  new_line?: string;
+  /**
+   * The other side of a race, a barrier or a copy. With a `new_line`, where the mistake shows.
+   */
   other_line?: number;
   /** As in a Diagnostic. */
   file?: string;

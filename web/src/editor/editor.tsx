@@ -173,8 +173,9 @@ export function marksOf(result?: Result): Diagnostic[] {
   if (result?.diagnostics?.some(({ severity }) => severity === "error")) return result.diagnostics;
   const { diagnostics = [], failure, message = "", check, cause, warning } = result ?? {};
   const found = cause ?? warning;
+  const repair = cause?.new_line && { text: `${cause.text}\nTry: ${cause.new_line}` };
   const faults = [
-    found?.line ? found : { line: failure?.line, text: message },
+    found?.line ? { ...found, ...repair } : { line: failure?.line, text: message },
     { line: found?.other_line, text: found?.text ?? "" },
     ...(check?.findings ?? []),
   ];

@@ -52,7 +52,7 @@ interface Props {
 }
 
 export function CauseView({ cause, warning, withValues, onLine }: Props) {
-  const { kind, text, next_step, line, other_line, arrays = [] } = cause;
+  const { kind, text, next_step, new_line, line, other_line, arrays = [] } = cause;
   const label = warning ? "Warning" : "Cause";
   return (
     <section class={warning ? "cause warning" : "cause"} aria-label={label}>
@@ -68,6 +68,7 @@ export function CauseView({ cause, warning, withValues, onLine }: Props) {
           <strong>Next</strong> {next_step}
         </p>
       )}
+      {new_line && <pre class="wrap">{new_line}</pre>}
       {withValues && arrays.some(({ got }) => got) && (
         <dl class="example" tabIndex={0} aria-label={`Values with ${caseLabel(cause.case ?? "")}`}>
           <Row title="Given" arrays={arrays} member="given" />
