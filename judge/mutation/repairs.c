@@ -8,6 +8,8 @@
 
 #define LONGEST_EXPRESSION_BYTES 400
 #define LONGEST_LINE_BYTES 300
+// The search takes a time that grows with the square of this.
+#define MOST_TOKENS 5000
 // Only so many tokens to each side of the line are looked at, and so many before each for names.
 #define REACH_TOKENS 1000
 #define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
@@ -303,6 +305,9 @@ bool repairs_find(const char *source, int line, struct repairs *repairs, struct 
     AUTO_TOKENS struct tokens tokens = {0};
     if (!tokens_scan(source, &tokens, err)) {
         return false;
+    }
+    if (tokens.last > MOST_TOKENS) {
+        return true;
     }
     int middle = 1;
     while (middle < tokens.last && token_at(&tokens, middle)->line < line) {

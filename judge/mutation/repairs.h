@@ -27,7 +27,8 @@ struct repairs {
     size_t count;
 };
 
-// The likeliest come first, and of equals those nearest to `line`. Fails as tokens_scan does.
+// The likeliest come first, and of equals those nearest to `line`. A very long source has none.
+// Fails as tokens_scan does.
 MUST_USE bool repairs_find(const char *source, int line, struct repairs *repairs,
                            struct error *err);
 void repairs_free(struct repairs *repairs);

@@ -67,15 +67,15 @@ static void a_long_kernel_gives_the_nearest_and_no_more(NO_STATE)
 {
     AUTO_BUFFER struct buffer source = {0};
     buffer_puts(&source, "__global__ void k() {\n");
-    for (int line = 2; line < 2000; line++) {
+    for (int line = 2; line < 700; line++) {
         buffer_puts(&source, "f(a == b);\n");
     }
     buffer_puts(&source, "}");
     AUTO_REPAIRS struct repairs repairs = {0};
     struct error err;
-    assert_ok(repairs_find(source.data, 700, &repairs, &err), err);
+    assert_ok(repairs_find(source.data, 300, &repairs, &err), err);
     assert_in_range(repairs.count, 200, REPAIRS_MAX);
-    assert_int_equal(repairs.items[0].line, 700);
+    assert_int_equal(repairs.items[0].line, 300);
 }
 
 int main(void)
