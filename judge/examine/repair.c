@@ -46,11 +46,6 @@ size_t repair_choose_cases(const struct problem *problem, struct problem_case *c
     return count;
 }
 
-static bool is_cancelled(const struct search *search)
-{
-    return observer_is_cancelled(search->lab->judging->observer);
-}
-
 // The result is decided if it does not compile.
 static bool load(struct search *search, const char *source, int64_t limit_ms, struct error *err)
 {
@@ -136,8 +131,8 @@ static bool find(struct search *search, const char *source, int line, struct fou
     }
     double budget = lab->spent + SIFTING_BUDGET;
     int confirmations = 0;
-    for (uint32_t i = 0; i < repairs.count && lab->spent < budget && !is_cancelled(search) &&
-                         !result_is_decided(&lab->judging->result);
+    for (uint32_t i = 0;
+         i < repairs.count && lab->spent < budget && !result_is_decided(&lab->judging->result);
          i++) {
         const struct repair *repair = &repairs.items[i];
         bool passes = false;

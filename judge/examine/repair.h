@@ -5,7 +5,7 @@
 
 #define REPAIR_MAX_CASES 40
 
-// The cases that an edit must pass besides the one that failed, by rising cost. Returns how many.
+// The cases that an edit must pass besides the one that failed. Returns how many.
 size_t repair_choose_cases(const struct problem *problem, struct problem_case *cases);
 
 struct found_repair {
