@@ -9,7 +9,8 @@ file(COPY ${bwrap} DESTINATION ${root}/libexec/warpjudge NO_SOURCE_PERMISSIONS
                       WORLD_EXECUTE)
 
 # The C and C++ runtimes must be the host's: its compiler and its GPU driver were built for them.
-file(GLOB programs ${root}/bin/warpjudge ${root}/libexec/warpjudge/* ${root}/tests/test_*)
+file(GLOB programs LIST_DIRECTORIES false ${root}/bin/warpjudge ${root}/libexec/warpjudge/*
+     ${root}/tests/test_* ${root}/tests/bench_*)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
 
