@@ -94,7 +94,8 @@ class Launcher:
         self.number, self.registers, self.local_bytes, total_bytes, count = found[:5]
         offsets = [*found[5 : 5 + count], total_bytes]
         sizes = map(operator.sub, offsets[1:], offsets)
-        self.layout = struct.Struct("".join(f"{size}s" for size in sizes))
+        # A tensor map is aligned within the constant bank, so even the first may follow a gap.
+        self.layout = struct.Struct(f"{offsets[0]}x" + "".join(f"{size}s" for size in sizes))
 
     def launch(self, grid: Sequence[int], arguments: Sequence[Any]) -> None:
         x, y, z = map(operator.index, grid)
