@@ -6,16 +6,27 @@ __device__ double squared_distance(const float *a, const float *b)
     return dx * dx + dy * dy + dz * dz;
 }
 
+// In order of x, the search can end at the first point that x alone puts no nearer than the best.
 void reference(const float *points, Real *indices, int N)
 {
-    each(N, [=] __device__(long i) {
+    const Keyed *order = sorted(N, [=] __device__(long i) { return points[3 * i]; });
+    float *ordered = scratch<float>(3L * N);
+    each(N, 3, [=] __device__(long place, long axis) {
+        ordered[3 * place + axis] = points[3 * order[place].index + axis];
+    });
+    each(N, [=] __device__(long place) {
+        const float *self = ordered + 3 * place;
         double least = INFINITY;
         int nearest = 0;
-        for (int j = 0; j < N; j++) {
-            double squared = squared_distance(points + 3 * i, points + 3 * j);
-            if (j != i && squared < least) least = squared, nearest = j;
+        for (int step = -1; step <= 1; step += 2) {
+            for (int j = place + step; j >= 0 && j < N; j += step) {
+                double dx = (double)ordered[3 * j] - self[0];
+                if (dx * dx >= least) break;
+                double squared = squared_distance(self, ordered + 3 * j);
+                if (squared < least) least = squared, nearest = j;
+            }
         }
-        indices[i] = nearest;
+        indices[order[place].index] = order[nearest].index;
     });
 }
 
