@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./server";
 import {
@@ -64,7 +64,14 @@ test("an editorial waits for a sign-in, and then for the choice to look", async 
   await page.reload();
   await expect(words).toBeVisible();
   await expectSound(page);
+});
 
-  await page.goto("/problems/flocking?tab=editorial");
+test("a problem that has no editorial says so", async ({ page, server }) => {
+  const folder = join(server.problems, "own-add");
+  cpSync(join(ROOT, "tests/server/stored/secret-sum"), folder, { recursive: true });
+  await signUp(page, "ada", server.setUpLink);
+  await page.goto("about:blank");
+  await server.restart();
+  await page.goto("/problems/own-add?tab=editorial");
   await expect(page.getByText("This problem has no editorial")).toBeVisible();
 });

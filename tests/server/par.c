@@ -249,7 +249,10 @@ static void editorial_opens_to_a_solver_or_one_who_looks(NO_STATE)
     await_at(BOB, EDITORIAL, "par.time_us", "10");
     send_time(BOB, 50);
     assert_contains(at(get(BOB, EDITORIAL), "source"), "gb_per_s");
-    assert_closed(ADA, "/problems/flocking/editorial?look=1", "none");
+    assert_int_equal(unlink(text("%s/own/" SECRET "/editorial.md", site.folder)), 0);
+    assert_int_equal(unlink(text("%s/own/" SECRET "/solutions/tuned.accepted.cu", site.folder)), 0);
+    restart();
+    assert_closed(ADA, EDITORIAL "?look=1", "none");
 }
 
 static void editorial_is_closed_to_whoever_is_in_an_event(NO_STATE)
