@@ -24,6 +24,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 # For the libraries that the tarball carries. Unlike a RUNPATH, an RPATH also finds what they need.
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 add_link_options(LINKER:--disable-new-dtags)
+# Or CMake would leave room for it with empty entries, which the loader takes for the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 set(WARPJUDGE_LIBEXEC ${PROJECT_BINARY_DIR}/libexec/warpjudge)
 set(WARPJUDGE_SHARE ${PROJECT_BINARY_DIR}/share/warpjudge)
