@@ -74,6 +74,13 @@ static char *with_device_link(const char *ptxas)
                          ptxas, (int)strcspn(architecture, " "), architecture);
 }
 
+// GNU ld spends most of a small link on libstdc++'s symbols, and gold takes a third as long. Where
+// gold is missing or has anything to say, the link is done as nvcc would do it.
+static char *with_quick_link(const char *link)
+{
+    return string_format("%s -fuse-ld=gold -Wl,--fatal-warnings >/dev/null 2>&1 || %s", link, link);
+}
+
 // A step that a later toolkit may add waits for all before it, and all after it wait for it.
 static void add_step(struct plan *plan, char *command)
 {
@@ -88,6 +95,8 @@ static void add_step(struct plan *plan, char *command)
     blank_out(command, "--gen_module_id_file");
     if (role == CUBIN && strstr(command, "--compile-only")) {
         command = with_device_link(command);
+    } else if (role == LINK) {
+        command = with_quick_link(command);
     }
     const char *preprocessed = role == HOST_TEXT     ? COMPILER_BOX_STEM ".cpp4.ii"
                                : role == DEVICE_TEXT ? COMPILER_BOX_STEM ".cpp1.ii"
