@@ -50,9 +50,8 @@ void calls_finish(void)
     fflush(NULL);
 }
 
-static void enter_call(const struct sandbox_call_filter *filter)
+static void enter_call(const struct sandbox_call_filter *filter, struct call_request *request)
 {
-    close(BOX_FD_CONTROL);
     struct error err;
     if (dup2(BOX_FD_OUTPUT, STDOUT_FILENO) < 0 || !sandbox_confine_call(filter, &err)) {
         // Dying with the parent makes this the judge's error, not the submission's verdict.
@@ -63,6 +62,10 @@ static void enter_call(const struct sandbox_call_filter *filter)
     setvbuf(stdout, NULL, _IOLBF, 0);
     catch_crashes();
     relay_start(mailbox);
+    if (!packet_receive(BOX_FD_CONTROL, request, sizeof *request, NULL, &err)) {
+        _exit(1);
+    }
+    close(BOX_FD_CONTROL);
 }
 
 static bool set_up(struct sandbox_call_filter **filter, struct error *err)
@@ -80,9 +83,9 @@ static bool set_up(struct sandbox_call_filter **filter, struct error *err)
 }
 
 // True only in a child.
-static bool serve(struct call_request *request, struct error *err)
+static bool serve(struct error *err)
 {
-    while (packet_receive(BOX_FD_CONTROL, request, sizeof *request, NULL, err)) {
+    for (;;) {
         pid_t child = fork();
         if (child == 0) {
             return true;
@@ -99,20 +102,16 @@ static bool serve(struct call_request *request, struct error *err)
             return false;
         }
     }
-    return false;
 }
 
 struct call_report *calls_await(struct call_request *request)
 {
     struct error err;
     struct sandbox_call_filter *filter = NULL;
-    if (set_up(&filter, &err) && serve(request, &err)) {
-        enter_call(filter);
+    if (set_up(&filter, &err) && serve(&err)) {
+        enter_call(filter, request);
         return &mailbox->report;
     }
-    bool judge_has_left = err.kind == ERROR_NOT_FOUND;
-    if (!judge_has_left) {
-        fprintf(stderr, "runner: %s\n", err.message);
-    }
-    _exit(!judge_has_left);
+    fprintf(stderr, "runner: %s\n", err.message);
+    _exit(1);
 }

@@ -1,6 +1,6 @@
-// The runner's processes. The first never loads the submission. For each call it forks; the child
-// drops the judge's socket and installs the last filter, and only then may load submitted code. So
-// every call is a first call.
+// The runner's processes. The first never loads the submission. It forks ahead of each call, while
+// the referee works. The child installs the last filter, takes its request and drops the judge's
+// socket, and only then may load submitted code. So every call is a first call.
 #pragma once
 
 #include "judge/wire/runner.h"
