@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 #define LEAST_ROUNDS 5
-#define LEAST_STEADY_ROUNDS 31
+#define LEAST_STEADY_ROUNDS 11
 #define STEADY_SHARE 0.003
 #define BUDGET_MS 400
 

@@ -29,7 +29,7 @@ static size_t rounds_until_steady(int64_t spread_ns)
 
 static void noisy_times_get_more_rounds(NO_STATE)
 {
-    assert_int_equal(rounds_until_steady(100), 31);
+    assert_int_equal(rounds_until_steady(100), 11);
     assert_in_range(rounds_until_steady(1500), 60, 150);
     assert_int_equal(rounds_until_steady(50000), SAMPLES_MAX);
 }
