@@ -2,10 +2,10 @@
 warpjudge_share(${CMAKE_CURRENT_SOURCE_DIR}/parts benchmarks)
 
 # One folder below the root, where they find the problems as warpjudge does.
-foreach(name causes deleting dispatch limits site)
+foreach(name calls causes deleting dispatch limits site)
   add_executable(bench_${name})
   warpjudge_configure(bench_${name} SOURCES ${name}.c
-                      LIBRARIES $<IF:$<STREQUAL:${name},causes>,judge,server>)
+                      LIBRARIES $<IF:$<IN_LIST:${name},calls$<SEMICOLON>causes>,judge,server>)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   warpjudge_install(TARGETS bench_${name} DESTINATION tests)
 endforeach()

@@ -66,6 +66,10 @@ median() {
     quantile "$1" 0.5
 }
 
+range() {
+    echo "$(quantile "$1" 0) to $(quantile "$1" 1)"
+}
+
 # timed SERIES COMMAND...: adds its milliseconds to the series.
 timed() {
     local start=${EPOCHREALTIME/./}
@@ -145,4 +149,49 @@ keep() {
         # A stage comes before any other member of its name, such as the modelled cost.
         member "$name" <<<"$(grep -o '"stages_ms":[^}]*}' <<<"$result") $result" >>"$work/${prefix-}$name"
     done
+}
+
+# A problem's first job compiles its reference, once in a site's life.
+open_problem() {
+    submit "$1" "$cases/vector-add.typo.compile_error.cu" compile_error
+}
+
+# lanes COUNT FUNCTION: shares $slugs out, in the background, until finish_lanes.
+lanes() {
+    local lane i
+    for ((lane = 0; lane < $1; lane++)); do
+        for ((i = lane; i < ${#slugs[@]}; i += $1)); do "$2" "${slugs[i]}"; done &
+        lane_pids+=($!)
+    done
+}
+
+finish_lanes() {
+    local pid
+    for pid in "${lane_pids[@]}"; do wait "$pid"; done
+    lane_pids=()
+}
+
+# rank_ratios ABOVE BELOW: from the series SLUG.ABOVE and SLUG.BELOW, makes ABOVE, BELOW and
+# `ratios`, and `ranking`, which has the slugs too.
+rank_ratios() {
+    local slug
+    for slug in "${slugs[@]}"; do
+        echo "$(calculate "$(<"$work/$slug.$1") / $(<"$work/$slug.$2")") $slug"
+    done | sort -g >"$work/ranking"
+    cut -d ' ' -f 1 "$work/ranking" >"$work/ratios"
+    cat "$work"/*."$1" >"$work/$1"
+    cat "$work"/*."$2" >"$work/$2"
+}
+
+# In microseconds, from what Nsight Compute prints.
+ncu_durations() {
+    awk '/gpu__time_duration.sum/ { gsub(",", "", $3); print $3 / 1000 }'
+}
+
+# rows_against_ncu SERIES: of our times for vector add, against the series `ncu`.
+rows_against_ncu() {
+    row "Nsight Compute's duration, 25M floats" "$(median ncu)" us
+    row "Our time for it" "$(median "$1")" us \
+        "$(printf '%+.2f us (target: within %.2f)' "$(calculate "$(median "$1") - $(median ncu)")" \
+            "$(calculate "2 + $(median ncu) / 100")")"
 }
