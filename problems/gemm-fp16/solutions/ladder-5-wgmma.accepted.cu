@@ -1,0 +1,203 @@
+// With Hopper's wgmma, four warps multiply straight out of shared memory. They load no fragments,
+// and go on to start copies while the product runs. Other devices get a plain kernel.
+#include <cuda_fp16.h>
+#include <cuda_pipeline.h>
+
+constexpr int TILE_ROWS = 128, TILE_COLS = 256, DEPTH = 64; // a block's part of C, and step along K
+constexpr int WARPS = 8, THREADS = 32 * WARPS;              // two warpgroups, with 64 rows each
+constexpr int STAGES = 4;                                   // slices in the ring
+
+// Slices are kept in boxes with rows of 128 bytes. wgmma allows no padding, so the rows are
+// swizzled to avoid bank conflicts: chunk c of row r is at c ^ (r % 8).
+constexpr int BOX = 64, BOXES = TILE_COLS / BOX;
+struct Slice {
+    half a[TILE_ROWS][DEPTH], b[BOXES][DEPTH][BOX];
+};
+
+struct Shared {
+    union {
+        Slice ring[STAGES];
+        float sorted[TILE_ROWS][TILE_COLS + 8];
+    };
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+
+// Eight neighbours in a row, which move in one instruction.
+struct alignas(16) Chunk {
+    half values[8];
+};
+
+__device__ Chunk blend(const float* sums, Chunk old, float alpha, float beta) {
+#pragma unroll
+    for (int e = 0; e < 8; e++) old.values[e] = alpha * sums[e] + beta * float(old.values[e]);
+    return old;
+}
+
+// Updates the warp's 16 rows of the tile. Lane 4 g + t has columns 2 t and 2 t + 1 of every eight,
+// in rows g and g + 8. Shared memory sorts them, so that a warp moves a whole row at a time.
+__device__ void update(half* corner, int N, const float (&sums)[128], Shared& shared, float alpha,
+                       float beta) {
+    int lane = threadIdx.x % 32, first = threadIdx.x / 32 * 16;
+#pragma unroll
+    for (int i = 0; i < 128; i += 2) {
+        int r = first + lane / 4 + i % 4 * 4, c = i / 4 * 8 + lane % 4 * 2;
+        reinterpret_cast<float2&>(shared.sorted[r][c]) = {sums[i], sums[i + 1]};
+    }
+    __syncwarp();
+    // Ask for everything before using anything, so that the waits overlap.
+    auto at = [=](int r) { return reinterpret_cast<Chunk*>(corner + (first + r) * N) + lane; };
+    Chunk old[16];
+#pragma unroll
+    for (int r = 0; r < 16; r++) old[r] = *at(r);
+#pragma unroll
+    for (int r = 0; r < 16; r++)
+        *at(r) = blend(&shared.sorted[first + r][8 * lane], old[r], alpha, beta);
+}
+
+__device__ unsigned address(const void* shared) { return __cvta_generic_to_shared(shared); }
+
+// wgmma finds an operand by a descriptor: its swizzle, and then in units of 16 bytes the distance
+// between groups of 8 rows, the distance between boxes, and its address.
+__device__ unsigned long long describe(const void* start) {
+    constexpr unsigned long long SWIZZLE_128 = 1, GROUP_STRIDE = 1024, BOX_STRIDE = DEPTH * BOX * 2;
+    return SWIZZLE_128 << 62 | GROUP_STRIDE >> 4 << 32 | BOX_STRIDE >> 4 << 16 |
+           (address(start) & 0x3FFFF) >> 4;
+}
+
+// The instruction names each of a thread's 128 sums.
+#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
+#define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
+#define TEN(t) "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4," \
+               "%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"
+
+// The warpgroup starts to add a slice's product, 64 x 256 x 16 at a time. The five flags say: add
+// to the sums, negate neither operand, A's rows run along K, and B's do not.
+__device__ void start_product(float (&sums)[128], const Slice& slice) {
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+#pragma unroll
+    for (int step = 0; step < DEPTH; step += 16)
+        asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {"
+                     TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10)
+                     TEN(11) "%120,%121,%122,%123,%124,%125,%126,%127}, %128, %129, 1, 1, 1, 0, 1;"
+                     : SUMS_64(0), SUMS_64(64)
+                     : "l"(describe(&slice.a[threadIdx.x / 128 * 64][step])),
+                       "l"(describe(slice.b[0][step])));
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+__device__ void await_earlier_products() {
+    asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
+}
+
+// Naming the sums keeps the compiler from reading them before the wait.
+__device__ void await_all_products(float (&sums)[128]) {
+    asm volatile("wgmma.wait_group.sync.aligned 0;" : SUMS_64(0), SUMS_64(64) :: "memory");
+}
+
+// The block starts to copy a box, 16 bytes at a time.
+template <int HEIGHT> __device__ void copy(half (&to)[HEIGHT][BOX], const half* from, int stride) {
+    int r = threadIdx.x / 8, c = threadIdx.x % 8;
+#pragma unroll
+    for (int i = 0; i < HEIGHT; i += THREADS / 8)
+        __pipeline_memcpy_async(&to[i + r][8 * (c ^ r % 8)], &from[(i + r) * stride + 8 * c],
+                                sizeof(Chunk));
+}
+
+#endif
+
+__global__ void __launch_bounds__(THREADS, 1)
+gemm(const half* A, const half* B, half* C, int N, int K, float alpha, float beta) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    extern __shared__ __align__(1024) char memory[]; // the swizzle goes by address
+    Shared& shared = reinterpret_cast<Shared&>(memory);
+    int top = blockIdx.y * TILE_ROWS, left = blockIdx.x * TILE_COLS;
+
+    // Past the end it commits an empty group, so that the wait below always counts the same.
+    auto fetch = [&](int s) {
+        if (int k = s * DEPTH; k < K) {
+            Slice& slice = shared.ring[s % STAGES];
+            copy(slice.a, A + top * K + k, K);
+#pragma unroll
+            for (int box = 0; box < BOXES; box++)
+                copy(slice.b[box], B + k * N + left + box * BOX, N);
+        }
+        __pipeline_commit();
+    };
+    fetch(0);
+    fetch(1);
+    // Unless it sees that the loop runs at least once, the compiler serialises the products.
+    float sums[128] = {};
+    for (int s = 0; s == 0 || s < K / DEPTH; s++) {
+        // After the barrier slice s is whole, and slice s - 2 is free to be overwritten. wgmma
+        // reads shared memory by another path than cp.async writes it, and the fence orders them.
+        __pipeline_wait_prior(1);
+        asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+        __syncthreads();
+        start_product(sums, shared.ring[s % STAGES]);
+        fetch(s + 2);
+        await_earlier_products();
+    }
+    await_all_products(sums);
+
+    // The sorted sums overwrite the ring, so both warpgroups must be done with it.
+    __syncthreads();
+    update(C + top * N + left, N, sums, shared, alpha, beta);
+#endif
+}
+
+__global__ void plain(const half* A, const half* B, half* C, int N, int K, float alpha,
+                      float beta) {
+    int m = blockIdx.y, n = blockIdx.x * blockDim.x + threadIdx.x;
+    if (n >= N) return;
+    float sum = 0;
+    for (int k = 0; k < K; k++) sum += float(A[m * K + k]) * float(B[k * N + n]);
+    C[m * N + n] = alpha * sum + beta * float(C[m * N + n]);
+}
+
+// The emulator has Hopper's number but not wgmma. It has no clusters either, which tells it apart.
+static bool is_hopper() {
+    int major, clusters;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+    cudaDeviceGetAttribute(&clusters, cudaDevAttrClusterLaunch, 0);
+    return major == 9 && clusters;
+}
+
+static void launch(const half* A, const half* B, half* C, int M, int N, int K, float alpha,
+                   float beta) {
+    dim3 grid(N / TILE_COLS, M / TILE_ROWS);
+    // A kernel has to ask before it may have more than 48 KiB of shared memory.
+    cudaFuncSetAttribute(gemm, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared));
+    gemm<<<grid, THREADS, sizeof(Shared)>>>(A, B, C, N, K, alpha, beta);
+}
+
+static int round_up(int size, int unit) { return (size + unit - 1) / unit * unit; }
+
+static void copy_corner(half* to, int to_cols, const half* from, int from_cols, int rows) {
+    cudaMemcpy2DAsync(to, to_cols * sizeof(half), from, from_cols * sizeof(half),
+                      min(to_cols, from_cols) * sizeof(half), rows, cudaMemcpyDeviceToDevice);
+}
+
+static half* padded(const half* matrix, int rows, int cols, int new_rows, int new_cols) {
+    half* copy;
+    cudaMalloc(&copy, new_rows * new_cols * sizeof(half));
+    cudaMemsetAsync(copy, 0, new_rows * new_cols * sizeof(half));
+    copy_corner(copy, new_cols, matrix, cols, rows);
+    return copy;
+}
+
+// The kernel takes only whole tiles. Other sizes go through copies that are padded with zeros.
+extern "C" void solve(const half* A, const half* B, half* C, int M, int N, int K, float alpha,
+                      float beta) {
+    if (!is_hopper()) {
+        plain<<<dim3((N + 127) / 128, M), 128>>>(A, B, C, N, K, alpha, beta);
+        return;
+    }
+    int m = round_up(M, TILE_ROWS), n = round_up(N, TILE_COLS), k = round_up(K, DEPTH);
+    if (m == M && n == N && k == K) return launch(A, B, C, M, N, K, alpha, beta);
+    half *a = padded(A, M, K, m, k), *b = padded(B, K, N, k, n), *c = padded(C, M, N, m, n);
+    launch(a, b, c, m, n, k, alpha, beta);
+    copy_corner(C, N, c, n, M);
+    cudaFree(a), cudaFree(b), cudaFree(c);
+}
