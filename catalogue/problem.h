@@ -21,6 +21,7 @@ struct element_info {
     double least; // finite value
     double most;
     double underflow; // what flushing or rounding a tiny value may cost, with a margin
+    double epsilon;   // of a float: the next value is larger by at most this share
 };
 
 const struct element_info *element_describe(enum element_type type);

@@ -192,6 +192,8 @@ static bool try_rounding(struct inquiry *inquiry, enum rounding_class class, str
 {
     struct diagnosis *diagnosis = inquiry->diagnosis;
     const struct attempt *attempt = &diagnosis->attempt;
+    const struct element_info *type =
+        element_describe(inquiry->lab->round.problem->arguments[attempt->argument].type);
     double error = fabs(attempt->got - attempt->expected);
     struct conditions conditions = attempt->conditions;
     conditions.trial.rounding = class;
@@ -204,7 +206,11 @@ static bool try_rounding(struct inquiry *inquiry, enum rounding_class class, str
             return false;
         }
         double shift = fabs(answer.value - attempt->got);
-        if (isfinite(shift) && shift > attempt->allowed && shift >= ROUNDING_SHARE * error) {
+        // The least change can tip the rounding of the output itself, in a right solution too.
+        double step =
+            type->integer ? 1 : type->epsilon * fmin(fabs(answer.value), fabs(attempt->got));
+        if (isfinite(shift) && shift > fmax(attempt->allowed, step) &&
+            shift >= ROUNDING_SHARE * error) {
             diagnosis->kind = CAUSE_PRECISION;
             diagnosis->rounding = class;
             diagnosis->rounding_line = inquiry->seen.rounding_lines[class];

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "catalogue/catalogue.h"
 #include "judge/verify.h"
 #include "tests/judge/fixture.h"
 #include "tests/records.h"
@@ -115,6 +116,27 @@ static void ported_operator_agrees_with_numpy_and_pytorch(void **state)
     assert_member(report, "solutions", "{\"name\":\"starter\",\"verdict\":\"wrong_answer\"");
 }
 
+// Its bfloat16 sums are the statement's, and a change in their last bit can tip an e5m2 result.
+static void truncated_output_is_not_blamed_on_precision(void **state)
+{
+    AUTO_FREE char *folder = path_of_shared("test-problems");
+    AUTO_FREE char *source =
+        fixture_read("test-problems/add-norm-fp8/solutions/truncates.wrong_answer.cu");
+    AUTO_PROBLEM struct problem *problem = NULL;
+    struct error err;
+    assert_ok(catalogue_load_one(folder, "add-norm-fp8", &problem, &err), err);
+    struct job job = {.problem = problem,
+                      .source = source,
+                      .source_bytes = strlen(source),
+                      .seed = 179266892760493};
+    AUTO_JSON cJSON *judged = AS_JSON(result, judge_run(*state, &job, NULL));
+    assert_verdict(judged, "wrong_answer");
+    job.kind = JOB_EXAMINE;
+    job.judged = judged;
+    AUTO_JSON cJSON *found = AS_JSON(result, judge_run(*state, &job, NULL));
+    assert_string_equal(json_string_or(json_member(found, "cause"), "kind", ""), "wrong_value");
+}
+
 // Copies one of the ported operator's files, with `old` replaced.
 static void copy_changed(const char *folder, const char *name, const char *old, const char *new)
 {
@@ -171,6 +193,7 @@ int main(void)
         cmocka_unit_test(tolerance_that_hides_one_term_is_found),
         cmocka_unit_test(reference_must_give_the_written_answer),
         cmocka_unit_test(ported_operator_agrees_with_numpy_and_pytorch),
+        cmocka_unit_test(truncated_output_is_not_blamed_on_precision),
         cmocka_unit_test(saved_case_shows_a_reference_that_forgot_epsilon),
         cmocka_unit_test(generated_starter_compiles_cleanly_and_is_wrong),
     };
