@@ -55,6 +55,16 @@ static bool check_source(const struct job *job, struct result *result)
     return !result_is_decided(result);
 }
 
+// Every call that makes a stream or a graph has that word in its name. A comparison's rivals have
+// many queues, so its first source does too.
+static enum queues queues_needed(const struct job *job)
+{
+    bool overlaps = job->rivals.count ||
+                    memmem(job->source, job->source_bytes, "Stream", strlen("Stream")) ||
+                    memmem(job->source, job->source_bytes, "Graph", strlen("Graph"));
+    return overlaps ? MANY_QUEUES : ONE_QUEUE;
+}
+
 #define FUNCTION(constant, word, ...) job_##word,
 static bool (*const functions[JOB_KIND_COUNT])(struct judging *,
                                                struct error *) = {JOB_KINDS(FUNCTION)};
@@ -65,6 +75,7 @@ static bool perform(struct judging *judging, struct error *err)
     const struct problem *problem = judging->job->problem;
     slot_admit(slot, problem && problem->untrusted ? problem->folder : NULL);
     slot->guest.observer = judging->observer;
+    slot->queues = queues_needed(judging->job);
     if (!slot_ensure_executor(slot, err) || !slot_ensure_referee(slot, err)) {
         return false;
     }

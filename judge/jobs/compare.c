@@ -78,7 +78,8 @@ static bool start_rival(struct lineup *lineup, const char *source, struct error 
     rival->judging = &rival->own_judging;
     plan_foresee(&lineup->plan, rival->judging);
     build_start_submission(&rival->build, rival->judging);
-    return service_start(&rival->executor, "executor", first->judge->driver_folder, err);
+    return service_start(&rival->executor, "executor", first->judge->driver_folder, MANY_QUEUES,
+                         err);
 }
 
 // The rivals compile, and their contexts are made, before the first takes its turn on the GPU.

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/address_space.h"
 #include "base/memory.h"
@@ -15,6 +16,9 @@
 #define LARGE_CASE_IN_CALLS 4
 // Examples are written to seven digits.
 #define WRITTEN_TOLERANCE 1e-5
+// The room for shifting timed arrays is this share of the device's memory, up to a limit.
+#define DEVICE_BYTES_PER_SPARE_BYTE 32
+#define MOST_SPARE_BYTES (2 * GIB)
 
 static uint64_t place(uint64_t base, uint64_t *used_bytes, uint64_t bytes)
 {
@@ -57,6 +61,15 @@ bool round_plan(const struct problem *problem, const struct problem_case *chosen
                      chosen->label, STAGING_MAX_BYTES / GIB);
 }
 
+void round_shift(struct round *round, uint64_t area_bytes, double share)
+{
+    uint64_t spare_pages = (area_bytes - round->staging_bytes) / DEVICE_PAGE_BYTES;
+    uint64_t bytes = (uint64_t)(share * (double)spare_pages) * DEVICE_PAGE_BYTES;
+    for (size_t i = 0; i < round->problem->argument_count; i++) {
+        round->places[i].staged += argument_is_array(&round->problem->arguments[i]) ? bytes : 0;
+    }
+}
+
 union call_value round_scalar(const struct round *round, size_t argument)
 {
     double value = round->instance.arguments[argument].value;
@@ -79,7 +92,7 @@ static bool ask(struct slot *slot, struct control_request request, struct error 
 }
 
 bool referee_reserve(struct slot *slot, const struct problem *problem,
-                     const struct problem_case *const *cases, size_t case_count,
+                     const struct problem_case *const *cases, size_t case_count, bool timed,
                      uint64_t *staging_bytes, int *staging_fd, struct error *err)
 {
     uint64_t private_bytes = 0;
@@ -93,7 +106,10 @@ bool referee_reserve(struct slot *slot, const struct problem *problem,
             round.staging_bytes > *staging_bytes ? round.staging_bytes : *staging_bytes;
         private_bytes = round.private_bytes > private_bytes ? round.private_bytes : private_bytes;
     }
-    *staging_bytes = round_up(*staging_bytes, DEVICE_PAGE_BYTES);
+    uint64_t spare_bytes =
+        MIN(slot->judge->device.memory_bytes / DEVICE_BYTES_PER_SPARE_BYTE, MOST_SPARE_BYTES);
+    *staging_bytes = round_up(MIN(*staging_bytes + (timed ? spare_bytes : 0), STAGING_MAX_BYTES),
+                              DEVICE_PAGE_BYTES);
     struct control_request request = {
         .call = CONTROL_RESERVE,
         .reserve = {*staging_bytes, round_up(private_bytes, DEVICE_PAGE_BYTES)}};

@@ -29,14 +29,18 @@ struct round {
 // Draws the round's numbers and places its arrays. Asks nothing of the referee.
 MUST_USE bool round_plan(const struct problem *problem, const struct problem_case *chosen,
                          uint64_t seed, struct round *round, struct error *err);
+// Moves the staged arrays by whole pages, through that share of the room that the area leaves them.
+void round_shift(struct round *round, uint64_t area_bytes, double share);
 union call_value round_scalar(const struct round *round, size_t argument);
 void round_add_region(struct round_setup *setup, uint64_t address, uint64_t bytes,
                       const char *name);
 
-// Maps memory for the largest of the cases. *staging_fd is for the executor.
+// Maps memory for the largest of the cases, and room to shift them if they will be timed.
+// *staging_fd is for the executor.
 MUST_USE bool referee_reserve(struct slot *slot, const struct problem *problem,
                               const struct problem_case *const *cases, size_t case_count,
-                              uint64_t *staging_bytes, int *staging_fd, struct error *err);
+                              bool timed, uint64_t *staging_bytes, int *staging_fd,
+                              struct error *err);
 MUST_USE bool referee_release(struct slot *slot, struct error *err);
 // In probe.c. Leaves a round's arrays as they are.
 MUST_USE bool referee_probe(struct slot *slot, struct error *err);

@@ -196,6 +196,7 @@ static bool draw_and_play(struct judging *judging, const struct problem_case *ch
         return false;
     }
     round_vary(&round, turn);
+    round_shift(&round, judging->slot->staging_bytes, judging->shift);
     round.schedule = judging->judge->device.emulated && !judging->analysed ? (uint32_t)turn : 0;
     return round_play(judging, &round, measure, err);
 }

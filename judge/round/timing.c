@@ -14,6 +14,7 @@
 // For how long rounds that a busy host spoiled are run again.
 #define BUSY_PATIENCE_MS 20000
 #define TIME_DIGITS 5
+#define GOLDEN_RATIO 1.618033988749895
 
 struct case_timing {
     struct samples believed;
@@ -84,14 +85,27 @@ static bool deserves_repeat(const struct case_timing *timing)
            (!timing->repeats || timing->earlier_ms + timing->spent_ms < PATIENCE_MS);
 }
 
+// The time of scattered accesses depends on which physical pages they fall in, by up to 3%. So the
+// rounds are spread evenly over the staging area, however many there turn out to be. The first lies
+// against its end, where an overrun that jumps the margin still faults.
+static bool run_shifted(struct judging *judging, const struct problem_case *chosen,
+                        struct case_timing *timing, struct error *err)
+{
+    size_t rounds = timing->believed.count + timing->doubted.count;
+    judging->shift = 1 - fmod((double)rounds * GOLDEN_RATIO, 1);
+    bool ran = round_run(judging, chosen, &timing->last, err);
+    judging->shift = 0;
+    return ran;
+}
+
 static bool time_case(struct judging *judging, const struct problem_case *chosen,
                       struct case_timing *timing, struct error *err)
 {
     int64_t start_ms = clock_monotonic_ms();
     struct job_time time = judging->time;
     while (!is_flagged(timing) && !is_measured(timing)) {
-        struct round_measure *last = &timing->last;
-        if (!round_run(judging, chosen, last, err)) {
+        const struct round_measure *last = &timing->last;
+        if (!run_shifted(judging, chosen, timing, err)) {
             return false;
         }
         if (result_is_decided(&judging->result)) {

@@ -32,6 +32,7 @@ struct judging {
     struct job_time time;
     int64_t waited_ms; // for turns
     double tolerance_used;
+    double shift; // of the next round's arrays, from 0 at the staging area's start to 1 at its end
     int cases_passed;
     int later_cases_passed; // on the emulator, with the cost
     bool time_doubted;      // it is less than the device could have taken, so it is not ranked

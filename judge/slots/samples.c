@@ -8,7 +8,7 @@
 #define LEAST_ROUNDS 5
 #define LEAST_STEADY_ROUNDS 11
 #define STEADY_SHARE 0.003
-#define BUDGET_MS 400
+#define BUDGET_MS 250
 
 // Between the device's events and our seeing them lie the flush and two wake-ups.
 #define OUTSIDE_SLACK_NS 500000

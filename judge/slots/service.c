@@ -74,8 +74,7 @@ static bool start_service(struct service *service, const char *driver_folder, co
         words_add(&environment, libraries, "CUDA_CACHE_DISABLE=1");
         pass_on("CUDA_VISIBLE_DEVICES", &environment);
         pass_on("CUDA_DEVICE_ORDER", &environment);
-        // A referee uses one stream, and a context with one queue takes half as long to make.
-        if (strcmp(service->helper, "referee") == 0) {
+        if (service->queues == ONE_QUEUE) {
             words_add(&environment, "CUDA_DEVICE_MAX_CONNECTIONS=1");
         }
     }
@@ -89,9 +88,10 @@ static bool start_service(struct service *service, const char *driver_folder, co
 }
 
 static bool start(struct service *service, const char *helper, const char *driver_folder,
-                  const char *toolkit, const struct sandbox_spec *outer, struct error *err)
+                  enum queues queues, const char *toolkit, const struct sandbox_spec *outer,
+                  struct error *err)
 {
-    *service = (struct service){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL, NULL};
+    *service = (struct service){helper, NULL, NULL, -1, -1, -1, -1, {-1, -1}, NULL, NULL, queues};
     if (pipe2(service->output_fds, O_CLOEXEC) != 0 ||
         fcntl(service->output_fds[0], F_SETFL, O_NONBLOCK) != 0) {
         return error_errno(err, "cannot make a pipe");
@@ -103,22 +103,23 @@ static bool start(struct service *service, const char *helper, const char *drive
 }
 
 bool service_start(struct service *service, const char *helper, const char *driver_folder,
-                   struct error *err)
+                   enum queues queues, struct error *err)
 {
-    return start(service, helper, driver_folder, NULL, NULL, err);
+    return start(service, helper, driver_folder, driver_folder ? queues : MANY_QUEUES, NULL, NULL,
+                 err);
 }
 
 bool service_start_with_libraries(struct service *service, const char *driver_folder,
                                   const char *toolkit, struct error *err)
 {
-    return start(service, "executor", driver_folder, toolkit, NULL, err);
+    return start(service, "executor", driver_folder, MANY_QUEUES, toolkit, NULL, err);
 }
 
 bool service_start_within(struct service *service, const char *driver_folder,
                           const struct sandbox_spec *outer, struct error *err)
 {
     BUG_UNLESS(outer->fd_count <= SERVICE_MAX_MORE_FDS);
-    return start(service, "executor", driver_folder, NULL, outer, err);
+    return start(service, "executor", driver_folder, MANY_QUEUES, NULL, outer, err);
 }
 
 static void stop_runner(struct service *service)

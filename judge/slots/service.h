@@ -9,6 +9,12 @@
 #include "judge/wire/runner.h"
 #include "sandbox/sandbox.h"
 
+// A GPU context with one hardware queue takes half as long to make, but its streams cannot overlap.
+enum queues {
+    MANY_QUEUES,
+    ONE_QUEUE,
+};
+
 struct service {
     const char *helper; // NULL where it is not started
     struct sandbox *box;
@@ -20,11 +26,12 @@ struct service {
     int output_fds[2];
     const cpu_set_t *cpus;          // where both boxes were last moved
     struct triton_program *program; // where the runner is Python's
+    enum queues queues;
 };
 
 // `driver_folder` is NULL for the emulator. Returns while the service is still opening its device.
 MUST_USE bool service_start(struct service *service, const char *helper, const char *driver_folder,
-                            struct error *err);
+                            enum queues queues, struct error *err);
 // An executor on a GPU that can also load the libraries of the toolkit in that folder.
 MUST_USE bool service_start_with_libraries(struct service *service, const char *driver_folder,
                                            const char *toolkit, struct error *err);

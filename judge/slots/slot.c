@@ -28,7 +28,7 @@ static bool start_referee(struct slot *slot, struct error *err)
 {
     struct judge *judge = slot->judge;
     struct control_reply reply;
-    if (!service_start(&slot->referee, "referee", judge->driver_folder, err) ||
+    if (!service_start(&slot->referee, "referee", judge->driver_folder, ONE_QUEUE, err) ||
         !service_ask(&slot->referee, &(struct control_request){.call = CONTROL_DESCRIBE}, -1,
                      &reply, NULL, err)) {
         return false;
@@ -82,17 +82,18 @@ void slot_drop_referee(struct slot *slot)
 
 bool slot_ensure_executor(struct slot *slot, struct error *err)
 {
-    if (slot->executor_used || service_has_died(&slot->executor)) {
+    bool too_few_queues = slot->executor.queues == ONE_QUEUE && slot->queues == MANY_QUEUES;
+    if (slot->executor_used || too_few_queues || service_has_died(&slot->executor)) {
         service_stop(&slot->executor);
     }
     slot->executor_used = false;
-    return slot->executor.helper ||
-           service_start(&slot->executor, "executor", slot->judge->driver_folder, err);
+    return slot->executor.helper || service_start(&slot->executor, "executor",
+                                                  slot->judge->driver_folder, slot->queues, err);
 }
 
 bool slot_start(struct judge *judge, struct slot *slot, struct error *err)
 {
-    *slot = (struct slot){.judge = judge, .staging_fd = -1};
+    *slot = (struct slot){.judge = judge, .staging_fd = -1, .queues = ONE_QUEUE};
     return slot_ensure_executor(slot, err) && slot_ensure_referee(slot, err);
 }
 

@@ -57,6 +57,7 @@ struct slot {
     uint64_t staging_bytes;
     struct service executor; // started ahead of its job, since a GPU context is slow to make
     bool executor_used;
+    enum queues queues; // that the latest job needs, and so probably the next
     struct turn turn;
     bool on_turn_cores;
     bool aside;             // it is on the emulator and takes no turns, so that no job waits for it
@@ -68,7 +69,7 @@ struct slot {
 MUST_USE bool slot_start(struct judge *judge, struct slot *slot, struct error *err);
 void slot_stop(struct slot *slot);
 
-// Starts an executor unless there is an unused one. Does not wait for it.
+// Starts an executor unless there is an unused one with enough queues. Does not wait for it.
 MUST_USE bool slot_ensure_executor(struct slot *slot, struct error *err);
 // Call at the start of a job, with the folder of its problem if that is untrusted, or else NULL.
 // Drops a referee that has run a reference which the job must be kept apart from.

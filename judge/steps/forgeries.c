@@ -187,7 +187,7 @@ static bool try_case(struct judging *judging, const struct problem_case *chosen,
     struct ruling ruling;
     uint64_t staging_bytes = 0;
     AUTO_CLOSE int staging_fd = -1;
-    if (!referee_reserve(judging->slot, judging->job->problem, &chosen, 1, &staging_bytes,
+    if (!referee_reserve(judging->slot, judging->job->problem, &chosen, 1, false, &staging_bytes,
                          &staging_fd, err) ||
         !start_round(&attempt, chosen, err) ||
         !forgeries_answer_rightly(judging->slot, &attempt.round, err) ||

@@ -19,7 +19,8 @@ static bool begin_round(struct judging *judging, const struct problem_case *chos
     const struct problem *problem = judging->job->problem;
     uint64_t staging_bytes = 0;
     AUTO_CLOSE int staging_fd = -1;
-    return referee_reserve(judging->slot, problem, &chosen, 1, &staging_bytes, &staging_fd, err) &&
+    return referee_reserve(judging->slot, problem, &chosen, 1, false, &staging_bytes, &staging_fd,
+                           err) &&
            round_plan(problem, chosen, 0, round, err);
 }
 

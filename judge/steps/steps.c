@@ -32,8 +32,8 @@ static bool share_memory(struct judging *judging, const struct plan *plan, struc
     return judging_take_turn(judging, err) &&
            (result_is_decided(&judging->result) || judging->slot->staging_fd >= 0 ||
             (referee_reserve(judging->slot, judging->job->problem, plan->cases,
-                             plan->count + plan->later_count, &judging->slot->staging_bytes,
-                             &judging->slot->staging_fd, err) &&
+                             plan->count + plan->later_count, plan->timed_count > 0,
+                             &judging->slot->staging_bytes, &judging->slot->staging_fd, err) &&
              attach(judging, err)));
 }
 

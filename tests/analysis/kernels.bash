@@ -3,8 +3,9 @@
 shopt -s nullglob
 fitted=(problems/{sum,transpose,matmul}/solutions/*.accepted.cu)
 held_out=(tests/analysis/held_out/*.cu
-    problems/{vector-add,dot-product,histogram,prefix-sum,softmax,row-softmax}/solutions/*.accepted.cu
-    problems/{gemv-fp16,gemm-fp16,conv2d,jacobi-2d,n-body}/solutions/{plain,tuned}.accepted.c[u])
+    problems/{vector-add,dot-product,softmax,row-softmax}/solutions/*.accepted.cu
+    problems/{histogram,prefix-sum,gemv-fp16,gemm-fp16}/solutions/{plain,tuned}.accepted.cu
+    problems/{conv2d,jacobi-2d,n-body}/solutions/{plain,tuned}.accepted.cu)
 
 problem_of() {
     if [[ $1 == problems/* ]]; then cut -d/ -f2 <<<"$1"; else basename "$1" | cut -d. -f1; fi

@@ -84,7 +84,7 @@ static void executor_survives_any_request(NO_STATE)
     struct mailbox *mailbox = NULL;
     struct error err;
     struct control_request round = {.call = CONTROL_ROUND, .round.tolerant = true};
-    assert_ok(service_start(&service, "executor", NULL, &err) &&
+    assert_ok(service_start(&service, "executor", NULL, MANY_QUEUES, &err) &&
                   mailbox_map(service.mailbox_fd, &mailbox, &err) &&
                   service_ask_with(&service, &(struct control_request){.call = CONTROL_LOAD},
                                    module, strlen(module), NULL, &err) &&
