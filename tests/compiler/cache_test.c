@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "judge/languages/cuda/cache.h"
+#include "judge/languages/cuda/entry.h"
 #include "tests/compiler/compiling.h"
 #include "tests/scratch.h"
 
@@ -48,7 +49,10 @@ static void damage_only_entry(const char *cache)
 
 static void prelude_changes_no_device_code_and_no_message(void **state)
 {
-    struct compile_request request = request_for(KERNEL);
+    struct compile_request request = request_for(KERNEL "int main() {}\n");
+    // The front end rewrites a header's declaration to match a definition in the real entry.
+    AUTO_FREE char *entry = entry_for_main();
+    request.entry = entry;
     compiler_prepare(test_toolchain(), request.architecture);
     AUTO_COMPILATION struct compilation quick = compile_expecting(&request, COMPILE_DONE);
     assert_true(used_prelude(&quick));

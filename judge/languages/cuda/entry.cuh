@@ -23,8 +23,8 @@ static void warpjudge_get(warpjudge_a &warpjudge_member, cudaDeviceAttr warpjudg
 
 #define WARPJUDGE_GET(member, attribute) warpjudge_get(warpjudge_to->member, cudaDevAttr##attribute)
 
-extern "C" inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp *warpjudge_to,
-                                                      int warpjudge_device)
+extern "C" __attribute__((cold)) cudaError_t cudaGetDeviceProperties(cudaDeviceProp *warpjudge_to,
+                                                                     int warpjudge_device)
 {
     *warpjudge_to = cudaDeviceProp();
     WARPJUDGE_GET(major, ComputeCapabilityMajor);
