@@ -1,5 +1,8 @@
 // A warp takes 16 queries, and does both products on the tensor cores. To keep the accuracy of
 // floats, each operand is split into two TF32 numbers, and each product takes three instructions.
+//
+// On a large GPU this is slower than the step before. It has a sixteenth as many warps, which is
+// too few to fill the GPU or to hide their own waits. The next step mends that.
 constexpr int WIDTH = 128; // the greatest d
 
 // A warp has 16 queries. Turing has the shared memory for only two warps' worth.

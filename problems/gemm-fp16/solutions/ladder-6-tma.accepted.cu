@@ -1,6 +1,10 @@
 // The tensor memory accelerator (TMA) copies a whole box for one instruction. One thread feeds the
 // ring, and the warpgroups only multiply, without waiting for each other. Devices other than Hopper
 // get a plain kernel.
+//
+// This is no faster than the step before, which already hid its copies behind the products. TMA
+// takes the copying off the warps that multiply, and the hopper solution builds on that: it fetches
+// the next tile while it writes this one, and sends one copy of B to two blocks.
 #include <cuda.h>
 #include <cuda_fp16.h>
 
