@@ -6,11 +6,12 @@
 #include <cuda_pipeline.h>
 
 constexpr int REACH = 4;
-constexpr int TILE_COLS = 128, TILE_ROWS = 16;
+constexpr int TILE_COLS = 192, TILE_ROWS = 20;
 constexpr int ROWS = 2; // a thread has four columns in each of these
 constexpr int THREADS = TILE_COLS / 4 * TILE_ROWS / ROWS;
-constexpr int BLOCKS_PER_SM = 2;
-constexpr int STAGES = 3;
+constexpr int BLOCKS_PER_SM = 1;
+// Turing has the shared memory for only two planes.
+constexpr int ARCHITECTURES[] = {__CUDA_ARCH_LIST__}, STAGES = ARCHITECTURES[0] < 800 ? 2 : 3;
 constexpr int PITCH = TILE_COLS + 2 * REACH;
 constexpr int PLANE = PITCH * (TILE_ROWS + 2 * REACH); // the floats of a tile with its halo
 
@@ -45,9 +46,19 @@ template <int WIDTH>
 __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
 stencil(const float* __restrict__ input, const float* __restrict__ weights,
         float* __restrict__ output, int depth, int rows, int cols, int slab) {
-    __shared__ __align__(16) float planes[STAGES][PLANE];
+    extern __shared__ Quad memory[];
+    auto& planes = *reinterpret_cast<float (*)[STAGES][PLANE]>(memory);
     int t = threadIdx.x, left = blockIdx.x * TILE_COLS, top = blockIdx.y * TILE_ROWS;
     int front = blockIdx.z * slab, back = min(front + slab, depth);
+
+    // Every other slab marches backwards, with z counted from the far end. Two slabs then want the
+    // planes at their cut at the same time, and the L2 cache serves one of them.
+    int stride = rows * cols;
+    if (blockIdx.z % 2) {
+        input += (depth - 1) * stride, output += (depth - 1) * stride, stride = -stride;
+        int mirrored = depth - back;
+        back = depth - front, front = mirrored;
+    }
     int begin = max(front - REACH, 0), end = min(back + REACH, depth); // the planes to be read
 
     // Where in a plane each of this thread's copies comes from. A place outside the volume is never
@@ -68,7 +79,7 @@ stencil(const float* __restrict__ input, const float* __restrict__ weights,
         for (int n = 0; n < COPIES; n++)
             if (z < end && source[n] >= 0)
                 __pipeline_memcpy_async(&planes[z % STAGES][(n * THREADS + t) * WIDTH],
-                                        input + z * rows * cols + source[n], WIDTH * sizeof(float));
+                                        input + (z * stride + source[n]), WIDTH * sizeof(float));
         __pipeline_commit();
     };
     for (int z = begin; z < begin + STAGES - 1; z++) fetch(z);
@@ -100,7 +111,7 @@ stencil(const float* __restrict__ input, const float* __restrict__ weights,
 #pragma unroll
         for (int j = 0; j < ROWS; j++) {
             if (z - REACH < front || top + y + j >= rows) continue;
-            float* p = output + ((z - REACH) * rows + top + y + j) * cols + left + x;
+            float* p = output + ((z - REACH) * stride + (top + y + j) * cols + left + x);
             if (WIDTH == 4) {
                 if (left + x < cols) *reinterpret_cast<Quad*>(p) = sums[0][j];
             } else {
@@ -121,5 +132,8 @@ extern "C" void solve(const float* input, const float* weights, float* output, i
     int slab = max(2 * REACH, (depth - 1) / slabs + 1);
     grid.z = (depth - 1) / slab + 1;
     auto kernel = cols % 4 == 0 ? stencil<4> : stencil<1>;
-    kernel<<<grid, THREADS>>>(input, weights, output, depth, rows, cols, slab);
+    // A kernel has to ask before it may have more than 48 KiB of shared memory.
+    int bytes = STAGES * PLANE * sizeof(float);
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+    kernel<<<grid, THREADS, bytes>>>(input, weights, output, depth, rows, cols, slab);
 }
