@@ -274,6 +274,17 @@ static void inspection_shows_ptx_by_python_line(NO_STATE)
     assert_true(has_line(json_member(json_member(kernels->child, "ptx"), "rows"), 7));
 }
 
+static void profile_names_the_kernel_and_its_python_lines(NO_STATE)
+{
+    skip_without_gpu(shared_judge);
+    AUTO_JSON cJSON *result =
+        judge_sized(shared_judge, JOB_PROFILE, IN_KERNEL("pass"), "{\"N\": 25000000}");
+    assert_verdict(result, "accepted");
+    const cJSON *kernel = json_member(json_member(result, "profile"), "kernels")->child;
+    assert_string_equal(json_string_or(kernel, "name", ""), "add");
+    assert_true(has_line(json_member(kernel, "lines"), 6));
+}
+
 static char *choice_in_a_round(struct judging *judging, const struct problem_case *chosen)
 {
     struct round round;
@@ -344,6 +355,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(advice_has_a_remedy_for_triton),
         cmocka_unit_test(analysis_counts_at_python_lines_and_finds_no_hazard_in_a_reduction),
         cmocka_unit_test(inspection_shows_ptx_by_python_line),
+        cmocka_unit_test(profile_names_the_kernel_and_its_python_lines),
         cmocka_unit_test(autotuner_takes_the_first_config_until_a_round_has_tuned),
     };
     struct CMUnitTest tests[ARRAY_COUNT(failures) + ARRAY_COUNT(others)];

@@ -177,7 +177,7 @@ static bool run_ptxas(const struct run *run, const struct triton_kernels *kernel
            fail_with("cannot run ptxas", &result->output, err);
 }
 
-// "add" for a kernel's _Z3addILx…EEvv; any other function has a plain name.
+// "add" for a kernel's _Z3add16h…; any other function has a plain name.
 static void list_names(const char *resources, struct buffer *names)
 {
     for (const char *at = resources; (at = strstr(at, LISTING_FUNCTION_HEADING));) {

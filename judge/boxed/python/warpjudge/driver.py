@@ -67,8 +67,8 @@ class Kernel:
         self._options = options or {}
         digest = hashlib.sha256(f"{source.hash()}{sorted(self._options.items())}".encode())
         plain = re.sub(r"\W", "_", source.name, flags=re.ASCII)[:100]
-        # Mangled as the template plain<NUMBER>, which every tool then shows by its plain name.
-        self.name = f"_Z{len(plain)}{plain}ILx{int(digest.hexdigest()[:15], 16)}EEvv"
+        # Mangled as plain(hDIGEST), for the tools leave out a function's parameters.
+        self.name = f"_Z{len(plain)}{plain}16h{digest.hexdigest()[:15]}"
         host.current().expect(self)
 
     def _lower(self) -> Json:
