@@ -23,11 +23,15 @@ bool json_line_fill(int fd, struct buffer *pending, struct error *err)
     }
     char chunk[32 * KIB];
     ssize_t bytes = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+    // A socket is reset where the other end closes without reading all that it was sent.
+    if (bytes == 0 || (bytes < 0 && errno == ECONNRESET)) {
+        return error_set(err, ERROR_NOT_FOUND, "the other end has closed");
+    }
     if (bytes < 0) {
         return error_errno(err, "cannot read a message");
     }
     buffer_append(pending, chunk, (size_t)bytes);
-    return bytes > 0 || error_set(err, ERROR_NOT_FOUND, "the other end has closed");
+    return true;
 }
 
 bool json_line_take(struct buffer *pending, cJSON **json, struct error *err)
