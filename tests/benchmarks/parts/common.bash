@@ -70,6 +70,11 @@ range() {
     echo "$(quantile "$1" 0) to $(quantile "$1" 1)"
 }
 
+# against_build LABEL SERIES [TARGET]: a row against the series `build`, unless it has no figures.
+against_build() {
+    [[ ! -s $work/$2 ]] || row_against "$1" "$(median "$2")" ms "$(median build)" "one build" "${3-}"
+}
+
 # timed SERIES COMMAND...: adds its milliseconds to the series.
 timed() {
     local start=${EPOCHREALTIME/./}
@@ -156,6 +161,18 @@ open_problem() {
     submit "$1" "$cases/vector-add.typo.compile_error.cu" compile_error
 }
 
+# Sets $slugs to the problems in $WARPJUDGE_BENCH_PROBLEMS, or else to all.
+choose_problems() {
+    local slug
+    read -ra slugs <<<"${WARPJUDGE_BENCH_PROBLEMS:-$("$warpjudge" problem list | cut -d ' ' -f 1 | xargs)}"
+    for slug in "${slugs[@]}"; do
+        [[ -f $problems/$slug/problem.json ]] || { echo "There is no problem $slug" >&2 && exit 2; }
+    done
+}
+
+# A baseline runs on one core of every four.
+baseline_lanes=$(($(nproc) / 4 > 1 ? $(nproc) / 4 : 1))
+
 # lanes COUNT FUNCTION: shares $slugs out, in the background, until finish_lanes.
 lanes() {
     local lane i
@@ -183,9 +200,10 @@ rank_ratios() {
     cat "$work"/*."$2" >"$work/$2"
 }
 
-# In microseconds, from what Nsight Compute prints.
+# ncu_durations COMMAND...: makes the series `ncu`, of its launches of `add`, in microseconds.
 ncu_durations() {
-    awk '/gpu__time_duration.sum/ { gsub(",", "", $3); print $3 / 1000 }'
+    ncu --clock-control none --kernel-name add --metrics gpu__time_duration.sum --print-units base "$@" |
+        awk '/gpu__time_duration.sum/ { gsub(",", "", $3); print $3 / 1000 }' >"$work/ncu"
 }
 
 # rows_against_ncu SERIES: of our times for vector add, against the series `ncu`.

@@ -19,9 +19,6 @@ for ((i = 0; i < rounds; i++)); do
     fi
 done
 
-against_build() {
-    [[ ! -s $work/$2 ]] || row_against "$1" "$(median "$2")" ms "$(median build)" "one build" "${3-}"
-}
 row "One nvcc build of vector add" "$(median build)" ms
 against_build "HTTP submit to verdict" verdict "$target"
 for stage in compile wait start check time cost; do
