@@ -103,10 +103,14 @@ static bool time_case(struct judging *judging, const struct problem_case *chosen
 {
     int64_t start_ms = clock_monotonic_ms();
     struct job_time time = judging->time;
-    while (!is_flagged(timing) && !is_measured(timing)) {
+    while (!is_flagged(timing) && (!is_measured(timing) || canary_is_unsure(&timing->canary))) {
         const struct round_measure *last = &timing->last;
+        struct job_time before = judging->time;
         if (!run_shifted(judging, chosen, timing, err)) {
             return false;
+        }
+        if (is_measured(timing)) {
+            judging->time = before; // only the canary needed this round
         }
         if (result_is_decided(&judging->result)) {
             break;

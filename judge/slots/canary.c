@@ -51,8 +51,17 @@ void canary_learn(struct canary_calm *calm, const struct canary_tally *tally, in
     }
 }
 
+static bool is_alarmed(const struct canary_tally *tally)
+{
+    return tally->alarms > ALARMED_SHARE * (double)tally->passes.count;
+}
+
 bool canary_is_disturbed(const struct canary_tally *tally)
 {
-    return tally->alarms >= LEAST_ALARMS &&
-           tally->alarms > ALARMED_SHARE * (double)tally->passes.count;
+    return is_alarmed(tally) && tally->alarms >= LEAST_ALARMS;
+}
+
+bool canary_is_unsure(const struct canary_tally *tally)
+{
+    return is_alarmed(tally) && tally->alarms < LEAST_ALARMS;
 }

@@ -31,3 +31,5 @@ void canary_count(struct canary_tally *tally, struct canary_reading reading, boo
 void canary_learn(struct canary_calm *calm, const struct canary_tally *tally, int64_t now_ms);
 // Whether so many rounds may have been hit that their median is in doubt.
 bool canary_is_disturbed(const struct canary_tally *tally);
+// Whether the run is too short to tell that from the host's hiccups. Ten readings are enough.
+bool canary_is_unsure(const struct canary_tally *tally);

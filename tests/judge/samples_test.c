@@ -101,6 +101,28 @@ static void canary_hears_other_kernels_and_copies_but_not_a_hiccup(NO_STATE)
     assert_false(alarms((struct canary_reading){10, 810000, 950000}, 1));
 }
 
+// The last round that is hit may go unheard, since the canary comes after it.
+static void disturbance_that_ends_within_a_run_is_outlasted_or_heard(NO_STATE)
+{
+    const struct canary_reading beside_kernels = {1, 77000, 237000};
+    for (int64_t round_ms = 10; round_ms <= 2560; round_ms *= 2) {
+        for (int hit = 0; hit <= 12; hit++) {
+            struct samples samples = {0};
+            struct canary_tally tally = {0};
+            for (int round = 0;
+                 !samples_suffice(&samples, round * round_ms) || canary_is_unsure(&tally);
+                 round++) {
+                samples_add(&samples, round < hit ? 14000000 : 9000000);
+                canary_count(&tally, round + 1 < hit ? beside_kernels : usual, false);
+            }
+            assert_true(canary_is_disturbed(&tally) || samples_quantile_ns(&samples, 0.5) == 9e6);
+            if (round_ms >= 80) {
+                assert_in_range(samples.count, 5, hit <= 2 ? 5 : 10);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +131,7 @@ int main(void)
         cmocka_unit_test(time_below_the_physical_floor_is_doubted),
         cmocka_unit_test(time_far_below_the_outside_one_is_doubted),
         cmocka_unit_test(canary_hears_other_kernels_and_copies_but_not_a_hiccup),
+        cmocka_unit_test(disturbance_that_ends_within_a_run_is_outlasted_or_heard),
         cmocka_unit_test(canary_learns_a_lasting_change_of_pace_but_not_a_broken_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
