@@ -4,7 +4,7 @@
 // one, and fewer than k nodes of that level exceed it. Only those are opened, whatever the data.
 // The answer is the elements above the last bar, in order, and then copies of the bar.
 constexpr int FAN = 128; // children of a node: one float4 for each lane
-constexpr int BUILD_THREADS = 512, ROWS = FAN / (BUILD_THREADS / 32);
+constexpr int BUILD_THREADS = 1024, ROWS = FAN / (BUILD_THREADS / 32);
 constexpr int THREADS = 1024, MAX_K = 1024;
 constexpr int LOADS = 4;
 
@@ -13,9 +13,10 @@ struct __align__(8) Node {
     int index;
 };
 
-// Minus infinity stands in for whatever lies past the end.
+// Minus infinity stands in for whatever lies past the end. __ldcs marks what it reads as the first
+// to leave the cache, so that the input does not push out the tree.
 __device__ float4 load(const float* level, int i, int size) {
-    if (i + 4 <= size) return *reinterpret_cast<const float4*>(level + i);
+    if (i + 4 <= size) return __ldcs(reinterpret_cast<const float4*>(level + i));
     auto at = [&](int k) { return i + k < size ? level[i + k] : -INFINITY; };
     return {at(0), at(1), at(2), -INFINITY};
 }
