@@ -227,10 +227,11 @@ Editorial:
   properties:
     state:
       enum: [open, unsolved, signed_out, in_event, none]
-      description: Only an open one has `text` or `source`. With `look`, an unsolved one is open. It is none
-        where the problem has neither, or is private.
+      description: Only an open one has `text` or a source. With `look`, an unsolved one is open. It is none
+        where the problem has none of those, or is private.
     text: { type: string, description: Markdown with TeX maths. }
     source: { type: string, description: Of the tuned solution. }
+    hopper_source: { type: string, description: Of the solution for Hopper GPUs. }
     board: { $ref: Board }
     baseline: { $ref: Baseline }
     start: { $ref: Mark }

@@ -46,20 +46,23 @@ bool editorial_get(struct request *request, struct error *err)
     }
     AUTO_BUFFER struct buffer text = {0};
     AUTO_BUFFER struct buffer source = {0};
+    AUTO_BUFFER struct buffer hopper_source = {0};
     // A private problem may be asked again, so its contest's entrants never get to read it.
     if (is_open || access_allows(ACCESS_ORGANISER, &request->caller)) {
         problem_read_editorial(problem, &text);
         problem_read_solution(problem, SOLUTION_TUNED, &source);
+        problem_read_solution(problem, "hopper", &hopper_source);
     }
     if (state == EDITORIAL_UNSOLVED && request_switch(request, "look", false)) {
         state = EDITORIAL_OPEN;
     }
     cJSON *reply = request->reply;
-    cJSON_AddStringToObject(reply, "state",
-                            text.bytes || source.bytes ? state_names[state] : "none");
+    bool has_any = text.bytes || source.bytes || hopper_source.bytes;
+    cJSON_AddStringToObject(reply, "state", has_any ? state_names[state] : "none");
     if (state == EDITORIAL_OPEN) {
         add_if_any(reply, "text", &text);
         add_if_any(reply, "source", &source);
+        add_if_any(reply, "hopper_source", &hopper_source);
     }
     int64_t board_id = 0;
     return board_choose(request->db, problem->slug, &board_id, reply, err) &&

@@ -63,6 +63,13 @@ test("an editorial waits for a sign-in, and then for the choice to look", async 
   await expect(words).toBeVisible();
   await page.reload();
   await expect(words).toBeVisible();
+  await expect(page.getByText("The Hopper solution")).toHaveCount(0);
+  await expectSound(page);
+
+  await page.goto("/problems/gemm-2-4-sparse?tab=editorial");
+  await button(page, "Show it now").click();
+  await page.locator("summary", { hasText: "The Hopper solution" }).click();
+  await expect(page.getByText("The sparse tensor cores at their own rate")).toBeVisible();
   await expectSound(page);
 });
 

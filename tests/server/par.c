@@ -35,6 +35,7 @@ static int par_setup(void **state)
     assert_int_equal(mkdir(text("%s/own/" SECRET "/solutions", site.folder), 0700), 0);
     write_solution("plain", "{'result':{'time_us':100}}");
     write_solution("tuned", "{'result':{'time_us':10,'timings':[{'gb_per_s':2500}]}}");
+    write_solution("hopper", "{'result':{'time_us':7.25}}");
     site_write("own/" SECRET "/editorial.md", "\xEF\xBB\xBFUse wide loads.\r\n");
     restart();
     return 0;
@@ -237,6 +238,7 @@ static void assert_closed(const char *who, const char *path, const char *state)
     assert_at(reply, "state", state);
     assert_at(reply, "text", "absent");
     assert_at(reply, "source", "absent");
+    assert_at(reply, "hopper_source", "absent");
 }
 
 static void editorial_opens_to_a_solver_or_one_who_looks(NO_STATE)
@@ -249,6 +251,9 @@ static void editorial_opens_to_a_solver_or_one_who_looks(NO_STATE)
     await_at(BOB, EDITORIAL, "par.time_us", "10");
     send_time(BOB, 50);
     assert_contains(at(get(BOB, EDITORIAL), "source"), "gb_per_s");
+    assert_contains(at(get(BOB, EDITORIAL), "hopper_source"), "7.25");
+    assert_int_equal(unlink(text("%s/own/" SECRET "/solutions/hopper.accepted.cu", site.folder)),
+                     0);
     assert_int_equal(unlink(text("%s/own/" SECRET "/editorial.md", site.folder)), 0);
     assert_int_equal(unlink(text("%s/own/" SECRET "/solutions/tuned.accepted.cu", site.folder)), 0);
     restart();

@@ -627,14 +627,16 @@ export interface Leaderboard {
 /** With the measurements of the problem's default board, as in a Leaderboard. */
 export interface Editorial {
   /**
-   * Only an open one has `text` or `source`. With `look`, an unsolved one is open. It is none
-   * where the problem has neither, or is private.
+   * Only an open one has `text` or a source. With `look`, an unsolved one is open. It is none
+   * where the problem has none of those, or is private.
    */
   state: "open" | "unsolved" | "signed_out" | "in_event" | "none";
   /** Markdown with TeX maths. */
   text?: string;
   /** Of the tuned solution. */
   source?: string;
+  /** Of the solution for Hopper GPUs. */
+  hopper_source?: string;
   board?: Board;
   baseline?: Baseline;
   start?: Mark;

@@ -81,6 +81,15 @@ function Closed({ state, onLook }: { state: Editorial["state"]; onLook: () => vo
   }
 }
 
+function Solution({ title, source }: { title: string; source: string | undefined }) {
+  return source ? (
+    <details>
+      <summary>{title}</summary>
+      <Editor label={title} value={source} />
+    </details>
+  ) : null;
+}
+
 export function EditorialTab({ slug }: { slug: string }) {
   const [looked, setLooked] = useStored(`looked:${useUser()?.name ?? ""}:${slug}`);
   const resource = useResource(api.editorial, slug, looked !== null);
@@ -92,12 +101,8 @@ export function EditorialTab({ slug }: { slug: string }) {
           <article class="stack">
             <Measurements editorial={editorial} />
             {editorial.text && <Markdown text={editorial.text} />}
-            {editorial.source && (
-              <details>
-                <summary>The tuned solution</summary>
-                <Editor label="The tuned solution" value={editorial.source} />
-              </details>
-            )}
+            <Solution title="The tuned solution" source={editorial.source} />
+            <Solution title="The Hopper solution" source={editorial.hopper_source} />
           </article>
         ) : (
           <Closed state={editorial.state} onLook={() => setLooked("1")} />
